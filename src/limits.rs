@@ -1,0 +1,182 @@
+//! The limits, and the one flag that stops work.
+//!
+//! There are three checkpoints. Each call, and each long native loop, [polls](Budget::poll) the flag. Whatever can
+//! outgrow its input [reserves](Budget::reserve) first. Each new list, map or closure is [admitted](Budget::admit).
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use crate::error::{Code, Error, Result, grouped};
+
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+pub const MAX_NESTING: usize = 256;
+pub const MAX_CALLS: usize = 10_000;
+pub const MAX_DIGITS: usize = 100_000;
+pub const MAX_CHOICES: usize = 10_000;
+
+/// The stack that scripts run on. It is only address space until it is used.
+pub const STACK_BYTES: usize = 128 << 20;
+
+/// The limits that a user may change. Start from [`Limits::default`] and set the fields that matter.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Limits {
+    /// The largest that one value may be, in bytes, counted as if it shared nothing. 2 GiB by default.
+    pub max_memory: u64,
+    /// The most cases in one `prove` or `odds`, and decks in one `period`, `reachable` or `route`. 200,000,000 by
+    /// default.
+    pub max_cases: u64,
+    /// How long one run may take. No limit by default.
+    pub timeout: Option<Duration>,
+    /// The most threads that `prove`, `odds` and `simulate` use. All cores by default. Results never depend on it.
+    pub threads: Option<usize>,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        Limits { max_memory: 2 << 30, max_cases: 200_000_000, timeout: None, threads: None }
+    }
+}
+
+/// Why work must stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stop {
+    Interrupt = 1,
+    Timeout,
+    Memory,
+}
+
+/// Raised by Ctrl-C, the timer or the allocator, from any thread.
+#[derive(Debug, Default)]
+pub struct StopFlag(AtomicU8);
+
+impl StopFlag {
+    /// The first reason stands.
+    pub fn raise(&self, reason: Stop) {
+        let _ = self.0.compare_exchange(0, reason as u8, Relaxed, Relaxed);
+    }
+
+    pub fn lower(&self) {
+        self.0.store(0, Relaxed);
+    }
+
+    #[inline]
+    pub fn is_raised(&self) -> bool {
+        self.0.load(Relaxed) != 0
+    }
+
+    pub fn reason(&self) -> Option<Stop> {
+        let raised = self.0.load(Relaxed);
+        [Stop::Interrupt, Stop::Timeout, Stop::Memory].into_iter().find(|&reason| reason as u8 == raised)
+    }
+}
+
+/// How far the current search has come, for another thread to show.
+#[derive(Debug, Default)]
+pub struct Progress {
+    pub done: AtomicU64,
+    /// Zero where the total is unknown.
+    pub total: AtomicU64,
+}
+
+impl Progress {
+    pub fn set(&self, done: u64, total: Option<u64>) {
+        self.done.store(done, Relaxed);
+        self.total.store(total.unwrap_or(0), Relaxed);
+    }
+}
+
+/// The limits as running code meets them.
+#[derive(Clone, Debug)]
+pub struct Budget {
+    pub limits: Limits,
+    pub stop: Arc<StopFlag>,
+    pub progress: Arc<Progress>,
+    /// The bytes that the whole process holds. Only the binary can count them; for a library this gives zero.
+    pub memory_in_use: fn() -> u64,
+}
+
+impl Budget {
+    pub fn new(limits: Limits) -> Budget {
+        Budget { limits, stop: Arc::default(), progress: Arc::default(), memory_in_use: || 0 }
+    }
+
+    #[inline]
+    pub fn poll(&self) -> Result<()> {
+        if self.stop.is_raised() { Err(self.stopped()) } else { Ok(()) }
+    }
+
+    #[cold]
+    pub fn stopped(&self) -> Error {
+        match self.stop.reason() {
+            Some(Stop::Memory) => out_of_memory(self.limits.max_memory),
+            Some(Stop::Timeout) => out_of_time(self.limits.timeout.unwrap_or_default()),
+            Some(Stop::Interrupt) | None => Code::Interrupted.error("interrupted"),
+        }
+    }
+
+    /// Checks that there is room for `count` things of `size` bytes each, before they are allocated.
+    #[inline]
+    pub fn reserve(&self, count: usize, size: usize) -> Result<()> {
+        const WORTH_ASKING: u64 = 1 << 16;
+        let bytes = (count as u64).saturating_mul(size as u64);
+        // No allocation can be larger than `isize::MAX`, whatever the limit says.
+        let limit = self.limits.max_memory.min(isize::MAX as u64);
+        if bytes >= WORTH_ASKING && bytes.saturating_add((self.memory_in_use)()) > limit {
+            return Err(out_of_memory(self.limits.max_memory));
+        }
+        Ok(())
+    }
+
+    /// Checks the depth and the unshared size of a value that has just been made.
+    #[inline]
+    pub fn admit(&self, depth: usize, bytes: u64) -> Result<()> {
+        if depth > MAX_NESTING {
+            Err(too_deep("this value").help("lists, maps and functions that hold one another all count as nesting"))
+        } else if bytes > self.limits.max_memory {
+            Err(out_of_memory(self.limits.max_memory))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[cold]
+pub fn too_deep(what: &str) -> Error {
+    Code::Limit.error(format!("{what} is past the nesting limit of {MAX_NESTING} levels"))
+}
+
+#[cold]
+pub fn too_many_digits() -> Error {
+    Code::Limit.error(format!("this number is past the limit of {} digits", grouped(MAX_DIGITS))).help(
+        "numbers are exact, so every digit is kept, in both parts of a fraction; `round` or `%` can keep one small",
+    )
+}
+
+#[cold]
+pub fn too_large_a_file(name: &str) -> Error {
+    Code::Limit.error(format!("{name} is past the limit of {} for one file", in_units(MAX_FILE_BYTES as u64)))
+}
+
+#[cold]
+pub fn out_of_memory(limit: u64) -> Error {
+    Code::Limit
+        .error(format!("this needs more than the memory limit of {}", in_units(limit)))
+        .help("work with less at once, or raise the limit with `--max-memory`")
+}
+
+#[cold]
+pub fn out_of_time(limit: Duration) -> Error {
+    Code::Limit
+        .error(format!("this ran past the time limit of {} s", limit.as_secs_f64()))
+        .help("allow more time with `--timeout`")
+}
+
+fn in_units(bytes: u64) -> String {
+    let units = [(1 << 30, "GiB"), (1 << 20, "MiB"), (1 << 10, "KiB")];
+    match units.into_iter().find(|&(size, _)| bytes >= size && bytes.is_multiple_of(size)) {
+        Some((size, unit)) => format!("{} {unit}", bytes / size),
+        None => format!("{} bytes", grouped(bytes)),
+    }
+}

@@ -1,0 +1,2 @@
+//! The `trick` command.
+fn main() {}
