@@ -1,9 +1,11 @@
 //! A small pipeline language for decks of cards.
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 mod core;
 mod error;
 mod limits;
 mod source;
+mod syntax;
+mod value;
 
 pub use crate::core::{bomb, enchantments, spellbound};

@@ -57,7 +57,7 @@ impl Card {
 
     /// A face-down card. Ranks run from 1, the ace, to 13, the king.
     pub fn new(rank: u8, suit: Suit) -> Option<Card> {
-        (1..=13).contains(&rank).then(|| Card((suit as u8) << 5 | rank << 1))
+        (1..=13).contains(&rank).then_some(Card((suit as u8) << 5 | rank << 1))
     }
 
     /// The 52 cards, sorted.

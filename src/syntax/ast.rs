@@ -1,0 +1,151 @@
+//! The syntax tree: what was written, and where.
+
+pub use super::token::Comparison;
+use crate::source::Span;
+use crate::value::Value;
+use crate::value::number::Arithmetic;
+
+pub struct Statement {
+    pub kind: StatementKind,
+    pub span: Span,
+}
+
+pub enum StatementKind {
+    Let(Pattern, Expr),
+    Define { name: Name, parameters: Vec<Pattern>, value: Expr },
+    Expect(Expr),
+    Given(Expr),
+    Prove(Body),
+    Use(String),
+    Value(Expr),
+}
+
+/// The statements in braces. There is at least one.
+pub type Body = Vec<Statement>;
+
+pub struct Name {
+    pub text: String,
+    pub span: Span,
+}
+
+pub enum Pattern {
+    Name(Name),
+    Ignore,
+    /// `rest` is the index of the item that has `..` before it.
+    List {
+        items: Vec<Pattern>,
+        rest: Option<usize>,
+        span: Span,
+    },
+}
+
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Span,
+}
+
+pub enum ExprKind {
+    /// A number, card, quoted text, truth or `none`.
+    Literal(Value),
+    /// A capitalised word.
+    Word(String),
+    Name(String),
+    /// A text with holes, as the pieces to join.
+    Template(Vec<Expr>),
+    List(Vec<Expr>),
+    Map(Vec<[Expr; 2]>),
+    Range(Box<[Expr; 2]>),
+    /// Parentheses, which matter to the slips that are refused.
+    Group(Box<Expr>),
+    Call(Box<Call>),
+    Negate(Box<Expr>),
+    /// A value, and what is then done to it from left to right.
+    Chain(Box<Expr>, Vec<Link>),
+    Compare(Comparison, Box<[Expr; 2]>),
+    Not(Box<Expr>),
+    Logic(Logic, Vec<Expr>),
+    /// Each condition with its result, and the result if none holds.
+    If(Vec<[Expr; 2]>, Box<Expr>),
+    /// Braces. Without parameters, the one parameter is `it`.
+    Function(Option<Vec<Pattern>>, Body),
+    /// Braces that are run on the spot.
+    Body(Body),
+    Odds(Body),
+    Simulate(Box<Expr>, Body),
+}
+
+pub struct Call {
+    pub callee: Expr,
+    pub arguments: Vec<Expr>,
+}
+
+pub enum Link {
+    /// `.key`
+    Field(Expr),
+    Operator(Operator, Expr),
+    /// `| call`
+    Stage(Call),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Arithmetic(Arithmetic),
+    Join,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Logic {
+    And,
+    Or,
+}
+
+impl ExprKind {
+    pub fn at(self, span: Span) -> Expr {
+        Expr { kind: self, span }
+    }
+}
+
+impl Call {
+    pub fn span(&self) -> Span {
+        self.callee.span.to(self.arguments.last().unwrap_or(&self.callee).span)
+    }
+}
+
+impl Link {
+    pub fn span(&self) -> Span {
+        match self {
+            Link::Field(expr) | Link::Operator(_, expr) => expr.span,
+            Link::Stage(call) => call.span(),
+        }
+    }
+}
+
+impl Expr {
+    /// This expression and then the link, as one flat chain.
+    pub fn then(self, link: Link) -> Expr {
+        let span = self.span.to(link.span());
+        match self.kind {
+            ExprKind::Chain(head, mut links) => {
+                links.push(link);
+                ExprKind::Chain(head, links).at(span)
+            }
+            _ => ExprKind::Chain(Box::new(self), vec![link]).at(span),
+        }
+    }
+
+    /// The expression inside any parentheses.
+    pub fn ungrouped(&self) -> &Expr {
+        if let ExprKind::Group(inner) = &self.kind { inner.ungrouped() } else { self }
+    }
+}
+
+impl Pattern {
+    /// Every name that the pattern binds, in order.
+    pub fn names(&self) -> Vec<&Name> {
+        match self {
+            Pattern::Name(name) => vec![name],
+            Pattern::Ignore => Vec::new(),
+            Pattern::List { items, .. } => items.iter().flat_map(Pattern::names).collect(),
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Splits source into tokens. It never fails: what it cannot read becomes an invalid token.
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till, take_till1, take_while, take_while_m_n, take_while1};
+use nom::character::complete::{anychar, char, one_of, satisfy};
+use nom::combinator::{opt, peek, recognize, value};
+use nom::sequence::{delimited, preceded};
+use nom::{IResult, Parser};
+use unicode_normalization::char::is_combining_mark;
+
+use super::fault::{Fault, Spelling};
+use super::token::{Comparison, KEYWORDS, Kind, Token};
+use crate::core::cards::{Card, Suit};
+use crate::source::Span;
+
+type Lexed<'a, T = Kind> = IResult<&'a str, T, ()>;
+
+/// What the lexer is inside of. Only what is within a text in double quotes is tracked.
+#[derive(Clone, Copy, PartialEq)]
+enum Inside {
+    /// A text, with the index of its opening quote.
+    Text(usize),
+    Hole,
+    Braces,
+}
+
+/// All the tokens of a text that starts at offset `start`, comments and line ends included, and then `End`.
+pub fn tokenize(text: &str, start: u32) -> Vec<Token> {
+    let offset = |rest: &str| start + (text.len() - rest.len()) as u32;
+    let mut tokens: Vec<Token> = Vec::new();
+    let mut inside = Vec::new();
+    let mut input = text;
+    loop {
+        let in_text = matches!(inside.last(), Some(Inside::Text(_)));
+        let here = if in_text { input } else { input.trim_start_matches(|c: char| c.is_whitespace() && c != '\n') };
+        let (rest, mut kind) = if in_text { text_piece(here) } else { token(here) }.unwrap_or((here, Kind::End));
+        match (kind, inside.last()) {
+            (Kind::Newline | Kind::End, Some(_)) => {
+                if let Some(Inside::Text(opener)) = inside.drain(..).next() {
+                    tokens[opener].kind = Kind::Invalid(Fault::UnclosedText);
+                }
+            }
+            (Kind::OpenText, _) => inside.push(Inside::Text(tokens.len())),
+            (Kind::OpenHole, _) => inside.push(Inside::Hole),
+            (Kind::OpenBrace, Some(_)) => inside.push(Inside::Braces),
+            (Kind::CloseText | Kind::CloseBrace, Some(_)) => {
+                kind = if inside.pop() == Some(Inside::Hole) { Kind::CloseHole } else { kind };
+            }
+            _ => {}
+        }
+        let starts_line = tokens.last().is_none_or(|last| last.kind == Kind::Newline);
+        let span = Span { start: offset(here), end: offset(rest) };
+        tokens.push(Token { kind, span, spaced: starts_line || here.len() < input.len(), starts_line });
+        if kind == Kind::End {
+            return tokens;
+        }
+        input = rest;
+    }
+}
+
+fn token(input: &str) -> Lexed<'_> {
+    alt((number_or_card, word, face_up_card, comment, raw_text, symbol, stray)).parse(input)
+}
+
+fn is_word_character(character: char) -> bool {
+    character.is_alphanumeric() || character == '_' || (!character.is_ascii() && is_accent_or_suit(character))
+}
+
+fn is_accent_or_suit(character: char) -> bool {
+    is_combining_mark(character) || Suit::from_sign(character).is_some()
+}
+
+fn number_or_card(input: &str) -> Lexed<'_> {
+    let digits = || (peek(satisfy(|c| c.is_ascii_digit())), take_while1(is_word_character));
+    // The point must have a digit after it, or `1..5` would start with `1.`.
+    let (rest, written) = recognize((digits(), opt((char('.'), digits())))).parse(input)?;
+    let (radix, whole, fraction) = number_parts(written);
+    let well_formed = |part: &str| part.split('_').all(|run| !run.is_empty() && run.chars().all(|c| c.is_digit(radix)));
+    let kind = if let Some(card) = Card::from_literal(written) {
+        Kind::Card(card)
+    } else if !well_formed(whole) || fraction.is_some_and(|fraction| radix != 10 || !well_formed(fraction)) {
+        Kind::Invalid(Fault::Number)
+    } else if radix == 10 && whole.len() > 1 && whole.starts_with('0') {
+        Kind::Invalid(Fault::LeadingZero)
+    } else {
+        Kind::Number
+    };
+    Ok((rest, kind))
+}
+
+/// A number's base, its digits before any point, and those after.
+pub fn number_parts(written: &str) -> (u32, &str, Option<&str>) {
+    let (radix, digits) = match written.split_at_checked(2) {
+        Some(("0x", digits)) => (16, digits),
+        Some(("0b", digits)) => (2, digits),
+        _ => (10, written),
+    };
+    digits.split_once('.').map_or((radix, digits, None), |(whole, fraction)| (radix, whole, Some(fraction)))
+}
+
+fn word(input: &str) -> Lexed<'_> {
+    let initial = satisfy(|c| c.is_alphabetic() || c == '_');
+    let (rest, written) = recognize((initial, take_while(is_word_character))).parse(input)?;
+    if !written.starts_with(char::is_uppercase) {
+        let (rest, question) = opt(char('?')).parse(rest)?;
+        let keyword = KEYWORDS.iter().find(|(keyword, _)| *keyword == written && question.is_none());
+        return Ok((rest, keyword.map_or(Kind::Name, |&(_, kind)| kind)));
+    }
+    let kind = match written {
+        "True" | "TRUE" => foreign(Spelling::True),
+        "False" | "FALSE" => foreign(Spelling::False),
+        "None" | "NONE" | "Null" | "NULL" | "Nil" | "NIL" => foreign(Spelling::None),
+        _ => Card::from_literal(written).map_or(Kind::Word, Kind::Card),
+    };
+    Ok((rest, kind))
+}
+
+fn face_up_card(input: &str) -> Lexed<'_> {
+    let card = take_while1(is_word_character).map_opt(Card::from_literal);
+    let kind = |card: Option<Card>| card.map_or(Kind::Invalid(Fault::Caret), |card| Kind::Card(card.turned()));
+    preceded(char('^'), opt(card)).map(kind).parse(input)
+}
+
+fn comment(input: &str) -> Lexed<'_> {
+    value(Kind::Comment, (char('#'), take_till(|c| c == '\n'))).parse(input)
+}
+
+fn raw_text(input: &str) -> Lexed<'_> {
+    let closed = value(Kind::RawText, (take_till(|c| c == '\'' || c == '\n'), char('\'')));
+    preceded(char('\''), opt(closed)).map(|kind| kind.unwrap_or(Kind::Invalid(Fault::UnclosedText))).parse(input)
+}
+
+const fn foreign(spelling: Spelling) -> Kind {
+    Kind::Invalid(Fault::Foreign(spelling))
+}
+
+/// A symbol comes before any shorter one that it starts with.
+const SYMBOLS: &[(&str, Kind)] = &[
+    (",", Kind::Comma),
+    ("\n", Kind::Newline),
+    ("(", Kind::OpenParen),
+    (")", Kind::CloseParen),
+    ("[", Kind::OpenBracket),
+    ("]", Kind::CloseBracket),
+    ("{", Kind::OpenBrace),
+    ("}", Kind::CloseBrace),
+    ("\"", Kind::OpenText),
+    (":", Kind::Colon),
+    (";", Kind::Semicolon),
+    ("|>", foreign(Spelling::Pipe)),
+    ("||", foreign(Spelling::Or)),
+    ("|", Kind::Pipe),
+    ("++", Kind::DoublePlus),
+    ("+", Kind::Plus),
+    ("->", Kind::Arrow),
+    ("-", Kind::Minus),
+    ("**", Kind::DoubleStar),
+    ("*", Kind::Star),
+    ("//", Kind::DoubleSlash),
+    ("/", Kind::Slash),
+    ("%", Kind::Percent),
+    ("...", foreign(Spelling::Range)),
+    ("..=", foreign(Spelling::Range)),
+    ("..", Kind::DoubleDot),
+    (".", Kind::Dot),
+    ("===", foreign(Spelling::Equal)),
+    ("==", Kind::Compare(Comparison::Equal)),
+    ("=>", foreign(Spelling::Arrow)),
+    ("=", Kind::Equals),
+    ("!==", foreign(Spelling::NotEqual)),
+    ("!=", Kind::Compare(Comparison::NotEqual)),
+    ("!", foreign(Spelling::Not)),
+    ("<>", foreign(Spelling::NotEqual)),
+    ("<=", Kind::Compare(Comparison::AtMost)),
+    ("<", Kind::Compare(Comparison::Less)),
+    (">=", Kind::Compare(Comparison::AtLeast)),
+    (">", Kind::Compare(Comparison::Greater)),
+    ("&&", foreign(Spelling::And)),
+    ("&", foreign(Spelling::And)),
+];
+
+fn symbol(input: &str) -> Lexed<'_> {
+    let found = SYMBOLS.iter().find_map(|&(symbol, kind)| Some((input.strip_prefix(symbol)?, kind)));
+    found.ok_or(nom::Err::Error(()))
+}
+
+fn stray(input: &str) -> Lexed<'_> {
+    let kind = |character: char| match character {
+        '“' | '”' | '‘' | '’' | '„' | '«' | '»' => Kind::Invalid(Fault::CurlyQuote),
+        '−' | '–' | '—' => foreign(Spelling::Minus),
+        '×' => foreign(Spelling::Times),
+        '…' => foreign(Spelling::Range),
+        _ => Kind::Invalid(Fault::Character),
+    };
+    anychar.map(kind).parse(input)
+}
+
+fn text_piece(input: &str) -> Lexed<'_> {
+    alt((
+        value(Kind::Characters, take_till1(|c| matches!(c, '"' | '\\' | '{' | '\n'))),
+        value(Kind::CloseText, char('"')),
+        value(Kind::OpenHole, char('{')),
+        value(Kind::Newline, char('\n')),
+        preceded(char('\\'), escape).map(Kind::Escape),
+        value(Kind::Invalid(Fault::Escape), (char('\\'), opt(satisfy(|c| c != '\n')))),
+    ))
+    .parse(input)
+}
+
+fn escape(input: &str) -> Lexed<'_, char> {
+    let digits = take_while_m_n(1, 6, |c: char| c.is_ascii_hexdigit());
+    let code_point = digits.map_opt(|digits| char::from_u32(u32::from_str_radix(digits, 16).ok()?));
+    alt((value('\n', char('n')), value('\t', char('t')), one_of("\"\\{}"), delimited(tag("u{"), code_point, char('}'))))
+        .parse(input)
+}

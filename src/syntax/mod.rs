@@ -1,0 +1,68 @@
+//! From source text to a syntax tree, with nom: first tokens, then the tree.
+//!
+//! ```text
+//! program    = statement, … separated by line ends or ";"
+//! statement  = "let" pattern "=" expression | "let" name pattern+ "=" expression
+//!            | "expect" expression | "given" expression | "prove" body | "use" text | expression
+//! pattern    = name | "_" | "[" (pattern | ".." name?), … "]"
+//!
+//! expression = "if" expression "then" expression "else" expression | either
+//! either     = both ("or" both)*
+//! both       = denial ("and" denial)*
+//! denial     = "not" denial | pipeline (("==" | "!=" | "<" | "<=" | ">" | ">=") pipeline)?
+//! pipeline   = unary (operator unary | "|" call)*       loosest first: | then ++ then + - then * / // %
+//! unary      = "-" unary | call ("**" unary)?
+//! call       = range argument*
+//! argument   = range | "-" range                        the minus has a space before it and none after
+//! range      = fields (".." "-"? fields)?
+//! fields     = primary ("." name)*
+//! primary    = number | card | text | word | name | "true" | "false" | "none" | "(" expression ")"
+//!            | "[" expression, … "]" | "[" expression ":" expression, … "]" | "[:]"
+//!            | "{" (pattern+ "->")? program "}" | "odds" body | "simulate" fields body
+//! body       = "{" program "}"
+//! ```
+//!
+//! No rule backtracks over a nested expression, and chains of operators are flat, so parsing is linear and the
+//! tree is only as deep as the source is nested.
+
+pub mod ast;
+mod expression;
+mod fault;
+mod input;
+mod layout;
+mod lexer;
+mod primary;
+mod statement;
+pub mod token;
+
+pub use lexer::tokenize;
+
+use crate::error::{Code, Error, Result};
+use crate::source::{Source, Span};
+
+pub fn parse(source: &Source) -> Result<Vec<ast::Statement>> {
+    let tokens = layout::significant(tokenize(&source.text, source.start), source);
+    tokens
+        .and_then(|tokens| input::run(statement::program, &tokens, source))
+        .map_err(|error| blame_slashes(error, source))
+}
+
+/// A comment after `//` can fail in any number of ways, so every error in reading a script is checked for one.
+pub fn blame_slashes(error: Error, source: &Source) -> Error {
+    let Some(place) = error.labels.first().map(|label| source.range_of(label.span)) else { return error };
+    let line_start = source.text[..place.start].rfind('\n').map_or(0, |newline| newline + 1);
+    let line = source.text[line_start..].lines().next().unwrap_or_default();
+    let tokens = tokenize(line, source.start + line_start as u32);
+    let Some(index) = tokens.iter().position(|token| token.kind == token::Kind::DoubleSlash) else { return error };
+    let slashes: Span = tokens[index].span;
+    if index == 0 {
+        Code::Syntax
+            .error("`//` does not start a comment")
+            .label(slashes, "this divides")
+            .help("start a comment with `#`")
+    } else if slashes.start <= error.labels[0].span.start && error.code != Code::Limit {
+        error.note("`//` divides and rounds down; a comment starts with `#`")
+    } else {
+        error
+    }
+}

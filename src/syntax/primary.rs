@@ -1,0 +1,202 @@
+//! The grammar of literals and of whatever brackets hold.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use nom::Parser;
+use nom::branch::alt;
+use nom::combinator::opt;
+use nom::sequence::{preceded, terminated};
+
+use super::ast::{Call, Expr, ExprKind, Link};
+use super::expression::expression;
+use super::input::{Parsed, Tokens, fail, mismatch, nested, require, token};
+use super::lexer::number_parts;
+use super::statement::{body, patterns, rest_of_body};
+use super::token::{Kind, Token};
+use crate::error::{Code, Result, clipped};
+use crate::limits::{MAX_DIGITS, too_many_digits};
+use crate::source::Span;
+use crate::value::Value;
+
+pub fn fields(input: Tokens<'_>) -> Parsed<'_, Expr> {
+    let (mut rest, mut expr) = primary(input)?;
+    while rest.next().kind == Kind::Dot {
+        let key = match rest.second().kind {
+            Kind::Word | Kind::Card(_) | Kind::True | Kind::False | Kind::None => primary(rest.skip()),
+            _ => name_as_key(rest.skip()),
+        };
+        let Ok((after, key)) = key else {
+            let help = "`m.power` reads a map; for a list use `nth`, and write a decimal as `1.0` or `0.5`";
+            return fail(Code::Syntax.error("a key must follow this `.`").at(rest.next().span).help(help));
+        };
+        (rest, expr) = (after, expr.then(Link::Field(key)));
+    }
+    Ok((rest, expr))
+}
+
+fn primary(input: Tokens<'_>) -> Parsed<'_, Expr> {
+    let (first, rest) = (input.next(), input.skip());
+    let (rest, kind) = match first.kind {
+        Kind::Number => match number(input.written(first.span)) {
+            Ok(number) => (rest, ExprKind::Literal(number)),
+            Err(error) => return fail(error.at(first.span)),
+        },
+        Kind::Card(card) => (rest, ExprKind::Literal(card.into())),
+        Kind::True | Kind::False => (rest, ExprKind::Literal((first.kind == Kind::True).into())),
+        Kind::None => (rest, ExprKind::Literal(Value::None)),
+        Kind::Word => (rest, ExprKind::Word(input.spelling(first.span))),
+        Kind::Name => (rest, ExprKind::Name(input.spelling(first.span))),
+        Kind::RawText | Kind::OpenText => return text(input),
+        Kind::OpenParen => {
+            let inner = terminated(require("a value", expression), require("`)`", token(Kind::CloseParen)));
+            inner.map(|inner| ExprKind::Group(Box::new(inner))).parse(rest)?
+        }
+        Kind::OpenBracket => list_or_map(rest)?,
+        Kind::OpenBrace => function(rest)?,
+        Kind::Odds => body.map(ExprKind::Odds).parse(rest)?,
+        Kind::Simulate => simulate(rest)?,
+        _ => return mismatch(),
+    };
+    Ok((rest, kind.at(input.span_to(rest))))
+}
+
+fn number(written: &str) -> Result<Value> {
+    if let Ok(small) = written.parse() {
+        return Ok(Value::Int(small));
+    }
+    let (radix, whole, fraction) = number_parts(written);
+    let fraction = fraction.unwrap_or_default().replace('_', "");
+    let fraction = fraction.trim_end_matches('0');
+    let digits = whole.replace('_', "") + fraction;
+    // Even in base 2 this many digits are past the limit, and reading them would be slow.
+    if digits.len() > 4 * MAX_DIGITS {
+        return Err(too_many_digits());
+    }
+    let numerator = UBig::from_str_radix(&digits, radix).map_err(|error| Code::Syntax.error(error.to_string()))?;
+    Value::number(RBig::from_parts(numerator.into(), UBig::from(10u8).pow(fraction.len())))
+}
+
+/// A text in either kind of quotes.
+pub fn text(input: Tokens<'_>) -> Parsed<'_, Expr> {
+    let literal = |text: String, span: Span| ExprKind::Literal(text.into()).at(span);
+    if let (rest, Some(Token { span, .. })) = opt(token(Kind::RawText)).parse(input)? {
+        return Ok((rest, literal(input.spelling(Span { start: span.start + 1, end: span.end - 1 }), span)));
+    }
+    let (mut rest, _) = token(Kind::OpenText)(input)?;
+    let (mut pieces, mut characters) = (Vec::new(), String::new());
+    loop {
+        let piece = rest.next();
+        rest = rest.skip();
+        match piece.kind {
+            Kind::Characters => characters += &input.spelling(piece.span),
+            Kind::Escape(character) => characters.push(character),
+            Kind::OpenHole => {
+                let mut hole = terminated(require("a value", expression), require("`}`", token(Kind::CloseHole)));
+                let (after, value) = hole.parse(rest)?;
+                pieces.extend([literal(std::mem::take(&mut characters), piece.span), value]);
+                rest = after;
+            }
+            _ => break,
+        }
+    }
+    let span = input.span_to(rest);
+    if pieces.is_empty() {
+        return Ok((rest, literal(characters, span)));
+    }
+    pieces.push(literal(characters, span));
+    Ok((rest, ExprKind::Template(pieces).at(span)))
+}
+
+/// What follows `{`.
+fn function(input: Tokens<'_>) -> Parsed<'_, ExprKind> {
+    use Kind::{Arrow, CloseBracket, Comma, DoubleDot, Name, OpenBracket};
+    let in_pattern = |token: &&Token| matches!(token.kind, Name | OpenBracket | CloseBracket | Comma | DoubleDot);
+    if input.rest().iter().find(|token| !in_pattern(token)).is_none_or(|token| token.kind != Arrow) {
+        return rest_of_body.map(|body| ExprKind::Function(None, body)).parse(input);
+    }
+    let (rest, parameters) = patterns(input)?;
+    if parameters.is_empty() || rest.next().kind != Arrow {
+        let help = "name the parameters with spaces between them, as in `{ a b -> a + b }`";
+        return fail(rest.unexpected("a parameter").help(help));
+    }
+    let (rest, body) = rest_of_body(rest.skip())?;
+    Ok((rest, ExprKind::Function(Some(parameters), body)))
+}
+
+/// What follows `simulate`.
+fn simulate(input: Tokens<'_>) -> Parsed<'_, ExprKind> {
+    let (rest, trials) = opt(nested(fields)).parse(input)?;
+    match trials {
+        Some(trials) if rest.next().kind == Kind::OpenBrace => {
+            let (rest, body) = body(rest)?;
+            Ok((rest, ExprKind::Simulate(Box::new(trials), body)))
+        }
+        _ => fail(
+            Code::Syntax
+                .error("`simulate` needs a number of trials and then braces")
+                .at(input.last().span.to(rest.last().span))
+                .help("write `simulate 10_000 { … }`, or with arithmetic, `simulate (10 ** 4) { … }`"),
+        ),
+    }
+}
+
+pub fn item_separator(input: Tokens<'_>) -> Parsed<'_, Token> {
+    alt((token(Kind::Comma), token(Kind::Newline))).parse(input)
+}
+
+/// What follows `[`.
+fn list_or_map(mut input: Tokens<'_>) -> Parsed<'_, ExprKind> {
+    if let (rest, Some(_)) = opt((token(Kind::Colon), token(Kind::CloseBracket))).parse(input)? {
+        return Ok((rest, ExprKind::Map(Vec::new())));
+    }
+    let (mut items, mut entries) = (Vec::new(), Vec::new());
+    while input.next().kind != Kind::CloseBracket {
+        let key = name_as_key(input).ok().filter(|(rest, _)| rest.next().kind == Kind::Colon);
+        let (rest, item) = key.map_or_else(|| require("an item", expression)(input), Ok)?;
+        let (rest, value) = opt(preceded(token(Kind::Colon), require("a value", expression))).parse(rest)?;
+        match (value, item.kind) {
+            (Some(value), key) => entries.push([key.at(item.span), value]),
+            (None, ExprKind::Range(_)) => {
+                let range = clipped(input.written(item.span), 30);
+                let error =
+                    Code::Slip.error("a range is a list already, so this is a list inside a list").at(item.span);
+                return fail(error.help(format!("write `{range}` with no brackets, or `[({range})]` to nest it")));
+            }
+            (None, ExprKind::Call(run)) if is_run_of_literals(&run) => {
+                items.extend([run.callee].into_iter().chain(run.arguments));
+            }
+            (None, other) => items.push(other.at(item.span)),
+        }
+        if !items.is_empty() && !entries.is_empty() {
+            let error = Code::Syntax.error("these brackets hold both plain items and `key: value` entries");
+            return fail(error.at(input.span_to(rest)).help("a list has only items, and a map has only entries"));
+        }
+        let closes = rest.next().kind == Kind::CloseBracket;
+        input = if closes { rest } else { require("`,` or `]`", item_separator).parse(rest)?.0 };
+    }
+    Ok((input.skip(), if entries.is_empty() { ExprKind::List(items) } else { ExprKind::Map(entries) }))
+}
+
+/// Whether this is a number, card or quoted text: what spaces alone may separate in a list.
+pub fn is_bare_literal(expr: &Expr) -> bool {
+    match &expr.kind {
+        ExprKind::Literal(value) => !matches!(value, Value::None | Value::True | Value::False),
+        other => matches!(other, ExprKind::Template(_)),
+    }
+}
+
+/// `1 -2 3` is parsed as a call, since only what it is made of says that it is three items.
+fn is_run_of_literals(run: &Call) -> bool {
+    let before = [&run.callee].into_iter().chain(&run.arguments);
+    is_bare_literal(&run.callee)
+        && before.zip(&run.arguments).all(|(before, item)| is_bare_literal(item) && before.span.end < item.span.start)
+}
+
+fn name_as_key(input: Tokens<'_>) -> Parsed<'_, Expr> {
+    let Token { kind, span, .. } = input.next();
+    if kind == Kind::Name || (kind.is_keyword() && !matches!(kind, Kind::True | Kind::False | Kind::None)) {
+        Ok((input.skip(), ExprKind::Literal(input.spelling(span).into()).at(span)))
+    } else {
+        mismatch()
+    }
+}

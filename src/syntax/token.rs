@@ -1,0 +1,131 @@
+//! The smallest pieces of source.
+
+use super::fault::Fault;
+use crate::core::cards::Card;
+use crate::source::Span;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub span: Span,
+    /// Whether white space comes just before. It tells `f -1` from `n - 1`.
+    pub spaced: bool,
+    pub starts_line: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Number,
+    Card(Card),
+    Name,
+    /// A capitalised word, which is a text.
+    Word,
+    /// A whole text in single quotes.
+    RawText,
+
+    // A text in double quotes is a run of tokens, so that the expressions inside it need no second lexer.
+    OpenText,
+    /// Characters that stand for themselves.
+    Characters,
+    Escape(char),
+    OpenHole,
+    CloseHole,
+    CloseText,
+
+    Let,
+    If,
+    Then,
+    Else,
+    And,
+    Or,
+    Not,
+    True,
+    False,
+    None,
+    Expect,
+    Given,
+    Prove,
+    Odds,
+    Simulate,
+    Use,
+
+    OpenParen,
+    CloseParen,
+    OpenBracket,
+    CloseBracket,
+    OpenBrace,
+    CloseBrace,
+    Comma,
+    Colon,
+    Semicolon,
+    Dot,
+    DoubleDot,
+    Arrow,
+    Equals,
+    Pipe,
+    DoublePlus,
+    Plus,
+    Minus,
+    Star,
+    Slash,
+    DoubleSlash,
+    Percent,
+    DoubleStar,
+    Compare(Comparison),
+
+    Comment,
+    Newline,
+    /// Something that is no token. The lexer carries on past it, so that the REPL can colour a line as it is typed.
+    Invalid(Fault),
+    End,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+pub const KEYWORDS: [(&str, Kind); 16] = [
+    ("let", Kind::Let),
+    ("if", Kind::If),
+    ("then", Kind::Then),
+    ("else", Kind::Else),
+    ("and", Kind::And),
+    ("or", Kind::Or),
+    ("not", Kind::Not),
+    ("true", Kind::True),
+    ("false", Kind::False),
+    ("none", Kind::None),
+    ("expect", Kind::Expect),
+    ("given", Kind::Given),
+    ("prove", Kind::Prove),
+    ("odds", Kind::Odds),
+    ("simulate", Kind::Simulate),
+    ("use", Kind::Use),
+];
+
+impl Kind {
+    pub fn is_keyword(self) -> bool {
+        KEYWORDS.iter().any(|&(_, keyword)| keyword == self)
+    }
+
+    /// The token that closes this one, if it opens something.
+    pub fn closer(self) -> Option<Kind> {
+        match self {
+            Kind::OpenParen => Some(Kind::CloseParen),
+            Kind::OpenBracket => Some(Kind::CloseBracket),
+            Kind::OpenBrace => Some(Kind::CloseBrace),
+            Kind::OpenHole => Some(Kind::CloseHole),
+            _ => None,
+        }
+    }
+
+    pub fn is_closer(self) -> bool {
+        matches!(self, Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseHole)
+    }
+}

@@ -1,0 +1,41 @@
+//! A function as a value: plain data that names its code and holds what it captured.
+
+use super::{Footprint, Value};
+
+/// An operation's place in the table of operations.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OperationId {
+    pub group: u16,
+    pub index: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry {
+    /// An index into the session's compiled functions.
+    Script(usize),
+    /// An operation. Captured values are its first arguments.
+    Native(OperationId),
+}
+
+pub struct Function {
+    pub entry: Entry,
+    /// How many arguments a call must give.
+    pub arity: usize,
+    pub captured: Vec<Value>,
+    pub(super) footprint: Footprint,
+}
+
+impl Function {
+    /// `chooses` says whether the code itself mentions anything that makes a choice.
+    pub fn new(entry: Entry, arity: usize, captured: Vec<Value>, chooses: bool) -> Function {
+        let mut footprint = Footprint::holding(&captured);
+        footprint.holds_function = true;
+        footprint.may_choose |= chooses;
+        Function { entry, arity, captured, footprint }
+    }
+
+    /// False only if no call can make a choice, short of being passed a function that does.
+    pub fn may_choose(&self) -> bool {
+        self.footprint.may_choose
+    }
+}

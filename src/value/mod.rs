@@ -1,0 +1,245 @@
+//! Values: what scripts compute with.
+//!
+//! A value never changes while anything else can see it, but one with a single owner is reused in place. Owners are
+//! counted with `Rc`, so no value is shared between threads: a worker gets a [`Portable`] copy.
+
+mod builder;
+mod function;
+mod list;
+mod map;
+pub mod number;
+mod order;
+mod portable;
+pub mod print;
+mod weights;
+
+use std::rc::Rc;
+
+use dashu_ratio::RBig;
+
+pub use builder::ListBuilder;
+pub use function::{Entry, Function, OperationId};
+pub(crate) use list::rearrange;
+pub use list::{Item, Items, List, Unpacked};
+pub use map::{Entries, Map};
+pub use order::Distinct;
+pub use portable::Portable;
+pub use weights::Weights;
+
+use crate::core::cards::Card;
+use crate::error::Result;
+use crate::limits::Budget;
+
+/// Two words: a tag and a payload. Every payload is one whole word, which lets a value travel in two registers.
+#[derive(Clone, Default)]
+pub enum Value {
+    #[default]
+    None,
+    False,
+    True,
+    Int(i64),
+    Card(CardWord),
+    /// A fraction, or a whole number that does not fit `Int`.
+    Big(Rc<RBig>),
+    Text(Text),
+    List(List),
+    Map(Map),
+    Function(Rc<Function>),
+}
+
+pub type Text = Rc<String>;
+const TEXT_HEADER: usize = 2 * size_of::<usize>() + size_of::<String>();
+
+const _: () = assert!(size_of::<Value>() == 16 && size_of::<Result<Value>>() == 16);
+
+/// A card, widened to a word.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct CardWord(u64);
+
+impl CardWord {
+    #[inline]
+    pub fn card(self) -> Card {
+        Card::from_byte(self.0 as u8)
+    }
+}
+
+/// The kinds of value, in the order that `sort` gives them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    None,
+    Truth,
+    Number,
+    Card,
+    Text,
+    List,
+    Map,
+    Function,
+}
+
+impl Kind {
+    /// The kind as a message names it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Kind::None => "none",
+            Kind::Truth => "a truth",
+            Kind::Number => "a number",
+            Kind::Card => "a card",
+            Kind::Text => "a text",
+            Kind::List => "a list",
+            Kind::Map => "a map",
+            Kind::Function => "a function",
+        }
+    }
+}
+
+/// What a value holds, kept up to date as it is built, so that no check has to walk it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Footprint {
+    /// The size outside the value's own two words, as if nothing were shared.
+    pub bytes: u64,
+    pub depth: u16,
+    pub holds_function: bool,
+    /// Whether a function in it might make a choice.
+    pub may_choose: bool,
+}
+
+impl Footprint {
+    /// A list, map or function with nothing in it yet.
+    const CONTAINER: Footprint = Footprint { bytes: 64, depth: 1, holds_function: false, may_choose: false };
+
+    #[inline]
+    fn include(&mut self, item: &Value) {
+        let inner = item.footprint();
+        self.bytes = self.bytes.saturating_add(inner.bytes).saturating_add(size_of::<Value>() as u64);
+        self.depth = self.depth.max(inner.depth + 1);
+        self.holds_function |= inner.holds_function;
+        self.may_choose |= inner.may_choose;
+    }
+
+    #[inline]
+    fn holding<'a>(items: impl IntoIterator<Item = &'a Value>) -> Footprint {
+        let mut footprint = Footprint::CONTAINER;
+        items.into_iter().for_each(|item| footprint.include(item));
+        footprint
+    }
+}
+
+impl Value {
+    #[inline]
+    pub fn kind(&self) -> Kind {
+        match self {
+            Value::None => Kind::None,
+            Value::False | Value::True => Kind::Truth,
+            Value::Int(_) | Value::Big(_) => Kind::Number,
+            Value::Card(_) => Kind::Card,
+            Value::Text(_) => Kind::Text,
+            Value::List(_) => Kind::List,
+            Value::Map(_) => Kind::Map,
+            Value::Function(_) => Kind::Function,
+        }
+    }
+
+    #[inline]
+    pub fn footprint(&self) -> Footprint {
+        let flat = |bytes: usize| Footprint { bytes: bytes as u64, ..Footprint::default() };
+        match self {
+            Value::None | Value::False | Value::True | Value::Int(_) | Value::Card(_) => flat(0),
+            Value::Big(big) => flat(number::bytes(big)),
+            Value::Text(text) => flat(TEXT_HEADER + text.len()),
+            Value::List(list) => list.footprint(),
+            Value::Map(map) => map.footprint(),
+            Value::Function(function) => function.footprint,
+        }
+    }
+
+    /// The checkpoint for a value that has just been made.
+    #[inline]
+    pub fn admitted(self, budget: &Budget) -> Result<Value> {
+        if !self.is_immediate() {
+            let footprint = self.footprint();
+            budget.admit(footprint.depth.into(), footprint.bytes)?;
+        }
+        Ok(self)
+    }
+
+    /// Whether the value lies wholly in its two words.
+    #[inline(always)]
+    fn is_immediate(&self) -> bool {
+        matches!(self, Value::None | Value::False | Value::True | Value::Int(_) | Value::Card(_))
+    }
+
+    /// Drops the value. Unlike `drop`, this makes no call for a small number, which matters in the evaluator's loops.
+    #[inline(always)]
+    pub fn discard(self) {
+        if self.is_immediate() {
+            std::mem::forget(self);
+        }
+    }
+
+    /// Assigns, and [discards](Value::discard) the old value.
+    #[inline(always)]
+    pub fn set(&mut self, value: Value) {
+        std::mem::replace(self, value).discard();
+    }
+
+    #[inline]
+    pub fn as_truth(&self) -> Option<bool> {
+        match self {
+            Value::True => Some(true),
+            Value::False => Some(false),
+            _ => None,
+        }
+    }
+
+    /// The value as a message names it: "the number 3".
+    pub fn described(&self) -> String {
+        match self.kind() {
+            Kind::None | Kind::Truth => self.brief(),
+            Kind::Function => Kind::Function.noun().to_owned(),
+            kind => format!("the {} {}", kind.noun().trim_start_matches("a "), self.brief()),
+        }
+    }
+
+    pub fn as_text(&self) -> Option<&str> {
+        if let Value::Text(text) = self { Some(text) } else { None }
+    }
+}
+
+/// Declares how a Rust type becomes a value.
+macro_rules! values_from {
+    ($($name:ident: $type:ty => $value:expr,)*) => {$(
+        impl From<$type> for Value {
+            #[inline]
+            fn from($name: $type) -> Value {
+                $value
+            }
+        }
+    )*};
+}
+
+values_from! {
+    truth: bool => if truth { Value::True } else { Value::False },
+    number: i64 => Value::Int(number),
+    number: u8 => Value::Int(number.into()),
+    count: u64 => i64::try_from(count).map_or_else(|_| Value::Big(Rc::new(count.into())), Value::Int),
+    count: usize => (count as u64).into(),
+    card: Card => Value::Card(CardWord(card.to_byte().into())),
+    text: String => Value::Text(Rc::new(text)),
+    text: &str => text.to_owned().into(),
+    text: Text => Value::Text(text),
+    list: List => Value::List(list),
+    map: Map => Value::Map(map),
+    function: Function => Value::Function(Rc::new(function)),
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(found: Option<T>) -> Value {
+        found.map_or(Value::None, Into::into)
+    }
+}
+
+impl<T: Item> From<Vec<T>> for Value {
+    fn from(items: Vec<T>) -> Value {
+        List::from(items).into()
+    }
+}

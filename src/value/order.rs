@@ -1,0 +1,240 @@
+//! Equality, order and hashing, all blind to how a list is stored.
+//!
+//! There are two notions of alike. *Equal* is the language's `==`, which ignores the order of a map's entries. *The
+//! same* also counts that order, which a script can observe, so only values that are the same may be merged.
+//! Functions have neither: callers refuse or set apart any value that holds one.
+
+use std::cmp::Ordering;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::rc::Rc;
+
+use indexmap::IndexMap;
+
+use super::{Items, List, Map, Unpacked, Value};
+use crate::core::enchantments::perfectly_ordered;
+
+impl Value {
+    /// The order of `sort`, with ties between equal values broken by the order of their maps' entries.
+    pub fn strict_cmp(&self, other: &Value) -> Ordering {
+        self.cmp(other).then_with(|| compare(self, other, MapOrder::Counts))
+    }
+
+    pub fn is_same(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Map(_), Value::Map(_)) => compare(self, other, MapOrder::Counts).is_eq(),
+            (Value::List(a), Value::List(b)) => compare_lists(a, b, MapOrder::Counts).is_eq(),
+            _ => self == other,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum MapOrder {
+    Ignored,
+    Counts,
+}
+
+fn compare(a: &Value, b: &Value, map_order: MapOrder) -> Ordering {
+    match (a, b) {
+        (Value::Int(a), Value::Int(b)) => a.cmp(b),
+        (Value::Big(a), Value::Big(b)) => a.cmp(b),
+        (Value::Int(_) | Value::Big(_), Value::Int(_) | Value::Big(_)) => a.as_number().cmp(&b.as_number()),
+        (Value::Card(a), Value::Card(b)) => a.card().cmp(&b.card()),
+        (Value::Text(a), Value::Text(b)) => a.cmp(b),
+        (Value::List(a), Value::List(b)) => compare_lists(a, b, map_order),
+        (Value::Map(a), Value::Map(b)) => compare_maps(a, b, map_order),
+        _ => (a.kind(), a.as_truth()).cmp(&(b.kind(), b.as_truth())),
+    }
+}
+
+fn compare_lists(a: &List, b: &List, map_order: MapOrder) -> Ordering {
+    let first_difference = match (a.items(), b.items()) {
+        (Items::Ints(a), Items::Ints(b)) => return a.cmp(b),
+        (Items::Cards(a), Items::Cards(b)) => return a.cmp(b),
+        (Items::Values(a, _), Items::Values(b, _)) => first_difference(a.iter().zip(b), map_order),
+        // Two ranges that start alike stay alike, and may be too long to walk.
+        (Items::Range { .. }, Items::Range { .. }) => a.iter().next().cmp(&b.iter().next()),
+        _ => first_difference(a.iter().zip(b.iter()), map_order),
+    };
+    first_difference.then(a.len().cmp(&b.len()))
+}
+
+fn compare_maps(a: &Map, b: &Map, map_order: MapOrder) -> Ordering {
+    let [a, b] = [a, b].map(|map| {
+        let mut entries: Vec<[&Value; 2]> = map.entries().iter().map(|(key, value)| [key, value]).collect();
+        if let MapOrder::Ignored = map_order {
+            entries.sort_by_key(|[key, _]| *key);
+        }
+        entries.into_flattened()
+    });
+    first_difference(a.iter().copied().zip(b.iter().copied()), map_order).then(a.len().cmp(&b.len()))
+}
+
+fn first_difference<V: std::borrow::Borrow<Value>>(pairs: impl Iterator<Item = (V, V)>, order: MapOrder) -> Ordering {
+    pairs
+        .map(|(a, b)| compare(a.borrow(), b.borrow(), order))
+        .find(|ordering| ordering.is_ne())
+        .unwrap_or(Ordering::Equal)
+}
+
+impl PartialEq for Value {
+    #[inline]
+    fn eq(&self, other: &Value) -> bool {
+        match (self, other) {
+            (Value::Int(a), Value::Int(b)) => a == b,
+            (Value::Card(a), Value::Card(b)) => a == b,
+            (Value::Text(a), Value::Text(b)) => Rc::ptr_eq(a, b) || a == b,
+            (Value::None, Value::None) | (Value::True, Value::True) | (Value::False, Value::False) => true,
+            _ => compounds_equal(self, other),
+        }
+    }
+}
+
+fn compounds_equal(a: &Value, b: &Value) -> bool {
+    match (a, b) {
+        (Value::Big(a), Value::Big(b)) => a == b,
+        (Value::Map(a), Value::Map(b)) => a.entries() == b.entries(),
+        (Value::List(a), Value::List(b)) => match (a.items(), b.items()) {
+            (Items::Values(a, _), Items::Values(b, _)) => a == b,
+            _ => a.len() == b.len() && compare_lists(a, b, MapOrder::Ignored).is_eq(),
+        },
+        _ => false,
+    }
+}
+
+impl Eq for Value {}
+
+impl Ord for Value {
+    #[inline]
+    fn cmp(&self, other: &Value) -> Ordering {
+        compare(self, other, MapOrder::Ignored)
+    }
+}
+
+impl PartialOrd for Value {
+    fn partial_cmp(&self, other: &Value) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Hash for Value {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Value::None | Value::False | Value::True | Value::Function(_) => self.as_truth().hash(state),
+            Value::Int(int) => int.hash(state),
+            Value::Card(word) => word.card().hash(state),
+            Value::Big(big) => big.hash(state),
+            Value::Text(text) => text.hash(state),
+            Value::List(list) => hash_list(list, state),
+            Value::Map(map) => {
+                // A sum does not depend on the order of the entries.
+                let hasher = foldhash::quality::FixedState::default();
+                map.entries().iter().map(|entry| hasher.hash_one(entry)).fold(0, u64::wrapping_add).hash(state);
+            }
+        }
+    }
+}
+
+fn hash_list<H: Hasher>(list: &List, state: &mut H) {
+    let consecutive = |items: &[i64]| items.windows(2).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+    match list.items() {
+        _ if list.is_empty() => state.write_usize(0),
+        Items::Range { start, len } => (start, len).hash(state),
+        Items::Ints(items) if consecutive(items) => (items[0], items.len()).hash(state),
+        Items::Ints(items) => items.hash(state),
+        Items::Cards(items) => items.hash(state),
+        Items::Values(items, _) => items.hash(state),
+    }
+}
+
+/// A table with one entry for all values that are the same, in order of first appearance. A value that holds a
+/// function always gets an entry of its own.
+pub struct Distinct<T> {
+    entries: IndexMap<Same, T, foldhash::fast::RandomState>,
+}
+
+enum Same {
+    Plain(Value),
+    Apart(Value, usize),
+}
+
+impl Same {
+    fn value(&self) -> &Value {
+        let (Same::Plain(value) | Same::Apart(value, _)) = self;
+        value
+    }
+}
+
+impl PartialEq for Same {
+    #[inline]
+    fn eq(&self, other: &Same) -> bool {
+        match (self, other) {
+            (Same::Plain(a), Same::Plain(b)) => a.is_same(b),
+            (Same::Apart(_, a), Same::Apart(_, b)) => a == b,
+            _ => false,
+        }
+    }
+}
+
+impl Eq for Same {}
+
+impl Hash for Same {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Same::Plain(value) => value.hash(state),
+            Same::Apart(_, serial) => serial.hash(state),
+        }
+    }
+}
+
+impl<T> Default for Distinct<T> {
+    fn default() -> Distinct<T> {
+        Distinct { entries: IndexMap::default() }
+    }
+}
+
+impl<T> Distinct<T> {
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The index of the value's entry and its data, which `new` makes if the value has not been seen.
+    #[inline]
+    pub fn entry(&mut self, value: Value, new: impl FnOnce() -> T) -> (usize, &mut T) {
+        let key = if value.footprint().holds_function { Same::Apart(value, self.len()) } else { Same::Plain(value) };
+        let entry = self.entries.entry(key);
+        (entry.index(), entry.or_insert_with(new))
+    }
+
+    pub fn get(&self, index: usize) -> Option<(&Value, &T)> {
+        self.entries.get_index(index).map(|(key, data)| (key.value(), data))
+    }
+
+    pub fn data_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.values_mut()
+    }
+
+    pub fn into_entries(self) -> impl ExactSizeIterator<Item = (Value, T)> {
+        self.entries.into_iter().map(|(key, data)| (key.value().clone(), data))
+    }
+}
+
+impl Unpacked {
+    /// The items in the order of `sort`. Equal items keep their order.
+    pub fn sorted(self) -> List {
+        // Packed items that are equal cannot be told apart, so their sort need not be stable.
+        match self {
+            Unpacked::Ints(mut items) => {
+                items.sort_unstable();
+                items.into()
+            }
+            Unpacked::Cards(mut items) => {
+                items.sort_unstable();
+                items.into()
+            }
+            Unpacked::Values(items) => perfectly_ordered(items).into(),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! A deep copy of a value that can cross to another thread.
+
+use std::rc::Rc;
+
+use dashu_ratio::RBig;
+
+use super::{Entry, Function, Items, List, Map, Value};
+use crate::core::cards::Card;
+
+pub enum Portable {
+    None,
+    Truth(bool),
+    Int(i64),
+    Card(Card),
+    Big(RBig),
+    Text(String),
+    Range { start: i64, len: usize },
+    Ints(Vec<i64>),
+    Cards(Vec<Card>),
+    Values(Vec<Portable>),
+    Map(Vec<[Portable; 2]>),
+    Function { entry: Entry, arity: usize, captured: Vec<Portable>, chooses: bool },
+}
+
+impl From<&Value> for Portable {
+    fn from(value: &Value) -> Portable {
+        let all = |values: &[Value]| values.iter().map(Portable::from).collect();
+        match value {
+            Value::None => Portable::None,
+            Value::False => Portable::Truth(false),
+            Value::True => Portable::Truth(true),
+            Value::Int(int) => Portable::Int(*int),
+            Value::Card(word) => Portable::Card(word.card()),
+            Value::Big(big) => Portable::Big(RBig::clone(big)),
+            Value::Text(text) => Portable::Text(String::clone(text)),
+            Value::List(list) => match list.items() {
+                &Items::Range { start, len } => Portable::Range { start, len },
+                Items::Ints(items) => Portable::Ints(items.clone()),
+                Items::Cards(items) => Portable::Cards(items.clone()),
+                Items::Values(items, _) => Portable::Values(all(items)),
+            },
+            Value::Map(map) => {
+                Portable::Map(map.entries().iter().map(|(key, value)| [key.into(), value.into()]).collect())
+            }
+            Value::Function(function) => Portable::Function {
+                entry: function.entry,
+                arity: function.arity,
+                captured: all(&function.captured),
+                chooses: function.may_choose(),
+            },
+        }
+    }
+}
+
+impl From<&Portable> for Value {
+    fn from(portable: &Portable) -> Value {
+        let all = |values: &[Portable]| Vec::from_iter(values.iter().map(Value::from));
+        match portable {
+            Portable::None => Value::None,
+            Portable::Truth(truth) => (*truth).into(),
+            Portable::Int(int) => Value::Int(*int),
+            Portable::Card(card) => (*card).into(),
+            Portable::Big(big) => Value::Big(Rc::new(big.clone())),
+            Portable::Text(text) => text.as_str().into(),
+            &Portable::Range { start, len } => List::range(start, len).into(),
+            Portable::Ints(items) => items.clone().into(),
+            Portable::Cards(items) => items.clone().into(),
+            Portable::Values(items) => all(items).into(),
+            Portable::Map(entries) => {
+                Map::from_iter(entries.iter().map(|[key, value]| (key.into(), value.into()))).into()
+            }
+            Portable::Function { entry, arity, captured, chooses } => {
+                Function::new(*entry, *arity, all(captured), *chooses).into()
+            }
+        }
+    }
+}
