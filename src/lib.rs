@@ -4,6 +4,7 @@
 mod core;
 mod error;
 mod limits;
+mod load;
 mod source;
 mod syntax;
 mod value;

@@ -1,0 +1,135 @@
+//! Exact numbers, as people write them in data.
+
+use dashu_base::BitTest;
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
+
+use super::input::{is_digits, short, trim};
+use crate::error::{Code, Result};
+use crate::limits::{MAX_DIGITS, too_many_digits};
+
+/// Reads a whole number, a decimal or a fraction, or gives `None` if the text is something else.
+pub fn number(text: &str) -> Result<Option<RBig>> {
+    let text = trim(text);
+    if let Ok(small) = text.parse::<i64>() {
+        return Ok(Some(small.into()));
+    }
+    let Some((negative, form)) = parse(text) else { return Ok(None) };
+    let size = match form {
+        Form::Decimal { whole, places, exponent } => decimal(whole, places, exponent)?,
+        Form::Fraction { above, below } => match (integer(above)?, integer(below)?) {
+            (_, below) if below.is_zero() => {
+                let error = Code::Data.error(format!("`{}` divides by zero", short(text)));
+                return Err(error.help("the number after the `/` must not be 0"));
+            }
+            (above, below) => RBig::from_parts(above.into(), below),
+        },
+    };
+    Ok(Some(if negative { -size } else { size }))
+}
+
+/// Judges the spelling alone, so it is quick even for `1e99999`.
+pub fn is_number(text: &str) -> bool {
+    parse(text).is_some()
+}
+
+/// The bytes that a number's digits take, which may be far more than its spelling did.
+pub fn digit_bytes(number: &RBig) -> usize {
+    (number.numerator().bit_len() + number.denominator().bit_len()) / 8
+}
+
+enum Form<'a> {
+    Decimal { whole: &'a str, places: &'a str, exponent: i64 },
+    Fraction { above: &'a str, below: &'a str },
+}
+
+/// Gives whether the number is negative, and its parts.
+fn parse(text: &str) -> Option<(bool, Form<'_>)> {
+    let is_run = |digits: &str| digits.split('_').all(is_digits);
+    let (negative, text) = split_sign(text);
+    if let Some((above, below)) = text.split_once('/') {
+        return (is_run(above) && is_run(below)).then_some((negative, Form::Fraction { above, below }));
+    }
+    let (digits, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
+    let (whole, places) = digits.split_once('.').unwrap_or((digits, "0"));
+    let (shrinks, exponent) = split_sign(exponent);
+    if !((is_run(whole) || digits.starts_with('.')) && is_run(places) && is_digits(exponent)) {
+        return None;
+    }
+    // An exponent too long to parse is past the limit on digits whatever it is.
+    let exponent = i64::from(exponent.parse().unwrap_or(u32::MAX));
+    Some((negative, Form::Decimal { whole, places, exponent: if shrinks { -exponent } else { exponent } }))
+}
+
+/// Word processors turn a hyphen into a true minus sign.
+fn split_sign(text: &str) -> (bool, &str) {
+    match text.strip_prefix(['-', '−']) {
+        Some(rest) => (true, rest),
+        None => (false, text.strip_prefix('+').unwrap_or(text)),
+    }
+}
+
+fn integer(digits: &str) -> Result<UBig> {
+    let digits = digits.trim_start_matches(['0', '_']).replace('_', "");
+    if digits.len() > MAX_DIGITS {
+        return Err(too_many_digits());
+    }
+    // Only a zero has no digits left to parse.
+    Ok(digits.parse().unwrap_or(UBig::ZERO))
+}
+
+fn decimal(whole: &str, places: &str, exponent: i64) -> Result<RBig> {
+    let places = places.replace('_', "");
+    let digits = whole.replace('_', "") + &places;
+    let digits = digits.trim_start_matches('0');
+    let significant = digits.trim_end_matches('0');
+    if significant.is_empty() {
+        return Ok(RBig::ZERO);
+    }
+    let shift = exponent + (digits.len() - significant.len()) as i64 - places.len() as i64;
+    // The length of the longer part of the fraction is known before the power is computed.
+    let length = if shift < 0 { 1 - shift } else { significant.len() as i64 + shift };
+    if length > MAX_DIGITS as i64 {
+        return Err(too_many_digits());
+    }
+    let significant = IBig::from(integer(significant)?);
+    let power = UBig::from(10u8).pow(shift.unsigned_abs() as usize);
+    Ok(if shift < 0 { RBig::from_parts(significant, power) } else { (significant * power).into() })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_exact() {
+        let written =
+            "-3 +3 007 0.25 .5 -.5 1/3 −2/4 1_000 1e3 1.5E-2 12.50e+1 -0.0 0/5 0e99999999999 9223372036854775808";
+        let values = "-3 3 7 1/4 1/2 -1/2 1/3 -1/2 1000 1000 3/200 125 0 0 0 9223372036854775808";
+        let read: Vec<String> = written.split(' ').map(|text| number(text).unwrap().unwrap().to_string()).collect();
+        assert_eq!(read.join(" "), values);
+    }
+
+    #[test]
+    fn other_texts_are_not_numbers() {
+        for text in
+            "|-|.|5.|1.2.3|1,000|1 2|_1|1_|1__0|e3|1e|1e1.5|--1|+-1|1/|1/-2|1/2/3|0.5/2|0x10|NaN|2D|٣".split('|')
+        {
+            assert_eq!(number(text).unwrap(), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_limit_on_digits_is_exact() {
+        let nines = "9".repeat(MAX_DIGITS);
+        for (text, length) in
+            [("1e99999", MAX_DIGITS), ("1e-99999", MAX_DIGITS + 2), (&format!("0{nines}"), MAX_DIGITS)]
+        {
+            assert_eq!(number(text).unwrap().unwrap().to_string().len(), length);
+        }
+        for text in ["1e100000", "1e-100000", "1e99999999999999999999", &format!("{nines}9"), &format!("1/{nines}9")] {
+            assert_eq!(number(text).unwrap_err().code, Code::Limit);
+        }
+        assert_eq!(number("1/00").unwrap_err().message, "`1/00` divides by zero");
+    }
+}

@@ -1,0 +1,152 @@
+//! The checks that each reader's tests share, and what must hold for all readers together.
+
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use super::{Data, Deck, Loaded, decode, read};
+use crate::error::{Code, Error, Result};
+use crate::limits::{Budget, Limits, Stop};
+
+pub fn load(name: &str, text: &str) -> Result<Loaded> {
+    read(name, text, &Budget::new(Limits { max_memory: 1 << 20, ..Limits::default() }))
+}
+
+fn joined(items: impl IntoIterator<Item = impl ToString>, between: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<String>>().join(between)
+}
+
+pub fn shown(deck: &Deck) -> String {
+    match deck {
+        Deck::Integers(integers) => format!("integers {}", joined(integers, " ")),
+        Deck::Numbers(numbers) => format!("numbers {}", joined(numbers, " ")),
+        Deck::Cards(cards) => format!("cards {}", joined(cards, " ")),
+        Deck::Names(names) => joined(names.iter().map(|(name, copies)| format!("{copies} {name}")), "|"),
+        Deck::Json(data) => format!("json {}", shown_data(data)),
+    }
+}
+
+fn shown_data(data: &Data) -> String {
+    match data {
+        Data::None => "none".into(),
+        Data::Truth(truth) => truth.to_string(),
+        Data::Number(number) => number.to_string(),
+        Data::Text(text) => format!("'{text}'"),
+        Data::List(items) => format!("[{}]", joined(items.iter().map(shown_data), ", ")),
+        Data::Map(entries) => {
+            format!("{{{}}}", joined(entries.iter().map(|(key, value)| format!("{key}: {}", shown_data(value))), ", "))
+        }
+    }
+}
+
+fn notes_of(text: &str, deck: &str) -> Vec<String> {
+    let loaded = load("deck", text).unwrap_or_else(|error| panic!("{text:?}: {}", error.message));
+    assert_eq!(shown(&loaded.deck), deck, "{text:?}");
+    loaded.notes
+}
+
+/// Each text gives its deck, with no note.
+pub fn assert_reads(cases: &[(&str, &str)]) {
+    for (text, deck) in cases {
+        assert_eq!(notes_of(text, deck), [""; 0], "{text:?}");
+    }
+}
+
+/// Each text gives its deck, and one note with these words in it.
+pub fn assert_noted(cases: &[(&str, &str, &str)]) {
+    for (text, deck, words) in cases {
+        let notes = notes_of(text, deck);
+        assert!(matches!(&notes[..], [note] if note.contains(words)), "{text:?}: {notes:?}");
+    }
+}
+
+/// The text is refused at the part between `«` and `»`.
+fn refusal(marked: &str) -> Error {
+    let (start, end) = (marked.find('«').unwrap(), marked.find('»').unwrap() - '«'.len_utf8());
+    let Err(error) = load("deck", &marked.replace(['«', '»'], "")) else { panic!("{marked:?} was accepted") };
+    assert_eq!(error.data.as_ref().unwrap().range, start..end, "{marked:?}: {}", error.message);
+    let line = marked[..start].matches('\n').count() + 1;
+    assert!(error.message.starts_with(&format!("line {line} of deck: ")), "{marked:?}: {}", error.message);
+    error
+}
+
+/// Each case is a marked text, words from its help, the text after following that help, and the deck it then gives.
+pub fn assert_cured(cases: &[(&str, &str, &str, &str)]) {
+    for (marked, words, cured, deck) in cases {
+        let error = refusal(marked);
+        assert_eq!(error.code, Code::Data);
+        assert!(error.help.as_ref().unwrap().contains(words), "{marked:?}: {:?}", error.help);
+        notes_of(cured, deck);
+    }
+}
+
+#[test]
+fn what_would_outgrow_a_limit_is_refused_where_it_stands() {
+    let cases = [
+        "1 Opt\n«99999999999999 Mage»",
+        "«Mage x99999999999999999999999999»",
+        "30000 Opt\n«30000 Mage»",
+        "AS KH\n«99999999999999x Joker»",
+        "600000x AS\n«600000x KH»",
+        "name,count\n«Mage,99999999999999»",
+        "1\n«1e999999999»",
+        "[1,\n«1e999999999»]",
+        &format!("{}«1e99999»", "1e99999 ".repeat(25)),
+        &format!("[{}«1e99999»]", "1e99999,".repeat(25)),
+    ];
+    for marked in cases {
+        assert_eq!(refusal(marked).code, Code::Limit, "{marked}");
+    }
+    assert!(matches!(load("deck", "1000000x AS").unwrap().deck, Deck::Cards(cards) if cards.len() == 1_000_000));
+}
+
+#[test]
+fn every_reader_can_be_interrupted() {
+    let budget = Budget::new(Limits::default());
+    budget.stop.raise(Stop::Interrupt);
+    for text in ["1 2", "AS KH", "4 Mage", "name,count\nMage,4", "[1]"] {
+        assert_eq!(read("deck", text, &budget).unwrap_err().code, Code::Interrupted, "{text}");
+    }
+}
+
+#[test]
+fn formatted_documents_are_refused() {
+    assert_cured(&[
+        ("«<?xml version=\"1.0\"?>»\n<Deck/>", "plain text", "4 Opt", "4 Opt"),
+        ("«{\\rtf1 4 Opt}»", "plain text", "4 Opt", "4 Opt"),
+    ]);
+}
+
+/// Random bytes seldom get past the first checks, so most cases are made of pieces that the readers know.
+fn any_file() -> impl Strategy<Value = Vec<u8>> {
+    let pieces = "\n|\n|\n|\r| | | |,|,|;|\t|\"|\"|[|]|{|}|:|(|)|*|^|#|//|\\|.|/|-|x|×|e|0|1|4|60|000|\
+                  99999999999999999999|AS|Joker|♠|of|Mage|é|\u{301}|\u{A0}|\u{FEFF}|(XLN)|name|count|\
+                  board|Total|Deck|Lands|Sideboard|SB:|About|null";
+    let starts = vec!["", "", "", "name,count\n", "card;board\n", "sep=", "[", "{\"a\":", "4 ", "AS KH ", "1 2 "];
+    let text = (select(starts), prop::collection::vec(select(pieces.split('|').collect::<Vec<&str>>()), 0..16));
+    let marks: Vec<&[u8]> = vec![b"", b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
+    let bytes = (select(marks), prop::collection::vec(any::<u8>(), 0..32));
+    prop_oneof![
+        5 => text.prop_map(|(start, pieces)| (start.to_owned() + &pieces.concat()).into_bytes()),
+        1 => bytes.prop_map(|(mark, bytes)| [mark, &bytes].concat()),
+    ]
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 10_000,
+        rng_seed: RngSeed::Fixed(52),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn any_bytes_give_a_deck_or_an_error_in_place(bytes in any_file(), name in select(vec!["a", "a.csv", "a.json"])) {
+        let decoded = decode(name, bytes);
+        let is_text = decoded.is_ok();
+        if let Err(error) = decoded.and_then(|decoded| load(name, &decoded.text)) {
+            prop_assert!(error.help.is_some());
+            prop_assert!(error.data.as_ref().map_or(!is_text, |place| place.text.get(place.range.clone()).is_some()));
+        }
+    }
+}
