@@ -1,6 +1,7 @@
 //! A small pipeline language for decks of cards.
 #![allow(dead_code, unused_imports)]
 
+mod chance;
 mod core;
 mod error;
 mod limits;

@@ -1,0 +1,223 @@
+//! Cards drawn one after another, where the order counts. A shuffle is a draw of the whole deck.
+
+use std::collections::HashMap;
+
+use dashu_int::UBig;
+
+use super::groups::{Groups, Order, count_draws};
+use super::{Choice, Options, Weight, within_limit};
+use crate::chance::dice::Dice;
+use crate::error::Result;
+use crate::limits::Budget;
+use crate::value::number::{check_digits, falling_factorial};
+use crate::value::{List, Value, rearrange};
+
+/// `count` cards, which the deck must have.
+pub struct Draw {
+    pub count: usize,
+    pub deck: List,
+}
+
+impl Draw {
+    /// The first `count` swaps of a Fisher–Yates shuffle, made in whichever way touches the fewest cards.
+    #[inline]
+    pub(super) fn at_random(self, dice: &mut impl Dice, budget: &Budget) -> Result<List> {
+        const FEW: usize = 16;
+        let Draw { count, deck } = self;
+        let len = deck.len();
+        let mut partner = |place: usize| place + dice.index(len - place);
+        if count <= FEW {
+            let mut swaps = [0; FEW];
+            (0..count).for_each(|place| swaps[place] = partner(place));
+            // Each card is followed back through the earlier swaps to where it began.
+            let undo = |at: usize, (place, &partner): (usize, &usize)| if at == partner { place } else { at };
+            return Ok(deck.gather((0..count).map(|place| swaps[..place].iter().enumerate().rfold(swaps[place], undo))));
+        }
+        if count < len / 64 {
+            budget.reserve(count, 6 * size_of::<usize>())?;
+            let mut moved = HashMap::new();
+            return Ok(deck.gather((0..count).map(|place| {
+                let (here, there) = (moved.remove(&place).unwrap_or(place), partner(place));
+                if there == place { here } else { moved.insert(there, here).unwrap_or(there) }
+            })));
+        }
+        Ok(rearrange!(deck, budget, |mut cards| {
+            (0..count).for_each(|place| cards.swap(place, partner(place)));
+            cards.truncate(count);
+            cards.into()
+        }))
+    }
+}
+
+impl Choice for Draw {
+    #[inline]
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
+        self.at_random(dice, budget).map(Value::from)
+    }
+
+    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+        let Groups { faces, sizes, .. } = Groups::of(&self.deck, budget)?;
+        let whole = self.count == self.deck.len();
+        let instead = if whole {
+            "take only the cards that matter with `draw`, or `draw_hand` if their order does not"
+        } else {
+            "use `draw_hand` if the order does not matter, or make cards equal first, as with `map rank`"
+        };
+        let count = within_limit(count_draws(&sizes, self.count, Order::Counts, budget)?, instead, budget)?;
+        // All orders of a whole deck are equally likely, which saves working with its factorial.
+        let out_of = if whole { count.into() } else { falling_factorial(self.deck.len(), self.count)? };
+        Ok(Box::new(Draws { faces, sequence: Sequence::first(sizes, self.count, !whole), count, out_of }))
+    }
+}
+
+/// A cursor over the sequences of groups that can be drawn, in dictionary order.
+struct Sequence {
+    left: Vec<usize>,
+    groups: Vec<usize>,
+    /// The ways to draw each prefix of the sequence, from the empty one up, if they are wanted.
+    ways: Vec<UBig>,
+}
+
+impl Sequence {
+    fn first(sizes: Vec<usize>, len: usize, weighed: bool) -> Sequence {
+        let ways = if weighed { vec![UBig::ONE] } else { Vec::new() };
+        let mut sequence = Sequence { left: sizes, groups: Vec::with_capacity(len), ways };
+        sequence.fill(len);
+        sequence
+    }
+
+    fn ways(&self) -> UBig {
+        self.ways.last().cloned().unwrap_or(UBig::ONE)
+    }
+
+    fn push(&mut self, group: usize) {
+        self.ways.extend(self.ways.last().map(|ways| ways * self.left[group]));
+        self.left[group] -= 1;
+        self.groups.push(group);
+    }
+
+    fn fill(&mut self, len: usize) {
+        let mut group = 0;
+        while self.groups.len() < len {
+            if self.left[group] == 0 { group += 1 } else { self.push(group) }
+        }
+    }
+
+    /// When there is no next sequence, all the cards are back in their groups.
+    fn advance(&mut self) -> bool {
+        let len = self.groups.len();
+        while let Some(last) = self.groups.pop() {
+            self.left[last] += 1;
+            self.ways.pop();
+            if let Some(next) = (last + 1..self.left.len()).find(|&group| self.left[group] > 0) {
+                self.push(next);
+                self.fill(len);
+                return true;
+            }
+        }
+        false
+    }
+}
+
+struct Draws {
+    faces: List,
+    sequence: Sequence,
+    count: u64,
+    out_of: UBig,
+}
+
+impl Options for Draws {
+    fn count(&self) -> u64 {
+        self.count
+    }
+
+    fn value(&self) -> Value {
+        self.faces.gather(self.sequence.groups.iter().copied()).into()
+    }
+
+    fn weight(&self) -> Weight {
+        Weight { ways: self.sequence.ways(), out_of: self.out_of.clone() }
+    }
+
+    fn advance(&mut self, _: &Budget) -> Result<bool> {
+        Ok(self.sequence.advance())
+    }
+}
+
+/// Cards drawn until one of the `hits` comes up. There must be one.
+pub struct DrawUntil {
+    pub misses: List,
+    pub hits: List,
+}
+
+impl Choice for DrawUntil {
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
+        let (misses, hits) = (self.misses.len(), self.hits.len());
+        let count = (1..=misses).rev().take_while(|&left| dice.index(left + hits) < left).count();
+        let hit = self.hits.gather([dice.index(hits)].into_iter());
+        Draw { count, deck: self.misses }.at_random(dice, budget)?.join(hit, budget).map(Value::from)
+    }
+
+    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+        let (misses, hits) = (Groups::of(&self.misses, budget)?, Groups::of(&self.hits, budget)?);
+        let instead = "make cards equal first, as with `map color` or `map { it == AS }`";
+        let mut count = 0u64;
+        for missed in 0..=self.misses.len() {
+            let runs = count_draws(&misses.sizes, missed, Order::Counts, budget)?;
+            let total = runs.and_then(|runs| runs.checked_mul(hits.sizes.len() as u64)?.checked_add(count));
+            count = within_limit(total, instead, budget)?;
+        }
+        let size = self.misses.len() + self.hits.len();
+        Ok(Box::new(Runs {
+            faces: misses.faces.join(hits.faces, budget)?,
+            misses: Sequence::first(misses.sizes, 0, true),
+            hit_sizes: hits.sizes,
+            hit: 0,
+            unseen: size - 1,
+            count,
+            out_of: size.into(),
+        }))
+    }
+}
+
+/// Each run of misses, shortest first, with each hit after it.
+struct Runs {
+    /// The groups of misses, and then those of hits.
+    faces: List,
+    misses: Sequence,
+    hit_sizes: Vec<usize>,
+    hit: usize,
+    /// The cards left in the deck after this run.
+    unseen: usize,
+    count: u64,
+    out_of: UBig,
+}
+
+impl Options for Runs {
+    fn count(&self) -> u64 {
+        self.count
+    }
+
+    fn value(&self) -> Value {
+        self.faces.gather(self.misses.groups.iter().copied().chain([self.misses.left.len() + self.hit])).into()
+    }
+
+    fn weight(&self) -> Weight {
+        Weight { ways: self.misses.ways() * self.hit_sizes[self.hit], out_of: self.out_of.clone() }
+    }
+
+    fn advance(&mut self, _: &Budget) -> Result<bool> {
+        let missed = self.misses.groups.len();
+        self.hit = (self.hit + 1) % self.hit_sizes.len();
+        if self.hit > 0 || self.misses.advance() {
+            return Ok(true);
+        } else if missed == self.misses.left.iter().sum::<usize>() {
+            return Ok(false);
+        }
+        self.out_of *= self.unseen;
+        self.unseen -= 1;
+        check_digits(&self.out_of)?;
+        self.misses.fill(missed + 1);
+        Ok(true)
+    }
+}

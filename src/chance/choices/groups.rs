@@ -1,0 +1,76 @@
+//! A deck seen as groups of identical cards, which is what makes equal cards one case.
+
+use crate::error::Result;
+use crate::limits::Budget;
+use crate::value::{Distinct, List, Map};
+
+pub struct Groups {
+    /// One card of each group, in order of first appearance.
+    pub faces: List,
+    pub sizes: Vec<usize>,
+    /// The group of each card of the deck.
+    pub of_card: Vec<usize>,
+}
+
+impl Groups {
+    pub fn of(deck: &List, budget: &Budget) -> Result<Groups> {
+        budget.reserve(deck.len(), Map::ENTRY_SIZE)?;
+        let mut groups = Distinct::default();
+        let mut of_card = Vec::with_capacity(deck.len());
+        for card in deck.iter() {
+            budget.poll()?;
+            let (group, size) = groups.entry(card, || 0);
+            *size += 1;
+            of_card.push(group);
+        }
+        let (faces, sizes): (Vec<_>, _) = groups.into_entries().unzip();
+        Ok(Groups { faces: faces.into(), sizes, of_card })
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Order {
+    Counts,
+    Ignored,
+}
+
+/// How many distinct ways there are to take `count` cards from groups of these sizes, or `None` if that is past the
+/// limit on cases.
+pub fn count_draws(sizes: &[usize], count: usize, order: Order, budget: &Budget) -> Result<Option<u64>> {
+    let most = u128::from(budget.limits.max_cases);
+    let mut left: usize = sizes.iter().sum();
+    // Group by group, the ways to have taken each number of cards, from `fewest` up. Only numbers that can still reach
+    // `count` are kept, so each partial way leads to a result of its own, and their sum shows early if there are too many.
+    let (mut ways, mut fewest) = (vec![1u128], 0);
+    for &size in sizes {
+        left -= size;
+        let (low, high) = (count.saturating_sub(left), count.min(fewest + ways.len() - 1 + size));
+        let (mut next, mut sum) = (vec![0; high - low + 1], 0u128);
+        for (before, &ways) in (fewest..).zip(&ways) {
+            budget.poll()?;
+            for after in before.max(low)..=high.min(before + size) {
+                let places = if order == Order::Counts { binomial_up_to(after, before, most) } else { 1 };
+                let more = ways.saturating_mul(places);
+                sum = sum.saturating_add(more);
+                if sum > most {
+                    return Ok(None);
+                }
+                next[after - low] += more;
+            }
+        }
+        (ways, fewest) = (next, low);
+    }
+    Ok(Some(ways[0] as u64))
+}
+
+/// `n` choose `k`, or if that is over `most`, some number that is too.
+pub fn binomial_up_to(n: usize, k: usize, most: u128) -> u128 {
+    let mut ways = 1;
+    for term in 0..k.min(n - k) {
+        ways = ways * (n - term) as u128 / (term + 1) as u128;
+        if ways > most {
+            break;
+        }
+    }
+    ways
+}

@@ -1,0 +1,114 @@
+//! Cards drawn together, where the order does not count.
+
+use dashu_int::UBig;
+
+use super::groups::{Groups, Order, count_draws};
+use super::{Choice, Draw, Options, Weight, within_limit};
+use crate::chance::dice::Dice;
+use crate::error::Result;
+use crate::limits::Budget;
+use crate::value::number::binomial;
+use crate::value::{List, Unpacked, Value};
+
+/// A draw, sorted. The deck may hold no functions.
+pub struct Hand(pub Draw);
+
+/// Ties are broken strictly, or the order of two equal maps would show the order they were drawn in.
+fn sorted(cards: List, budget: &Budget) -> Result<List> {
+    Ok(match cards.unpack(budget)? {
+        Unpacked::Values(mut cards) => {
+            cards.sort_by(Value::strict_cmp);
+            cards.into()
+        }
+        packed => packed.sorted(),
+    })
+}
+
+impl Choice for Hand {
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
+        sorted(self.0.at_random(dice, budget)?, budget).map(Value::from)
+    }
+
+    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+        let Draw { count: size, deck } = self.0;
+        let deck = sorted(deck, budget)?;
+        let Groups { sizes, of_card, .. } = Groups::of(&deck, budget)?;
+        let instead = "make cards equal first, as with `map rank` or `map suit`";
+        let count = within_limit(count_draws(&sizes, size, Order::Ignored, budget)?, instead, budget)?;
+        let ends = sizes.iter().scan(0, |end, size| {
+            *end += size;
+            Some(*end)
+        });
+        let ends: Vec<usize> = ends.collect();
+        let mut hands = Hands {
+            group_end: of_card.iter().map(|&group| ends[group]).collect(),
+            has_twins: sizes.len() < deck.len(),
+            places: (0..size).collect(),
+            out_of: binomial(&deck.len().into(), &size.into(), budget)?,
+            ways: UBig::ONE,
+            deck,
+            count,
+        };
+        hands.weigh(budget)?;
+        Ok(Box::new(hands))
+    }
+}
+
+/// A cursor over hands, as rising places in the sorted deck. Of identical cards, a hand always holds the first ones.
+struct Hands {
+    deck: List,
+    /// For each card, the place after the last one identical to it.
+    group_end: Vec<usize>,
+    has_twins: bool,
+    places: Vec<usize>,
+    count: u64,
+    ways: UBig,
+    out_of: UBig,
+}
+
+impl Hands {
+    #[inline]
+    fn step(&mut self) -> bool {
+        let size = self.places.len();
+        let can_rise = |&card: &usize| self.group_end[self.places[card]] + size - card <= self.group_end.len();
+        let Some(card) = (0..size).rev().find(can_rise) else { return false };
+        let start = self.group_end[self.places[card]];
+        self.places[card..].iter_mut().zip(start..).for_each(|(place, next)| *place = next);
+        true
+    }
+
+    fn weigh(&mut self, budget: &Budget) -> Result<()> {
+        if self.has_twins {
+            self.ways = UBig::ONE;
+            for twins in self.places.chunk_by(|&a, &b| self.group_end[a] == self.group_end[b]) {
+                let group_size = self.group_end[twins[0]] - twins[0];
+                self.ways *= binomial(&group_size.into(), &twins.len().into(), budget)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Options for Hands {
+    fn count(&self) -> u64 {
+        self.count
+    }
+
+    fn value(&self) -> Value {
+        self.deck.gather(self.places.iter().copied()).into()
+    }
+
+    fn weight(&self) -> Weight {
+        Weight { ways: self.ways.clone(), out_of: self.out_of.clone() }
+    }
+
+    fn advance(&mut self, budget: &Budget) -> Result<bool> {
+        let moved = self.step();
+        self.weigh(budget).map(|()| moved)
+    }
+
+    fn skip(&mut self, most: u64, budget: &Budget) -> Result<u64> {
+        let skipped = (0..most.min(1 << 16)).take_while(|_| self.step()).count();
+        self.weigh(budget).map(|()| skipped as u64)
+    }
+}

@@ -1,0 +1,81 @@
+//! The kinds of choice. Each can be made at random, or list its distinct results one by one with their exact chances.
+
+mod draws;
+mod groups;
+mod hands;
+mod single;
+mod weaves;
+
+use dashu_int::UBig;
+
+pub use draws::{Draw, DrawUntil};
+pub use hands::Hand;
+pub use single::{Cut, OneOf, Table, Weighted};
+pub use weaves::{Interleave, Riffle};
+
+use super::dice::Dice;
+use super::rounds::Trail;
+use crate::error::{Code, Error, Result, grouped};
+use crate::limits::Budget;
+use crate::value::Value;
+
+/// A choice with at least one possible result. Making one should cost little, since a search does so for every case
+/// and asks for the options only once.
+pub trait Choice {
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value>;
+
+    /// A cursor at the first result. A choice with more results than a search may have cases is refused.
+    fn options(self, budget: &Budget) -> Result<Box<dyn Options>>;
+}
+
+/// A cursor over the distinct results of a choice.
+pub trait Options {
+    /// How many there are, or where that is slow to find, a number no smaller. It only guides how work is shared.
+    fn count(&self) -> u64;
+
+    fn value(&self) -> Value;
+
+    fn weight(&self) -> Weight;
+
+    /// Moves to the next result, if there is one.
+    fn advance(&mut self, budget: &Budget) -> Result<bool>;
+
+    /// Moves on by some results, at most `most`, and gives how many: none only if there are no more.
+    fn skip(&mut self, _most: u64, budget: &Budget) -> Result<u64> {
+        self.advance(budget).map(u64::from)
+    }
+
+    /// The picks behind the current result, if it stands for several choices.
+    fn trail(&self) -> Option<&Trail> {
+        None
+    }
+}
+
+/// A chance, as a fraction that is never reduced.
+#[derive(Clone)]
+pub struct Weight {
+    pub ways: UBig,
+    pub out_of: UBig,
+}
+
+impl Weight {
+    pub const CERTAIN: Weight = Weight { ways: UBig::ONE, out_of: UBig::ONE };
+
+    #[inline]
+    pub fn times(&self, other: &Weight) -> Weight {
+        Weight { ways: &self.ways * &other.ways, out_of: &self.out_of * &other.out_of }
+    }
+}
+
+/// The count, if there is one within the limit on cases. Otherwise an error that says what to write `instead`.
+fn within_limit(count: Option<u64>, instead: &str, budget: &Budget) -> Result<u64> {
+    count.filter(|&count| count <= budget.limits.max_cases).ok_or_else(|| too_wide(instead, budget))
+}
+
+#[cold]
+fn too_wide(instead: &str, budget: &Budget) -> Error {
+    let most = grouped(budget.limits.max_cases);
+    Code::Limit
+        .error(format!("this choice alone has more results than the limit of {most} cases"))
+        .help(format!("{instead}, or estimate with `simulate`; `--max-cases` raises the limit"))
+}

@@ -1,0 +1,158 @@
+//! Choices of one thing: an item, a key by its weight, or a place to cut.
+
+use dashu_int::UBig;
+
+use super::groups::Groups;
+use super::{Choice, Options, Weight, within_limit};
+use crate::chance::dice::Dice;
+use crate::chance::rounds::Trail;
+use crate::error::Result;
+use crate::limits::Budget;
+use crate::value::{Items, List, Value};
+
+const INSTEAD: &str = "choose from fewer options";
+
+/// One item of a list that is not empty.
+pub struct OneOf(pub List);
+
+impl Choice for OneOf {
+    #[inline]
+    fn sample(self, dice: &mut impl Dice, _: &Budget) -> Result<Value> {
+        Ok(self.0.at(dice.index(self.0.len())))
+    }
+
+    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+        let OneOf(list) = self;
+        if let Items::Range { .. } = list.items() {
+            return Even::boxed(list.len(), budget, move |index| list.at(index));
+        }
+        let Groups { faces, sizes, .. } = Groups::of(&list, budget)?;
+        Weighted(faces.iter().zip(sizes.into_iter().map(UBig::from)).collect()).options(budget)
+    }
+}
+
+/// One of some distinct values, each with its share of the total. No share is zero.
+pub struct Weighted(pub Vec<(Value, UBig)>);
+
+impl Weighted {
+    fn total(&self) -> UBig {
+        self.0.iter().map(|(_, ways)| ways).sum()
+    }
+}
+
+impl Choice for Weighted {
+    fn sample(self, dice: &mut impl Dice, _: &Budget) -> Result<Value> {
+        let roll = dice.below_big(&self.total());
+        let mut passed = UBig::ZERO;
+        let landed = self.0.into_iter().find(|(_, ways)| {
+            passed += ways;
+            roll < passed
+        });
+        Ok(landed.map(|(value, _)| value).into())
+    }
+
+    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+        within_limit(Some(self.0.len() as u64), INSTEAD, budget)?;
+        let total = self.total();
+        Ok(Box::new(Table::new(self.0.into_iter().map(|(value, ways)| (value, ways, None)).collect(), total)))
+    }
+}
+
+/// A deck, cut anywhere or not at all.
+pub struct Cut(pub List);
+
+impl Cut {
+    fn at(&self, place: usize) -> Value {
+        self.0.gather((place..self.0.len()).chain(0..place)).into()
+    }
+}
+
+impl Choice for Cut {
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
+        budget.reserve(self.0.len(), self.0.item_size())?;
+        Ok(self.at(dice.index(self.0.len().max(1))))
+    }
+
+    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+        // A deck that repeats itself has only as many distinct cuts as its pattern is long.
+        let cards = Groups::of(&self.0, budget)?.of_card;
+        let repeats_after =
+            |&shift: &usize| cards.len().is_multiple_of(shift) && cards[shift..] == cards[..cards.len() - shift];
+        let distinct = (1..=cards.len()).find(repeats_after).unwrap_or(1);
+        Even::boxed(distinct, budget, move |place| self.at(place))
+    }
+}
+
+/// Equally likely results, each made from its index when it is wanted.
+struct Even<F> {
+    count: usize,
+    index: usize,
+    make: F,
+}
+
+impl<F: Fn(usize) -> Value + 'static> Even<F> {
+    fn boxed(count: usize, budget: &Budget, make: F) -> Result<Box<dyn Options>> {
+        within_limit(Some(count as u64), INSTEAD, budget)?;
+        Ok(Box::new(Even { count, index: 0, make }))
+    }
+}
+
+impl<F: Fn(usize) -> Value> Options for Even<F> {
+    fn count(&self) -> u64 {
+        self.count as u64
+    }
+
+    fn value(&self) -> Value {
+        (self.make)(self.index)
+    }
+
+    fn weight(&self) -> Weight {
+        Weight { ways: UBig::ONE, out_of: self.count.into() }
+    }
+
+    fn advance(&mut self, budget: &Budget) -> Result<bool> {
+        Ok(self.skip(1, budget)? == 1)
+    }
+
+    fn skip(&mut self, most: u64, _: &Budget) -> Result<u64> {
+        let skipped = most.min((self.count - 1 - self.index) as u64);
+        self.index += skipped as usize;
+        Ok(skipped)
+    }
+}
+
+/// Results that are all known already, each with its ways, and its picks if it stands for several choices.
+pub struct Table {
+    rows: Vec<(Value, UBig, Option<Trail>)>,
+    out_of: UBig,
+    index: usize,
+}
+
+impl Table {
+    pub fn new(rows: Vec<(Value, UBig, Option<Trail>)>, out_of: UBig) -> Table {
+        Table { rows, out_of, index: 0 }
+    }
+}
+
+impl Options for Table {
+    fn count(&self) -> u64 {
+        self.rows.len() as u64
+    }
+
+    fn value(&self) -> Value {
+        self.rows[self.index].0.clone()
+    }
+
+    fn weight(&self) -> Weight {
+        Weight { ways: self.rows[self.index].1.clone(), out_of: self.out_of.clone() }
+    }
+
+    fn advance(&mut self, _: &Budget) -> Result<bool> {
+        self.index += 1;
+        Ok(self.index < self.rows.len())
+    }
+
+    fn trail(&self) -> Option<&Trail> {
+        self.rows[self.index].2.as_ref()
+    }
+}

@@ -1,0 +1,59 @@
+//! Random numbers. Only the generator comes from a crate: ranges are drawn here, so that a seed's results do not change
+//! with a dependency.
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+use rand_xoshiro::Xoroshiro128PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+/// All that a sampler may ask for. The tests put an exhaustive search behind it, and so check every sampler exactly.
+pub trait Dice {
+    /// A number under `bound`, which is not zero, each as likely as any other.
+    fn below(&mut self, bound: u64) -> u64;
+
+    fn index(&mut self, len: usize) -> usize {
+        self.below(len as u64) as usize
+    }
+
+    fn below_big(&mut self, bound: &UBig) -> UBig {
+        if let Ok(bound) = u64::try_from(bound) {
+            return self.below(bound).into();
+        }
+        let words = bound.bit_len().div_ceil(32);
+        loop {
+            let bits = (0..words).fold(UBig::ZERO, |bits, _| (bits << 32) + self.below(1 << 32));
+            let candidate = bits >> (words * 32 - bound.bit_len());
+            if candidate < *bound {
+                return candidate;
+            }
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Random(Xoroshiro128PlusPlus);
+
+impl Random {
+    #[inline]
+    pub fn new(seed: u64) -> Random {
+        Random(Xoroshiro128PlusPlus::seed_from_u64(seed))
+    }
+
+    pub fn next_seed(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+}
+
+impl Dice for Random {
+    /// Lemire's method: scale a random word, and reject the few words that would favour some results.
+    #[inline]
+    fn below(&mut self, bound: u64) -> u64 {
+        loop {
+            let scaled = u128::from(self.0.next_u64()) * u128::from(bound);
+            let remainder = scaled as u64;
+            if remainder >= bound || remainder >= bound.wrapping_neg() % bound {
+                return (scaled >> 64) as u64;
+            }
+        }
+    }
+}

@@ -1,0 +1,313 @@
+//! `prove`, `odds` and `simulate`: runs a body for every case or trial, and gathers what it gives.
+
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+use super::choices::Weight;
+use super::parallel::Handover;
+use super::tally::Tally;
+use super::tape::{Path, Tape};
+use super::trials::Trials;
+use super::{Chance, Counts, Pick, Player, Rules, Scene, Source, choice_refused};
+use crate::error::{Code, Error, Note, Result, counted, grouped};
+use crate::limits::Budget;
+use crate::value::{Map, Portable, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Form {
+    Prove,
+    Odds,
+    Simulate { trials: u64 },
+}
+
+impl Form {
+    pub fn name(self) -> &'static str {
+        match self {
+            Form::Prove => "prove",
+            Form::Odds => "odds",
+            Form::Simulate { .. } => "simulate",
+        }
+    }
+}
+
+pub struct Findings {
+    /// `true` for a proof, and otherwise the map of outcomes.
+    pub value: Value,
+    pub covered: u64,
+    pub dropped: u64,
+}
+
+pub struct Failure {
+    pub error: Error,
+    /// The case that failed, if one of an exact search did. A search that ran past a limit has none.
+    pub case: Option<Vec<Pick<Portable>>>,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Failure {
+        Failure { error, case: None }
+    }
+}
+
+/// What another thread needs to walk the same cases.
+#[derive(Clone, Copy)]
+pub(super) struct Plan {
+    form: Form,
+    rules: Rules,
+    seed: u64,
+}
+
+/// A walk through the cases of one form. One thread may do it all, or several may each do stretches of their own.
+pub(super) struct Survey {
+    pub plan: Plan,
+    scene: Box<Scene>,
+    pub tally: Tally<()>,
+    pub covered: u64,
+    pub finished: bool,
+}
+
+pub fn survey(player: &mut dyn Player, form: Form) -> Result<Findings, Failure> {
+    let chance = player.chance();
+    let around = chance.scene.rules;
+    let plan = chance.plan(form)?;
+    #[cfg(test)]
+    if chance.strategy == super::Strategy::Plain && !matches!(form, Form::Simulate { .. }) {
+        return Ok(super::oracle::survey(player, form, plan.rules)?);
+    }
+    let outer = chance.counts;
+    // A search inside another spends the same allowance of cases.
+    let shares_limit = around.exact_for.is_some();
+    chance.counts = Counts { run: if shares_limit { outer.run } else { 0 }, dropped: 0 };
+    chance.widest = chance.widest.filter(|_| shares_limit);
+
+    let mut survey = Survey::new(plan);
+    let walked = if around.repeated_by.is_none() { survey.walk_outermost(player) } else { survey.walk(player, None) };
+    let chance = player.chance();
+    let Counts { run, dropped } = chance.counts;
+    chance.counts = Counts { run: if shares_limit { run } else { outer.run }, ..outer };
+    walked?;
+    let covered = survey.covered;
+    Ok(Findings { value: conclude(form, covered, survey.tally)?, covered, dropped })
+}
+
+/// Runs one case again, with its choices made as they were. An error in it comes back with the case told.
+pub fn replay(player: &mut dyn Player, form: Form, case: &[Pick<Portable>], traced: bool) -> Result<()> {
+    let picks = Vec::from_iter(case.iter().map(|pick| Pick { site: pick.site, value: Value::from(&pick.value) }));
+    let values = Vec::from_iter(picks.iter().map(|pick| pick.value.clone()));
+    let rules = Rules { traced, ..player.chance().plan(form)?.rules };
+    let played = Scene::new(Source::Replay(values.into_iter()), rules).play(player, &Value::None);
+    played.map(drop).map_err(|error| tell_case(error, form, &picks))
+}
+
+impl Chance {
+    fn plan(&mut self, form: Form) -> Result<Plan> {
+        let Scene { source, rules: around, position, .. } = &mut *self.scene;
+        let name = Some(form.name());
+        let rules = Rules { repeated_by: name, exact_for: name, step_of: None, traced: false };
+        match (form, source) {
+            (Form::Prove | Form::Odds, _) => Ok(Plan { form, rules, seed: 0 }),
+            (_, Source::Performance(dice) | Source::Trials(Trials { dice, .. })) => {
+                *position += 1;
+                Ok(Plan { form, rules: Rules { exact_for: None, ..rules }, seed: dice.next_seed() })
+            }
+            (_, Source::Refused(operation)) => Err(choice_refused("simulate", operation)),
+            _ => Err(Code::Chance
+                .error(format!(
+                    "`simulate` gives an estimate, which has no place inside `{}`",
+                    around.exact_for.unwrap_or("odds")
+                ))
+                .help("use `odds` here, which is exact")),
+        }
+    }
+}
+
+impl Survey {
+    pub fn new(plan: Plan) -> Survey {
+        let source = match plan.form {
+            Form::Simulate { trials } => Source::Trials(Trials::new(plan.seed, trials)),
+            Form::Prove | Form::Odds => Source::Search(Tape::default()),
+        };
+        Survey { plan, scene: Scene::new(source, plan.rules), tally: Tally::default(), covered: 0, finished: false }
+    }
+
+    /// Walks every case, and from time to time shows progress and considers calling on other threads.
+    fn walk_outermost(&mut self, player: &mut dyn Player) -> Result<(), Failure> {
+        let mut handover = Handover::new(player);
+        let (mut walked, mut next_look) = (0, 1);
+        while !self.finished {
+            self.run_case(player)?;
+            walked += 1;
+            let widths = (walked == next_look).then(|| self.widths());
+            self.advance(player.budget())?;
+            if let Some(widths) = widths.filter(|_| !self.finished) {
+                next_look += (walked / 8).clamp(1, 4096);
+                let total = if let [only] = widths[..] { Some(only) } else { None };
+                player.budget().progress.set(walked, total);
+                handover.consider(self, player, &widths, total)?;
+            }
+        }
+        player.budget().progress.set(0, None);
+        Ok(())
+    }
+
+    /// Walks the cases from here up to a path, or to the end.
+    pub fn walk(&mut self, player: &mut dyn Player, end: Option<&[u64]>) -> Result<(), Failure> {
+        while !self.finished && end.is_none_or(|end| self.is_before(end)) {
+            self.run_case(player)?;
+            self.advance(player.budget())?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn run_case(&mut self, player: &mut dyn Player) -> Result<(), Failure> {
+        match self.scene.play(player, &Value::None).map_err(|error| self.failure(error))? {
+            None => player.chance().counts.dropped += 1,
+            Some(outcome) => {
+                self.covered += 1;
+                if self.plan.form != Form::Prove {
+                    check_outcome(&outcome)?;
+                    let weight =
+                        if let Source::Search(tape) = &self.scene.source { tape.weight() } else { &Weight::CERTAIN };
+                    self.tally.add(outcome, weight, || (), player.budget())?;
+                }
+            }
+        }
+        if let Source::Search(_) = self.scene.source {
+            let most = player.budget().limits.max_cases;
+            player.chance().count_case(most)?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn failure(&self, error: Error) -> Failure {
+        match &self.scene.source {
+            _ if matches!(error.code, Code::Limit | Code::Interrupted) => error.into(),
+            Source::Search(tape) => {
+                let picks = tape.picks();
+                let case = picks.iter().map(|pick| Pick { site: pick.site, value: Portable::from(&pick.value) });
+                Failure { case: Some(case.collect()), error: tell_case(error, self.plan.form, &picks) }
+            }
+            _ => error.note(format!("This was in trial {} of `simulate`.", grouped(self.path()[0] + 1))).into(),
+        }
+    }
+
+    #[inline]
+    fn advance(&mut self, budget: &Budget) -> Result<()> {
+        let Scene { source, journal, .. } = &mut *self.scene;
+        self.finished = !match source {
+            Source::Search(tape) => tape.advance(journal, budget)?,
+            Source::Trials(trials) => trials.advance(),
+            _ => false,
+        };
+        Ok(())
+    }
+
+    /// The path of the next case. A trial's path is its number.
+    pub fn path(&self) -> Path {
+        match &self.scene.source {
+            Source::Search(tape) => tape.path().collect(),
+            Source::Trials(trials) => vec![trials.current],
+            _ => Path::new(),
+        }
+    }
+
+    #[inline]
+    fn is_before(&self, path: &[u64]) -> bool {
+        match &self.scene.source {
+            Source::Search(tape) => tape.path().lt(path.iter().copied()),
+            Source::Trials(trials) => trials.current < path[0],
+            _ => false,
+        }
+    }
+
+    fn widths(&self) -> Vec<u64> {
+        match &self.scene.source {
+            Source::Search(tape) => tape.widths(),
+            Source::Trials(trials) => vec![trials.total],
+            _ => Vec::new(),
+        }
+    }
+
+    /// Skips to the first case at or after a path. The path need not be a real case's.
+    pub fn seek(&mut self, player: &mut dyn Player, path: &[u64]) -> Result<()> {
+        while !self.finished && self.is_before(path) {
+            let Scene { source, journal, .. } = &mut *self.scene;
+            match source {
+                Source::Search(tape) => match tape.turn_towards(path, journal, player.budget())? {
+                    Some(more) => self.finished = !more,
+                    None => self.probe(player)?,
+                },
+                Source::Trials(trials) => trials.current = path[0],
+                _ => self.finished = true,
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs the next case just far enough to put its next choice on the tape. If it has no more, it is skipped.
+    fn probe(&mut self, player: &mut dyn Player) -> Result<()> {
+        let depth = self.path().len();
+        let set_probing = |scene: &mut Scene, probing: bool| {
+            if let Source::Search(tape) = &mut scene.source {
+                tape.set_probing(probing);
+            }
+        };
+        set_probing(&mut self.scene, true);
+        let played = self.scene.play(player, &Value::None);
+        set_probing(&mut self.scene, false);
+        // The case comes before the path, so another thread reports it. If it fails here, it has failed there first.
+        played?;
+        if self.path().len() == depth { self.advance(player.budget()) } else { Ok(()) }
+    }
+}
+
+#[inline]
+pub(super) fn check_outcome(outcome: &Value) -> Result<()> {
+    if outcome.footprint().holds_function {
+        let error = Code::WrongKind.error("the outcome is a function, or holds one, and functions cannot be counted");
+        return Err(error.help("a step needs a deck to work on, as in `pack | shuffle | top`"));
+    }
+    Ok(())
+}
+
+pub(super) fn conclude(form: Form, covered: u64, tally: Tally<()>) -> Result<Value> {
+    if covered == 0 {
+        let noun = if let Form::Simulate { .. } = form { "trial" } else { "case" };
+        let error =
+            Code::Chance.error(format!("`given` dropped every {noun}, so `{}` has nothing to say", form.name()));
+        return Err(error.help("check that the conditions after `given` can all hold at once"));
+    }
+    if form == Form::Prove {
+        return Ok(Value::True);
+    }
+    let outcomes = tally.into_sorted();
+    // Sharing over what was kept, rather than over everything, is what makes up for the cases that `given` dropped.
+    let total = if form == Form::Odds { outcomes.iter().map(|(_, ways)| ways).sum() } else { UBig::ONE };
+    let share = |ways: UBig| Value::number(RBig::from_parts(ways.into(), total.clone()));
+    outcomes.into_iter().map(|(outcome, ways)| Ok((outcome, share(ways)?))).collect::<Result<Map>>().map(Value::from)
+}
+
+/// Adds the story of a case to its error: each choice, where it was made, and what was picked.
+fn tell_case(mut error: Error, form: Form, picks: &[Pick]) -> Error {
+    const MOST_TOLD: usize = 60;
+    if picks.is_empty() || error.notes.len() > 2 * MOST_TOLD {
+        return error;
+    }
+    let heading = format!("In this case of `{}`:", form.name());
+    let told = picks.iter().take(MOST_TOLD).map(|pick| Note {
+        span: Some(pick.site.span),
+        text: format!(
+            "{} {}",
+            if pick.site.operation == "choose" { "picked" } else { "gave" },
+            pick.value.shortened(320)
+        ),
+    });
+    let untold =
+        (picks.len() > MOST_TOLD).then(|| format!("…and {}.", counted(picks.len() - MOST_TOLD, "more choice")));
+    let plain = |text: String| Note { text, span: None };
+    // An inner form's case happened within this one, so this one is told first.
+    error.notes.splice(0..0, [plain(heading)].into_iter().chain(told).chain(untold.map(plain)));
+    error
+}
