@@ -4,8 +4,12 @@
 mod chance;
 mod core;
 mod error;
+mod eval;
+mod frontend;
 mod limits;
 mod load;
+mod ops;
+mod resolve;
 mod source;
 mod syntax;
 mod value;

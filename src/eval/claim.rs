@@ -1,0 +1,94 @@
+//! `expect`, `given` and the conclusion of a proof.
+
+use super::compile::Compiler;
+use super::operator::{Sides, not_a_truth};
+use super::{Code, Machine, code};
+use crate::error::{self, Error, grouped};
+use crate::resolve::tree::{Claim, Expr, Node};
+use crate::source::Span;
+use crate::syntax::ast::Logic;
+use crate::value::Value;
+
+impl Compiler<'_> {
+    pub fn given(&mut self, condition: &Expr) -> Code {
+        let (test, span) = (self.test(condition), condition.span);
+        code(move |machine, frame| match test.holds(machine, frame)? {
+            true => Ok(Value::True),
+            false => Err(machine.chance.false_given().or_at(span)),
+        })
+    }
+
+    /// Code that gives `true`, or else an error that shows the part that is false.
+    pub fn claim(&mut self, claim: Claim, condition: &Expr) -> Code {
+        let span = condition.span;
+        match &condition.node {
+            Node::Remembered(inner) => self.claim(claim, inner),
+            Node::Logic(Logic::And, parts) => {
+                let parts = Vec::from_iter(parts.iter().map(|part| self.claim(claim, part)));
+                code(move |machine, frame| parts.iter().try_fold(Value::True, |_, part| part(machine, frame)))
+            }
+            Node::Compare(comparison, sides) => {
+                let (left, right) = (self.operand(&sides[0]), self.operand(&sides[1]));
+                let (comparison, sides) = (*comparison, Sides::of(sides, span));
+                code(move |machine, frame| {
+                    let values = [left.get(machine, frame)?, right.get(machine, frame)?];
+                    match sides.compare(comparison, &values[0], &values[1])? {
+                        true => Ok(Value::True),
+                        false => Err(show_sides(refuted(claim), sides, &values)),
+                    }
+                })
+            }
+            _ => {
+                let condition = self.operand(condition);
+                code(move |machine, frame| {
+                    machine.watch.last_comparison = None;
+                    match condition.get(machine, frame)? {
+                        Value::True => Ok(Value::True),
+                        Value::False => Err(plainly_false(claim, span, machine)),
+                        other => Err(not_a_truth(&other).at(span)),
+                    }
+                })
+            }
+        }
+    }
+}
+
+fn refuted(claim: Claim) -> Error {
+    match claim {
+        Claim::Expectation => error::Code::Expect.error("this was expected to be true, but it is false"),
+        Claim::Conclusion => error::Code::Disproved.error("the proof fails: this is not always true"),
+    }
+}
+
+/// The error for a claim that is no comparison. A replay knows the last one made on the way, which usually explains it.
+#[cold]
+fn plainly_false(claim: Claim, span: Span, machine: &mut Machine<'_>) -> Error {
+    let error = refuted(claim).label(span, "this is false");
+    match machine.watch.last_comparison.take() {
+        Some((sides, values)) => show_sides(error, sides, &values),
+        None => error,
+    }
+}
+
+#[cold]
+fn show_sides(mut error: Error, sides: Sides, values: &[Value; 2]) -> Error {
+    for (span, value) in sides.each.into_iter().zip(values) {
+        error = error.label(span, format!("this is {}", value.brief()));
+    }
+    // Two long decks may be alike for all that a label has room for.
+    let [left, right] = values.each_ref().map(|value| value.shortened(320));
+    if left == values[0].brief() && right == values[1].brief() {
+        return error;
+    }
+    error = error.note(format!("left:  {left}")).note(format!("right: {right}"));
+    let [Value::List(left), Value::List(right)] = values else { return error };
+    match left.iter().zip(right.iter()).take(1 << 28).enumerate().find(|(_, (a, b))| a != b) {
+        Some((index, (a, b))) => error.note(format!(
+            "They first differ at position {}: {} and {}.",
+            grouped(index + 1),
+            a.brief(),
+            b.brief()
+        )),
+        None => error,
+    }
+}

@@ -1,0 +1,140 @@
+//! The state of one thread that is running code, and the checkpoint on every call.
+
+use std::rc::Rc;
+
+use super::Compiled;
+use super::watch::Watch;
+use crate::chance::{Chance, Site};
+use crate::error::{Code, Error, Result, grouped};
+use crate::frontend::Frontend;
+use crate::limits::{Budget, MAX_CALLS, StopFlag};
+use crate::ops::{Prepared, Runtime};
+use crate::resolve::tree;
+use crate::source::Sources;
+use crate::value::{Function, Value};
+
+pub struct Machine<'a> {
+    pub(super) functions: &'a [Compiled],
+    pub(super) globals: &'a [Value],
+    pub(super) budget: &'a Budget,
+    pub(super) chance: &'a mut Chance,
+    pub(super) frontend: &'a mut dyn Frontend,
+    pub(super) stage: Option<Stage<'a>>,
+    pub(super) watch: Watch,
+    pub(super) calls: usize,
+    /// The budget's flag, one pointer nearer, since every call reads it.
+    stop: &'a StopFlag,
+    /// The lowest address that a call may start at.
+    stack_floor: usize,
+}
+
+/// What only the main thread has: the program as it was written, for traces and replays.
+#[derive(Clone, Copy)]
+pub struct Stage<'a> {
+    pub functions: &'a [tree::Function],
+    pub sources: &'a Sources,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(
+        functions: &'a [Compiled],
+        globals: &'a [Value],
+        budget: &'a Budget,
+        chance: &'a mut Chance,
+        frontend: &'a mut dyn Frontend,
+        stage: Option<Stage<'a>>,
+    ) -> Machine<'a> {
+        // Enough for the deepest expression between two calls, and for whatever an operation does at the bottom of it.
+        const HEADROOM: usize = 16 << 20;
+        let room = stacker::remaining_stack().map_or(usize::MAX, |bytes| bytes.saturating_sub(HEADROOM));
+        let (stop, stack_floor) = (&*budget.stop, stack_address().saturating_sub(room));
+        Machine {
+            functions,
+            globals,
+            budget,
+            chance,
+            frontend,
+            stage,
+            watch: Watch::default(),
+            calls: 0,
+            stop,
+            stack_floor,
+        }
+    }
+
+    /// Runs a top-level statement, and gives its value and its frame.
+    pub fn run_statement(&mut self, statement: &Compiled) -> Result<(Value, Vec<Value>)> {
+        self.budget.poll()?;
+        let mut frame = vec![Value::None; statement.frame_size];
+        Ok(((statement.body)(self, &mut frame)?, frame))
+    }
+
+    /// Runs a function in a frame that has been filled in.
+    #[inline(always)]
+    pub(super) fn enter(&mut self, function: &Compiled, frame: &mut [Value]) -> Result<Value> {
+        if self.calls >= MAX_CALLS || self.stop.is_raised() || stack_address() < self.stack_floor {
+            return Err(self.cannot_enter());
+        }
+        self.calls += 1;
+        let result = (function.body)(self, frame);
+        self.calls -= 1;
+        result
+    }
+
+    #[cold]
+    fn cannot_enter(&self) -> Error {
+        if self.stop.is_raised() {
+            return self.budget.stopped();
+        }
+        let message = match self.calls {
+            MAX_CALLS.. => format!("this is past the limit of {} calls in progress", grouped(MAX_CALLS)),
+            calls => format!("these {} calls in progress have reached the limit of the stack", grouped(calls)),
+        };
+        let help = "a function that calls itself needs a case where it stops; for a long loop, use `repeat`, `until` or `fold`";
+        Code::Limit.error(message).help(help)
+    }
+}
+
+#[inline(always)]
+fn stack_address() -> usize {
+    let marker = 0u8;
+    std::ptr::from_ref(&marker).addr()
+}
+
+impl Compiled {
+    /// Puts what a function captured, and if need be the function itself, in its frame.
+    #[inline(always)]
+    pub(super) fn furnish(&self, frame: &mut [Value], function: &Rc<Function>) {
+        for (&slot, value) in self.capture_slots.iter().zip(&function.captured) {
+            frame[slot].set(value.clone());
+        }
+        if let Some(slot) = self.own_slot {
+            frame[slot].set(Value::Function(function.clone()));
+        }
+    }
+}
+
+impl Runtime for Machine<'_> {
+    fn prepare(&mut self, code: usize, function: &Rc<Function>) -> Prepared {
+        let compiled = &self.functions[code];
+        let mut frame = Vec::from_iter(std::iter::repeat_with(Value::default).take(compiled.frame_size));
+        compiled.furnish(&mut frame, function);
+        Prepared { code, frame }
+    }
+
+    fn run(&mut self, prepared: &mut Prepared) -> Result<Value> {
+        self.enter(&self.functions[prepared.code], &mut prepared.frame)
+    }
+
+    fn chance(&mut self) -> &mut Chance {
+        self.chance
+    }
+
+    fn frontend(&mut self) -> &mut dyn Frontend {
+        self.frontend
+    }
+
+    fn trace_choice(&mut self, site: Site, value: &Value) -> Result<()> {
+        self.show_choice(site, value)
+    }
+}

@@ -1,0 +1,58 @@
+//! `let`, and taking lists apart.
+
+use super::compile::Compiler;
+use super::{Code, code};
+use crate::error::{self, Error, Result, counted};
+use crate::resolve::tree::{Expr, Pattern};
+use crate::source::Span;
+use crate::value::Value;
+
+impl Compiler<'_> {
+    pub fn binding(&mut self, pattern: &Pattern, value: &Expr) -> Code {
+        let (pattern, value) = (pattern.clone(), self.operand(value));
+        code(move |machine, frame| {
+            bind(&pattern, value.get(machine, frame)?, frame)?;
+            Ok(Value::None)
+        })
+    }
+}
+
+#[inline(always)]
+fn bind(pattern: &Pattern, value: Value, frame: &mut [Value]) -> Result<()> {
+    match pattern {
+        Pattern::Bind(slot) => frame[*slot].set(value),
+        Pattern::Ignore => value.discard(),
+        Pattern::List { items, rest, span } => return take_apart(items, *rest, *span, value, frame),
+    }
+    Ok(())
+}
+
+fn take_apart(patterns: &[Pattern], rest: Option<usize>, span: Span, value: Value, frame: &mut [Value]) -> Result<()> {
+    match (&value, rest) {
+        (Value::List(list), None) if list.len() == patterns.len() => {
+            patterns.iter().zip(list.iter()).try_for_each(|(pattern, item)| bind(pattern, item, frame))
+        }
+        (Value::List(list), Some(rest)) if list.len() + 1 >= patterns.len() => {
+            let after = list.len() + 1 + rest - patterns.len();
+            let middle =
+                if let Pattern::Ignore = patterns[rest] { Value::None } else { list.slice(rest..after).into() };
+            let item = |index: usize| list.at(index);
+            let parts = (0..rest).map(item).chain([middle]).chain((after..list.len()).map(item));
+            patterns.iter().zip(parts).try_for_each(|(pattern, part)| bind(pattern, part, frame))
+        }
+        _ => Err(does_not_fit(patterns.len(), rest.is_some(), &value).at(span)),
+    }
+}
+
+#[cold]
+fn does_not_fit(patterns: usize, has_rest: bool, value: &Value) -> Error {
+    let wanted =
+        if has_rest { format!("at least {}", counted(patterns - 1, "item")) } else { counted(patterns, "item") };
+    let error =
+        error::Code::Pattern.error(format!("this pattern needs a list of {wanted}, but got {}", value.described()));
+    match value {
+        Value::List(list) if list.len() > patterns => error.help("end the pattern with `..rest` to take any more"),
+        Value::List(_) => error.help("check the size first, with `len`"),
+        _ => error.help("to name a whole value, leave out the brackets"),
+    }
+}

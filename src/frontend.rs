@@ -1,0 +1,96 @@
+//! All that a running script can ask of the world outside: the command, the REPL, a test or an embedding program.
+
+use std::path::{Component, Path, PathBuf};
+
+use crate::error::{Code, Error, Result, clipped};
+use crate::limits::Budget;
+use crate::value::{Value, Weights};
+
+#[derive(Clone, Copy)]
+pub enum Event<'a> {
+    /// The value of an expression at the top level, and the form that it came straight from, if any.
+    Result(&'a Value, Option<Origin>),
+    Print(&'a Value),
+    Chart(&'a Weights),
+    Proved {
+        covered: u64,
+        dropped: u64,
+    },
+    Note(&'a str),
+    Trace(Trace<'a>),
+}
+
+/// The form that a map of outcomes came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Odds,
+    Simulate,
+}
+
+/// One line of `--trace`.
+#[derive(Clone, Copy)]
+pub struct Trace<'a> {
+    pub step: Step<'a>,
+    /// The source of the stage or choice, on one line.
+    pub label: &'a str,
+    /// The width of the longest label in this pipeline.
+    pub label_width: usize,
+    /// How many pipelines this one is inside of.
+    pub depth: usize,
+    pub value: &'a Value,
+}
+
+#[derive(Clone, Copy)]
+pub enum Step<'a> {
+    Start,
+    Stage { before: &'a Value },
+    Choice,
+}
+
+pub trait Frontend {
+    fn show(&mut self, event: Event<'_>, budget: &Budget) -> Result<()>;
+
+    /// A file's bytes. The path `-` is standard input.
+    fn read(&mut self, path: &Path) -> Result<Vec<u8>>;
+
+    /// A path that is the same for every way of naming one file, so that `use` runs each file once.
+    fn identify(&self, path: &Path) -> PathBuf {
+        without_detours(path)
+    }
+
+    fn arguments(&self) -> &[String] {
+        &[]
+    }
+}
+
+/// The path without its `.` and `name/..` parts.
+pub fn without_detours(path: &Path) -> PathBuf {
+    let mut direct = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if direct.file_name().is_some() => drop(direct.pop()),
+            _ => direct.push(part),
+        }
+    }
+    direct
+}
+
+pub fn cannot_read(path: &Path, cause: &std::io::Error) -> Error {
+    Code::File.error(format!("cannot read `{}`: {}", clipped(&path.to_string_lossy(), 200), reason(cause)))
+}
+
+pub fn cannot_write(cause: &std::io::Error) -> Error {
+    Code::Output.error(format!("cannot write the output: {}", reason(cause)))
+}
+
+/// An I/O error in words that are the same on every system, where there are such.
+pub fn reason(cause: &std::io::Error) -> String {
+    use std::io::ErrorKind;
+    match cause.kind() {
+        ErrorKind::NotFound => "there is no such file".to_owned(),
+        ErrorKind::IsADirectory => "it is a folder".to_owned(),
+        ErrorKind::StorageFull => "the disk is full".to_owned(),
+        _ => cause.to_string(),
+    }
+}

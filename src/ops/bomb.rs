@@ -1,0 +1,87 @@
+//! The bomb defuser.
+
+use super::arguments::{Argument, enough, typed};
+use super::context::Callback;
+use super::{Context, Group, Hidden, Operation, WordSlots};
+use crate::core::{bomb, moves};
+use crate::error::{Code, Result};
+use crate::value::{Kind, List, Text, Value, rearrange};
+
+pub static GROUP: Group = Group {
+    title: "Bomb",
+    about: "An id is 0 to 255. For each of its eight bits, from the rightmost, 0 flips the wires and 1 rotates them.",
+    operations: &[
+        Operation::new("flip", &["wires"], typed!(flip))
+            .summary("Swaps the first two.")
+            .examples(&[("flip [\"red\", \"yellow\", \"blue\"]", "[\"yellow\", \"red\", \"blue\"]")]),
+        Operation::new("rotate", &["wires"], typed!(rotate))
+            .summary("Moves each one place to the left, and the first to the end.")
+            .examples(&[("rotate [\"red\", \"yellow\", \"blue\"]", "[\"yellow\", \"blue\", \"red\"]")]),
+        Operation::new("bits", &["id"], typed!(|Id(id): Id| bomb::bits(id).map(i64::from).to_vec()))
+            .summary("The eight bits of an id, leftmost first.")
+            .examples(&[("bits 155", "[1, 0, 0, 1, 1, 0, 1, 1]")]),
+        Operation::new("make_shuffle", &["flipper", "rotator"], make_shuffle)
+            .also(&["makeShuffle"])
+            .summary("Makes a function of an id and wires, which uses `flipper` for each 0 and `rotator` for each 1.")
+            .examples(&[("(make_shuffle flip rotate) 155 [1, 2, 3]", "[1, 3, 2]")]),
+        Operation::new("make_shuffle", &["flipper", "rotator", "id", "wires"], typed!(shuffler))
+            .hidden(Hidden::Shuffler),
+        Operation::new("bomb", &["id", "first", "second", "third"], typed!(defuse))
+            .words(WordSlots::From(1))
+            .summary("The order in which to cut three wires, which are texts.")
+            .examples(&[("bomb 155 red yellow blue", "[\"red\", \"blue\", \"yellow\"]")]),
+    ],
+};
+
+struct Id(u8);
+
+impl Argument for Id {
+    const KIND: Option<Kind> = Some(Kind::Number);
+
+    #[inline]
+    fn convert(value: Value, index: usize, cx: &mut Context<'_>) -> Result<Id> {
+        let id = if let Value::Int(int) = value { u8::try_from(int).ok() } else { None };
+        id.map(Id).ok_or_else(|| {
+            let error = cx.refuse(Code::BadValue, index, "an id from 0 to 255", &value);
+            error.help("an id is eight bits; `% 256` keeps the last eight of a larger number")
+        })
+    }
+}
+
+fn flip(cx: &mut Context<'_>, wires: List) -> Result<List> {
+    enough(cx, 2, &wires)?;
+    Ok(rearrange!(wires, cx.budget, |mut wires| {
+        wires.swap(0, 1);
+        wires.into()
+    }))
+}
+
+fn rotate(cx: &mut Context<'_>, wires: List) -> Result<List> {
+    Ok(rearrange!(wires, cx.budget, |mut wires| {
+        moves::cut(wires.len().min(1), &mut wires);
+        wires.into()
+    }))
+}
+
+fn make_shuffle(cx: &mut Context<'_>, moves: &mut [Value]) -> Result<Value> {
+    let given = moves.to_vec();
+    // Converting the two moves now reports a wrong one where it was written, rather than at the first use.
+    let check: super::Body = typed!(|_: Callback<1>, _: Callback<1>| true);
+    check(cx, moves)?;
+    Ok(super::hidden(Hidden::Shuffler, cx.operation.name).map(|shuffler| shuffler.as_function(given)).into())
+}
+
+fn shuffler(
+    cx: &mut Context<'_>,
+    flipper: Callback<1>,
+    rotator: Callback<1>,
+    Id(id): Id,
+    wires: Value,
+) -> Result<Value> {
+    let mut moves = [flipper, rotator];
+    bomb::rotations(id).try_fold(wires, |wires, rotates| moves[usize::from(rotates)].call(cx, [wires]))
+}
+
+fn defuse(Id(id): Id, first: Text, second: Text, third: Text) -> Vec<Value> {
+    bomb::make_shuffle(bomb::flip, bomb::rotate)(id, [first, second, third]).map(Value::from).into()
+}

@@ -1,0 +1,180 @@
+//! Choices, and what to do with their odds.
+
+use dashu_base::{Gcd, UnsignedAbs};
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+
+use super::arguments::{all_of_kind, comparable_items, enough, index_of, typed, weights};
+use super::matcher::Matcher;
+use super::{Context, Group, Hidden, Operation};
+use crate::chance::choices::{Cut, Draw, DrawUntil, Hand, Interleave, OneOf, Riffle, Weighted};
+use crate::error::{Code, Result};
+use crate::frontend::Event;
+use crate::value::number::check_digits;
+use crate::value::{Kind, List, ListBuilder, Value, Weights};
+
+pub static GROUP: Group = Group {
+    title: "Choices and odds",
+    about: "A choice is random on its own and in `simulate`; `prove` and `odds` follow every way it can go. `chance`, \
+            `mean` and `chart` take any map of weights: from `odds`, `simulate` or `tally`. To `chance` and `chart`, \
+            whole numbers are counts, shared out over their total, and fractions are chances as they stand.",
+    operations: &[
+        Operation::new("choose", &["options"], typed!(choose))
+            .chooses()
+            .summary("One item of a list, or one key of a map of weights.")
+            .examples(&[("odds { choose [a: 1, b: 3] }", "[\"a\": 1/4, \"b\": 3/4]")]),
+        Operation::new("free_cut", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Cut(deck))))
+            .chooses()
+            .summary("Cuts the deck anywhere, or not at all.")
+            .examples(&[("odds { 1..2 | free_cut }", "[[1, 2]: 1/2, [2, 1]: 1/2]")]),
+        Operation::new("shuffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| draw(cx, deck.len(), deck)))
+            .chooses()
+            .summary("Shuffles so that every order is equally likely.")
+            .examples(&[("odds { pack | shuffle | top | color }", "[\"black\": 1/2, \"red\": 1/2]")]),
+        Operation::new("shuffle", &["deck"], typed!(|deck: List| deck)).hidden(Hidden::DeferredShuffle),
+        Operation::new("take", &["n", "deck"], typed!(draw)).chooses().hidden(Hidden::AfterShuffle),
+        Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| any_card(cx, 1, deck)))
+            .chooses()
+            .hidden(Hidden::AfterShuffle),
+        Operation::new("nth", &["position", "deck"], typed!(any_card)).chooses().hidden(Hidden::AfterShuffle),
+        Operation::new("draw", &["n", "deck"], typed!(draw))
+            .chooses()
+            .summary("n random cards, in the order drawn.")
+            .examples(&[("odds { [1, 1, 2] | draw 2 }", "[[1, 1]: 1/3, [1, 2]: 1/3, [2, 1]: 1/3]")]),
+        Operation::new("draw_hand", &["n", "deck"], typed!(draw_hand))
+            .chooses()
+            .summary("n random cards, sorted, which makes far fewer cases than `draw`.")
+            .examples(&[("odds { [1, 1, 2] | draw_hand 2 }", "[[1, 1]: 1/3, [1, 2]: 2/3]")]),
+        Operation::new("draw_until", &["match", "deck"], typed!(draw_until))
+            .chooses()
+            .summary("Random cards, up to and including the first match. It is an error if nothing matches.")
+            .examples(&[("odds { pack | map color | draw_until red | len } | mean", "53/27")]),
+        Operation::new("riffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Riffle(deck))))
+            .chooses()
+            .summary("A riffle shuffle as people do it: the Gilbert–Shannon–Reeds model.")
+            .examples(&[("odds { 1..3 | riffle } | chance 1..3", "1/2")]),
+        Operation::new("interleave", &["packets"], typed!(interleave))
+            .chooses()
+            .summary("Riffles packets together, every way equally likely.")
+            .examples(&[("odds { interleave [[1], [2, 3]] } | len", "3")]),
+        Operation::new("chance", &["match", "weights"], typed!(chance))
+            .summary("The probability that the outcome matches.")
+            .examples(&[("odds { choose 1..6 } | chance { it > 4 }", "1/3"), ("[a: 3, b: 1] | chance \"a\"", "3/4")]),
+        Operation::new("mean", &["numbers"], typed!(mean))
+            .summary("The average of a list, or of outcomes by their weights.")
+            .examples(&[("odds { choose 1..6 } | mean", "7/2"), ("mean [1, 2, 6]", "3")]),
+        Operation::new("chart", &["weights"], typed!(chart))
+            .quiet()
+            .summary("Prints a bar, the weight and its percentage for each outcome, and then the total.")
+            .examples(&[(
+                "[Mage, Rogue, Mage] | tally | chart",
+                "Mage   ████████████████████████████████████████  2   66.67%\n\
+                 Rogue  ████████████████████                      1   33.33%\n\
+                 total                                            3  100.00%",
+            )]),
+    ],
+};
+
+fn choose(cx: &mut Context<'_>, options: Value) -> Result<Value> {
+    match options {
+        Value::List(list) if list.is_empty() => {
+            Err(Code::BadValue.error("there is nothing to choose from").blame(0, "[]".to_owned()))
+        }
+        Value::List(list) => cx.pick(OneOf(list)),
+        Value::Map(map) => {
+            let mut rows = weights(cx, 0, map)?.rows;
+            rows.retain(|(_, weight)| !weight.is_zero());
+            // The least common denominator makes every weight a whole number.
+            let mut scale = UBig::ONE;
+            for (_, weight) in &rows {
+                scale *= weight.denominator() / (&scale).gcd(weight.denominator());
+                check_digits(&scale)?;
+            }
+            let whole = |(key, weight): (Value, RBig)| (key, (weight * &scale).numerator().unsigned_abs());
+            cx.pick(Weighted(rows.into_iter().map(whole).collect()))
+        }
+        other => Err(cx
+            .refuse(Code::WrongKind, 0, "a list or a map of weights", &other)
+            .help("to choose a number, give a range: `choose 1..6`")),
+    }
+}
+
+fn draw(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Value> {
+    enough(cx, count, &deck)?;
+    cx.pick(Draw { count, deck })
+}
+
+/// The card at a position of a deck that is yet to be shuffled, which is any card at all.
+fn any_card(cx: &mut Context<'_>, position: usize, deck: List) -> Result<Value> {
+    index_of(cx, 0, position, &deck)?;
+    cx.pick(OneOf(deck))
+}
+
+fn draw_hand(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Value> {
+    enough(cx, count, &deck)?;
+    comparable_items(cx, &deck)?;
+    cx.pick(Hand(Draw { count, deck }))
+}
+
+fn draw_until(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Value> {
+    cx.budget.reserve(deck.len(), deck.item_size())?;
+    let mut matcher = Matcher::new(cx, wanted, &deck)?;
+    let mut piles = [0, 0].map(ListBuilder::expecting);
+    for card in deck.iter() {
+        piles[usize::from(matcher.matches(cx, card.clone())?)].push(card, cx.budget)?;
+    }
+    let [misses, hits] = piles.map(ListBuilder::finish);
+    if hits.is_empty() {
+        let error = Code::BadValue.error("no card matches, so `draw_until` would run out of cards");
+        return Err(error.blame(1, Value::from(deck).brief()));
+    }
+    cx.pick(DrawUntil { misses, hits })
+}
+
+fn interleave(cx: &mut Context<'_>, packets: List) -> Result<Value> {
+    let deck = super::lists::flatten(cx, packets.clone())?;
+    let size = |packet: Value| if let Value::List(packet) = packet { packet.len() } else { 0 };
+    cx.pick(Interleave { deck, sizes: packets.iter().map(size).collect() })
+}
+
+fn outcomes(weights: &Weights) -> List {
+    Vec::from_iter(weights.rows.iter().map(|(outcome, _)| outcome.clone())).into()
+}
+
+fn chance(cx: &mut Context<'_>, wanted: Value, weights: Weights) -> Result<Value> {
+    let mut matcher = Matcher::new(cx, wanted, &outcomes(&weights))?;
+    let mut matching = RBig::ZERO;
+    for (outcome, weight) in &weights.rows {
+        if matcher.matches(cx, outcome.clone())? {
+            matching += weight;
+        }
+    }
+    Value::number(weights.chance(&matching))
+}
+
+fn mean(cx: &mut Context<'_>, numbers: Value) -> Result<Value> {
+    match numbers {
+        Value::List(list) => {
+            enough(cx, 1, &list)?;
+            let count = list.len();
+            Value::number(super::loops::total(cx, &list)? / RBig::from(count))
+        }
+        Value::Map(map) => {
+            let weights = weights(cx, 0, map)?;
+            all_of_kind(cx, Kind::Number, &outcomes(&weights))?;
+            let mut total = RBig::ZERO;
+            for (outcome, weight) in &weights.rows {
+                cx.budget.poll()?;
+                total += outcome.as_number().unwrap_or_default() * weight;
+                check_digits(total.denominator())?;
+            }
+            Value::number(total / weights.total)
+        }
+        other => Err(cx.refuse(Code::WrongKind, 0, "a list of numbers or a map of weights", &other)),
+    }
+}
+
+fn chart(cx: &mut Context<'_>, map: crate::value::Map) -> Result<Value> {
+    let (weights, budget) = (weights(cx, 0, map.clone())?, cx.budget);
+    cx.frontend()?.show(Event::Chart(&weights), budget).map(|()| map.into())
+}

@@ -1,0 +1,202 @@
+//! Taking lists apart and putting them together.
+
+use dashu_int::UBig;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::arguments::{all_of_kind, at_least_one, enough, index_of, too_few, typed};
+use super::{Context, Group, Operation};
+use crate::error::{Code, Result, counted, grouped};
+use crate::value::number::binomial;
+use crate::value::{Kind, List, ListBuilder, Value};
+
+pub static GROUP: Group = Group {
+    title: "Lists",
+    about: "`at` counts from 0, as programmers do, and the others from 1, as dealers do. Asking for cards that are not \
+            there is an error; only `chunks`, `windows` and `combinations` may come up short.",
+    operations: &[
+        Operation::new("len", &["x"], typed!(len))
+            .summary("The size: how many items a list has, entries a map, or letters a text.")
+            .examples(&[("len pack", "52"), ("len \"Ice Storm\"", "9")]),
+        Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| nth(cx, 1, deck)))
+            .summary("The top card, which is the first item.")
+            .examples(&[("top pack", "AC")]),
+        Operation::new(
+            "bottom",
+            &["deck"],
+            typed!(|cx: &mut Context<'_>, deck: List| nth(cx, deck.len().max(1), deck)),
+        )
+        .summary("The bottom card, which is the last item.")
+        .examples(&[("bottom pack", "KS")]),
+        Operation::new("at", &["index", "deck"], typed!(at))
+            .summary("The item at an index, counted from 0.")
+            .examples(&[("at 1 5..7", "6")]),
+        Operation::new("nth", &["position", "deck"], typed!(nth))
+            .summary("The card at a position, counted from 1.")
+            .examples(&[("nth 1 5..7", "5")]),
+        Operation::new("take", &["n", "deck"], typed!(take))
+            .summary("The top n cards.")
+            .examples(&[("1..6 | take 2", "[1, 2]")]),
+        Operation::new("drop", &["n", "deck"], typed!(drop))
+            .summary("All but the top n cards.")
+            .examples(&[("1..6 | drop 2", "[3, 4, 5, 6]")]),
+        Operation::new("take_last", &["n", "deck"], typed!(take_last))
+            .summary("The bottom n cards.")
+            .examples(&[("1..6 | take_last 2", "[5, 6]")]),
+        Operation::new("drop_last", &["n", "deck"], typed!(drop_last))
+            .summary("All but the bottom n cards.")
+            .examples(&[("1..6 | drop 1 | take 4 | take_last 3 | drop_last 1", "[3, 4]")]),
+        Operation::new("insert", &["position", "item", "deck"], typed!(insert))
+            .summary("Adds an item so that it ends at a position.")
+            .examples(&[("[2, 1] | insert 2 9", "[2, 9, 1]")]),
+        Operation::new("flatten", &["lists"], typed!(flatten))
+            .summary("Joins a list of lists into one, as when gathering piles.")
+            .examples(&[("flatten [[1, 2], [], [[3]]]", "[1, 2, [3]]")]),
+        Operation::new("zip", &["other", "list"], typed!(zip))
+            .summary("Pairs each item with the one at the same place in another list of the same length.")
+            .examples(&[("[1, 2] | zip [AS KH]", "[[1, AS], [2, KH]]")]),
+        Operation::new("chunks", &["n", "list"], typed!(chunks))
+            .summary("Splits a list into packets of n. The last may be short.")
+            .examples(&[("1..3 | chunks 2", "[[1, 2], [3]]")]),
+        Operation::new("windows", &["n", "list"], typed!(windows))
+            .summary("Every run of n neighbours.")
+            .examples(&[("1..3 | windows 2", "[[1, 2], [2, 3]]")]),
+        Operation::new("combinations", &["n", "list"], typed!(combinations))
+            .summary("Every way to pick n items, by position and in order.")
+            .examples(&[("1..3 | combinations 2", "[[1, 2], [1, 3], [2, 3]]")]),
+        Operation::new("permutations", &["list"], typed!(permutations))
+            .summary("Every order of the items, by position.")
+            .examples(&[("permutations 1..3 | take 3", "[[1, 2, 3], [1, 3, 2], [2, 1, 3]]")]),
+        Operation::new("copies", &["n", "item"], typed!(copies))
+            .summary("A list of n copies of an item.")
+            .examples(&[("copies 2 \"Land\"", "[\"Land\", \"Land\"]")]),
+    ],
+};
+
+fn len(cx: &mut Context<'_>, value: Value) -> Result<usize> {
+    match &value {
+        Value::List(list) => Ok(list.len()),
+        Value::Map(map) => Ok(map.entries().len()),
+        Value::Text(text) => Ok(text.graphemes(true).count()),
+        other => Err(cx.refuse(Code::WrongKind, 0, "a list, a map or a text", other)),
+    }
+}
+
+fn at(cx: &mut Context<'_>, index: usize, deck: List) -> Result<Value> {
+    if index >= deck.len() {
+        let error = too_few(cx, &format!("{} to reach index {index}", counted(index + 1, "card")), &deck);
+        return Err(error.help("`at` counts from 0; `nth` counts from 1"));
+    }
+    Ok(deck.at(index))
+}
+
+fn nth(cx: &mut Context<'_>, position: usize, deck: List) -> Result<Value> {
+    Ok(deck.at(index_of(cx, 0, position, &deck)?))
+}
+
+fn take(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
+    enough(cx, count, &deck).map(|()| deck.slice(0..count))
+}
+
+fn drop(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
+    enough(cx, count, &deck).map(|()| deck.slice(count..deck.len()))
+}
+
+fn take_last(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
+    enough(cx, count, &deck).map(|()| deck.slice(deck.len() - count..deck.len()))
+}
+
+fn drop_last(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
+    enough(cx, count, &deck).map(|()| deck.slice(0..deck.len() - count))
+}
+
+fn insert(cx: &mut Context<'_>, position: usize, item: Value, deck: List) -> Result<List> {
+    let index = if position == deck.len() + 1 { deck.len() } else { index_of(cx, 0, position, &deck)? };
+    deck.slice(0..index).join(vec![item].into(), cx.budget)?.join(deck.slice(index..deck.len()), cx.budget)
+}
+
+pub fn flatten(cx: &mut Context<'_>, lists: List) -> Result<List> {
+    all_of_kind(cx, Kind::List, &lists)?;
+    let mut flat = List::range(0, 0);
+    for list in lists.iter() {
+        if let Value::List(list) = list {
+            flat = joined(cx, flat, list)?;
+        }
+    }
+    Ok(flat)
+}
+
+/// Joins two lists in a loop, where the checkpoint after the operation would come too late.
+pub fn joined(cx: &Context<'_>, first: List, second: List) -> Result<List> {
+    cx.budget.poll()?;
+    let list = first.join(second, cx.budget)?;
+    Value::from(list.clone()).admitted(cx.budget).map(|_| list)
+}
+
+fn zip(cx: &mut Context<'_>, other: List, list: List) -> Result<List> {
+    if list.len() != other.len() {
+        let sizes = [list.len(), other.len()].map(grouped).join(" and ");
+        let error = Code::BadValue.error(format!("`zip` needs lists of one length, but these have {sizes} items"));
+        return Err(error.blame(1, Value::from(list).brief()).help("shorten the longer one with `take`"));
+    }
+    ListBuilder::collect(list.iter().zip(other.iter()).map(|(item, other)| Ok(vec![item, other])), cx.budget)
+}
+
+fn chunks(cx: &mut Context<'_>, size: usize, list: List) -> Result<List> {
+    at_least_one(cx, 0, size)?;
+    let chunk = |start: usize| Ok(list.slice(start..list.len().min(start + size)));
+    ListBuilder::collect((0..list.len()).step_by(size).map(chunk), cx.budget)
+}
+
+fn windows(cx: &mut Context<'_>, size: usize, list: List) -> Result<List> {
+    at_least_one(cx, 0, size)?;
+    let starts = 0..(list.len() + 1).saturating_sub(size);
+    ListBuilder::collect(starts.map(|start| Ok(list.slice(start..start + size))), cx.budget)
+}
+
+/// `count` lists of `size` items each: those at the indexes `0..size`, and then at each change that `advance` makes.
+fn selections(
+    cx: &Context<'_>,
+    list: &List,
+    size: usize,
+    count: usize,
+    advance: impl Fn(&mut [usize]),
+) -> Result<List> {
+    cx.budget.reserve(count, size.saturating_mul(list.item_size()).saturating_add(List::OVERHEAD))?;
+    let mut indexes = Vec::from_iter(0..size);
+    let next = |_| {
+        let selection = list.gather(indexes.iter().copied());
+        advance(&mut indexes);
+        Ok(selection)
+    };
+    ListBuilder::collect((0..count).map(next), cx.budget)
+}
+
+fn combinations(cx: &mut Context<'_>, size: usize, list: List) -> Result<List> {
+    let Some(spare) = list.len().checked_sub(size) else { return Ok(List::range(0, 0)) };
+    let count = binomial(&UBig::from(list.len()), &size.into(), cx.budget)?.try_into().unwrap_or(usize::MAX);
+    selections(cx, &list, size, count, |indexes| {
+        if let Some(place) = (0..size).rfind(|&place| indexes[place] < place + spare) {
+            let start = indexes[place] + 1;
+            indexes[place..].iter_mut().zip(start..).for_each(|(index, next)| *index = next);
+        }
+    })
+}
+
+fn permutations(cx: &mut Context<'_>, list: List) -> Result<List> {
+    let count = (1..=list.len()).try_fold(1, usize::checked_mul).unwrap_or(usize::MAX);
+    selections(cx, &list, list.len(), count, |indexes| {
+        if let Some(pivot) = indexes.windows(2).rposition(|pair| pair[0] < pair[1]) {
+            let (head, tail) = indexes.split_at_mut(pivot + 1);
+            tail.reverse();
+            let next_larger = tail.partition_point(|&index| index < head[pivot]);
+            std::mem::swap(&mut head[pivot], &mut tail[next_larger]);
+        }
+    })
+}
+
+fn copies(cx: &mut Context<'_>, count: usize, item: Value) -> Result<List> {
+    cx.budget.admit(0, item.footprint().bytes.saturating_mul(count as u64))?;
+    let one = List::from(vec![item]);
+    cx.budget.reserve(count, one.item_size())?;
+    Ok(one.gather(std::iter::repeat_n(0, count)))
+}

@@ -1,0 +1,264 @@
+//! Doing something for each item, or again and again, and summing up a list.
+
+use std::cmp::Ordering;
+
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+use foldhash::{HashSet, HashSetExt};
+use indexmap::IndexMap;
+
+use super::arguments::{all_of_kind, comparable, comparable_items, enough, typed};
+use super::context::Callback;
+use super::operators::{check_ordered, order};
+use super::{Context, Group, Operation};
+use crate::chance::merge_rounds;
+use crate::error::{Code, Result};
+use crate::value::number::check_digits;
+use crate::value::{Items, Kind, List, ListBuilder, Map, Value, rearrange};
+
+pub static GROUP: Group = Group {
+    title: "Loops and totals",
+    about: "`f` is a function: an operation's name, a step such as `(take 1)`, or braces such as `{ it * 2 }`.",
+    operations: &[
+        Operation::new("map", &["f", "list"], typed!(map))
+            .summary("Replaces each item with what the function gives for it.")
+            .examples(&[("[AS KH] | map rank", "[1, 13]")]),
+        Operation::new("flat_map", &["f", "list"], typed!(flat_map))
+            .summary("Replaces each item with all the items of the list that the function gives for it.")
+            .examples(&[("1..2 | flat_map (copies 2)", "[1, 1, 2, 2]")]),
+        Operation::new("each", &["f", "list"], typed!(each))
+            .quiet()
+            .summary(
+                "Runs the function for each item, for the sake of its `print` or `expect`, and passes the list on.",
+            )
+            .examples(&[("[Mage, Rogue] | each { print \"{it} has {power it}\" }", "Mage has 20\nRogue has 30")]),
+        Operation::new("fold", &["start", "f", "list"], typed!(fold))
+            .summary("Reduces a list to one value: the function gets the result so far and each item in turn.")
+            .examples(&[("1..4 | fold 1 { product n -> product * n }", "24")]),
+        Operation::new("repeat", &["n", "step", "x"], typed!(repeat))
+            .summary("Applies a step n times.")
+            .examples(&[("1..5 | repeat 2 (cut 1)", "[3, 4, 5, 1, 2]")]),
+        Operation::new("until", &["test", "step", "x"], typed!(until))
+            .summary("Applies a step until the test holds, which it may from the start.")
+            .examples(&[("1 | until { it > 99 } { it * 2 }", "128")]),
+        Operation::new(
+            "sum",
+            &["numbers"],
+            typed!(|cx: &mut Context<'_>, list: List| Value::number(total(cx, &list)?)),
+        )
+        .summary("Adds the numbers up.")
+        .examples(&[("sum 1..4", "10")]),
+        Operation::new(
+            "min",
+            &["list"],
+            typed!(|cx: &mut Context<'_>, list: List| best(cx, None, &list, Ordering::Less)),
+        )
+        .summary("The least of some numbers, texts or lists.")
+        .examples(&[("min [3, 1, 2]", "1")]),
+        Operation::new(
+            "max",
+            &["list"],
+            typed!(|cx: &mut Context<'_>, list: List| best(cx, None, &list, Ordering::Greater)),
+        )
+        .summary("The greatest of some numbers, texts or lists.")
+        .examples(&[("max [3, 1, 2]", "3")]),
+        Operation::new("min_by", &["f", "list"], typed!(min_by))
+            .summary("The item for which the function gives the least; the first, if several do.")
+            .examples(&[("[KC 2S 2H] | min_by rank", "2S")]),
+        Operation::new("max_by", &["f", "list"], typed!(max_by))
+            .summary("The item for which the function gives the most; the first, if several do.")
+            .examples(&[("deck [Mage, Rogue] | max_by power", "Rogue")]),
+        Operation::new("sort_by", &["f", "list"], typed!(sort_by))
+            .summary("Sorts by what the function gives. Items that tie keep their order.")
+            .examples(&[("[KC 2S KC] | unique | sort_by rank", "[2S, KC]")]),
+        Operation::new("unique", &["list"], typed!(unique))
+            .summary("Drops duplicates, keeping the first of each.")
+            .examples(&[("unique [3, 1, 3]", "[3, 1]")]),
+        Operation::new("tally", &["list"], typed!(tally))
+            .summary("How many there are of each item, as a map sorted by key.")
+            .examples(&[("[3, 1, 3] | tally", "[1: 1, 3: 2]")]),
+        Operation::new("group_by", &["f", "list"], typed!(group_by))
+            .summary("The items in groups by what the function gives, as a map sorted by key.")
+            .examples(&[("[KH AS 2H] | group_by color", "[\"black\": [AS], \"red\": [KH, 2H]]")]),
+    ],
+};
+
+fn map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
+    let mut mapped = ListBuilder::expecting(list.len());
+    for item in list.iter() {
+        mapped.push(function.call(cx, [item])?, cx.budget)?;
+    }
+    Ok(mapped.finish())
+}
+
+fn flat_map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
+    list.iter().try_fold(List::range(0, 0), |flat, item| match function.call(cx, [item])? {
+        Value::List(items) => super::lists::joined(cx, flat, items),
+        other => Err(function.refuse_result(cx, "a list", &other)),
+    })
+}
+
+fn each(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
+    for item in list.iter() {
+        if let (Value::False, Some(form)) = (function.call(cx, [item.clone()])?, cx.runtime.chance().repeated_by()) {
+            let message =
+                format!("`each` would throw away the `false` it got for {}, unseen by `{form}`", item.brief());
+            return Err(Code::Slip
+                .error(message)
+                .blame(0, String::new())
+                .help("test every item with `all`, or `expect`"));
+        }
+    }
+    Ok(list)
+}
+
+fn fold(cx: &mut Context<'_>, start: Value, mut function: Callback<2>, list: List) -> Result<Value> {
+    let mut result = start;
+    for item in list.iter() {
+        result = function.call(cx, [result, item])?;
+    }
+    Ok(result)
+}
+
+fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: Value) -> Result<Value> {
+    if rounds > 1 && step.may_choose() && cx.runtime.chance().is_searching() {
+        let site = cx.site();
+        return merge_rounds(&mut step.player(cx), site, rounds, deck);
+    }
+    for _ in 0..rounds {
+        deck = step.call(cx, [deck])?;
+    }
+    Ok(deck)
+}
+
+fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut value: Value) -> Result<Value> {
+    while !test.test(cx, value.clone())? {
+        value = step.call(cx, [value])?;
+    }
+    Ok(value)
+}
+
+pub fn total(cx: &Context<'_>, numbers: &List) -> Result<RBig> {
+    all_of_kind(cx, Kind::Number, numbers)?;
+    match numbers.items() {
+        &Items::Range { start, len } => Ok(((IBig::from(start) * 2u8 + len - 1u8) * len / 2u8).into()),
+        Items::Ints(ints) => Ok(ints.iter().map(|&int| i128::from(int)).sum::<i128>().into()),
+        _ => numbers.iter().filter_map(|number| number.as_number()).try_fold(RBig::ZERO, |total, number| {
+            let total = total + number;
+            cx.budget.poll().and_then(|()| check_digits(total.denominator())).map(|()| total)
+        }),
+    }
+}
+
+fn min_by(cx: &mut Context<'_>, key: Callback<1>, list: List) -> Result<Value> {
+    best(cx, Some(key), &list, Ordering::Less)
+}
+
+fn max_by(cx: &mut Context<'_>, key: Callback<1>, list: List) -> Result<Value> {
+    best(cx, Some(key), &list, Ordering::Greater)
+}
+
+/// The first item whose key is further in this direction than any before it, and no less far than any after.
+fn best(cx: &mut Context<'_>, mut key: Option<Callback<1>>, list: &List, direction: Ordering) -> Result<Value> {
+    enough(cx, 1, list)?;
+    match (&key, list.items(), direction) {
+        (None, Items::Range { .. }, Ordering::Less) => return Ok(list.at(0)),
+        (None, Items::Range { len, .. }, _) => return Ok(list.at(len - 1)),
+        (None, Items::Ints(ints), Ordering::Less) => return Ok(ints.iter().min().copied().into()),
+        (None, Items::Ints(ints), _) => return Ok(ints.iter().max().copied().into()),
+        _ => {}
+    }
+    let blamed = if key.is_some() { Value::None } else { list.clone().into() };
+    let blame = |error: crate::error::Error| {
+        error.blame(0, if let Value::None = blamed { String::new() } else { blamed.brief() })
+    };
+    let mut best: Option<(usize, Value)> = None;
+    for (index, item) in list.iter().enumerate() {
+        let key = match &mut key {
+            Some(key) => key.call(cx, [item])?,
+            None => item,
+        };
+        let is_better = match &best {
+            Some((_, best)) => order(&key, best).map(|ordering| ordering == direction),
+            None => check_ordered(&key).map(|()| true),
+        };
+        if is_better.map_err(blame)? {
+            best = Some((index, key));
+        }
+    }
+    Ok(best.map(|(index, _)| list.at(index)).into())
+}
+
+/// What the function gives for each item, which must be something that can be sorted.
+fn keys(cx: &mut Context<'_>, function: Callback<1>, list: &List) -> Result<List> {
+    let keys = map(cx, function, list.clone())?;
+    comparable(cx, 0, &keys.clone().into()).map(|()| keys)
+}
+
+fn sort_by(cx: &mut Context<'_>, function: Callback<1>, list: List) -> Result<List> {
+    let keys = keys(cx, function, &list)?;
+    cx.budget.reserve(list.len(), 2 * size_of::<Value>() + list.item_size())?;
+    Ok(rearrange!(keys, cx.budget, |keys| {
+        // The index breaks ties, which keeps the sort stable.
+        let mut keyed = Vec::from_iter(keys.into_iter().zip(0..list.len()));
+        keyed.sort_unstable();
+        list.gather(keyed.into_iter().map(|(_, index)| index))
+    }))
+}
+
+fn unique(cx: &mut Context<'_>, list: List) -> Result<List> {
+    comparable_items(cx, &list)?;
+    if let Items::Range { .. } = list.items() {
+        return Ok(list);
+    }
+    Ok(rearrange!(list, cx.budget, |items| first_of_each(cx, items)?.into()))
+}
+
+#[inline]
+fn first_of_each<T: Clone + Eq + std::hash::Hash>(cx: &Context<'_>, mut items: Vec<T>) -> Result<Vec<T>> {
+    // In a hand of cards, looking back is quicker than hashing.
+    const HAND: usize = 16;
+    let mut seen = (items.len() > HAND).then(HashSet::new);
+    let mut kept = 0;
+    for index in 0..items.len() {
+        let is_new = match &mut seen {
+            Some(seen) => cx.budget.poll().map(|()| seen.insert(items[index].clone()))?,
+            None => !items[..kept].contains(&items[index]),
+        };
+        items.swap(kept, index);
+        kept += usize::from(is_new);
+    }
+    items.truncate(kept);
+    Ok(items)
+}
+
+/// Gathers the indexes of equal keys with `add`, and gives the groups sorted by key.
+fn groups<T: Default>(
+    cx: &Context<'_>,
+    keys: &List,
+    add: impl Fn(&mut T, usize),
+) -> Result<IndexMap<Value, T, foldhash::fast::RandomState>> {
+    let mut groups: IndexMap<Value, T, _> = IndexMap::default();
+    for (index, key) in keys.iter().enumerate() {
+        cx.budget.poll()?;
+        cx.budget.admit(0, (groups.len() * Map::ENTRY_SIZE) as u64)?;
+        add(groups.entry(key).or_default(), index);
+    }
+    groups.sort_unstable_keys();
+    Ok(groups)
+}
+
+fn tally(cx: &mut Context<'_>, list: List) -> Result<Map> {
+    comparable_items(cx, &list)?;
+    if let Items::Range { len, .. } = list.items() {
+        cx.budget.reserve(*len, Map::ENTRY_SIZE)?;
+    }
+    let counts = groups(cx, &list, |count: &mut usize, _| *count += 1)?;
+    Ok(counts.into_iter().map(|(item, count)| (item, count.into())).collect())
+}
+
+fn group_by(cx: &mut Context<'_>, function: Callback<1>, list: List) -> Result<Map> {
+    let keys = keys(cx, function, &list)?;
+    let groups = groups(cx, &keys, Vec::push)?;
+    Ok(groups.into_iter().map(|(key, indexes)| (key, list.gather(indexes.into_iter()).into())).collect())
+}

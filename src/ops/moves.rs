@@ -1,0 +1,153 @@
+//! A magician's moves.
+
+use dashu_int::IBig;
+
+use super::arguments::{Argument, at_least_one, enough, index_of, too_few, typed};
+use super::context::Callback;
+use super::{Context, Group, Operation};
+use crate::core::moves::{self, Faro};
+use crate::error::{Code, Result};
+use crate::value::{Kind, List, ListBuilder, Value, rearrange};
+
+/// Makes an operation of a move that takes a deck and gives a new one.
+macro_rules! dealt {
+    ($move:path $(, $way:ident)?) => {
+        typed!(|cx: &mut Context<'_>, $($way: Faro,)? deck: List| {
+            cx.budget.reserve(deck.len(), deck.item_size())?;
+            Ok(rearrange!(deck, cx.budget, |cards| List::from($move($($way,)? &cards))))
+        })
+    };
+}
+
+/// Runs a move that rearranges a deck where it lies.
+macro_rules! in_place {
+    ($cx:ident, $deck:ident, $move:path, $($count:expr),*) => {
+        Ok(rearrange!($deck, $cx.budget, |mut cards| {
+            $move($($count,)* &mut cards);
+            cards.into()
+        }))
+    };
+}
+
+pub static GROUP: Group = Group {
+    title: "Moves",
+    about: "They work on a list of anything. A deck is listed top card first.",
+    operations: &[
+        Operation::new("cut", &["n", "deck"], typed!(cut))
+            .summary("Moves the top n cards to the bottom. A negative n moves cards from the bottom to the top.")
+            .examples(&[("1..8 | cut 3", "[4, 5, 6, 7, 8, 1, 2, 3]"), ("1..5 | cut -1", "[5, 1, 2, 3, 4]")]),
+        Operation::new("cut_off", &["n", "deck"], typed!(cut_off))
+            .summary("Two packets: the top n cards, and the rest. The order is kept.")
+            .examples(&[("1..5 | cut_off 2", "[[1, 2], [3, 4, 5]]")]),
+        Operation::new("deal_off", &["n", "deck"], typed!(deal_off))
+            .summary("Two packets: n cards dealt to a pile, which reverses them, and the rest.")
+            .examples(&[("1..5 | deal_off 2", "[[2, 1], [3, 4, 5]]")]),
+        Operation::new("deal_piles", &["n", "deck"], typed!(deal_piles))
+            .summary("Deals the whole deck in turn into n piles, each listed top card first.")
+            .examples(&[("1..7 | deal_piles 3", "[[7, 4, 1], [5, 2], [6, 3]]")]),
+        Operation::new("coat", &["n", "deck"], typed!(coat))
+            .summary("Count out and transfer: deals n cards to a pile, and drops the rest on top.")
+            .examples(&[("1..8 | coat 5", "[6, 7, 8, 5, 4, 3, 2, 1]")]),
+        Operation::new("bury", &["n", "depth", "deck"], typed!(bury))
+            .summary("Puts the top n cards in under `depth` others.")
+            .examples(&[("1..6 | bury 2 3", "[3, 4, 5, 1, 2, 6]")]),
+        Operation::new("on_top", &["n", "step", "deck"], typed!(on_top))
+            .summary("Applies a step to the top n cards, and puts them back on top.")
+            .examples(&[("1..5 | on_top 3 reverse", "[3, 2, 1, 4, 5]")]),
+        Operation::new("move", &["from", "to", "deck"], typed!(move_card))
+            .summary("Moves the card at one position so that it ends at another.")
+            .examples(&[("1..5 | move 1 4", "[2, 3, 4, 1, 5]")]),
+        Operation::new("faro", &["way", "deck"], dealt!(moves::faro, way))
+            .summary(
+                "A perfect shuffle, `out` or `in`. An odd deck's extra card is in the top half for `out`, and in the \
+                 bottom half for `in`.",
+            )
+            .examples(&[("faro out 1..7", "[1, 5, 2, 6, 3, 7, 4]"), ("faro in 1..7", "[4, 1, 5, 2, 6, 3, 7]")]),
+        Operation::new("unfaro", &["way", "deck"], dealt!(moves::unfaro, way))
+            .summary("Undoes a faro shuffle.")
+            .examples(&[("1..8 | unfaro out", "[1, 3, 5, 7, 2, 4, 6, 8]")]),
+        Operation::constant("out", || "out".into())
+            .summary("The faro that keeps the top card on top, as a text.")
+            .examples(&[("1..4 | faro out", "[1, 3, 2, 4]")]),
+        Operation::constant("in", || "in".into())
+            .summary("The faro that puts the top card second, as a text.")
+            .examples(&[("1..4 | faro in", "[3, 1, 4, 2]")]),
+        Operation::new("milk", &["deck"], dealt!(moves::milk))
+            .summary("The milk or Klondike shuffle: slides the top and bottom cards off together, onto a pile.")
+            .examples(&[("1..8 | milk", "[4, 5, 3, 6, 2, 7, 1, 8]")]),
+        Operation::new("monge", &["deck"], dealt!(moves::monge))
+            .summary("The Monge shuffle: the second card goes over the first, the third under, and so on.")
+            .examples(&[("1..8 | monge", "[8, 6, 4, 2, 1, 3, 5, 7]")]),
+        Operation::new("down_under", &["deck"], dealt!(moves::down_under))
+            .summary("The Australian deal: one card down, the next under. Gives the dealt pile, last card on top.")
+            .examples(&[("1..8 | down_under", "[8, 4, 6, 2, 7, 5, 3, 1]")]),
+        Operation::new("under_down", &["deck"], dealt!(moves::under_down))
+            .summary("As `down_under`, but the first card goes under.")
+            .examples(&[("1..8 | under_down", "[1, 5, 7, 3, 8, 6, 4, 2]")]),
+    ],
+};
+
+impl Argument for Faro {
+    const KIND: Option<Kind> = None;
+
+    fn convert(way: Value, index: usize, cx: &mut Context<'_>) -> Result<Faro> {
+        match way.as_text() {
+            Some("out") => Ok(Faro::Out),
+            Some("in") => Ok(Faro::In),
+            _ => Err(cx
+                .refuse(Code::BadValue, index, "`out` or `in`", &way)
+                .help("`out` keeps the top card on top, and `in` puts it second")),
+        }
+    }
+}
+
+fn cut(cx: &mut Context<'_>, count: IBig, deck: List) -> Result<List> {
+    let (sign, size) = count.into_parts();
+    let size = usize::try_from(size).map_err(|_| too_few(cx, "more cards than any deck can have", &deck))?;
+    enough(cx, size, &deck).map_err(|error| error.help("to go round the deck, write `cut (n % len d)`"))?;
+    let place = if sign == dashu_base::Sign::Negative { deck.len() - size } else { size };
+    in_place!(cx, deck, moves::cut, place)
+}
+
+fn cut_off(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Vec<Value>> {
+    enough(cx, count, &deck)?;
+    Ok(vec![deck.slice(0..count).into(), deck.slice(count..deck.len()).into()])
+}
+
+fn deal_off(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Vec<Value>> {
+    enough(cx, count, &deck)?;
+    cx.budget.reserve(count, deck.item_size())?;
+    Ok(vec![deck.gather((0..count).rev()).into(), deck.slice(count..deck.len()).into()])
+}
+
+fn deal_piles(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
+    at_least_one(cx, 0, count)?;
+    cx.budget.reserve(count, List::OVERHEAD)?;
+    cx.budget.reserve(deck.len(), deck.item_size())?;
+    rearrange!(deck, cx.budget, |cards| {
+        ListBuilder::collect(moves::deal_piles(count, &cards).into_iter().map(Ok), cx.budget)
+    })
+}
+
+fn coat(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
+    enough(cx, count, &deck)?;
+    in_place!(cx, deck, moves::coat, count)
+}
+
+fn bury(cx: &mut Context<'_>, count: usize, depth: usize, deck: List) -> Result<List> {
+    enough(cx, count + depth, &deck)?;
+    in_place!(cx, deck, moves::bury, count, depth)
+}
+
+fn on_top(cx: &mut Context<'_>, count: usize, mut step: Callback<1>, deck: List) -> Result<List> {
+    enough(cx, count, &deck)?;
+    match step.call(cx, [deck.slice(0..count).into()])? {
+        Value::List(top) => top.join(deck.slice(count..deck.len()), cx.budget),
+        other => Err(step.refuse_result(cx, "a list", &other)),
+    }
+}
+
+fn move_card(cx: &mut Context<'_>, from: usize, to: usize, deck: List) -> Result<List> {
+    let (from, to) = (index_of(cx, 0, from, &deck)?, index_of(cx, 1, to, &deck)?);
+    in_place!(cx, deck, moves::move_card, from, to)
+}

@@ -1,0 +1,94 @@
+//! Printing, files and the command line.
+
+use std::path::Path;
+
+use super::arguments::typed;
+use super::{Context, Group, Operation};
+use crate::error::{Error, Result};
+use crate::frontend::Event;
+use crate::limits::Budget;
+use crate::load::{self, Data, Deck};
+use crate::value::{List, ListBuilder, Map, Text, Value};
+
+pub static GROUP: Group = Group {
+    title: "Input and output",
+    about: "`print` and `load` cannot be used inside `prove`, `odds` or `simulate`.",
+    operations: &[
+        Operation::new("print", &["value"], typed!(print))
+            .quiet()
+            .summary("Prints a value and passes it on.")
+            .examples(&[("1..3 | print | sum", "[1, 2, 3]\n6")]),
+        Operation::new("load", &["path"], typed!(load))
+            .summary(
+                "Reads a deck from a file: cards or numbers, a deck list, CSV or JSON. The path \"-\" is standard input.",
+            )
+            .examples(&[("load \"scripts/burn.txt\" | count \"Mountain\"", "20")]),
+        Operation::new("args", &[], typed!(args))
+            .summary("The script's arguments from the command line, as a list of texts.")
+            .examples(&[("args | map number | sum", "0")]),
+    ],
+};
+
+fn print(cx: &mut Context<'_>, value: Value) -> Result<Value> {
+    let budget = cx.budget;
+    cx.frontend()?.show(Event::Print(&value), budget).map(|()| value)
+}
+
+fn args(cx: &mut Context<'_>) -> Result<Vec<Value>> {
+    Ok(cx.runtime.frontend().arguments().iter().map(|argument| argument.as_str().into()).collect())
+}
+
+fn load(cx: &mut Context<'_>, path: Text) -> Result<Value> {
+    let bytes = cx.frontend()?.read(Path::new(path.as_str())).map_err(blame_source)?;
+    let name = if *path == "-" { "standard input" } else { &path };
+    let decoded = load::decode(name, bytes).map_err(blame_source)?;
+    show_notes(cx, decoded.note.as_slice())?;
+    read_deck(cx, name, &decoded.text)
+}
+
+/// Reads the text of a deck file, and passes on any notes about what was left out.
+pub fn read_deck(cx: &mut Context<'_>, name: &str, text: &str) -> Result<Value> {
+    let loaded = load::read(name, text, cx.budget).map_err(blame_source)?;
+    if !loaded.notes.is_empty() {
+        // A note that cannot be shown, inside a form, must not turn into cards that are dropped in silence.
+        show_notes(cx, &loaded.notes).map_err(|error| {
+            loaded.notes.iter().fold(error, Error::note).help("read the deck first, and give it a name with `let`")
+        })?;
+    }
+    Ok(match loaded.deck {
+        Deck::Integers(integers) => integers.into(),
+        Deck::Cards(cards) => cards.into(),
+        Deck::Numbers(numbers) => ListBuilder::collect(numbers.into_iter().map(Value::number), cx.budget)?.into(),
+        Deck::Names(names) => {
+            let copies = names.into_iter().flat_map(|(name, count)| std::iter::repeat_n(Value::from(name), count));
+            ListBuilder::collect(copies.map(Ok), cx.budget)?.into()
+        }
+        Deck::Json(data) => from_json(data, cx.budget)?,
+    })
+}
+
+fn blame_source(error: Error) -> Error {
+    error.blame(0, String::new())
+}
+
+fn show_notes(cx: &mut Context<'_>, notes: &[String]) -> Result<()> {
+    let budget = cx.budget;
+    notes.iter().try_for_each(|note| cx.frontend()?.show(Event::Note(note), budget))
+}
+
+fn from_json(data: Data, budget: &Budget) -> Result<Value> {
+    Ok(match data {
+        Data::None => Value::None,
+        Data::Truth(truth) => truth.into(),
+        Data::Number(number) => Value::number(number)?,
+        Data::Text(text) => text.into(),
+        Data::List(items) => {
+            let list: List = ListBuilder::collect(items.into_iter().map(|item| from_json(item, budget)), budget)?;
+            list.into()
+        }
+        Data::Map(entries) => {
+            let entries = entries.into_iter().map(|(key, value)| Ok((key.into(), from_json(value, budget)?)));
+            entries.collect::<Result<Map>>()?.into()
+        }
+    })
+}

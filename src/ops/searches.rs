@@ -1,0 +1,168 @@
+//! Finding and filtering with a match.
+
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashMapExt};
+
+use super::arguments::{comparable, typed};
+use super::matcher::{Like, Matcher, never_matches};
+use super::operators::order;
+use super::{Context, Group, Operation};
+use crate::error::{Code, Result};
+use crate::value::{Items, Kind, List, ListBuilder, Map, Value};
+
+pub static GROUP: Group = Group {
+    title: "Searching",
+    about: "A *match* is a test function or a value. `AS` matches that card whichever way it faces, and `^AS` only \
+            face up. A suit or colour matches its cards, and anything else matches what is equal. A value of a kind \
+            that no item has is an error, unless it is `none` or the list is empty or all `none`.",
+    operations: &[
+        Operation::new("position", &["match", "deck"], typed!(position))
+            .summary("The position of the first match, counted from 1, or `none`.")
+            .examples(&[("position 6 5..7", "2")]),
+        Operation::new("first", &["match", "deck"], typed!(first))
+            .summary("The first match, or `none`.")
+            .examples(&[("first (between 3 9) 1..5", "3")]),
+        Operation::new("contains", &["match", "deck"], typed!(any))
+            .summary("Whether the deck has a match.")
+            .examples(&[("contains 9 5..7", "false"), ("[^AS KH] | contains AS", "true")]),
+        Operation::new("any", &["match", "deck"], typed!(any))
+            .summary("Whether at least one item matches.")
+            .examples(&[("[AS KH] | any red", "true")]),
+        Operation::new("all", &["match", "deck"], typed!(all))
+            .summary("Whether every item matches.")
+            .examples(&[("[AS KH] | all red", "false")]),
+        Operation::new("count", &["match", "deck"], typed!(count))
+            .summary("How many items match.")
+            .examples(&[("count { it > 5 } 5..7", "2")]),
+        Operation::new("keep", &["match", "deck"], typed!(keep))
+            .summary("Filters the deck: only the items that match.")
+            .examples(&[("1..6 | keep { it % 2 == 0 }", "[2, 4, 6]")]),
+        Operation::new("reject", &["match", "deck"], typed!(reject))
+            .summary("Removes every item that matches.")
+            .examples(&[("1..6 | keep { it % 2 == 0 } | reject 4", "[2, 6]")]),
+        Operation::new("without", &["items", "deck"], typed!(without))
+            .summary("Removes the first match of each item. It is an error if one is not there.")
+            .examples(&[("[1, 2, 1] | without [1] | insert 2 9", "[2, 9, 1]")]),
+        Operation::new("one_of", &["list", "x"], typed!(one_of))
+            .summary("Whether any item of the list matches x.")
+            .examples(&[("one_of [AS KH] KH", "true"), ("pack | count (one_of [hearts, AS])", "14")]),
+        Operation::new("between", &["low", "high", "x"], typed!(between))
+            .summary("Whether x is from low to high, both included.")
+            .examples(&[("between 2 4 4", "true")]),
+    ],
+};
+
+pub fn first_match(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Option<usize>> {
+    Matcher::new(cx, wanted, &deck)?.first(cx, &deck, true)
+}
+
+fn position(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Option<usize>> {
+    Ok(first_match(cx, wanted, deck)?.map(|index| index + 1))
+}
+
+fn first(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Option<Value>> {
+    Ok(first_match(cx, wanted, deck.clone())?.map(|index| deck.at(index)))
+}
+
+fn any(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<bool> {
+    Ok(first_match(cx, wanted, deck)?.is_some())
+}
+
+fn all(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<bool> {
+    Ok(Matcher::new(cx, wanted, &deck)?.first(cx, &deck, false)?.is_none())
+}
+
+fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<usize> {
+    let mut matcher = Matcher::new(cx, wanted, &deck)?;
+    let mut count = 0;
+    for index in matcher.candidates(&deck) {
+        count += usize::from(matcher.matches(cx, deck.at(index))?);
+    }
+    Ok(count)
+}
+
+fn keep(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<List> {
+    filter(cx, wanted, &deck, true)
+}
+
+fn reject(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<List> {
+    filter(cx, wanted, &deck, false)
+}
+
+fn filter(cx: &mut Context<'_>, wanted: Value, deck: &List, keep: bool) -> Result<List> {
+    let mut matcher = Matcher::new(cx, wanted, deck)?;
+    let mut kept = ListBuilder::expecting(deck.len().min(8));
+    for index in if keep { matcher.candidates(deck) } else { 0..deck.len() } {
+        if matcher.matches(cx, deck.at(index))? == keep {
+            kept.push(deck.at(index), cx.budget)?;
+        }
+    }
+    Ok(kept.finish())
+}
+
+fn without(cx: &mut Context<'_>, items: List, deck: List) -> Result<List> {
+    const FEW: usize = 8;
+    cx.budget.reserve(deck.len(), if items.len() > FEW { 2 * Map::ENTRY_SIZE } else { deck.item_size() })?;
+    // For many items, each value gets a queue of the places that might hold it, so that no search starts over.
+    let mut queues: HashMap<Value, VecDeque<usize>> = HashMap::new();
+    if items.len() > FEW {
+        let plain = deck.iter().enumerate().filter(|(_, card)| !card.footprint().holds_function);
+        plain.for_each(|(index, card)| queues.entry(unfaced(card)).or_default().push_back(index));
+    }
+    let mut removed = vec![false; deck.len()];
+    for item in items.iter() {
+        let mut matcher = Matcher::new(cx, item.clone(), &deck)?;
+        let by_value = matches!(matcher, Matcher::Like(Like::Face(_) | Like::Equal(_)));
+        let places: Box<dyn Iterator<Item = usize>> = match queues.get_mut(&unfaced(item.clone())).filter(|_| by_value)
+        {
+            Some(queue) => {
+                while queue.pop_front_if(|index| removed[*index]).is_some() {}
+                Box::new(queue.iter().copied())
+            }
+            None => Box::new(0..deck.len()),
+        };
+        let mut matches = places
+            .filter(|&index| !removed[index])
+            .filter_map(|index| matcher.matches(cx, deck.at(index)).map(|found| found.then_some(index)).transpose());
+        let Some(index) = matches.next().transpose()? else {
+            let error = Code::BadValue.error(format!("the deck has no {} left to take out", item.brief()));
+            return Err(error
+                .blame(1, Value::from(deck.clone()).brief())
+                .help("`reject` removes every match, if there are any"));
+        };
+        removed[index] = true;
+    }
+    Ok(deck.gather((0..deck.len()).filter(|&index| !removed[index])))
+}
+
+fn unfaced(value: Value) -> Value {
+    if let Value::Card(word) = value { word.card().facing(false).into() } else { value }
+}
+
+fn one_of(cx: &mut Context<'_>, list: List, value: Value) -> Result<bool> {
+    comparable(cx, 1, &value)?;
+    if let (Items::Range { .. } | Items::Ints(_), false) = (list.items(), list.is_empty()) {
+        return any(cx, value, list).map_err(|error| error.blame(1, String::new()));
+    }
+    let (mut could_match, mut unlike) = (value.kind() == Kind::None, None);
+    for wanted in list.iter().filter(|wanted| wanted.kind() != Kind::None || value.kind() == Kind::None) {
+        let mut matcher = Matcher::new(cx, wanted.clone(), &List::range(0, 0))?;
+        if matcher.matches(cx, value.clone())? {
+            return Ok(true);
+        }
+        could_match |= !matches!(matcher, Matcher::Like(like) if !like.fits(value.kind()));
+        unlike.get_or_insert(wanted);
+    }
+    unlike.filter(|_| !could_match).map_or(Ok(false), |wanted| Err(never_matches(cx, &wanted, value.kind())))
+}
+
+fn between(_: &mut Context<'_>, low: Value, high: Value, value: Value) -> Result<bool> {
+    let against = |argument: usize, end: &Value| {
+        order(end, &value).map_err(|error| match error.blame.as_ref().map(|blame| blame.argument) {
+            Some(0) => error.blame(argument, end.brief()),
+            _ => error.blame(2, value.brief()),
+        })
+    };
+    Ok(against(0, &low)?.is_le() & against(1, &high)?.is_ge())
+}

@@ -1,0 +1,183 @@
+//! Studying a move: what it does when it is used again and again.
+
+use super::arguments::{comparable, typed};
+use super::context::Callback;
+use super::{Context, Group, Operation};
+use crate::chance::{each_result, without_choices};
+use crate::core::moves;
+use crate::error::{Code, Result, grouped};
+use crate::limits::Budget;
+use crate::syntax::ast::Comparison;
+use crate::value::{Distinct, List, ListBuilder, Map, Value};
+
+pub static GROUP: Group = Group {
+    title: "Studying a move",
+    about: "The steps given to `period`, `cycles` and `route` may make no choices.",
+    operations: &[
+        Operation::new("period", &["step", "deck"], typed!(period))
+            .summary("How many uses of a step bring the deck back. It is an error if none do.")
+            .examples(&[("pack | period (faro out)", "8")]),
+        Operation::new("cycles", &["step", "size"], typed!(cycles))
+            .summary("Where a step sends each position of a deck of this size: each goes to the next in its cycle.")
+            .examples(&[("cycles (faro out) 8", "[[1], [2, 3, 5], [4, 7, 6], [8]]")]),
+        Operation::new("reachable", &["step", "deck"], typed!(reachable))
+            .summary(
+                "Every deck that any number of uses of a step can give, none included, sorted. In a proof, `reachable \
+                 step | choose` means \"mix as long as you like\"; it weighs all decks alike, so it is not for odds.",
+            )
+            .examples(&[("1..3 | reachable free_cut", "[[1, 2, 3], [2, 3, 1], [3, 1, 2]]")]),
+        Operation::new("route", &["moves", "goal", "deck"], typed!(route))
+            .summary(
+                "The names of a shortest run of moves that meets the goal, which is a test or a deck, or `none`. \
+                 Earlier moves are preferred.",
+            )
+            .examples(&[(
+                "1..52 | route [out: faro out, in: faro in] { position 1 it == 7 }",
+                "[\"in\", \"in\", \"out\"]",
+            )]),
+    ],
+};
+
+/// Uses a step that may make no choices, on a deck that must stay comparable.
+fn use_once(cx: &mut Context<'_>, step: &mut Callback<1>, deck: &Value) -> Result<Value> {
+    let name = cx.operation.name;
+    let next = without_choices(&mut step.player(cx), name, deck)?;
+    comparable(cx, 0, &next).map(|()| next)
+}
+
+fn check_deck_count(count: usize, operation: &str, budget: &Budget) -> Result<()> {
+    let most = budget.limits.max_cases;
+    if count as u64 > most {
+        let error = Code::Limit.error(format!("`{operation}` is past the limit of {} decks", grouped(most)));
+        return Err(
+            error.help("try fewer cards, or make equal those that do not matter; `--max-cases` raises the limit")
+        );
+    }
+    Ok(())
+}
+
+fn period(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Result<usize> {
+    comparable(cx, 1, &start)?;
+    // Brent's method finds a loop that misses the start, by keeping just the deck of each power of two.
+    let (mut deck, mut landmark, mut uses) = (start.clone(), start.clone(), 0usize);
+    loop {
+        uses += 1;
+        check_deck_count(uses, "period", cx.budget)?;
+        deck = use_once(cx, &mut step, &deck)?;
+        if deck == start {
+            return Ok(uses);
+        } else if deck.is_same(&landmark) {
+            let message = format!("the deck never comes back: the step goes round and round through {}", deck.brief());
+            let error = Code::BadValue.error(message).blame(0, String::new());
+            return Err(error.help("a step that loses something, as `sort` loses the order, has no period"));
+        } else if uses.is_power_of_two() {
+            landmark = deck.clone();
+        }
+    }
+}
+
+fn cycles(cx: &mut Context<'_>, mut step: Callback<1>, size: usize) -> Result<List> {
+    cx.budget.reserve(size, List::OVERHEAD)?;
+    let moved = use_once(cx, &mut step, &List::range(1, size).into())?;
+    let Some(destinations) = destinations(&moved, size) else {
+        return Err(step.refuse_result(cx, &format!("the cards 1..{size} in some order"), &moved));
+    };
+    let positions = |cycle: Vec<usize>| Ok(Vec::from_iter(cycle.into_iter().map(|index| index as i64 + 1)));
+    ListBuilder::collect(moves::cycles(&destinations).into_iter().map(positions), cx.budget)
+}
+
+/// The index at which each of the cards `1..size` ended, if they are all there once.
+fn destinations(moved: &Value, size: usize) -> Option<Vec<usize>> {
+    let Value::List(moved) = moved else { return None };
+    let mut found = vec![None; size];
+    for (index, card) in moved.iter().enumerate() {
+        let Value::Int(card) = card else { return None };
+        let place = found.get_mut(usize::try_from(card).ok()?.checked_sub(1)?)?;
+        if place.replace(index).is_some() {
+            return None;
+        }
+    }
+    found.into_iter().collect()
+}
+
+/// The decks that a breadth-first search has found, which are also its queue.
+struct Found<T> {
+    decks: Distinct<T>,
+    bytes: u64,
+    operation: &'static str,
+}
+
+impl<T> Found<T> {
+    fn new(cx: &Context<'_>, start: Value, data: T) -> Result<Found<T>> {
+        comparable(cx, cx.last(), &start)?;
+        let mut found = Found { decks: Distinct::default(), bytes: 0, operation: cx.operation.name };
+        found.add(start, data, cx.budget).map(|_| found)
+    }
+
+    /// Gives whether the deck is new.
+    fn add(&mut self, deck: Value, data: T, budget: &Budget) -> Result<bool> {
+        let (known, bytes) = (self.decks.len(), deck.footprint().bytes);
+        if self.decks.entry(deck, || data).0 < known {
+            return Ok(false);
+        }
+        self.bytes += bytes + Map::ENTRY_SIZE as u64;
+        budget.admit(0, self.bytes)?;
+        budget.progress.set(known as u64, None);
+        check_deck_count(known + 1, self.operation, budget).map(|()| true)
+    }
+}
+
+fn reachable(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Result<Vec<Value>> {
+    let (mut found, budget) = (Found::new(cx, start, ())?, cx.budget);
+    let mut next = 0;
+    while let Some(deck) = found.decks.get(next).map(|(deck, ())| deck.clone()) {
+        each_result(&mut step.player(cx), "reachable", &deck, |deck| {
+            if deck.footprint().holds_function {
+                return Err(Code::WrongKind.error("the step gave a function, and functions cannot be compared"));
+            }
+            found.add(deck, (), budget).map(drop)
+        })?;
+        next += 1;
+    }
+    let mut decks = Vec::from_iter(found.decks.into_entries().map(|(deck, ())| deck));
+    decks.sort_by(Value::strict_cmp);
+    Ok(decks)
+}
+
+fn route(cx: &mut Context<'_>, moves: Map, goal: Value, start: Value) -> Result<Option<Vec<Value>>> {
+    let mut steps = Vec::new();
+    for (name, step) in moves.entries() {
+        let Value::Function(step) = step else {
+            let error = cx.refuse(Code::WrongKind, 0, &format!("a step for the move {}", name.brief()), step);
+            return Err(error.help("name each move, as in `[out: faro out, in: faro in]`"));
+        };
+        steps.push((name, Callback::new(cx, step.clone(), 0)?));
+    }
+    let mut test = if let Value::Function(test) = &goal { Some(Callback::new(cx, test.clone(), 1)?) } else { None };
+    let mut is_goal = |cx: &mut Context<'_>, deck: &Value| match &mut test {
+        Some(test) => {
+            let answer = use_once(cx, test, deck)?;
+            answer.as_truth().ok_or_else(|| test.refuse_result(cx, "`true` or `false`", &answer))
+        }
+        None => super::operators::compare(Comparison::Equal, deck, &goal).map_err(|error| error.blame(1, goal.brief())),
+    };
+    if is_goal(cx, &start)? {
+        return Ok(Some(Vec::new()));
+    }
+
+    // Each deck keeps the deck and the move that first led to it.
+    let mut found = Found::new(cx, start, None)?;
+    let mut next = 0;
+    while let Some(deck) = found.decks.get(next).map(|(deck, _)| deck.clone()) {
+        for (name, step) in &mut steps {
+            let moved = use_once(cx, step, &deck)?;
+            if found.add(moved.clone(), Some((next, *name)), cx.budget)? && is_goal(cx, &moved)? {
+                let back = std::iter::successors(Some((next, *name)), |&(parent, _)| *found.decks.get(parent)?.1);
+                let names = Vec::from_iter(back.map(|(_, name)| name.clone()));
+                return Ok(Some(names.into_iter().rev().collect()));
+            }
+        }
+        next += 1;
+    }
+    Ok(None)
+}

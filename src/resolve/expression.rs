@@ -1,0 +1,110 @@
+//! Expressions, other than calls and functions.
+
+use foldhash::HashSet;
+
+use super::Resolver;
+use super::tree::{Binary, Expr, FormKind, Node};
+use crate::error::Result;
+use crate::limits::MAX_NESTING;
+use crate::ops::operators::repeated_key;
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind};
+use crate::value::{List, Map, Value};
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn expression(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+        let span = expr.span;
+        let node = match &expr.kind {
+            ExprKind::Literal(value) => Node::Constant(value.clone()),
+            ExprKind::Word(word) => Node::Constant(word.as_str().into()),
+            ExprKind::Name(name) => return self.mention(name, span),
+            ExprKind::Group(inner) => return self.expression(inner),
+            ExprKind::Call(_) | ExprKind::Chain(..) if self.is_step(expr) => {
+                return self.function(1, span, |resolver| resolver.step_on(expr, 0));
+            }
+            ExprKind::Call(call) => return self.call(&call.callee, &call.arguments, None),
+            ExprKind::Chain(head, links) => return self.chain(head, links, None),
+            ExprKind::Template(pieces) => Node::Template(self.all(pieces, Self::expression)?),
+            ExprKind::List(items) => return Ok(list(self.all(items, Self::expression)?, span)),
+            ExprKind::Map(entries) => self.map(entries)?,
+            ExprKind::Range(ends) => self.range(ends)?,
+            ExprKind::Negate(operand) => Node::Negate(Box::new(self.operand(operand)?)),
+            ExprKind::Not(operand) => Node::Not(Box::new(self.operand(operand)?)),
+            ExprKind::Logic(logic, operands) => Node::Logic(*logic, self.all(operands, Self::operand)?),
+            ExprKind::Compare(comparison, sides) => {
+                let sides = [self.operand(&sides[0])?, self.operand(&sides[1])?];
+                super::mistakes::check_suit_spelling(&sides)?;
+                Node::Compare(*comparison, Box::new(sides))
+            }
+            ExprKind::If(arms, otherwise) => {
+                let arms =
+                    arms.iter().map(|[condition, result]| Ok([self.operand(condition)?, self.expression(result)?]));
+                Node::If(arms.collect::<Result<_>>()?, Box::new(self.expression(otherwise)?))
+            }
+            ExprKind::Function(parameters, body) => return self.braces(parameters.as_deref(), body, span),
+            ExprKind::Body(body) => return self.block(body, &mut Self::expression),
+            ExprKind::Odds(body) => return self.form(FormKind::Odds, None, body, span),
+            ExprKind::Simulate(trials, body) => {
+                let trials = self.operand(trials)?;
+                return self.form(FormKind::Simulate, Some(trials), body, span);
+            }
+        };
+        Ok(node.at(span))
+    }
+
+    pub(super) fn all(
+        &mut self,
+        exprs: &'a [ast::Expr],
+        resolve: fn(&mut Self, &'a ast::Expr) -> Result<Expr>,
+    ) -> Result<Vec<Expr>> {
+        exprs.iter().map(|expr| resolve(self, expr)).collect()
+    }
+
+    /// An expression in a place where a function can be of no use.
+    pub(super) fn operand(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+        if self.is_unfinished_call(expr) {
+            return Err(self.function_as_operand(expr));
+        }
+        self.expression(expr)
+    }
+
+    fn range(&mut self, [start, end]: &'a [ast::Expr; 2]) -> Result<Node> {
+        if self.is_unfinished_call(end) {
+            return Err(self.call_as_range_end(start, end));
+        }
+        let ends = [self.operand(start)?, self.expression(end)?];
+        if let [Some(&Value::Int(start)), Some(&Value::Int(end))] = ends.each_ref().map(Expr::as_constant)
+            && let Ok(len) = isize::try_from(i128::from(end) - i128::from(start) + 1)
+            && len >= 0
+        {
+            return Ok(Node::Constant(List::range(start, len as usize).into()));
+        }
+        Ok(Node::Binary(Binary::Range, Box::new(ends)))
+    }
+
+    fn map(&mut self, entries: &'a [[ast::Expr; 2]]) -> Result<Node> {
+        let entries = entries.iter().map(|[key, value]| Ok([self.expression(key)?, self.expression(value)?]));
+        let entries: Vec<[Expr; 2]> = entries.collect::<Result<_>>()?;
+        let mut seen = HashSet::default();
+        for [key, _] in &entries {
+            if let Some(value) = foldable(key).filter(|value| !seen.insert(value.clone())) {
+                return Err(repeated_key(&value).at(key.span));
+            }
+        }
+        let constant: Option<Map> = entries.iter().map(|[key, value]| foldable(key).zip(foldable(value))).collect();
+        Ok(constant.map_or(Node::Map(entries), |map| Node::Constant(map.into())))
+    }
+}
+
+/// A list literal. One of constants is built now, and shared by every run of it.
+pub fn list(items: Vec<Expr>, span: Span) -> Expr {
+    let constant: Option<Vec<Value>> = items.iter().map(foldable).collect();
+    constant.map_or(Node::List(items), |values| Node::Constant(values.into())).at(span)
+}
+
+/// A constant that can go in a list or map with nothing left to check.
+fn foldable(expr: &Expr) -> Option<Value> {
+    let is_plain =
+        |value: &&Value| !value.footprint().holds_function && usize::from(value.footprint().depth) < MAX_NESTING;
+    expr.as_constant().filter(is_plain).cloned()
+}

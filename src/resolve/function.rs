@@ -1,0 +1,234 @@
+//! Functions: braces, definitions and steps.
+
+use super::scope::{Global, Signature};
+use super::statement::Bindings;
+use super::tree::{Expr, FormKind, Function, Node, Slot};
+use super::{Resolver, passes};
+use crate::error::Result;
+use crate::frontend::Origin;
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, Link};
+use crate::value::{self, Entry, Value};
+
+/// A function whose body is being resolved.
+struct Open {
+    code: usize,
+    mark: usize,
+    choices_named: usize,
+}
+
+/// A definition whose body is being resolved.
+struct Definition<'a> {
+    name: &'a str,
+    place: Place,
+    signature: Signature,
+    parameters: usize,
+}
+
+/// Where a definition finds itself.
+#[derive(Clone, Copy)]
+enum Place {
+    Global(usize),
+    Local(Slot),
+}
+
+impl<'a> Resolver<'a, '_> {
+    /// A function whose first `arity` slots hold its arguments.
+    pub(super) fn function(
+        &mut self,
+        arity: usize,
+        span: Span,
+        body: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let open = self.open_function(arity);
+        let body = body(self)?;
+        Ok(self.close_function(open, arity, None, body, span))
+    }
+
+    fn open_function(&mut self, argument_slots: usize) -> Open {
+        self.program.functions.push(Function::default());
+        self.locals.enter_function(argument_slots);
+        Open { code: self.program.functions.len() - 1, mark: self.locals.mark(), choices_named: self.choices_named }
+    }
+
+    fn close_function(&mut self, open: Open, arity: usize, own_slot: Option<Slot>, mut body: Expr, span: Span) -> Expr {
+        let Open { code, mark, choices_named } = open;
+        self.locals.forget_since(mark);
+        let frame = self.locals.leave_function();
+        let chooses = self.choices_named > choices_named;
+        if chooses {
+            passes::remember_work(&mut body, false);
+        }
+        let capture_slots = Vec::from_iter(frame.captures.values().copied());
+        passes::mark_last_uses(&mut body, frame.size, capture_slots.iter().copied().chain(own_slot));
+        self.program.functions[code] = Function { frame_size: frame.size, capture_slots, own_slot, body };
+        let node = if frame.captures.is_empty() {
+            Node::Constant(value::Function::new(Entry::Script(code), arity, Vec::new(), chooses).into())
+        } else {
+            Node::Closure {
+                code,
+                arity,
+                captures: frame.captures.keys().map(|&outer| Node::local(outer).at(span)).collect(),
+            }
+        };
+        Expr { node, span, chooses }
+    }
+
+    /// `{ a b -> … }`, or without parameters, `{ … it … }`.
+    pub(super) fn braces(
+        &mut self,
+        parameters: Option<&'a [ast::Pattern]>,
+        body: &'a ast::Body,
+        span: Span,
+    ) -> Result<Expr> {
+        self.function(parameters.map_or(1, <[_]>::len), span, |resolver| {
+            if parameters.is_none() {
+                resolver.locals.declare("it", 0, Signature::default());
+            }
+            resolver
+                .with_parameters(parameters.unwrap_or_default(), |resolver| resolver.block(body, &mut Self::expression))
+        })
+    }
+
+    /// Names the arguments, and takes apart those that have patterns, before the body.
+    fn with_parameters(
+        &mut self,
+        parameters: &'a [ast::Pattern],
+        body: impl FnOnce(&mut Self) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let (mut items, mut bindings) = (Vec::new(), Bindings::new());
+        for (slot, parameter) in parameters.iter().enumerate() {
+            match parameter {
+                ast::Pattern::Ignore => {}
+                ast::Pattern::Name(name) => bindings.push((&name.text, slot, Signature::default())),
+                ast::Pattern::List { span, .. } => {
+                    let pattern = self.pattern(parameter, Signature::default(), &mut bindings);
+                    items.push(Node::Let(pattern, Box::new(Node::local(slot).at(*span))).at(*span));
+                }
+            }
+        }
+        self.declare(bindings);
+        let body = body(self)?;
+        if items.is_empty() {
+            return Ok(body);
+        }
+        let span = body.span;
+        items.push(body);
+        Ok(Node::Block(items).at(span))
+    }
+
+    /// `let name a b = value`. `global` is its index, if it is at the top level.
+    pub(super) fn definition(
+        &mut self,
+        name: &'a ast::Name,
+        parameters: &'a [ast::Pattern],
+        value: &'a ast::Expr,
+        global: Option<usize>,
+    ) -> Result<(Expr, Signature)> {
+        // The slot after the parameters is kept for the deck, in case the value turns out to be a step.
+        let may_be_step = matches!(
+            value.ungrouped().kind,
+            ExprKind::Name(_) | ExprKind::Call(_) | ExprKind::Chain(..) | ExprKind::Body(_)
+        );
+        let open = self.open_function(parameters.len() + usize::from(may_be_step));
+        let place = global.map_or_else(|| Place::Local(self.locals.new_slot()), Place::Global);
+        let signature =
+            Signature { arity: Some(parameters.len()), code: global.map(|_| open.code), ..Signature::default() };
+        let mut definition = Definition { name: &name.text, place, signature, parameters: parameters.len() };
+        self.name_itself(&definition);
+        self.defining.push((&name.text, false));
+        let body = self.with_parameters(parameters, |resolver| resolver.result_of(&mut definition, value, false))?;
+        let named_itself = self.defining.pop().is_some_and(|(_, named_itself)| named_itself);
+        let own_slot = if let (Place::Local(slot), true) = (place, named_itself) { Some(slot) } else { None };
+        let arity = definition.signature.arity.unwrap_or_default();
+        let function = self.close_function(open, arity, own_slot, body, name.span.to(value.span));
+        let signature = self.signature_of_value(&function);
+        Ok((function, signature))
+    }
+
+    fn name_itself(&mut self, definition: &Definition<'a>) {
+        let Definition { name, place, signature, .. } = *definition;
+        match place {
+            Place::Global(index) => drop(self.top_level.newer.insert(name.to_owned(), Global { index, signature })),
+            Place::Local(slot) => self.locals.declare(name, slot, signature),
+        }
+    }
+
+    /// A definition's value. If it is a step, the definition takes the deck as one more parameter.
+    fn result_of(&mut self, definition: &mut Definition<'a>, value: &'a ast::Expr, in_braces: bool) -> Result<Expr> {
+        let value = value.ungrouped();
+        if let ExprKind::Body(body) = &value.kind {
+            return self.block(body, &mut |resolver, last| resolver.result_of(definition, last, true));
+        }
+        // Braces that end in a function's bare name give that function. And once a definition has called itself,
+        // the number of its parameters is settled.
+        let settled = self.defining.last().is_some_and(|&(_, named_itself)| named_itself);
+        if !self.is_step(value) || settled || (in_braces && matches!(value.kind, ExprKind::Name(_))) {
+            return self.expression(value);
+        }
+        definition.signature.arity = Some(definition.parameters + 1);
+        match (definition.place, self.locals.get(definition.name)) {
+            (Place::Local(slot), Some(local)) if !local.is_at(slot) => {}
+            _ => self.name_itself(definition),
+        }
+        self.step_on(value, definition.parameters)
+    }
+
+    /// Whether this is a pipeline with no deck at its start: its first call lacks just its last argument.
+    pub(super) fn is_step(&self, expr: &ast::Expr) -> bool {
+        let lacks_one = |callee: &ast::Expr, given: usize| {
+            self.meaning_of(callee).is_some_and(|meaning| meaning.signature().arity == Some(given + 1))
+        };
+        match &expr.kind {
+            ExprKind::Name(_) => lacks_one(expr, 0),
+            ExprKind::Call(call) => lacks_one(&call.callee, call.arguments.len()),
+            ExprKind::Chain(head, links) => matches!(links[0], Link::Stage(_)) && self.is_step(head),
+            _ => false,
+        }
+    }
+
+    /// Whether this is a step, or the bare name of a function that takes more.
+    pub(super) fn is_unfinished_call(&self, expr: &ast::Expr) -> bool {
+        self.is_step(expr) || self.meaning_of(expr).is_some_and(|meaning| meaning.signature().arity > Some(0))
+    }
+
+    /// The body of a step, with its deck in a slot.
+    pub(super) fn step_on(&mut self, step: &'a ast::Expr, deck: Slot) -> Result<Expr> {
+        match &step.kind {
+            ExprKind::Chain(head, links) => self.chain(head, links, Some(deck)),
+            _ => self.chain(step, &[], Some(deck)),
+        }
+    }
+
+    /// What can be known about the value of `let name = written`.
+    pub(super) fn signature_of(&self, written: &ast::Expr, value: &Expr) -> Signature {
+        match self.meaning_of(written.ungrouped()).map(|meaning| meaning.signature()) {
+            Some(alias) if alias.arity != Some(0) => alias,
+            _ => self.signature_of_value(value),
+        }
+    }
+
+    fn signature_of_value(&self, value: &Expr) -> Signature {
+        let (code, arity) = match &value.node {
+            Node::Closure { code, arity, .. } => (*code, *arity),
+            Node::Constant(Value::Function(function)) if let Entry::Script(code) = function.entry => {
+                (code, function.arity)
+            }
+            Node::Form(FormKind::Odds, _) => return Signature { origin: Some(Origin::Odds), ..Signature::default() },
+            Node::Form(FormKind::Simulate, _) => {
+                return Signature { origin: Some(Origin::Simulate), ..Signature::default() };
+            }
+            _ => return Signature::default(),
+        };
+        let function = &self.program.functions[code];
+        let stands_alone = function.capture_slots.is_empty() && function.own_slot.is_none();
+        let quiet = function.body.is_quiet();
+        Signature {
+            arity: Some(arity),
+            code: stands_alone.then_some(code),
+            quiet,
+            chooses: value.chooses,
+            origin: None,
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! What to say about the mistakes that can be seen before a script runs.
+
+use super::tree::{Callee, Expr, Node};
+use super::{Meaning, Resolver};
+use crate::core::cards::{COLORS, Card, Suit};
+use crate::error::{Code, Error, Result, clipped, counted};
+use crate::ops;
+use crate::source::Span;
+use crate::syntax::ast::{self, ExprKind, StatementKind};
+use crate::syntax::token::KEYWORDS;
+use crate::value::{Kind, Value};
+
+/// Words from other languages, and what does their job here.
+const FOREIGN_WORDS: [(&[&str], &str); 11] = [
+    (&["null", "nil", "undefined"], "\"not found\" is written `none`"),
+    (&["return"], "there is no `return`: the last expression in braces is the result"),
+    (&["def", "fn", "func", "function", "lambda"], "define a function with `let`, as in `let add a b = a + b`"),
+    (&["var", "const", "val"], "name a value with `let`, as in `let n = 5`"),
+    (&["for", "foreach", "while", "loop"], "loops are operations: see `each`, `map`, `repeat` and `until`"),
+    (&["elif", "elsif", "elseif"], "write `else if`"),
+    (&["filter", "select", "where"], "`keep` keeps the items that match, and `reject` removes them"),
+    (&["length", "size"], "`len` gives the size of a list"),
+    (&["reduce"], "`fold` reduces a list to one value"),
+    (&["assert"], "`expect` stops the script unless a condition is true"),
+    (&["import", "include", "require"], "`use \"file.trick\"` brings in the names of another file"),
+];
+
+impl Resolver<'_, '_> {
+    pub(super) fn unknown_name(&self, name: &str, span: Span) -> Error {
+        let shown = clipped(name, 40);
+        let error = Code::UnknownName.error(format!("`{shown}` has not been defined")).at(span);
+        if let Some((_, help)) = FOREIGN_WORDS.iter().find(|(words, _)| words.contains(&name)) {
+            return error.help(*help);
+        }
+        match (name, Card::from_spelling(name)) {
+            ("it", _) if self.locals.is_in_function() => error
+                .help("`it` is the parameter of braces such as `{ it * 2 }`; these braces, or this step, have no `it`"),
+            ("it", _) => error.help("`it` is the parameter of braces, so put the test in them: `keep { it > 2 }`"),
+            ("_", _) if self.options.interactive => {
+                error.help("`_` and a leading `|` use the last value, and there is none yet")
+            }
+            ("_", _) => error.help("`_` is the last value only in the REPL; in a script, name the value with `let`"),
+            (_, Some(card)) => error.help(format!("a card starts with a capital letter or a digit: `{card}`")),
+            _ => {
+                let built_in = ops::all().flat_map(ops::Operation::names).chain(KEYWORDS.map(|(keyword, _)| keyword));
+                let known =
+                    self.locals.names().chain(self.top_level.names()).chain(built_in.map(|name| -> &str { name }));
+                error
+                    .help(format!("define it first with `let`, or write `\"{shown}\"` if you mean a text"))
+                    .suggest(name, known)
+            }
+        }
+    }
+
+    /// Refuses to call what is plainly not a function.
+    pub(super) fn check_callee(&self, callee: &ast::Expr, arguments: &[ast::Expr], piped: bool) -> Result<()> {
+        let kind = match &callee.kind {
+            ExprKind::Literal(value) => value.kind(),
+            ExprKind::Word(_) | ExprKind::Template(_) => Kind::Text,
+            ExprKind::List(_) | ExprKind::Range(_) => Kind::List,
+            ExprKind::Map(_) | ExprKind::Odds(_) | ExprKind::Simulate(..) => Kind::Map,
+            _ => return Ok(()),
+        };
+        let whole = callee.span.to(arguments.last().unwrap_or(callee).span);
+        let written = self.quote(callee.span);
+        let error = Code::Syntax.error(format!("`{written}` is {}, not a function", kind.noun())).at(callee.span);
+        let is_word = |expr: &ast::Expr| {
+            matches!(&expr.kind, ExprKind::Word(_))
+                || matches!(&expr.kind, ExprKind::Name(name) if self.meaning(name).is_none())
+        };
+        Err(match (&callee.kind, arguments.first()) {
+            (ExprKind::Range(ends), _) if self.is_unfinished_call(&ends[1]) => {
+                self.call_as_range_end(&ends[0], &ends[1])
+            }
+            (ExprKind::Word(_), Some(next)) if !piped && is_word(next) => self.name_with_spaces(whole),
+            (ExprKind::Word(word), _)
+                if self.meaning(&word.to_lowercase()).is_some()
+                    || KEYWORDS.iter().any(|(keyword, _)| word.eq_ignore_ascii_case(keyword)) =>
+            {
+                error.help(format!("a capitalised word is a text; write `{}`", word.to_lowercase()))
+            }
+            _ if piped => error.help("what follows `|` says what to do with the deck, as in `| reverse`"),
+            (_, Some(next)) if self.quote(next.span).starts_with('-') => error.help(NEGATIVE_ARGUMENT),
+            (_, Some(next)) if self.is_unfinished_call(next) => {
+                error.help(format!("to hand it on, put `|` before `{}`", self.quote(next.span)))
+            }
+            _ => error.help("values side by side are a call; in a list, separate the items with commas"),
+        })
+    }
+
+    pub(super) fn name_with_spaces(&self, span: Span) -> Error {
+        let words = self.quote(span);
+        let apart = words.replace(' ', ", ");
+        Code::Slip
+            .error(format!("`{words}` could be one name or several"))
+            .at(span)
+            .help(format!("write `\"{words}\"` for one, or `{apart}` for several"))
+    }
+
+    /// How a known function is called, for a message.
+    fn usage(&self, callee: &ast::Expr) -> Option<String> {
+        let Some(Meaning::Operation(id)) = self.meaning_of(callee) else { return None };
+        Some(id.operation().usage().replacen(id.operation().name, &self.quote(callee.span), 1))
+    }
+
+    pub(super) fn wrong_count(&self, callee: &ast::Expr, arguments: &[ast::Expr], piped: bool, arity: usize) -> Error {
+        let (name, given) = (self.quote(callee.span), arguments.len() + usize::from(piped));
+        let from_pipe = if piped { ", counting the one from `|`" } else { "" };
+        let message = format!("`{name}` takes {}, but gets {given}{from_pipe}", counted(arity, "argument"));
+        let surplus = arguments.get(arity.saturating_sub(piped.into())..).filter(|surplus| !surplus.is_empty());
+        let error = match surplus {
+            Some(surplus) => Code::ArgumentCount
+                .error(message)
+                .label(surplus[0].span.to(surplus[surplus.len() - 1].span), "too many"),
+            None => Code::ArgumentCount.error(message).at(callee.span),
+        };
+        let usage = self.usage(callee);
+        let inner_call =
+            arguments.iter().position(|argument| self.is_unfinished_call(argument)).filter(|_| given > arity);
+        let is_value = |expr: &ast::Expr| matches!(expr.kind, ExprKind::Literal(_) | ExprKind::Word(_));
+        error.help(match (arguments, inner_call) {
+            _ if arity == 0 => format!("`{name}` is a value; to use it, write `{name} | …`"),
+            ([.., last], _) if given > arity && self.quote(last.span).starts_with('-') => NEGATIVE_ARGUMENT.to_owned(),
+            ([first, .., last], _) if arity == 1 && !piped && (name == "deck" || arguments.iter().all(is_value)) => {
+                format!(
+                    "a deck goes in brackets: `{name} [{}]`",
+                    self.quote(first.span.to(last.span)).replace(' ', ", ")
+                )
+            }
+            ([_, ast::Expr { kind: ExprKind::List(_), .. }], _) if name == "bomb" => {
+                "the three wires need no brackets: `bomb 155 red yellow blue`".to_owned()
+            }
+            ([.., last], Some(index)) if arguments[index].span != last.span => {
+                format!(
+                    "a call inside a call needs parentheses, such as `({})`",
+                    self.quote(arguments[index].span.to(last.span))
+                )
+            }
+            _ => match usage {
+                Some(usage) => format!("it is used as `{usage}`, and `|` can supply the last"),
+                None => "a pipe supplies the last argument, and a step leaves out only that one".to_owned(),
+            },
+        })
+    }
+
+    pub(super) fn unused_step(&self, step: &ast::Expr) -> Error {
+        let written = self.quote(step.span);
+        let callee = first_callee(step);
+        if !self.is_step(step) {
+            let arity = self.meaning_of(callee).and_then(|meaning| meaning.signature().arity);
+            return self.wrong_count(callee, &[], false, arity.unwrap_or_default());
+        }
+        let usage = self.usage(callee).map(|usage| format!("; it is used as `{usage}`")).unwrap_or_default();
+        Code::ArgumentCount
+            .error(format!("`{}` lacks its last argument, so nothing would happen", self.quote(callee.span)))
+            .label(step.span, "this step has no deck")
+            .help(format!("give it one, as in `d | {written}`, or name the step with `let`{usage}"))
+    }
+
+    pub(super) fn function_as_operand(&self, function: &ast::Expr) -> Error {
+        let (written, name) = (self.quote(function.span), self.quote(first_callee(function).span));
+        let error = Code::ArgumentCount
+            .error(format!("`{name}` is a function that lacks an argument, but a value is needed here"));
+        let after = self.source.text[self.source.range_of(function.span).end..].trim_start();
+        error.at(function.span).help(match &function.kind {
+            ExprKind::Call(_) if after.starts_with(['+', '-', '*', '/', '%']) => {
+                "arithmetic in an argument needs parentheses, as in `take (n - 1)`".to_owned()
+            }
+            ExprKind::Chain(..) => format!("for a test, write braces and `it`: `{{ it | {written} == … }}`"),
+            _ if self.is_step(function) => format!("for a test, write braces and `it`: `{{ {written} it == … }}`"),
+            _ => self
+                .usage(function)
+                .map_or("give it its arguments".to_owned(), |usage| format!("it is used as `{usage}`")),
+        })
+    }
+
+    pub(super) fn call_as_range_end(&self, start: &ast::Expr, end: &ast::Expr) -> Error {
+        let (start, name) = (self.quote(start.span), self.quote(end.span));
+        Code::Slip
+            .error(format!("this range ends at the function `{name}` itself, since `..` binds tighter than a call"))
+            .at(end.span)
+            .help(format!("put the call in parentheses: `{start}..({name} d)`"))
+    }
+
+    pub(super) fn unused_value(&self, span: Span) -> Error {
+        let written = self.quote(span);
+        Code::Slip.error("this value would be thrown away, since only the last in braces counts").at(span).help(format!(
+            "to require it, write `expect {written}`; to drop the cases where it is false, `given`; to keep it, `let`"
+        ))
+    }
+}
+
+const NEGATIVE_ARGUMENT: &str = "a `-` with no space after it starts a negative argument; to subtract, write `a - 1`";
+
+fn first_callee(expr: &ast::Expr) -> &ast::Expr {
+    match &expr.kind {
+        ExprKind::Chain(head, _) => first_callee(head),
+        ExprKind::Call(call) => &call.callee,
+        _ => expr,
+    }
+}
+
+pub fn no_result(last: &ast::Statement) -> Error {
+    let (keyword, help) = match last.kind {
+        StatementKind::Given(_) => ("given", "`given` only drops cases; to claim that this is true, remove the word"),
+        _ => ("let", "add a last line with the value that the braces should give"),
+    };
+    Code::Slip.error(format!("these braces end in `{keyword}`, so they have no result")).at(last.span).help(help)
+}
+
+/// Refuses to compare a suit or colour with a text that none can be, since the answer would never vary.
+pub fn check_suit_spelling([left, right]: &[Expr; 2]) -> Result<()> {
+    for (call, text) in [(left, right), (right, left)] {
+        let (Node::Call(call), Some(Value::Text(written))) = (&call.tail().node, text.as_constant()) else { continue };
+        let Callee::Operation(id) = call.callee else { continue };
+        let known: &[&str] = match id.operation().name {
+            "suit" => &Suit::NAMES,
+            "color" => &COLORS,
+            _ => continue,
+        };
+        if !known.contains(&written.as_str()) {
+            let (name, found) = (id.operation().name, Value::from(written.clone()).brief());
+            let error = Code::Slip.error(format!("`{name}` never gives {found}")).at(text.span);
+            return Err(error
+                .help(format!("it gives one of {}", known.join(", ")))
+                .suggest(written, known.iter().copied()));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,137 @@
+//! Checks a syntax tree before anything runs, and turns it into the simpler [`tree`] that the evaluator compiles.
+//!
+//! This is where names become slots, argument counts are checked, steps and word slots get their meaning, and the
+//! slips that can be seen in the text are refused.
+
+mod call;
+mod expression;
+mod function;
+mod mistakes;
+mod passes;
+mod scope;
+mod statement;
+pub mod tree;
+
+pub use scope::{Global, Names, TopLevel};
+
+use self::scope::{Local, Locals, Signature};
+use self::tree::{Expr, FormReads, Node, Program, Statement};
+use crate::error::Result;
+use crate::ops;
+use crate::source::{Source, Span};
+use crate::syntax::ast;
+use crate::value::OperationId;
+
+#[derive(Clone, Copy)]
+pub struct Options {
+    /// Whether `_` names the last value, as it does in the REPL.
+    pub interactive: bool,
+    /// Whether `shuffle | take 5` may become a draw. Only the tests' oracle does without.
+    pub shortcuts: bool,
+}
+
+/// Resolves one top-level statement, other than `use`, and adds the names it defines to `top_level`.
+pub fn statement(
+    statement: &ast::Statement,
+    source: &Source,
+    top_level: &mut TopLevel<'_>,
+    program: &mut Program,
+    options: Options,
+) -> Result<Statement> {
+    let resolver = Resolver {
+        source,
+        top_level,
+        program,
+        options,
+        locals: Locals::new(),
+        reads: Vec::new(),
+        forms: Vec::new(),
+        hides: Vec::new(),
+        forms_around: 0,
+        choices_named: 0,
+        defining: Vec::new(),
+    };
+    resolver.top_level_statement(statement).map_err(|error| crate::syntax::blame_slashes(error, source))
+}
+
+struct Resolver<'a, 'older> {
+    source: &'a Source,
+    top_level: &'a mut TopLevel<'older>,
+    program: &'a mut Program,
+    options: Options,
+    locals: Locals<'a>,
+    reads: Vec<(usize, Span)>,
+    forms: Vec<FormReads>,
+    hides: Vec<usize>,
+    forms_around: usize,
+    /// Rises with each mention of something that makes a choice, so a change in it says that some code might.
+    choices_named: usize,
+    /// The definitions being resolved, each with whether it has named itself yet.
+    defining: Vec<(&'a str, bool)>,
+}
+
+enum Meaning {
+    Local(Local),
+    Global(Global),
+    Operation(OperationId),
+}
+
+impl Meaning {
+    fn signature(&self) -> Signature {
+        match self {
+            Meaning::Local(local) => local.signature,
+            Meaning::Global(global) => global.signature,
+            Meaning::Operation(id) => {
+                let ops::Operation { parameters, quiet, chooses, .. } = *id.operation();
+                Signature { arity: Some(parameters.len()), quiet, chooses, ..Signature::default() }
+            }
+        }
+    }
+}
+
+impl Resolver<'_, '_> {
+    /// What the script itself has given the name to.
+    fn defined(&self, name: &str) -> Option<Meaning> {
+        self.locals.get(name).map(Meaning::Local).or_else(|| self.top_level.get(name).map(Meaning::Global))
+    }
+
+    fn meaning(&self, name: &str) -> Option<Meaning> {
+        self.defined(name).or_else(|| ops::named(name).map(Meaning::Operation))
+    }
+
+    /// The meaning of an expression that is just a name.
+    fn meaning_of(&self, expr: &ast::Expr) -> Option<Meaning> {
+        if let ast::ExprKind::Name(name) = &expr.kind { self.meaning(name) } else { None }
+    }
+
+    /// The value of a name.
+    fn mention(&mut self, name: &str, span: Span) -> Result<Expr> {
+        let meaning = self.meaning(name).ok_or_else(|| self.unknown_name(name, span))?;
+        if let Some((_, named_itself)) = self.defining.iter_mut().rfind(|(defining, _)| *defining == name) {
+            *named_itself = true;
+        }
+        let node = match meaning {
+            Meaning::Local(local) => Node::local(self.locals.reach(local)),
+            Meaning::Global(Global { index, .. }) => {
+                self.reads.push((index, span));
+                if self.locals.is_in_function() {
+                    self.program.pinned.insert(index);
+                }
+                Node::Global(index)
+            }
+            Meaning::Operation(id) => match id.operation() {
+                ops::Operation { constant: Some(value), .. } => Node::Constant(value()),
+                ops::Operation { parameters: [], .. } => call::without_arguments(id, span),
+                _ => Node::Constant(id.as_function(Vec::new())),
+            },
+        };
+        let chooses = meaning.signature().chooses;
+        self.choices_named += usize::from(chooses);
+        Ok(Expr { node, span, chooses })
+    }
+
+    /// Source text to quote in a message.
+    fn quote(&self, span: Span) -> String {
+        crate::source::one_line(&self.source.text[self.source.range_of(span)], 40)
+    }
+}

@@ -1,0 +1,75 @@
+//! Two walks over a resolved function, both from its end to its start, since both ask what comes later.
+
+use super::tree::{Expr, Node, Pattern, Slot};
+
+/// Marks each read of a local that no later read can follow. The `kept` slots are never moved from.
+pub fn mark_last_uses(body: &mut Expr, frame_size: usize, kept: impl Iterator<Item = Slot>) {
+    let mut liveness = Liveness { live: vec![false; frame_size], woken: Vec::new() };
+    kept.for_each(|slot| liveness.live[slot] = true);
+    liveness.walk(body);
+}
+
+struct Liveness {
+    /// Whether each slot is read later.
+    live: Vec<bool>,
+    /// The slots in the order they came to life, so that a branch's can be taken back.
+    woken: Vec<Slot>,
+}
+
+impl Liveness {
+    fn walk(&mut self, expr: &mut Expr) {
+        match &mut expr.node {
+            Node::Local { slot, last_use } => *last_use = self.wake(*slot),
+            Node::If(arms, otherwise) => {
+                // Only one result is run, so none of them is later than another.
+                let results = Vec::from_iter(arms.iter_mut().map(|[_, result]| self.branch(result)));
+                self.walk(otherwise);
+                for ([condition, _], read) in arms.iter_mut().zip(results).rev() {
+                    for slot in read {
+                        self.wake(slot);
+                    }
+                    self.walk(condition);
+                }
+            }
+            // The slot of a long chain is assigned again and again, and each value is dead before the next.
+            Node::Let(Pattern::Bind(slot), value) => {
+                self.live[*slot] = false;
+                self.walk(value);
+            }
+            _ => expr.children().into_iter().rev().for_each(|child| self.walk(child)),
+        }
+    }
+
+    /// Walks code that may not run, and gives the slots that it alone reads.
+    fn branch(&mut self, expr: &mut Expr) -> Vec<Slot> {
+        let mark = self.woken.len();
+        self.walk(expr);
+        let mut read = self.woken.split_off(mark);
+        read.retain(|&slot| std::mem::take(&mut self.live[slot]));
+        read
+    }
+
+    /// Notes a read, and gives whether it is the last.
+    fn wake(&mut self, slot: Slot) -> bool {
+        let is_last = !std::mem::replace(&mut self.live[slot], true);
+        self.woken.extend(is_last.then_some(slot));
+        is_last
+    }
+}
+
+/// Marks the work that a choice follows, which a search can then do once rather than once for each case. Gives
+/// whether the expression names a choice itself. A mark in the wrong place costs time, but changes no result.
+pub fn remember_work(expr: &mut Expr, choice_follows: bool) -> bool {
+    // These have an effect on the frame or on the trace, so it is the work inside them that is remembered.
+    let is_wrapper = matches!(expr.node, Node::Let(..) | Node::Stage(..) | Node::Claim(..) | Node::Given(_));
+    let is_work = !matches!(expr.node, Node::Constant(_) | Node::Local { .. } | Node::Global(_) | Node::Closure { .. });
+    let mut chooses = expr.chooses;
+    for child in expr.children().into_iter().rev() {
+        chooses |= remember_work(child, chooses || (is_wrapper && choice_follows));
+    }
+    if choice_follows && is_work && !is_wrapper {
+        let span = expr.span;
+        *expr = Node::Remembered(Box::new(std::mem::take(expr))).at(span);
+    }
+    chooses
+}

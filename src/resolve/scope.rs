@@ -1,0 +1,131 @@
+//! What each name means, and where its value lives.
+
+use foldhash::HashMap;
+
+use super::tree::Slot;
+use crate::frontend::Origin;
+
+/// What the text alone says about a name's value.
+#[derive(Clone, Copy, Default)]
+pub struct Signature {
+    /// How many arguments it takes, if it is known to be a function.
+    pub arity: Option<usize>,
+    /// Its code, if a call needs nothing else.
+    pub code: Option<usize>,
+    pub quiet: bool,
+    /// Whether it might make a choice when it is used.
+    pub chooses: bool,
+    pub origin: Option<Origin>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Global {
+    pub index: usize,
+    pub signature: Signature,
+}
+
+pub type Names = HashMap<String, Global>;
+
+/// The top-level names of a file or an entry. New ones are kept apart, so that a failed entry leaves no trace.
+pub struct TopLevel<'a> {
+    pub older: &'a Names,
+    pub newer: Names,
+}
+
+impl TopLevel<'_> {
+    pub fn get(&self, name: &str) -> Option<Global> {
+        self.newer.get(name).or_else(|| self.older.get(name)).copied()
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.newer.keys().chain(self.older.keys()).map(String::as_str)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Local {
+    /// The index of its function among those being resolved, outermost first.
+    depth: usize,
+    slot: Slot,
+    pub signature: Signature,
+}
+
+impl Local {
+    pub fn is_at(self, slot: Slot) -> bool {
+        self.slot == slot
+    }
+}
+
+/// The frame of a function that is being resolved.
+#[derive(Default)]
+pub struct Frame {
+    pub size: usize,
+    /// For each captured value, its slot in the enclosing frame and its slot here.
+    pub captures: indexmap::IndexMap<Slot, Slot>,
+}
+
+/// The local names in scope, and the frames of the functions around the current expression.
+pub struct Locals<'a> {
+    by_name: HashMap<&'a str, Vec<Local>>,
+    declared: Vec<&'a str>,
+    frames: Vec<Frame>,
+}
+
+impl<'a> Locals<'a> {
+    /// Starts with the frame of a top-level statement.
+    pub fn new() -> Locals<'a> {
+        Locals { by_name: HashMap::default(), declared: Vec::new(), frames: vec![Frame::default()] }
+    }
+
+    pub fn is_in_function(&self) -> bool {
+        self.frames.len() > 1
+    }
+
+    pub fn enter_function(&mut self, parameters: usize) {
+        self.frames.push(Frame { size: parameters, ..Frame::default() });
+    }
+
+    pub fn leave_function(&mut self) -> Frame {
+        self.frames.pop().unwrap_or_default()
+    }
+
+    pub fn new_slot(&mut self) -> Slot {
+        let depth = self.frames.len() - 1;
+        self.frames[depth].size += 1;
+        self.frames[depth].size - 1
+    }
+
+    pub fn declare(&mut self, name: &'a str, slot: Slot, signature: Signature) {
+        self.by_name.entry(name).or_default().push(Local { depth: self.frames.len() - 1, slot, signature });
+        self.declared.push(name);
+    }
+
+    /// A mark for [`Locals::forget_since`].
+    pub fn mark(&self) -> usize {
+        self.declared.len()
+    }
+
+    pub fn forget_since(&mut self, mark: usize) {
+        for name in self.declared.drain(mark..) {
+            self.by_name.get_mut(name).and_then(Vec::pop);
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<Local> {
+        self.by_name.get(name)?.last().copied()
+    }
+
+    /// The slot of a local in the current frame. One of an outer function is captured by each function in between.
+    pub fn reach(&mut self, local: Local) -> Slot {
+        self.frames[local.depth + 1..].iter_mut().fold(local.slot, |outer, frame| {
+            *frame.captures.entry(outer).or_insert_with(|| {
+                frame.size += 1;
+                frame.size - 1
+            })
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.declared.iter().copied()
+    }
+}

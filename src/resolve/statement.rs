@@ -1,0 +1,185 @@
+//! Statements, at the top level and in braces, and the forms that hold them.
+
+use super::scope::{Global, Signature};
+use super::tree::{Claim, Expr, FormKind, FormReads, Function, Node, Outcome, Pattern, Slot, Statement};
+use super::{Resolver, passes};
+use crate::error::{Code, Result};
+use crate::source::Span;
+use crate::syntax::ast::{self, StatementKind};
+use crate::value::Value;
+
+/// Names that a statement binds, each with the slot that gets its value.
+pub type Bindings<'a> = Vec<(&'a str, Slot, Signature)>;
+
+impl<'a> Resolver<'a, '_> {
+    pub(super) fn top_level_statement(mut self, statement: &'a ast::Statement) -> Result<Statement> {
+        let (mut bindings, mut defines, mut outcome) = (Bindings::new(), Vec::new(), Outcome::Nothing);
+        let mut body = match &statement.kind {
+            StatementKind::Define { name, parameters, value } => {
+                // The name exists before the body is resolved, so that the function can call itself.
+                let (slot, index) = (self.locals.new_slot(), self.define_global(&name.text, Signature::default()));
+                defines.push((slot, index));
+                let (function, signature) = self.definition(name, parameters, value, Some(index))?;
+                self.top_level.newer.insert(name.text.clone(), Global { index, signature });
+                Node::Let(Pattern::Bind(slot), Box::new(function)).at(statement.span)
+            }
+            StatementKind::Prove(body) => self.form(FormKind::Prove, None, body, statement.span)?,
+            StatementKind::Value(expr) => {
+                let value = self.statement_value(expr)?;
+                let signature = self.signature_of(expr, &value);
+                outcome = if value.is_quiet() { Outcome::Quiet } else { Outcome::Shown(signature.origin) };
+                if self.options.interactive && !matches!(value.tail().node, Node::Claim(..)) {
+                    let slot = self.locals.new_slot();
+                    bindings.push(("_", slot, signature));
+                    let keep = Node::Let(Pattern::Bind(slot), Box::new(value)).at(expr.span);
+                    Node::Block(vec![keep, Node::local(slot).at(expr.span)]).at(expr.span)
+                } else {
+                    value
+                }
+            }
+            _ => self.statement(statement, &mut bindings)?,
+        };
+        for (name, slot, signature) in bindings {
+            // Any value may hide a function, and only the text can say whether that one might choose.
+            let signature = Signature { chooses: self.choices_named > 0, ..signature };
+            defines.push((slot, self.define_global(name, signature)));
+        }
+        let frame_size = self.locals.leave_function().size;
+        passes::mark_last_uses(&mut body, frame_size, defines.iter().map(|&(slot, _)| slot));
+        let code = Function { frame_size, body, ..Function::default() };
+        let Resolver { hides, reads, forms, .. } = self;
+        Ok(Statement { code, span: statement.span, defines, hides, outcome, reads, forms })
+    }
+
+    fn define_global(&mut self, name: &str, signature: Signature) -> usize {
+        let index = self.program.globals.len();
+        self.program.globals.push(Value::None);
+        self.hides.extend(self.top_level.get(name).map(|hidden| hidden.index));
+        self.top_level.newer.insert(name.to_owned(), Global { index, signature });
+        index
+    }
+
+    /// A statement as an expression. What it names is added to `bindings`, for the caller to bring into scope.
+    fn statement(&mut self, statement: &'a ast::Statement, bindings: &mut Bindings<'a>) -> Result<Expr> {
+        let node = match &statement.kind {
+            StatementKind::Let(pattern, expr) => {
+                let value = self.expression(expr)?;
+                let signature = if let ast::Pattern::Name(_) = pattern {
+                    self.signature_of(expr, &value)
+                } else {
+                    Signature::default()
+                };
+                Node::Let(self.pattern(pattern, signature, bindings), Box::new(value))
+            }
+            StatementKind::Define { name, parameters, value } => {
+                let (function, signature) = self.definition(name, parameters, value, None)?;
+                let slot = self.locals.new_slot();
+                bindings.push((&name.text, slot, signature));
+                Node::Let(Pattern::Bind(slot), Box::new(function))
+            }
+            StatementKind::Expect(condition) => Node::Claim(Claim::Expectation, Box::new(self.operand(condition)?)),
+            StatementKind::Given(condition) => Node::Given(Box::new(self.operand(condition)?)),
+            StatementKind::Prove(body) if self.forms_around > 0 => {
+                return self.form(FormKind::Prove, None, body, statement.span);
+            }
+            StatementKind::Prove(_) => {
+                let error =
+                    Code::Slip.error("`prove` belongs at the top level, or inside another form").at(statement.span);
+                return Err(error.help(
+                    "here it would cover only the values it happened to be run with; `choose` them inside one proof",
+                ));
+            }
+            StatementKind::Use(_) => {
+                let error = Code::Syntax.error("`use` belongs at the top level of a file").at(statement.span);
+                return Err(error.help("move it out of the braces"));
+            }
+            StatementKind::Value(expr) => return self.statement_value(expr),
+        };
+        Ok(node.at(statement.span))
+    }
+
+    /// An expression whose value nothing will use, so that a step or function there would never run.
+    fn statement_value(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+        if self.is_unfinished_call(expr.ungrouped()) {
+            return Err(self.unused_step(expr.ungrouped()));
+        }
+        self.expression(expr)
+    }
+
+    pub(super) fn pattern(
+        &mut self,
+        pattern: &'a ast::Pattern,
+        signature: Signature,
+        bindings: &mut Bindings<'a>,
+    ) -> Pattern {
+        match pattern {
+            ast::Pattern::Ignore => Pattern::Ignore,
+            ast::Pattern::Name(name) => {
+                let slot = self.locals.new_slot();
+                bindings.push((&name.text, slot, signature));
+                Pattern::Bind(slot)
+            }
+            ast::Pattern::List { items, rest, span } => {
+                let items = items.iter().map(|item| self.pattern(item, Signature::default(), bindings)).collect();
+                Pattern::List { items, rest: *rest, span: *span }
+            }
+        }
+    }
+
+    pub(super) fn declare(&mut self, bindings: Bindings<'a>) {
+        bindings.into_iter().for_each(|(name, slot, signature)| self.locals.declare(name, slot, signature));
+    }
+
+    /// The statements in braces. `result` resolves the last, if it is an expression.
+    pub(super) fn block(
+        &mut self,
+        body: &'a [ast::Statement],
+        result: &mut dyn FnMut(&mut Self, &'a ast::Expr) -> Result<Expr>,
+    ) -> Result<Expr> {
+        let mark = self.locals.mark();
+        let mut items = Vec::with_capacity(body.len());
+        for (index, statement) in body.iter().enumerate() {
+            let mut bindings = Bindings::new();
+            let item = match (&statement.kind, index + 1 == body.len()) {
+                (StatementKind::Value(expr), true) => result(self, expr)?,
+                (StatementKind::Let(..) | StatementKind::Define { .. } | StatementKind::Given(_), true) => {
+                    return Err(super::mistakes::no_result(statement));
+                }
+                _ => self.statement(statement, &mut bindings)?,
+            };
+            if index + 1 < body.len() && matches!(statement.kind, StatementKind::Value(_)) && !item.is_quiet() {
+                return Err(self.unused_value(statement.span));
+            }
+            self.declare(bindings);
+            items.push(item);
+        }
+        self.locals.forget_since(mark);
+        let span = body[0].span.to(body[body.len() - 1].span);
+        Ok(if items.len() == 1 { items.swap_remove(0) } else { Node::Block(items).at(span) })
+    }
+
+    pub(super) fn form(
+        &mut self,
+        kind: FormKind,
+        trials: Option<Expr>,
+        body: &'a ast::Body,
+        span: Span,
+    ) -> Result<Expr> {
+        let (first_read, choices_named) = (self.reads.len(), self.choices_named);
+        self.forms_around += 1;
+        let function = self.function(0, span, |resolver| {
+            resolver.block(body, &mut |resolver, last| {
+                let result = resolver.statement_value(last)?;
+                let claim = |result: Expr| Node::Claim(Claim::Conclusion, Box::new(result)).at(last.span);
+                Ok(if kind == FormKind::Prove { claim(result) } else { result })
+            })
+        })?;
+        self.forms_around -= 1;
+        // A form keeps its choices to itself.
+        self.choices_named = choices_named;
+        self.forms.push(FormReads { kind, reads: first_read..self.reads.len() });
+        let keyword = Span { end: span.start + ["prove", "odds", "simulate"][kind as usize].len() as u32, ..span };
+        let function = Expr { chooses: false, span: keyword, ..function };
+        Ok(Node::Form(kind, trials.into_iter().chain([function]).collect()).at(span))
+    }
+}

@@ -1,0 +1,225 @@
+//! The resolved program. Names have become slots, pipelines have become calls, and steps have become functions.
+
+use crate::frontend::Origin;
+use crate::source::Span;
+use crate::syntax::ast::{Comparison, Logic};
+use crate::value::number::Arithmetic;
+use crate::value::{OperationId, Value};
+
+/// An index into the frame of the running function.
+pub type Slot = usize;
+
+/// All that a session has defined. Both tables only grow, and a global is assigned once.
+#[derive(Default)]
+pub struct Program {
+    pub functions: Vec<Function>,
+    /// The values of top-level names, and of the constants that compiled code refers to.
+    pub globals: Vec<Value>,
+    /// The globals that functions or other files refer to, which must outlive their names.
+    pub pinned: foldhash::HashSet<usize>,
+}
+
+/// A function's frame holds its arguments first, and then its captured values and locals, in the order they were met.
+#[derive(Default)]
+pub struct Function {
+    pub frame_size: usize,
+    pub capture_slots: Vec<Slot>,
+    /// Where a local function that calls itself finds itself.
+    pub own_slot: Option<Slot>,
+    pub body: Expr,
+}
+
+/// A statement at the top level, which runs as a function with no arguments.
+pub struct Statement {
+    pub code: Function,
+    pub span: Span,
+    /// The slots whose values become globals once it has run.
+    pub defines: Vec<(Slot, usize)>,
+    /// The globals whose names it has taken over.
+    pub hides: Vec<usize>,
+    pub outcome: Outcome,
+    /// Each mention of a global, in order.
+    pub reads: Vec<(usize, Span)>,
+    pub forms: Vec<FormReads>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Outcome {
+    Nothing,
+    /// An expression that has printed what it had to say.
+    Quiet,
+    Shown(Option<Origin>),
+}
+
+/// Which of a statement's `reads` are inside a form.
+pub struct FormReads {
+    pub kind: FormKind,
+    pub reads: std::ops::Range<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FormKind {
+    Prove,
+    Odds,
+    Simulate,
+}
+
+#[derive(Default)]
+pub struct Expr {
+    pub node: Node,
+    pub span: Span,
+    /// Whether this very node, apart from its children, names something that makes a choice.
+    pub chooses: bool,
+}
+
+pub enum Node {
+    Constant(Value),
+    /// On its last use a local is moved, which lets a list with no other owner be changed in place.
+    Local {
+        slot: Slot,
+        last_use: bool,
+    },
+    Global(usize),
+    Template(Vec<Expr>),
+    List(Vec<Expr>),
+    Map(Vec<[Expr; 2]>),
+    Negate(Box<Expr>),
+    Arithmetic(Arithmetic, Box<[Expr; 2]>),
+    Binary(Binary, Box<[Expr; 2]>),
+    Compare(Comparison, Box<[Expr; 2]>),
+    Not(Box<Expr>),
+    Logic(Logic, Vec<Expr>),
+    If(Vec<[Expr; 2]>, Box<Expr>),
+    Call(Box<Call>),
+    Closure {
+        code: usize,
+        arity: usize,
+        captures: Vec<Expr>,
+    },
+    /// The last gives the value.
+    Block(Vec<Expr>),
+    Let(Pattern, Box<Expr>),
+    Claim(Claim, Box<Expr>),
+    Given(Box<Expr>),
+    /// The number of trials, if it has one, and then the body as a function with no arguments.
+    Form(FormKind, Vec<Expr>),
+    /// One stage of a pipeline, marked for `--trace`.
+    Stage(Stage, Box<Expr>),
+    /// Work that comes before a choice, and need not be redone for each case.
+    Remembered(Box<Expr>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Binary {
+    Join,
+    Range,
+    Field,
+}
+
+/// Something that must be true.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Claim {
+    Expectation,
+    /// The last expression of a proof.
+    Conclusion,
+}
+
+#[derive(Clone, Copy)]
+pub struct Stage {
+    pub label_width: usize,
+    pub is_first: bool,
+    pub is_last: bool,
+}
+
+pub struct Call {
+    pub callee: Callee,
+    /// Where the callee was written.
+    pub name: Span,
+    pub arguments: Vec<Expr>,
+    /// The last argument, if a pipe supplies it. It is evaluated first.
+    pub piped: Option<Expr>,
+    /// The stage before this one.
+    pub previous: Option<Span>,
+    pub quiet: bool,
+}
+
+pub enum Callee {
+    Operation(OperationId),
+    /// A function that is known from the text and captures nothing.
+    Known(usize),
+    Value(Expr),
+}
+
+#[derive(Clone)]
+pub enum Pattern {
+    Bind(Slot),
+    Ignore,
+    List { items: Vec<Pattern>, rest: Option<usize>, span: Span },
+}
+
+impl Default for Node {
+    fn default() -> Node {
+        Node::Constant(Value::None)
+    }
+}
+
+impl Node {
+    pub fn at(self, span: Span) -> Expr {
+        Expr { node: self, span, chooses: false }
+    }
+
+    pub fn local(slot: Slot) -> Node {
+        Node::Local { slot, last_use: false }
+    }
+}
+
+impl Expr {
+    /// The expressions directly inside this one, in the order they are evaluated.
+    pub fn children(&mut self) -> Vec<&mut Expr> {
+        use Node::*;
+        match &mut self.node {
+            Constant(_) | Local { .. } | Global(_) => Vec::new(),
+            Negate(inner) | Not(inner) | Let(_, inner) | Claim(_, inner) | Given(inner) => vec![inner],
+            Stage(_, inner) | Remembered(inner) => vec![inner],
+            Arithmetic(_, sides) | Binary(_, sides) | Compare(_, sides) => sides.iter_mut().collect(),
+            Template(items) | List(items) | Logic(_, items) | Block(items) | Form(_, items) => {
+                items.iter_mut().collect()
+            }
+            Closure { captures, .. } => captures.iter_mut().collect(),
+            Map(entries) => entries.iter_mut().flatten().collect(),
+            If(arms, otherwise) => arms.iter_mut().flatten().chain([&mut **otherwise]).collect(),
+            Call(call) => {
+                let callee = if let Callee::Value(callee) = &mut call.callee { Some(callee) } else { None };
+                call.piped.iter_mut().chain(callee).chain(&mut call.arguments).collect()
+            }
+        }
+    }
+
+    pub fn as_constant(&self) -> Option<&Value> {
+        if let Node::Constant(value) = &self.node { Some(value) } else { None }
+    }
+
+    /// The part that gives this expression its value, past blocks and marks.
+    pub fn tail(&self) -> &Expr {
+        match &self.node {
+            Node::Stage(_, inner) | Node::Remembered(inner) => inner.tail(),
+            Node::Block(items) => items.last().map_or(self, Expr::tail),
+            _ => self,
+        }
+    }
+
+    /// Whether it ends in something that is done rather than computed, so that its value may go unused.
+    pub fn is_quiet(&self) -> bool {
+        match &self.tail().node {
+            Node::Call(call) => call.quiet,
+            Node::Claim(..) | Node::Form(FormKind::Prove, _) => true,
+            Node::If(arms, otherwise) => {
+                let results = || arms.iter().map(|[_, result]| result).chain([&**otherwise]);
+                let mut telling =
+                    results().filter(|result| !matches!(result.tail().as_constant(), Some(Value::None))).peekable();
+                telling.peek().is_some() && telling.all(Expr::is_quiet)
+            }
+            _ => false,
+        }
+    }
+}
