@@ -1,17 +1,55 @@
-//! A small pipeline language for decks of cards.
-#![allow(dead_code, unused_imports)]
+//! A small pipeline language for decks of cards. Write a trick once, then perform it, prove it for every choice a
+//! spectator can make, and get its exact odds.
+//!
+//! ```
+//! use trick::Session;
+//!
+//! let mut session = Session::new();
+//! session.eval("let hand = deck [1, 3, 9] | triple3 | sort")?;
+//! assert_eq!(session.eval("hand | sum")?.as_i64(), Some(19));
+//!
+//! // A host receives what a script prints. A `String` is one.
+//! let mut output = String::new();
+//! session.run("dice.trick", "odds { choose 1..6 + choose 1..6 } | chance 7", &mut output)?;
+//! assert_eq!(output, "1/6\n");
+//!
+//! let error = session.eval("hand | tripple3").unwrap_err();
+//! assert_eq!(error.code(), "trick::unknown_name");
+//! assert!(error.report().contains("did you mean `triple3`?"));
+//! # Ok::<(), trick::Error>(())
+//! ```
+//!
+//! Scripts can read no files unless a [`Host`] supplies them, and they run within [`Limits`]. Turn off the default
+//! `cli` feature to leave out the command, the REPL and all that they depend on.
+//!
+//! The three exercises that the language grew from are also here as plain functions: [`enchantments`], [`spellbound`]
+//! and [`bomb`].
+
+// Help, traces and the like are declared with the language, but only the command reads them.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod chance;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod core;
+mod display;
+mod embed;
 mod error;
 mod eval;
 mod frontend;
 mod limits;
 mod load;
 mod ops;
+#[cfg(feature = "cli")]
+mod repl;
+mod report;
 mod resolve;
+mod session;
 mod source;
 mod syntax;
 mod value;
 
 pub use crate::core::{bomb, enchantments, spellbound};
+pub use crate::embed::{Error, Host, Session, Value};
+pub use crate::limits::Limits;

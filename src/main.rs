@@ -1,2 +1,8 @@
 //! The `trick` command.
-fn main() {}
+
+#[global_allocator]
+static ALLOCATOR: trick::cli::CountingAllocator = trick::cli::CountingAllocator;
+
+fn main() -> std::process::ExitCode {
+    trick::cli::main()
+}

@@ -1,0 +1,233 @@
+//! What an embedding program sees. These are thin wrappers, so that everything behind them is free to change.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use crate::frontend::{Event, Frontend, cannot_read, cannot_write};
+use crate::limits::{Budget, Limits};
+use crate::report::Report;
+use crate::session::{self, Script};
+use crate::value::print::{plain_card, write_bare};
+use crate::{display, error, value};
+
+const WIDTH: usize = 80;
+
+/// Runs scripts, and keeps the names that they define. A script that fails defines nothing.
+///
+/// A session and its values stay on the thread that made them. It needs little of that thread's stack.
+pub struct Session(session::Session);
+
+impl Session {
+    /// A session with the default [`Limits`] and a random seed.
+    pub fn new() -> Session {
+        Session::with_limits(Limits::default())
+    }
+
+    /// A session with other limits.
+    pub fn with_limits(limits: Limits) -> Session {
+        Session(session::Session::new(limits))
+    }
+
+    /// Makes the random choices from here on repeatable, within one release of this crate.
+    pub fn set_seed(&mut self, seed: u64) {
+        self.0.set_seed(seed);
+    }
+
+    /// Runs source with no output and no files, and gives the value of its last statement: `none`, unless that is an
+    /// expression.
+    ///
+    /// # Errors
+    ///
+    /// Whatever stops the script: a mistake in it, a failed `expect` or `prove`, or a limit.
+    pub fn eval(&mut self, source: &str) -> Result<Value, Error> {
+        self.run_on(Script::new("<input>", source), &mut Hosted(None))
+    }
+
+    /// As [`Session::eval`], but what the `trick` command would print goes to a host, which may also supply files.
+    /// `name` is the script's path: errors show it, and the paths after `use` start from its folder.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Session::eval`], and any failure of the host.
+    pub fn run(&mut self, name: &str, source: &str, host: &mut dyn Host) -> Result<Value, Error> {
+        self.run_on(Script { path: Some(name.into()), ..Script::new(name, source) }, &mut Hosted(Some(host)))
+    }
+
+    fn run_on(&mut self, script: Script<'_>, frontend: &mut Hosted<'_>) -> Result<Value, Error> {
+        self.0.budget.stop.lower();
+        match self.0.run(script, frontend) {
+            Ok(last) => Ok(Value(last.unwrap_or_default())),
+            Err(error) => Err(Error(Box::new(Report::new(&error, &self.0.sources)))),
+        }
+    }
+}
+
+impl Default for Session {
+    fn default() -> Session {
+        Session::new()
+    }
+}
+
+impl fmt::Debug for Session {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Session").finish_non_exhaustive()
+    }
+}
+
+/// Where a script's output goes and its files come from.
+pub trait Host {
+    /// Takes one printed value, chart or proof, with no line end after it.
+    ///
+    /// # Errors
+    ///
+    /// An error stops the script.
+    fn print(&mut self, text: &str) -> io::Result<()>;
+
+    /// Takes a note, such as that a deck list's sideboard was left out. By default it is printed, after `note: `.
+    ///
+    /// # Errors
+    ///
+    /// An error stops the script.
+    fn note(&mut self, text: &str) -> io::Result<()> {
+        self.print(&format!("note: {text}"))
+    }
+
+    /// Reads a file for `load` or `use`. The path is the script's, so a host that trusts no script must check it.
+    ///
+    /// # Errors
+    ///
+    /// By default every file is refused.
+    fn read_file(&mut self, _path: &Path) -> io::Result<Vec<u8>> {
+        Err(files_are_off())
+    }
+}
+
+/// Gathers the output, one line end after each print.
+impl Host for String {
+    fn print(&mut self, text: &str) -> io::Result<()> {
+        self.extend([text, "\n"]);
+        Ok(())
+    }
+}
+
+fn files_are_off() -> io::Error {
+    io::Error::new(io::ErrorKind::PermissionDenied, "files are turned off")
+}
+
+struct Hosted<'a>(Option<&'a mut dyn Host>);
+
+impl Frontend for Hosted<'_> {
+    fn show(&mut self, event: Event<'_>, budget: &Budget) -> error::Result<()> {
+        let Some(host) = &mut self.0 else { return Ok(()) };
+        let shown = match event {
+            Event::Result(value, _) | Event::Print(value) => {
+                let mut text = String::new();
+                value.append_to(&mut text, budget)?;
+                host.print(&text)
+            }
+            Event::Chart(weights) => host.print(&display::chart(weights, WIDTH, budget)?),
+            Event::Proved { covered, dropped } => host.print(&display::proved(covered, dropped)),
+            Event::Note(note) => host.note(note),
+            Event::Trace(_) => Ok(()),
+        };
+        shown.map_err(|cause| cannot_write(&cause))
+    }
+
+    fn read(&mut self, path: &Path) -> error::Result<Vec<u8>> {
+        let bytes = self.0.as_mut().ok_or_else(files_are_off).and_then(|host| host.read_file(path));
+        bytes.map_err(|cause| cannot_read(path, &cause))
+    }
+}
+
+/// A value of the language. It displays as a script would print it.
+#[derive(Clone)]
+pub struct Value(value::Value);
+
+impl Value {
+    /// Whether this is `none`.
+    pub fn is_none(&self) -> bool {
+        matches!(self.0, value::Value::None)
+    }
+
+    /// The truth, if this is one.
+    pub fn as_bool(&self) -> Option<bool> {
+        self.0.as_truth()
+    }
+
+    /// The number, if this is a whole one that fits.
+    pub fn as_i64(&self) -> Option<i64> {
+        if let value::Value::Int(int) = self.0 { Some(int) } else { None }
+    }
+
+    /// The nearest float, if this is a number. Displaying it gives the exact fraction.
+    pub fn to_f64(&self) -> Option<f64> {
+        self.0.as_number().map(|number| number.to_f64().value())
+    }
+
+    /// The text, if this is one.
+    pub fn as_str(&self) -> Option<&str> {
+        self.0.as_text()
+    }
+
+    /// The items, top card first, if this is a list.
+    pub fn items(&self) -> Option<impl Iterator<Item = Value>> {
+        if let value::Value::List(list) = &self.0 { Some(list.iter().map(Value)) } else { None }
+    }
+
+    /// The keys and values, in order, if this is a map.
+    pub fn entries(&self) -> Option<impl Iterator<Item = (Value, Value)>> {
+        let value::Value::Map(map) = &self.0 else { return None };
+        Some(map.entries().iter().map(|(key, value)| (Value(key.clone()), Value(value.clone()))))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write_bare(&self.0, plain_card, out)
+    }
+}
+
+impl fmt::Debug for Value {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0.shortened(1000))
+    }
+}
+
+/// Why a script stopped. It displays as one line; [`Error::report`] has the whole story.
+#[derive(Clone)]
+pub struct Error(Box<Report>);
+
+impl Error {
+    /// The kind of error, such as `trick::unknown_name`. Codes are stable, and wording is not.
+    pub fn code(&self) -> &str {
+        self.0.code.name()
+    }
+
+    /// The file, line and column of the guilty part. Lines and columns count from 1, and columns count characters.
+    pub fn place(&self) -> Option<(&str, usize, usize)> {
+        self.0.place()
+    }
+
+    /// The error as the `trick` command shows it, with its source and help, for 80 columns and with no colour.
+    pub fn report(&self) -> String {
+        self.0.render(WIDTH, false)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((file, line, column)) = self.place() {
+            write!(out, "{file}:{line}:{column}: ")?;
+        }
+        out.write_str(&self.0.message)
+    }
+}
+
+/// This is the whole report, since it is what `unwrap` and a failing `main` show.
+impl fmt::Debug for Error {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.report())
+    }
+}
+
+impl std::error::Error for Error {}
