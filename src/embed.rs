@@ -15,7 +15,7 @@ const WIDTH: usize = 80;
 /// Runs scripts, and keeps the names that they define. A script that fails defines nothing.
 ///
 /// A session and its values stay on the thread that made them. It needs little of that thread's stack.
-pub struct Session(session::Session);
+pub struct Session(pub(crate) session::Session);
 
 impl Session {
     /// A session with the default [`Limits`] and a random seed.

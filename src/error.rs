@@ -139,6 +139,11 @@ impl Error {
         self
     }
 
+    /// Adds help about finding a file, unless the trouble is something else or has help of its own.
+    pub fn or_path_help(self, help: &'static str) -> Error {
+        if self.code == Code::File && self.help.is_none() { self.help(help) } else { self }
+    }
+
     /// Replaces the help with a suggestion, if one of the known names is near the one that was written.
     pub fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
         match nearest(written, known) {

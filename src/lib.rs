@@ -53,3 +53,7 @@ mod value;
 pub use crate::core::{bomb, enchantments, spellbound};
 pub use crate::embed::{Error, Host, Session, Value};
 pub use crate::limits::Limits;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/embedding.md")]
+struct EmbeddingPage;

@@ -13,6 +13,8 @@ mod rounds;
 mod survey;
 mod tally;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod trials;
 
 use std::time::Duration;

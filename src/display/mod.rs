@@ -21,7 +21,7 @@ pub fn proved(covered: u64, dropped: u64) -> String {
 pub fn wrap(text: &str, width: usize, indent: usize) -> Vec<String> {
     let (mut lines, mut line) = (Vec::new(), String::new());
     let room = width.saturating_sub(indent).max(1);
-    for word in text.split_inclusive(' ') {
+    for word in words(text, room) {
         let pieces = if word.trim_end().width() > room { word.graphemes(true).collect() } else { vec![word] };
         for piece in pieces {
             if line.width() + piece.trim_end().width() > width && !line.trim().is_empty() {
@@ -32,6 +32,17 @@ pub fn wrap(text: &str, width: usize, indent: usize) -> Vec<String> {
     }
     lines.push(line);
     lines
+}
+
+/// The pieces between which a line may break. Code in backticks is one piece, if a line has room for it.
+fn words<'a>(text: &'a str, room: usize) -> Vec<&'a str> {
+    let mut in_code = false;
+    let pieces = text.split_inclusive(move |character| {
+        in_code ^= character == '`';
+        character == ' ' && !in_code
+    });
+    let split = |piece: &'a str| if piece.width() > room { piece.split_inclusive(' ').collect() } else { vec![piece] };
+    pieces.flat_map(split).collect()
 }
 
 /// The text with spaces after it, up to a width in columns.

@@ -87,7 +87,9 @@ fn wrong_kind(kind: Kind, arguments: &[Value], index: usize, cx: &Context<'_>) -
         (Kind::List, Value::Map(_)) => "`keys`, `values` and `entries` make a list of a map".into(),
         (Kind::List, Value::Text(_)) => "`letters`, `split` and `deck` make a list of a text".into(),
         (Kind::Number, Value::Card(_)) => "`rank` gives a card's number".into(),
-        (Kind::Number, Value::Text(_)) => "`number` reads a number from a text".into(),
+        (Kind::Number, Value::Text(text)) if text.contains(char::is_numeric) => {
+            "`number` reads a number from a text".into()
+        }
         (Kind::Map, Value::List(_)) => "`tally` counts the items of a list, and gives a map".into(),
         (Kind::Card | Kind::Number | Kind::Text, Value::List(_)) if index == last => {
             format!("it works on one at a time; for a list, use `map`: `{usage}`")

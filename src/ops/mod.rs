@@ -20,6 +20,8 @@ mod outside;
 mod searches;
 mod spellbound;
 mod study;
+#[cfg(test)]
+mod tests;
 mod texts;
 
 pub use context::{Context, Prepared, Runtime};

@@ -39,7 +39,10 @@ fn args(cx: &mut Context<'_>) -> Result<Vec<Value>> {
 }
 
 fn load(cx: &mut Context<'_>, path: Text) -> Result<Value> {
-    let bytes = cx.frontend()?.read(Path::new(path.as_str())).map_err(blame_source)?;
+    let read = cx.frontend()?.read(Path::new(path.as_str()));
+    let bytes = read.map_err(|error| {
+        blame_source(error).or_path_help("a relative path starts at the folder that you ran `trick` in")
+    })?;
     let name = if *path == "-" { "standard input" } else { &path };
     let decoded = load::decode(name, bytes).map_err(blame_source)?;
     show_notes(cx, decoded.note.as_slice())?;

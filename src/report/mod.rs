@@ -53,7 +53,15 @@ impl Report {
         }
         for (call, times) in calls {
             let often = if times > 1 { format!(", {}", counted(times, "time")) } else { String::new() };
-            marks.push(mark(call, &format!("reached from here{often}")));
+            let reached = mark(call, &format!("reached from here{often}"));
+            // Two marks that start together cannot be told apart, as when a function calls itself.
+            match marks
+                .iter_mut()
+                .find(|other| std::ptr::eq(other.text, reached.text) && other.range.start == reached.range.start)
+            {
+                Some(other) if other.label.is_empty() => other.label = reached.label,
+                _ => marks.push(reached),
+            }
         }
         let home = error.labels.first().map(|label| sources.containing(label.span).start);
         notes.extend(tell_notes(&error.notes, sources, home));
@@ -71,10 +79,13 @@ impl Report {
         let styles = if colored { ThemeStyles::ansi() } else { ThemeStyles::none() };
         let theme = GraphicalTheme { characters: ThemeCharacters::unicode(), styles };
         let width = width.max(30);
-        let handler =
-            GraphicalReportHandler::new_themed(theme).with_width(width).with_links(false).with_context_lines(1);
+        let handler = GraphicalReportHandler::new_themed(theme).with_wrap_lines(false).with_links(false);
+        // miette would break a line in the middle of `!=`, so the lines are broken here.
+        let broken = |text: &str, margin: &str| wrap(text, width - margin.width(), 0).join("\n");
+        let help = self.help.as_deref().map(|help| broken(help, "  help: "));
+        let wrapped = Report { message: broken(&self.message, "  × "), help, ..self.clone() };
         let mut text = String::from("error: ");
-        if handler.render_report(&mut text, self).is_err() {
+        if handler.render_report(&mut text, &wrapped).is_err() {
             text = format!("error: {}\n", self.message);
         }
         if !self.notes.is_empty() {

@@ -52,7 +52,7 @@ impl Session {
         let options = Options { interactive: self.options.interactive && is_main, ..self.options };
         let mut top_level = TopLevel { older, newer: Names::default() };
         for statement in parsed {
-            self.budget.poll()?;
+            self.budget.poll().map_err(|error| error.at(statement.span))?;
             if let StatementKind::Use(used) = &statement.kind {
                 let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
                 top_level.newer.extend(self.use_file(&folder.join(used), statement.span, reading, frontend)?);
@@ -84,6 +84,8 @@ impl Session {
         }
         // To `read`, a lone dash is standard input, which is for data.
         let bytes = frontend.read(if name == "-" { Path::new("./-") } else { path });
+        let bytes = bytes
+            .map_err(|error| error.or_path_help("the path after `use` starts at the folder of the file that says it"));
         let decoded = bytes.and_then(|bytes| crate::load::decode(&name, bytes)).map_err(|error| error.at(span))?;
         if let Some(note) = &decoded.note {
             frontend.show(Event::Note(note), &self.budget)?;

@@ -1,0 +1,14 @@
+//! Tests from outside the crate: through its public API, and of the real binary.
+
+#![cfg(feature = "cli")]
+
+mod command;
+mod docs;
+mod embedding;
+mod facts;
+mod files;
+mod golden;
+mod limits;
+mod properties;
+mod support;
+mod trace;
