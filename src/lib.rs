@@ -38,6 +38,8 @@ mod embed;
 mod error;
 mod eval;
 mod frontend;
+#[cfg(feature = "cli")]
+mod help;
 mod limits;
 mod load;
 mod ops;

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::{Args, ColorChoice, Parser, Subcommand};
+use clap::builder::PossibleValuesParser;
+use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
 
 use crate::limits::Limits;
 
@@ -50,6 +51,17 @@ pub enum Command {
         #[arg(value_name = "PATH", default_value = ".")]
         paths: Vec<PathBuf>,
     },
+    /// Lists the operations, explains one, or searches them for a word
+    Help {
+        /// An operation, a keyword, a group, or words to search for
+        #[arg(value_name = "NAME")]
+        words: Vec<String>,
+    },
+    /// Prints a script that teaches a shell to complete this command
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
     #[command(external_subcommand)]
     Script(Vec<OsString>),
 }
@@ -83,6 +95,18 @@ pub struct Flags {
     /// Refuses load and use
     #[arg(long, global = true)]
     pub no_files: bool,
+}
+
+/// The script that makes a shell complete the command line.
+pub fn completions(shell: clap_complete::Shell) -> String {
+    // `help` takes any word, so only the shell is told of a list.
+    let topics = PossibleValuesParser::new(crate::help::names());
+    let mut command =
+        CommandLine::command().mut_subcommand("help", |help| help.mut_arg("words", |words| words.value_parser(topics)));
+    // The generator panics if a write fails, so it is given memory rather than a pipe that may close.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut command, "trick", &mut script);
+    String::from_utf8_lossy(&script).into_owned()
 }
 
 impl Flags {

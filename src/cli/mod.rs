@@ -22,6 +22,7 @@ use clap::{CommandFactory, Parser};
 use self::arguments::{Command, CommandLine, Flags};
 use self::console::Console;
 use crate::error::{Code, Error, Result};
+use crate::help::Layout;
 use crate::session::{Script, Session};
 use crate::source::Sources;
 
@@ -52,6 +53,11 @@ pub fn main() -> ExitCode {
         }
         (None, Some(Command::Check { scripts })) => check(&scripts, &flags, &mut console),
         (None, Some(Command::Test { update, paths })) => golden::test(&paths, update, &flags, &mut console),
+        (None, Some(Command::Help { words })) => {
+            let layout = Layout { width: console.width(), is_colored: console.out.is_colored };
+            console.conclude(help(&words.join(" "), layout))
+        }
+        (None, Some(Command::Completions { shell })) => console.conclude(Ok(arguments::completions(shell))),
         (None, None) if std::io::stdin().is_terminal() => crate::repl::run(&flags, &mut console),
         (None, None) => run(console.read_script(Path::new("-"), "<stdin>"), &[], &flags, &mut console),
     };
@@ -107,6 +113,16 @@ fn check(paths: &[PathBuf], flags: &Flags, console: &mut Console) -> Status {
     worst
 }
 
+/// The help for a subcommand, or else for the language.
+fn help(topic: &str, layout: Layout) -> Result<String> {
+    let mut command = CommandLine::command();
+    command.build();
+    match command.find_subcommand_mut(topic) {
+        Some(subcommand) => Ok(layout.lines(&subcommand.render_help().to_string(), 0)),
+        None => crate::help::page(topic, "trick help", layout),
+    }
+}
+
 fn texts(arguments: &[OsString]) -> Result<Vec<String>> {
     let text = |argument: &OsString| {
         argument.to_str().map(str::to_owned).ok_or_else(|| {
@@ -123,6 +139,14 @@ fn is_flag(argument: &str) -> bool {
 }
 
 impl Console {
+    /// Prints all that a command has to say, or why it could not.
+    fn conclude(&mut self, text: Result<String>) -> Status {
+        match text.and_then(|text| self.write(&text)) {
+            Ok(()) => Status::Success,
+            Err(error) => self.fail(&error, &Sources::default()),
+        }
+    }
+
     /// Reports that the command cannot start on what it was given.
     pub(crate) fn refuse(&mut self, error: &Error) -> Status {
         self.fail(error, &Sources::default());
