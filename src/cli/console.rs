@@ -68,7 +68,7 @@ impl Console {
         terminal::width(self.out.is_terminal.then(|| terminal_size::terminal_size_of(io::stdout())).flatten())
     }
 
-    fn error_width(&self) -> usize {
+    pub fn error_width(&self) -> usize {
         terminal::width(self.errors.is_terminal.then(|| terminal_size::terminal_size_of(io::stderr())).flatten())
     }
 

@@ -1,4 +1,4 @@
-//! Colour. Only red, and attributes such as bold, are used, since they can be read on dark and light backgrounds alike.
+//! Colour. Results use only red, and attributes such as bold, which can be read on dark and light backgrounds alike.
 
 use std::fmt;
 

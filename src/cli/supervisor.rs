@@ -40,6 +40,14 @@ pub fn watch_entry() -> Watch {
     Watch::start(None)
 }
 
+/// Whether Ctrl-C has been pressed since this was last asked. From now on, Ctrl-C does not end the process.
+pub fn take_interrupt() -> bool {
+    on_interrupt(|| {});
+    let was_pressed = STOP.reason() == Some(Stop::Interrupt);
+    STOP.lower();
+    was_pressed
+}
+
 fn on_interrupt(then: fn()) {
     // Only the first handler is installed. With none, Ctrl-C still ends the process, as the system's default.
     let _ = ctrlc::set_handler(move || {

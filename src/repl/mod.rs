@@ -1,34 +1,145 @@
-//! The REPL.
+//! The REPL: reads an entry, runs it in one long session, and shows what came of it.
 
-use rustyline::DefaultEditor;
-use rustyline::error::ReadlineError;
+mod commands;
+mod completion;
+mod editor;
+mod entry;
+mod highlight;
+mod hint;
+mod history;
+mod present;
+mod screen;
+mod transcript;
 
+use std::ops::ControlFlow;
+
+use self::commands::Request;
+use self::editor::Editor;
+use self::screen::Screen;
+use self::transcript::{Ran, Transcript};
 use crate::cli::arguments::Flags;
 use crate::cli::console::Console;
-use crate::cli::{Status, new_session, supervisor};
-use crate::error::Code;
-use crate::session::Script;
+use crate::cli::{Status, new_session, supervisor, terminal};
+use crate::error::{Code, Result};
+use crate::frontend::cannot_write;
+use crate::session::{Script, Session, random_seed};
+
+const GREETING: &str = concat!(
+    "trick ",
+    env!("CARGO_PKG_VERSION"),
+    ". Type `help` for help, or `quit` to leave.\n",
+    "Try: pack | shuffle | take 5"
+);
+
+struct Repl<'a> {
+    /// As `:seed` and `:trace` have left them, so that they outlast `:reset`.
+    flags: Flags,
+    session: Session,
+    screen: Screen<'a>,
+    transcript: Transcript,
+    entries: usize,
+    /// Whether the last statement that ran gave no value, as a `let` does, and so left `_` as it was.
+    last_value_is_older: bool,
+}
 
 pub fn run(flags: &Flags, console: &mut Console) -> Status {
-    let unusable = |cause: ReadlineError| Code::File.error(format!("cannot use the terminal: {cause}"));
-    let mut editor = match DefaultEditor::new() {
-        Ok(editor) => editor,
-        Err(cause) => return console.refuse(&unusable(cause)),
-    };
+    let mut repl = Repl::new(flags, console);
+    match repl.converse() {
+        Ok(()) => Status::Success,
+        Err(error) => repl.screen.console.fail(&error, &repl.session.sources),
+    }
+}
+
+fn interactive_session(flags: &Flags) -> Session {
     let mut session = new_session(flags);
     session.options.interactive = true;
-    for number in 1.. {
-        let entry = match editor.readline("> ") {
-            Ok(entry) => entry,
-            Err(ReadlineError::Interrupted) => continue,
-            Err(ReadlineError::Eof) => break,
-            Err(cause) => return console.refuse(&unusable(cause)),
-        };
-        let _ = editor.add_history_entry(&entry);
-        let _watch = supervisor::watch_entry();
-        if let Err(error) = session.run(Script::new(&format!("entry {number}"), &entry), console) {
-            console.fail(&error, &session.sources);
+    session
+}
+
+impl<'a> Repl<'a> {
+    fn new(flags: &Flags, console: &'a mut Console) -> Repl<'a> {
+        Repl {
+            flags: flags.clone(),
+            session: interactive_session(flags),
+            screen: Screen::new(console),
+            transcript: Transcript::default(),
+            entries: 0,
+            last_value_is_older: false,
         }
     }
-    Status::Success
+
+    /// Ends when the user leaves, or with an error once the terminal or the output has gone.
+    fn converse(&mut self) -> Result<()> {
+        self.screen.tell(GREETING)?;
+        let mut editor = Editor::new(&mut self.screen)?;
+        loop {
+            let names = Vec::from_iter(self.session.names().into_iter().map(|(name, _)| name.to_owned()));
+            let Some(entry) = editor.read(&names, &mut self.screen)? else { return Ok(()) };
+            match self.answer(&entry, &names) {
+                Ok(ControlFlow::Break(())) => return Ok(()),
+                Ok(ControlFlow::Continue(())) => {}
+                Err(error) if error.code == Code::Output => return Err(error),
+                Err(error) => {
+                    if error.code == Code::Interrupted && self.screen.console.errors.is_terminal {
+                        // The terminal has echoed `^C`, which the report can write over.
+                        terminal::write_error("\r");
+                    }
+                    self.screen.console.fail(&error, &self.session.sources);
+                }
+            }
+        }
+    }
+
+    fn answer(&mut self, entry: &str, names: &[String]) -> Result<ControlFlow<()>> {
+        let _watch = supervisor::watch_entry();
+        match Request::read(entry, names) {
+            Some(request) => self.obey(request),
+            None => self.run_typed(entry).map(ControlFlow::Continue),
+        }
+    }
+
+    fn run_typed(&mut self, entry: &str) -> Result<()> {
+        let text = entry::as_script(entry);
+        let may_mislead = self.last_value_is_older && text != entry;
+        self.entries += 1;
+        self.run_script(Script::new(&format!("<entry {}>", self.entries), &text))?;
+        if may_mislead {
+            self.screen.console.note(
+                "that `|` carried on from the last value shown, not from the entry before it; to carry on from a \
+                 `let`, start with its name",
+            );
+        }
+        Ok(())
+    }
+
+    /// Runs an entry or a loaded file, and adds it to the transcript if it works.
+    fn run_script(&mut self, script: Script<'_>) -> Result<()> {
+        // Unless the user has set a seed, each entry has one of its own, so that its choices can be made again.
+        let own_seed = self.flags.seed.is_none().then(random_seed);
+        own_seed.inspect(|&seed| self.session.chance.reseed(seed));
+        let (text, path, choices) = (script.text.clone(), script.path.clone(), self.session.chance.choices_made());
+
+        let mut ran = Vec::new();
+        let outcome = self
+            .session
+            .run_observed(script, &mut self.screen, &mut |statement, value| ran.push(Ran::new(statement, value)));
+        let files_read = std::mem::take(&mut self.screen.files_read);
+        match outcome {
+            Ok(last) => {
+                self.last_value_is_older = if ran.is_empty() { self.last_value_is_older } else { last.is_none() };
+                self.transcript.record(text, path, ran, files_read);
+                terminal::flush().map_err(|cause| cannot_write(&cause))
+            }
+            // Work that was stopped from outside would not stop at the same place again.
+            Err(error) if self.session.chance.choices_made() == choices || self.session.budget.stop.is_raised() => {
+                Err(error)
+            }
+            Err(error) => Err(error.note(match own_seed {
+                Some(seed) => {
+                    format!("This made random choices; enter it again after `:seed {seed}` for the same ones.")
+                }
+                None => "This made random choices; the seed is set, so entering it again makes the same ones.".into(),
+            })),
+        }
+    }
 }

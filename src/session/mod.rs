@@ -5,7 +5,7 @@
 
 mod reading;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -59,10 +59,14 @@ impl<'a> Script<'a> {
     }
 }
 
+/// The standard library's hasher is keyed by the system's randomness. A short seed is easy to type back in.
+pub fn random_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) % 1_000_000_000_000
+}
+
 impl Session {
     pub fn new(limits: Limits) -> Session {
-        // The standard library's hasher is keyed by the system's randomness. A short seed is easy to type back in.
-        let seed = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) % 1_000_000_000_000;
+        let seed = random_seed();
         Session {
             budget: Budget::new(limits),
             sources: Sources::default(),
@@ -89,6 +93,11 @@ impl Session {
         names.into_iter().map(|(index, name)| (name, &self.program.globals[index])).collect()
     }
 
+    /// Whether `use` has run this file, named as [`Frontend::identify`] names it.
+    pub fn has_used(&self, file: &Path) -> bool {
+        self.files.contains_key(file)
+    }
+
     /// Reads and resolves a script without running it.
     pub fn check(&mut self, script: Script<'_>, frontend: &mut dyn Frontend) -> Result<()> {
         self.attempt(|session| session.read(script, frontend).map(|_| None::<Reading>)).map(drop)
@@ -96,6 +105,16 @@ impl Session {
 
     /// Runs a script, and gives the value of its last statement if that is an expression.
     pub fn run(&mut self, script: Script<'_>, frontend: &mut dyn Frontend) -> Result<Option<Value>> {
+        self.run_observed(script, frontend, &mut |_, _| {})
+    }
+
+    /// As [`Session::run`], and tells `observe` of each of the script's own statements once it has run.
+    pub fn run_observed(
+        &mut self,
+        script: Script<'_>,
+        frontend: &mut dyn Frontend,
+        observe: &mut dyn FnMut(&Statement, Option<&Value>),
+    ) -> Result<Option<Value>> {
         let mut last = None;
         self.attempt(|session| {
             let first_global = session.program.globals.len();
@@ -106,6 +125,9 @@ impl Session {
                 .extend(new_functions.iter().map(|function| compile(function, &mut session.program.globals, false)));
             for (statement, is_shown) in &reading.statements {
                 last = session.execute(statement, *is_shown, frontend).map_err(|error| error.or_at(statement.span))?;
+                if *is_shown {
+                    observe(statement, last.as_ref());
+                }
                 // Older values must stay until the script has succeeded.
                 session.release(statement.hides.iter().filter(|&&index| index >= first_global));
             }

@@ -1,0 +1,205 @@
+//! Reads entries from the terminal with rustyline, and keeps their history.
+
+use std::borrow::Cow;
+use std::io;
+use std::path::PathBuf;
+
+use rustyline::completion::{Completer, Pair};
+use rustyline::config::BellStyle;
+use rustyline::error::ReadlineError;
+use rustyline::highlight::{CmdKind, Highlighter};
+use rustyline::hint::{Hint, Hinter};
+use rustyline::history::FileHistory;
+use rustyline::validate::{ValidationContext, ValidationResult, Validator};
+use rustyline::{
+    Behavior, Cmd, ColorMode, CompletionType, Config, Context, GraphemeClusterMode, KeyCode, KeyEvent, Modifiers,
+};
+
+use super::commands::Request;
+use super::screen::Screen;
+use super::{completion, entry, highlight, hint, history};
+use crate::cli::style::{BOLD, DIM, paint};
+use crate::cli::supervisor;
+use crate::error::{Code, Error, Result};
+use crate::frontend::reason;
+use crate::help::Layout;
+
+pub const PROMPT: &str = "> ";
+const ENTRIES_RECALLED: usize = 10_000;
+
+pub struct Editor {
+    lines: rustyline::Editor<Assistant, FileHistory>,
+    /// `None` once the file has proved unusable.
+    history_file: Option<PathBuf>,
+    /// Whether the terminal cannot move its cursor, and so must do its own editing.
+    is_dumb: bool,
+}
+
+impl Editor {
+    pub fn new(screen: &mut Screen<'_>) -> Result<Editor> {
+        let config = Config::builder()
+            .max_history_size(ENTRIES_RECALLED)
+            .map_err(unusable)?
+            .completion_type(CompletionType::List)
+            .completion_show_all_if_ambiguous(true)
+            .bell_style(BellStyle::None)
+            // Editing stays on the terminal when the results are redirected.
+            .behavior(if screen.console.out.is_terminal { Behavior::Stdio } else { Behavior::PreferTerm })
+            // The highlighter must run even without colour, since it is what disarms pasted escapes.
+            .color_mode(ColorMode::Forced)
+            .build();
+        let mut lines = rustyline::Editor::with_config(config.clone()).map_err(unusable)?;
+        let widths = config.grapheme_cluster_mode();
+        lines.set_helper(Some(Assistant { names: Vec::new(), layout: screen.layout(), widths }));
+        lines.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+
+        let term = std::env::var("TERM").unwrap_or_default().to_lowercase();
+        let is_dumb = ["dumb", "cons25", "emacs"].contains(&term.as_str());
+        let mut editor = Editor { lines, history_file: history::place(), is_dumb };
+        match editor.history_file.as_deref().map(|path| history::read(path, &config)) {
+            Some(Ok(entries)) => entries.into_iter().for_each(|entry| drop(editor.lines.add_history_entry(entry))),
+            Some(Err(cause)) => editor.give_up_history(&cause, screen),
+            None => {}
+        }
+        Ok(editor)
+    }
+
+    /// The next entry that is not blank, or `None` after Ctrl-D. `names` are the user's own.
+    pub fn read(&mut self, names: &[String], screen: &mut Screen<'_>) -> Result<Option<String>> {
+        loop {
+            if let Some(assistant) = self.lines.helper_mut() {
+                (assistant.names, assistant.layout) = (names.to_vec(), screen.layout());
+            }
+            // A Ctrl-C that came too late for the last entry is not meant for this one.
+            supervisor::take_interrupt();
+            match if self.is_dumb { read_plainly(names, screen) } else { self.lines.readline(PROMPT) } {
+                Ok(entry) if entry.trim().is_empty() => {}
+                Ok(entry) => {
+                    // The session counts places in a text that has only plain line ends, and no BOM.
+                    let entry = entry.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
+                    self.remember(entry.trim_end(), screen);
+                    return Ok(Some(entry));
+                }
+                Err(ReadlineError::Eof) => return Ok(None),
+                Err(ReadlineError::Interrupted) => {}
+                Err(ReadlineError::Io(cause)) if cause.kind() == io::ErrorKind::InvalidData => {
+                    screen.console.note("that entry was dropped, because the terminal sent text that is not UTF-8");
+                }
+                Err(cause) => return Err(unusable(cause)),
+            }
+        }
+    }
+
+    /// Writes the entry down before it runs, since it may be the one that the process is killed for.
+    fn remember(&mut self, entry: &str, screen: &mut Screen<'_>) {
+        let is_new = self.lines.add_history_entry(entry).unwrap_or(false);
+        if let Some(Err(cause)) =
+            self.history_file.as_deref().filter(|_| is_new).map(|path| history::append(path, entry))
+        {
+            self.give_up_history(&cause, screen);
+        }
+    }
+
+    fn give_up_history(&mut self, cause: &io::Error, screen: &mut Screen<'_>) {
+        let path = self.history_file.take().unwrap_or_default();
+        screen.console.note(&format!(
+            "history will not be kept in `{}`: {}; `TRICK_HISTORY` can name another file",
+            path.display(),
+            reason(cause)
+        ));
+    }
+}
+
+fn unusable(cause: ReadlineError) -> Error {
+    Code::File.error(format!("cannot use the terminal: {cause}"))
+}
+
+fn is_unfinished(entry: &str, names: &[String]) -> bool {
+    Request::read(entry, names).is_none() && entry::unfinished(entry).is_some()
+}
+
+/// rustyline's own fallback has no prompt for a second line, ignores Ctrl-C, and drops what is unfinished at Ctrl-D.
+fn read_plainly(names: &[String], screen: &mut Screen<'_>) -> rustyline::Result<String> {
+    let mut entry = String::new();
+    while entry.is_empty() || is_unfinished(&entry, names) {
+        screen.say(if entry.is_empty() { PROMPT } else { ". " }).map_err(|_| ReadlineError::Eof)?;
+        let mut line = String::new();
+        if io::stdin().read_line(&mut line)? == 0 {
+            let _ = screen.say("\n");
+            return if entry.is_empty() { Err(ReadlineError::Eof) } else { Ok(entry) };
+        } else if supervisor::take_interrupt() {
+            entry.clear();
+        }
+        entry += &line;
+    }
+    Ok(entry)
+}
+
+/// All that rustyline asks about the line being typed.
+struct Assistant {
+    names: Vec<String>,
+    layout: Layout,
+    widths: GraphemeClusterMode,
+}
+
+impl rustyline::Helper for Assistant {}
+
+impl Validator for Assistant {
+    fn validate(&self, context: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
+        let goes_on = is_unfinished(context.input(), &self.names);
+        Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
+    }
+}
+
+impl Completer for Assistant {
+    type Candidate = Pair;
+
+    fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
+        let (start, words) = completion::complete(&line[..cursor], &self.names);
+        Ok((start, words.into_iter().map(|word| Pair { display: word.clone(), replacement: word }).collect()))
+    }
+}
+
+/// A hint that is only to be read. The right arrow would type in a plain `String`.
+struct Remark(String);
+
+impl Hint for Remark {
+    fn display(&self) -> &str {
+        &self.0
+    }
+
+    fn completion(&self) -> Option<&str> {
+        None
+    }
+}
+
+impl Hinter for Assistant {
+    type Hint = Remark;
+
+    fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<Remark> {
+        if cursor < line.len() { None } else { hint::hint(line, &self.names, self.layout.width).map(Remark) }
+    }
+}
+
+impl Highlighter for Assistant {
+    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
+        let pieces = highlight::pieces(line, &self.names).into_iter();
+        pieces
+            .map(|(text, style)| paint(&highlight::disarmed(text, self.widths), style, self.layout.is_colored))
+            .collect()
+    }
+
+    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
+        // The prompt of Ctrl-R holds what the user has typed.
+        paint(&highlight::disarmed(prompt, self.widths), BOLD, self.layout.is_colored).into()
+    }
+
+    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
+        paint(&highlight::disarmed(hint, self.widths), DIM, self.layout.is_colored).into()
+    }
+
+    /// Any character can change the colour of those before it, and a hint must go when the cursor leaves the end.
+    fn highlight_char(&self, _: &str, _: usize, _: CmdKind) -> bool {
+        true
+    }
+}

@@ -1,0 +1,65 @@
+//! What an entry means as source, according to the real lexer and parser.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use crate::error::{Code, Error, Result};
+use crate::limits::STACK_BYTES;
+use crate::source::{Source, Span};
+use crate::syntax::token::Kind;
+use crate::syntax::{self, ast, tokenize};
+
+/// The span of something in a text that starts at offset zero.
+pub fn range(span: Span) -> Range<usize> {
+    span.start as usize..span.end as usize
+}
+
+/// The entry, with `_` before a leading `|`.
+pub fn as_script(entry: &str) -> Cow<'_, str> {
+    let first = tokenize(entry, 0).into_iter().find(|token| !matches!(token.kind, Kind::Comment | Kind::Newline));
+    match first.filter(|token| token.kind == Kind::Pipe) {
+        Some(pipe) => {
+            let (before, after) = entry.split_at(range(pipe.span).start);
+            format!("{before}_ {after}").into()
+        }
+        None => entry.into(),
+    }
+}
+
+/// Parses a text and looks at the result, all on a stack that is large enough for the deepest tree.
+pub fn with_parsed<T>(text: &str, look: impl FnOnce(Result<Vec<ast::Statement>>) -> T) -> T {
+    let source = Source { name: String::new(), text: text.to_owned(), start: 0 };
+    stacker::grow(STACK_BYTES, || look(syntax::parse(&source)))
+}
+
+/// What the parser is waiting for, if another line could finish the entry.
+pub fn unfinished(entry: &str) -> Option<Error> {
+    with_parsed(&as_script(entry), |parsed| parsed.err().filter(|error| error.code == Code::Unfinished))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_leading_pipe_is_given_the_last_value() {
+        assert_eq!(as_script("# é\n  | sort"), "# é\n  _ | sort");
+        assert_eq!(as_script("d\n| sort"), "d\n| sort");
+        assert_eq!(as_script("|| x"), "|| x");
+    }
+
+    #[test]
+    fn an_entry_goes_on_only_if_another_line_could_mend_it() {
+        for entry in ["[1,", "pack |", "| take (", "let x =", "if true then 1", "prove {\n  true\n"] {
+            assert!(unfinished(entry).is_some(), "{entry}");
+        }
+        for entry in ["", "# [", "| sort", "[1)", "\"open", "1 2 )", &"(".repeat(100_000)] {
+            assert!(unfinished(entry).is_none(), "{entry}");
+        }
+    }
+
+    #[test]
+    fn the_deepest_entry_does_not_overflow_the_stack() {
+        assert!(unfinished(&format!("{}1{} +", "[{(".repeat(85), ")}]".repeat(85))).is_some());
+    }
+}
