@@ -132,13 +132,15 @@ impl Budget {
     /// Checks the depth and the unshared size of a value that has just been made.
     #[inline]
     pub fn admit(&self, depth: usize, bytes: u64) -> Result<()> {
-        if depth > MAX_NESTING {
-            Err(too_deep("this value").help("lists, maps and functions that hold one another all count as nesting"))
-        } else if bytes > self.limits.max_memory {
-            Err(out_of_memory(self.limits.max_memory))
-        } else {
-            Ok(())
+        if depth > MAX_NESTING || bytes > self.limits.max_memory { Err(self.not_admitted(depth)) } else { Ok(()) }
+    }
+
+    #[cold]
+    fn not_admitted(&self, depth: usize) -> Error {
+        if depth <= MAX_NESTING {
+            return out_of_memory(self.limits.max_memory);
         }
+        too_deep("this value").help("lists, maps and functions that hold one another all count as nesting")
     }
 }
 

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::compile::Compiler;
-use super::operand::Operand;
+use super::operand::{Operand, Part};
 use super::{Code, Machine, code};
 use crate::error::{self, Error, Result, counted};
 use crate::ops::{Context, Operation};
@@ -59,13 +59,15 @@ impl Compiler<'_> {
             &Callee::Known(function) => {
                 self.functions.push(function);
                 let arguments = Arguments { piped, written };
-                code(move |machine, frame| {
-                    let function = &machine.functions[function];
-                    with_frame(function.frame_size, |inner| {
-                        arguments.fill(inner, machine, frame)?;
-                        machine.enter(function, inner).map_err(|error| site.locate(error))
-                    })
-                })
+                match self.program[function].frame_size {
+                    0..=1 => known_call::<1>(function, arguments, site),
+                    2 => known_call::<2>(function, arguments, site),
+                    3..=4 => known_call::<4>(function, arguments, site),
+                    5..=8 => known_call::<8>(function, arguments, site),
+                    size => code(move |machine, frame| {
+                        call_known(function, &arguments, &site, &mut vec![Value::None; size], machine, frame)
+                    }),
+                }
             }
             Callee::Value(callee) => value_call(self.operand(callee), piped, Arguments { piped: None, written }, site),
         }
@@ -78,14 +80,14 @@ struct Arguments {
 }
 
 impl Arguments {
-    /// Evaluates the arguments into the first of the slots.
+    /// Evaluates the arguments into the first of some empty slots.
     #[inline(always)]
     fn fill(&self, slots: &mut [Value], machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<()> {
         if let Some(deck) = &self.piped {
-            slots[self.written.len()].set(deck.get(machine, frame)?);
+            fill_empty(&mut slots[self.written.len()], deck.get(machine, frame)?);
         }
         for (slot, argument) in slots.iter_mut().zip(&self.written) {
-            slot.set(argument.get(machine, frame)?);
+            fill_empty(slot, argument.get(machine, frame)?);
         }
         Ok(())
     }
@@ -93,16 +95,43 @@ impl Arguments {
 
 fn operation_call<const N: usize>(operation: &'static Operation, arguments: Arguments, site: Site) -> Code {
     code(move |machine, frame| {
-        with_slots::<N>(|slots| {
-            arguments.fill(slots, machine, frame)?;
-            let mut context = Context { operation, span: site.whole, budget: machine.budget, runtime: machine };
-            context.apply(slots).map_err(|error| site.locate(error))
-        })
+        with_slots::<N>(
+            #[inline(always)]
+            |slots| {
+                arguments.fill(slots, machine, frame)?;
+                let mut context = Context { operation, span: site.whole, budget: machine.budget, runtime: machine };
+                context.apply(slots).map_err(|error| site.locate(error))
+            },
+        )
     })
+}
+
+/// A call of a function that is known from the text, and whose frame fits `N` slots.
+fn known_call<const N: usize>(function: usize, arguments: Arguments, site: Site) -> Code {
+    code(move |machine, frame| {
+        with_slots::<N>(
+            #[inline(always)]
+            |inner| call_known(function, &arguments, &site, inner, machine, frame),
+        )
+    })
+}
+
+#[inline(always)]
+fn call_known(
+    function: usize,
+    arguments: &Arguments,
+    site: &Site,
+    inner: &mut [Value],
+    machine: &mut Machine<'_>,
+    frame: &mut [Value],
+) -> Result<Value> {
+    arguments.fill(inner, machine, frame)?;
+    machine.enter(&machine.functions[function], inner).map_err(|error| site.locate(error))
 }
 
 /// A call of a function that is not known until it runs.
 fn value_call(callee: Operand, piped: Option<Operand>, arguments: Arguments, site: Site) -> Code {
+    const ON_THE_STACK: usize = 6;
     let count = arguments.written.len() + usize::from(piped.is_some());
     code(move |machine, frame| {
         let deck = piped.as_ref().map(|deck| deck.get(machine, frame)).transpose()?;
@@ -114,13 +143,18 @@ fn value_call(callee: Operand, piped: Option<Operand>, arguments: Arguments, sit
             Entry::Script(code) => machine.functions[code].frame_size,
             Entry::Native(_) => count,
         };
-        with_frame(size, |inner| {
-            if let Some(deck) = deck {
-                inner[count - 1].set(deck);
-            }
-            arguments.fill(inner, machine, frame)?;
-            machine.call_in(inner, &function, &site)
-        })
+        let mut spilt = if size > ON_THE_STACK { vec![Value::None; size] } else { Vec::new() };
+        with_slots::<ON_THE_STACK>(
+            #[inline(always)]
+            |slots| {
+                let inner = if size > ON_THE_STACK { &mut spilt[..] } else { slots };
+                if let Some(deck) = deck {
+                    fill_empty(&mut inner[count - 1], deck);
+                }
+                arguments.fill(inner, machine, frame)?;
+                machine.call_in(inner, &function, &site)
+            },
+        )
     })
 }
 
@@ -159,23 +193,19 @@ impl Machine<'_> {
     }
 }
 
-/// Lends a frame of at least `size` empty slots. All but the largest are on the stack.
-#[inline(always)]
-fn with_frame(size: usize, run: impl FnOnce(&mut [Value]) -> Result<Value>) -> Result<Value> {
-    match size {
-        0..=2 => with_slots::<2>(run),
-        3..=4 => with_slots::<4>(run),
-        5..=8 => with_slots::<8>(run),
-        _ => run(&mut vec![Value::None; size]),
-    }
-}
-
+/// Lends `N` empty slots on the stack.
 #[inline(always)]
 fn with_slots<const N: usize>(run: impl FnOnce(&mut [Value]) -> Result<Value>) -> Result<Value> {
     let mut slots = std::mem::ManuallyDrop::new([const { Value::None }; N]);
     let result = run(&mut *slots);
-    slots.iter_mut().for_each(|slot| slot.set(Value::None));
+    slots.iter_mut().for_each(Value::release);
     result
+}
+
+/// Assigns to a slot that holds `none`, which needs no dropping.
+#[inline(always)]
+fn fill_empty(slot: &mut Value, value: Value) {
+    std::mem::forget(std::mem::replace(slot, value));
 }
 
 #[cold]

@@ -1,6 +1,7 @@
 //! `expect`, `given` and the conclusion of a proof.
 
 use super::compile::Compiler;
+use super::operand::Part;
 use super::operator::{Sides, not_a_truth};
 use super::{Code, Machine, code};
 use crate::error::{self, Error, grouped};

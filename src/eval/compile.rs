@@ -1,6 +1,6 @@
 //! From resolved expressions to closures. The larger constructs have files of their own.
 
-use super::operand::{Operand, get_all};
+use super::operand::{Fixed, Operand, Part, get_all};
 use super::{Code, code};
 use crate::chance::Recall;
 use crate::ops::operators::repeated_key;
@@ -20,15 +20,21 @@ pub struct Compiled {
 
 pub(super) struct Compiler<'a> {
     table: &'a mut Vec<Value>,
+    pub program: &'a [tree::Function],
     /// Whether the code should report its stages and comparisons. Other code pays nothing for that.
     pub watched: bool,
     globals: Vec<usize>,
     pub functions: Vec<usize>,
 }
 
-/// Compiles a function. Its constants are added to the table of `globals`.
-pub fn compile(function: &tree::Function, globals: &mut Vec<Value>, watched: bool) -> Compiled {
-    let mut compiler = Compiler { table: globals, watched, globals: Vec::new(), functions: Vec::new() };
+/// Compiles a statement, or one of the program's functions. Its constants are added to the table of `globals`.
+pub fn compile(
+    function: &tree::Function,
+    program: &[tree::Function],
+    globals: &mut Vec<Value>,
+    watched: bool,
+) -> Compiled {
+    let mut compiler = Compiler { table: globals, program, watched, globals: Vec::new(), functions: Vec::new() };
     Compiled {
         body: compiler.operand(&function.body).into_code(),
         frame_size: function.frame_size,
@@ -43,14 +49,13 @@ impl Compiler<'_> {
     pub fn operand(&mut self, expr: &Expr) -> Operand {
         let span = expr.span;
         Operand::Code(match &expr.node {
-            Node::Constant(Value::Int(int)) => return Operand::Int(*int),
+            Node::Constant(Value::Int(int)) => return Operand::Fixed(Fixed::Int(*int)),
             Node::Constant(value) => {
                 self.table.push(value.clone());
                 return self.global(self.table.len() - 1);
             }
             Node::Global(index) => return self.global(*index),
-            Node::Local { slot, last_use: true } => return Operand::Move(*slot),
-            Node::Local { slot, last_use: false } => return Operand::Copy(*slot),
+            &Node::Local { slot, last_use } => return Operand::Local { slot, last_use },
             Node::Block(items) => return self.block(items),
             Node::Stage(stage, inner) if self.watched => self.stage(*stage, inner, span),
             Node::Stage(_, inner) => return self.operand(inner),
@@ -58,9 +63,9 @@ impl Compiler<'_> {
             Node::List(items) => self.list(items, span),
             Node::Map(entries) => self.map(entries, span),
             Node::Negate(operand) => self.negate(operand),
-            Node::Arithmetic(operator, sides) => self.arithmetic(*operator, sides, span),
+            Node::Arithmetic(operator, sides) => return self.arithmetic(*operator, sides, span),
             Node::Binary(operator, sides) => self.binary(*operator, sides, span),
-            Node::Compare(..) | Node::Not(_) | Node::Logic(..) => self.truth(expr),
+            Node::Compare(..) | Node::Not(_) | Node::Logic(..) => self.condition(expr),
             Node::If(arms, otherwise) => self.conditional(arms, otherwise),
             Node::Call(call) => self.call(call, span),
             Node::Closure { code, arity, captures } => self.closure(*code, *arity, captures, expr),
@@ -78,11 +83,11 @@ impl Compiler<'_> {
 
     fn global(&mut self, index: usize) -> Operand {
         self.globals.push(index);
-        Operand::Global(index)
+        Operand::Fixed(Fixed::Global(index))
     }
 
     fn block(&mut self, items: &[Expr]) -> Operand {
-        let Some((last, before)) = items.split_last() else { return Operand::Int(0) };
+        let Some((last, before)) = items.split_last() else { return self.operand(&Expr::default()) };
         let before = Vec::from_iter(before.iter().map(|item| self.operand(item).into_code()));
         let last = self.operand(last);
         if before.is_empty() {

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::compile::{Compiler, compile};
+use super::operand::Part;
 use super::{Code, Compiled, Machine, code};
 use crate::chance::{self, Chance, Failure, Form, Player, Understudy};
 use crate::error::{self, Error, Result};
@@ -63,7 +64,9 @@ impl Machine<'_> {
     fn replay(&mut self, form: Form, body: &Value, case: &[chance::Pick<Portable>], error: Error) -> Error {
         let Some(stage) = self.stage else { return error };
         let mut globals = self.globals.to_vec();
-        let functions = Vec::from_iter(stage.functions.iter().map(|function| compile(function, &mut globals, true)));
+        let functions = Vec::from_iter(
+            stage.functions.iter().map(|function| compile(function, stage.functions, &mut globals, true)),
+        );
         let traced = self.chance.is_traced();
         let mut machine = Machine::new(&functions, &globals, self.budget, self.chance, self.frontend, self.stage);
         machine.calls = self.calls;

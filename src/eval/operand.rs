@@ -6,33 +6,101 @@ use crate::resolve::tree::Slot;
 use crate::value::Value;
 
 pub enum Operand {
-    Int(i64),
-    Copy(Slot),
-    Move(Slot),
-    Global(usize),
     Code(Code),
+    Local {
+        slot: Slot,
+        last_use: bool,
+    },
+    /// A local plus a number, as in `n - 1`. The code is for when that is not a small whole number.
+    Offset {
+        slot: Slot,
+        by: i64,
+        otherwise: Code,
+    },
+    Fixed(Fixed),
 }
 
-impl Operand {
+#[derive(Clone, Copy)]
+pub enum Fixed {
+    Int(i64),
+    Global(usize),
+}
+
+/// Something that gives a value. Code that is generic over it is compiled once for each kind, with no test of which.
+pub trait Part: Send + Sync + 'static {
+    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value>;
+}
+
+impl Part for Operand {
     #[inline(always)]
-    pub fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value> {
+    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value> {
         match self {
+            Operand::Local { slot, last_use: true } => Ok(std::mem::take(&mut frame[*slot])),
+            Operand::Local { slot, last_use: false } => Copied(*slot).get(machine, frame),
+            Operand::Offset { slot, by, otherwise } => match frame[*slot] {
+                Value::Int(int) if let Some(sum) = int.checked_add(*by) => Ok(Value::Int(sum)),
+                _ => otherwise(machine, frame),
+            },
+            Operand::Fixed(Fixed::Int(int)) => Ok(Value::Int(*int)),
+            Operand::Fixed(Fixed::Global(index)) => Ok(machine.globals[*index].clone()),
             Operand::Code(code) => code(machine, frame),
-            Operand::Int(int) => Ok(Value::Int(*int)),
-            Operand::Copy(slot) => Ok(frame[*slot].clone()),
-            Operand::Move(slot) => Ok(std::mem::take(&mut frame[*slot])),
-            Operand::Global(index) => Ok(machine.globals[*index].clone()),
         }
     }
+}
 
+impl Part for Code {
+    #[inline(always)]
+    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value> {
+        self(machine, frame)
+    }
+}
+
+impl Part for i64 {
+    #[inline(always)]
+    fn get(&self, _: &mut Machine<'_>, _: &mut [Value]) -> Result<Value> {
+        Ok(Value::Int(*self))
+    }
+}
+
+/// A local that is left in its slot.
+pub struct Copied(pub Slot);
+
+impl Part for Copied {
+    #[inline(always)]
+    fn get(&self, _: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value> {
+        Ok(frame[self.0].clone())
+    }
+}
+
+/// Runs generic code on an operand as the kind of [`Part`] that it is. A local is never moved, so this is for code that
+/// only looks at its value.
+macro_rules! specialise {
+    ($operand:ident => $body:expr) => {
+        match $operand {
+            Operand::Fixed($crate::eval::operand::Fixed::Int($operand)) => $body,
+            Operand::Local { slot, .. } => {
+                let $operand = $crate::eval::operand::Copied(slot);
+                $body
+            }
+            other => {
+                let $operand = other.into_code();
+                $body
+            }
+        }
+    };
+}
+pub(super) use specialise;
+
+impl Operand {
     pub fn into_code(self) -> Code {
         match self {
-            Operand::Code(code) => code,
+            Operand::Code(code) | Operand::Offset { otherwise: code, .. } => code,
             simple => code(move |machine, frame| simple.get(machine, frame)),
         }
     }
 }
 
+#[inline(always)]
 pub fn get_all(operands: &[Operand], machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Vec<Value>> {
     let mut values = Vec::with_capacity(operands.len());
     for operand in operands {

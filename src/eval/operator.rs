@@ -1,7 +1,7 @@
 //! Operators and conditions. Small whole numbers are handled in line, and all else by [`operators`].
 
 use super::compile::Compiler;
-use super::operand::Operand;
+use super::operand::{Operand, Part, specialise};
 use super::{Code, Machine, code};
 use crate::error::{self, Error, Result};
 use crate::ops::operators;
@@ -43,21 +43,47 @@ impl Sides {
 }
 
 /// A condition. Comparing a local with a number is so common that it is done in line.
-pub enum Test {
-    LocalWithInt { slot: Slot, comparison: Comparison, int: i64, sides: Sides },
-    Code(Code<bool>),
+pub struct Test {
+    /// The local's slot, and the numbers that pass.
+    shortcut: Option<(Slot, Passing)>,
+    code: Code<bool>,
+}
+
+/// The numbers from `low` to `low + extent`, wrapping round. That covers every comparison with one number.
+#[derive(Clone, Copy)]
+struct Passing {
+    low: i64,
+    extent: u64,
+}
+
+impl Passing {
+    fn of(comparison: Comparison, int: i64) -> Option<Passing> {
+        let (low, high) = match comparison {
+            Comparison::Equal => (int, int),
+            Comparison::NotEqual => (int.wrapping_add(1), int.wrapping_sub(1)),
+            Comparison::Less => (i64::MIN, int.checked_sub(1)?),
+            Comparison::AtMost => (i64::MIN, int),
+            Comparison::Greater => (int.checked_add(1)?, i64::MAX),
+            Comparison::AtLeast => (int, i64::MAX),
+        };
+        Some(Passing { low, extent: high.wrapping_sub(low) as u64 })
+    }
+
+    #[inline(always)]
+    fn has(self, int: i64) -> bool {
+        int.wrapping_sub(self.low) as u64 <= self.extent
+    }
 }
 
 impl Test {
     #[inline(always)]
     pub fn holds(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<bool> {
-        match self {
-            Test::LocalWithInt { slot, comparison, int, sides } => match &frame[*slot] {
-                Value::Int(local) => Ok(comparison.holds(local.cmp(int))),
-                other => sides.compare(*comparison, other, &Value::Int(*int)),
-            },
-            Test::Code(code) => code(machine, frame),
+        if let Some((slot, passing)) = self.shortcut
+            && let Value::Int(int) = frame[slot]
+        {
+            return Ok(passing.has(int));
         }
+        (self.code)(machine, frame)
     }
 }
 
@@ -70,17 +96,28 @@ impl Compiler<'_> {
         })
     }
 
-    pub fn arithmetic(&mut self, operator: Arithmetic, sides: &[Expr; 2], span: Span) -> Code {
+    pub fn arithmetic(&mut self, operator: Arithmetic, sides: &[Expr; 2], span: Span) -> Operand {
+        let offset = local_and_int(sides).and_then(|(slot, int)| match operator {
+            Arithmetic::Add => Some((slot, int)),
+            Arithmetic::Subtract => Some((slot, int.checked_neg()?)),
+            _ => None,
+        });
         let (left, right, sides) = (self.operand(&sides[0]), self.operand(&sides[1]), Sides::of(sides, span));
-        // Each arm makes a copy of the code with its operator built in.
+        // Each arm makes copies of the code with its operator built in.
         macro_rules! for_each_operator {
             ($($name:ident)*) => {
                 match operator {
-                    $(Arithmetic::$name => arithmetic(|| Arithmetic::$name, left, right, sides),)*
+                    $(Arithmetic::$name => specialise!(left => specialise!(right => {
+                        arithmetic(|| Arithmetic::$name, left, right, sides)
+                    })),)*
                 }
             };
         }
-        for_each_operator!(Add Subtract Multiply Divide FloorDivide Remainder Power)
+        let code = for_each_operator!(Add Subtract Multiply Divide FloorDivide Remainder Power);
+        match offset {
+            Some((slot, by)) => Operand::Offset { slot, by, otherwise: code },
+            None => Operand::Code(code),
+        }
     }
 
     pub fn binary(&mut self, operator: Binary, sides: &[Expr; 2], span: Span) -> Code {
@@ -94,12 +131,6 @@ impl Compiler<'_> {
             };
             result.map_err(|error| sides.locate(error))
         })
-    }
-
-    /// A condition as a value.
-    pub fn truth(&mut self, condition: &Expr) -> Code {
-        let test = self.test(condition);
-        code(move |machine, frame| test.holds(machine, frame).map(Value::from))
     }
 
     pub fn conditional(&mut self, arms: &[[Expr; 2]], otherwise: &Expr) -> Code {
@@ -123,14 +154,27 @@ impl Compiler<'_> {
     }
 
     pub fn test(&mut self, condition: &Expr) -> Test {
-        Test::Code(match &condition.node {
-            Node::Compare(comparison, sides) if self.watched => {
-                self.watched_comparison(*comparison, sides, condition.span)
+        let shortcut = match &condition.node {
+            Node::Compare(comparison, sides) if !self.watched => {
+                local_and_int(sides).and_then(|(slot, int)| Some((slot, Passing::of(*comparison, int)?)))
             }
-            Node::Compare(comparison, sides) => return self.comparison(*comparison, sides, condition.span),
+            _ => None,
+        };
+        Test { shortcut, code: self.condition(condition) }
+    }
+
+    /// A condition that gives a plain `bool`, for an `if`, or a value.
+    pub fn condition<T: From<bool>>(&mut self, condition: &Expr) -> Code<T> {
+        let span = condition.span;
+        match &condition.node {
+            Node::Compare(comparison, sides) if self.watched => self.watched_comparison(*comparison, sides, span),
+            Node::Compare(operator, sides) => {
+                let (left, right, sides) = (self.operand(&sides[0]), self.operand(&sides[1]), Sides::of(sides, span));
+                specialise!(left => specialise!(right => comparison(*operator, left, right, sides)))
+            }
             Node::Not(inner) => {
                 let inner = self.test(inner);
-                code(move |machine, frame| inner.holds(machine, frame).map(|holds| !holds))
+                code(move |machine, frame| inner.holds(machine, frame).map(|holds| T::from(!holds)))
             }
             Node::Logic(logic, operands) => {
                 let (tests, decisive) =
@@ -138,56 +182,69 @@ impl Compiler<'_> {
                 code(move |machine, frame| {
                     for test in &tests {
                         if test.holds(machine, frame)? == decisive {
-                            return Ok(decisive);
+                            return Ok(decisive.into());
                         }
                     }
-                    Ok(!decisive)
+                    Ok(T::from(!decisive))
                 })
             }
             _ => {
-                let (value, span) = (self.operand(condition), condition.span);
-                code(move |machine, frame| {
-                    let value = value.get(machine, frame)?;
-                    value.as_truth().ok_or_else(|| not_a_truth(&value).at(span))
+                let value = self.operand(condition);
+                code(move |machine, frame| match value.get(machine, frame)? {
+                    Value::True => Ok(true.into()),
+                    Value::False => Ok(false.into()),
+                    other => Err(not_a_truth(&other).at(span)),
                 })
             }
-        })
-    }
-
-    fn comparison(&mut self, comparison: Comparison, sides: &[Expr; 2], span: Span) -> Test {
-        let (left, right, sides) = (self.operand(&sides[0]), self.operand(&sides[1]), Sides::of(sides, span));
-        if let (Operand::Copy(slot) | Operand::Move(slot), Operand::Int(int)) = (&left, &right) {
-            return Test::LocalWithInt { slot: *slot, comparison, int: *int, sides };
         }
-        Test::Code(code(move |machine, frame| match (left.get(machine, frame)?, right.get(machine, frame)?) {
-            (Value::Int(left), Value::Int(right)) => Ok(comparison.holds(left.cmp(&right))),
-            (left, right) => sides.compare(comparison, &left, &right),
-        }))
     }
+}
+
+fn local_and_int([left, right]: &[Expr; 2]) -> Option<(Slot, i64)> {
+    match (&left.node, &right.node) {
+        (&Node::Local { slot, .. }, &Node::Constant(Value::Int(int))) => Some((slot, int)),
+        _ => None,
+    }
+}
+
+/// Evaluates two sides. If both are small whole numbers and `quick` has an answer, that is all; otherwise `slow` decides.
+#[inline(always)]
+fn on_both<T>(
+    (left, right): (&impl Part, &impl Part),
+    machine: &mut Machine<'_>,
+    frame: &mut [Value],
+    quick: impl FnOnce(i64, i64) -> Option<T>,
+    slow: impl FnOnce(Value, Value) -> Result<T>,
+) -> Result<T> {
+    let (left, right) = (left.get(machine, frame)?, right.get(machine, frame)?);
+    if let (Value::Int(a), Value::Int(b)) = (&left, &right)
+        && let Some(result) = quick(*a, *b)
+    {
+        // Numbers own nothing, and forgetting them saves two calls to find that out.
+        std::mem::forget((left, right));
+        return Ok(result);
+    }
+    slow(left, right)
 }
 
 fn arithmetic(
     operator: impl Fn() -> Arithmetic + Send + Sync + 'static,
-    left: Operand,
-    right: Operand,
+    left: impl Part,
+    right: impl Part,
     sides: Sides,
 ) -> Code {
-    match (left, right) {
-        (Operand::Copy(slot) | Operand::Move(slot), Operand::Int(int)) => code(move |_, frame| match &frame[slot] {
-            Value::Int(local) if let Some(result) = operator().small(*local, int) => Ok(Value::Int(result)),
-            other => sides.arithmetic(operator(), other.clone(), Value::Int(int)),
-        }),
-        (left, right) => code(move |machine, frame| {
-            let (left, right) = (left.get(machine, frame)?, right.get(machine, frame)?);
-            if let (Value::Int(a), Value::Int(b)) = (&left, &right)
-                && let Some(result) = operator().small(*a, *b)
-            {
-                std::mem::forget((left, right));
-                return Ok(Value::Int(result));
-            }
-            sides.arithmetic(operator(), left, right)
-        }),
-    }
+    code(move |machine, frame| {
+        let quick = |a: i64, b: i64| operator().small(a, b).map(Value::Int);
+        on_both((&left, &right), machine, frame, quick, |left, right| sides.arithmetic(operator(), left, right))
+    })
+}
+
+fn comparison<T: From<bool>>(operator: Comparison, left: impl Part, right: impl Part, sides: Sides) -> Code<T> {
+    code(move |machine, frame| {
+        let quick = |a: i64, b: i64| Some(operator.holds(a.cmp(&b)));
+        on_both((&left, &right), machine, frame, quick, |left, right| sides.compare(operator, &left, &right))
+            .map(T::from)
+    })
 }
 
 #[cold]

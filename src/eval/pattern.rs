@@ -1,6 +1,7 @@
 //! `let`, and taking lists apart.
 
 use super::compile::Compiler;
+use super::operand::Part;
 use super::{Code, code};
 use crate::error::{self, Error, Result, counted};
 use crate::resolve::tree::{Expr, Pattern};

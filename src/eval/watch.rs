@@ -1,6 +1,7 @@
 //! What watched code reports: each stage and choice for `--trace`, and the last comparison for a failed proof.
 
 use super::compile::Compiler;
+use super::operand::Part;
 use super::operator::Sides;
 use super::{Code, Machine, code};
 use crate::chance::Site;
@@ -35,13 +36,18 @@ impl Compiler<'_> {
         })
     }
 
-    pub fn watched_comparison(&mut self, comparison: Comparison, sides: &[Expr; 2], span: Span) -> Code<bool> {
+    pub fn watched_comparison<T: From<bool>>(
+        &mut self,
+        comparison: Comparison,
+        sides: &[Expr; 2],
+        span: Span,
+    ) -> Code<T> {
         let (left, right, sides) = (self.operand(&sides[0]), self.operand(&sides[1]), Sides::of(sides, span));
         code(move |machine, frame| {
             let values = [left.get(machine, frame)?, right.get(machine, frame)?];
             let holds = sides.compare(comparison, &values[0], &values[1])?;
             machine.watch.last_comparison = (!holds).then_some((sides, values));
-            Ok(holds)
+            Ok(holds.into())
         })
     }
 }

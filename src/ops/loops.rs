@@ -223,7 +223,7 @@ fn first_of_each<T: Clone + Eq + std::hash::Hash>(cx: &Context<'_>, mut items: V
     for index in 0..items.len() {
         let is_new = match &mut seen {
             Some(seen) => cx.budget.poll().map(|()| seen.insert(items[index].clone()))?,
-            None => !items[..kept].contains(&items[index]),
+            None => !items[..kept].iter().fold(false, |seen, earlier| seen | (*earlier == items[index])),
         };
         items.swap(kept, index);
         kept += usize::from(is_new);

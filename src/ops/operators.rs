@@ -70,9 +70,9 @@ pub fn join(left: Value, right: Value, budget: &Budget) -> Result<Value> {
 impl Comparison {
     #[inline(always)]
     pub fn holds(self, ordering: Ordering) -> bool {
-        // One bit each for less, equal and greater, so that there is no branch on the operator.
-        let accepted: u8 = [0b010, 0b101, 0b001, 0b011, 0b100, 0b110][self as usize];
-        accepted >> (ordering as i8 + 1) & 1 == 1
+        // Three bits for each operator, the first rightmost: whether it accepts less, equal and greater. It takes no branch.
+        const ACCEPTED: u32 = 0o643152;
+        ACCEPTED >> (3 * self as i32 + ordering as i32 + 1) & 1 == 1
     }
 }
 

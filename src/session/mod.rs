@@ -119,10 +119,9 @@ impl Session {
         self.attempt(|session| {
             let first_global = session.program.globals.len();
             let reading = session.read(script, frontend)?;
-            let new_functions = &session.program.functions[session.compiled.len()..];
-            session
-                .compiled
-                .extend(new_functions.iter().map(|function| compile(function, &mut session.program.globals, false)));
+            let Program { functions, globals, .. } = &mut session.program;
+            let new_functions = &functions[session.compiled.len()..];
+            session.compiled.extend(new_functions.iter().map(|function| compile(function, functions, globals, false)));
             for (statement, is_shown) in &reading.statements {
                 last = session.execute(statement, *is_shown, frontend).map_err(|error| error.or_at(statement.span))?;
                 if *is_shown {
@@ -182,7 +181,8 @@ impl Session {
         self.check_forms(statement, frontend)?;
         self.budget.progress.set(0, None);
         let (choices, constants) = (self.chance.choices_made(), self.program.globals.len());
-        let code = compile(&statement.code, &mut self.program.globals, self.chance.is_traced());
+        let code =
+            compile(&statement.code, &self.program.functions, &mut self.program.globals, self.chance.is_traced());
         let stage = Some(Stage { functions: &self.program.functions, sources: &self.sources });
         let mut machine =
             Machine::new(&self.compiled, &self.program.globals, &self.budget, &mut self.chance, frontend, stage);

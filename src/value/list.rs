@@ -138,7 +138,10 @@ impl List {
 
     #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
-        (0..self.len()).map(|index| self.at(index))
+        (0..self.len()).map(
+            #[inline(always)]
+            |index| self.at(index),
+        )
     }
 
     #[inline]

@@ -31,7 +31,7 @@ use crate::error::Result;
 use crate::limits::Budget;
 
 /// Two words: a tag and a payload. Every payload is one whole word, which lets a value travel in two registers.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub enum Value {
     #[default]
     None,
@@ -51,6 +51,34 @@ pub type Text = Rc<String>;
 const TEXT_HEADER: usize = 2 * size_of::<usize>() + size_of::<String>();
 
 const _: () = assert!(size_of::<Value>() == 16 && size_of::<Result<Value>>() == 16);
+
+impl Clone for Value {
+    /// Written out so that the commonest kinds are copied in line, with no jump through a table.
+    #[inline(always)]
+    fn clone(&self) -> Value {
+        #[inline(never)]
+        fn clone_rare(value: &Value) -> Value {
+            match value {
+                Value::None => Value::None,
+                Value::False => Value::False,
+                Value::True => Value::True,
+                Value::Int(int) => Value::Int(*int),
+                Value::Card(word) => Value::Card(*word),
+                Value::Big(big) => Value::Big(big.clone()),
+                Value::Text(text) => Value::Text(text.clone()),
+                Value::List(list) => Value::List(list.clone()),
+                Value::Map(map) => Value::Map(map.clone()),
+                Value::Function(function) => Value::Function(function.clone()),
+            }
+        }
+        match self {
+            Value::Int(int) => Value::Int(*int),
+            Value::List(list) => Value::List(list.clone()),
+            Value::Text(text) => Value::Text(text.clone()),
+            other => clone_rare(other),
+        }
+    }
+}
 
 /// A card, widened to a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -139,7 +167,7 @@ impl Value {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn footprint(&self) -> Footprint {
         let flat = |bytes: usize| Footprint { bytes: bytes as u64, ..Footprint::default() };
         match self {
@@ -153,7 +181,7 @@ impl Value {
     }
 
     /// The checkpoint for a value that has just been made.
-    #[inline]
+    #[inline(always)]
     pub fn admitted(self, budget: &Budget) -> Result<Value> {
         if !self.is_immediate() {
             let footprint = self.footprint();
@@ -173,6 +201,14 @@ impl Value {
     pub fn discard(self) {
         if self.is_immediate() {
             std::mem::forget(self);
+        }
+    }
+
+    /// Lets go of whatever the value owns, in a slot that will not be read again.
+    #[inline(always)]
+    pub fn release(&mut self) {
+        if !self.is_immediate() {
+            *self = Value::None;
         }
     }
 
