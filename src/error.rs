@@ -144,11 +144,18 @@ impl Error {
         if self.code == Code::File && self.help.is_none() { self.help(help) } else { self }
     }
 
-    /// Replaces the help with a suggestion, if one of the known names is near the one that was written.
+    /// Replaces the help with a suggestion, if known names are near the one that was written, or start with it.
     pub fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+        let known = Vec::from_iter(known);
+        let mut longer = Vec::from_iter(
+            known.iter().copied().filter(|name| written.len() > 2 && name.len() <= 64 && name.starts_with(written)),
+        );
+        longer.sort_unstable();
+        longer.dedup();
         match nearest(written, known) {
-            Some(name) => self.help(format!("did you mean `{name}`?")),
-            None => self,
+            Some(name) if longer.is_empty() || longer.contains(&name) => self.help(format!("did you mean `{name}`?")),
+            _ if longer.is_empty() => self,
+            _ => self.help(format!("did you mean `{}`?", longer[..longer.len().min(4)].join("` or `"))),
         }
     }
 

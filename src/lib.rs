@@ -49,6 +49,7 @@ mod report;
 mod resolve;
 mod session;
 mod source;
+mod spelling;
 mod syntax;
 mod value;
 

@@ -179,7 +179,7 @@ impl Crew {
     }
 
     fn work(&self, worker: &Worker, player: &mut dyn Player, reports: &mpsc::Sender<Report>) {
-        let mut survey = Survey::new(self.plan);
+        let mut survey = Survey::new(self.plan, worker.budget.clone());
         loop {
             let job = self.next_job.fetch_add(1, SeqCst);
             worker.job.store(job, SeqCst);
@@ -202,8 +202,9 @@ impl Crew {
             let _ = reports.send(Report::Job(job, report));
         }
         if self.unwanted_from.load(SeqCst) == self.starts.len() {
-            let outcomes = survey.tally.outcomes.into_entries().map(|(outcome, (ways, ()))| ((&outcome).into(), ways));
-            let _ = reports.send(Report::Outcomes(outcomes.collect(), survey.tally.out_of));
+            let out_of = survey.tally.out_of.clone();
+            let outcomes = survey.tally.into_outcomes().map(|(outcome, ways, ())| ((&outcome).into(), ways));
+            let _ = reports.send(Report::Outcomes(outcomes.collect(), out_of));
         }
     }
 

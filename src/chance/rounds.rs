@@ -102,8 +102,8 @@ fn last_round(player: &mut dyn Player, site: Site, rounds: usize, deck: Value) -
     let mut decks = Tally::default();
     decks.add(deck, &Weight::CERTAIN, Trail::default, player.budget())?;
     for _ in 0..rounds {
-        let Tally { outcomes, out_of, .. } = std::mem::take(&mut decks);
-        for (deck, (ways, trail)) in outcomes.into_entries() {
+        let out_of = decks.out_of.clone();
+        for (deck, ways, trail) in std::mem::take(&mut decks).into_outcomes() {
             let so_far = Weight { ways, out_of: out_of.clone() };
             let mut failed_trail = None;
             let searched = search(player, rules, &deck, |result, tape, budget| {
@@ -118,7 +118,7 @@ fn last_round(player: &mut dyn Player, site: Site, rounds: usize, deck: Value) -
                 return Err(too_many_choices());
             }
         }
-        if decks.outcomes.len() == 0 {
+        if decks.is_empty() {
             // The form is about to count this case as dropped, and its parts have been counted already.
             player.chance().counts.dropped -= 1;
             return Err(drop_case());
@@ -126,8 +126,8 @@ fn last_round(player: &mut dyn Player, site: Site, rounds: usize, deck: Value) -
         let run = player.chance().counts.run;
         player.budget().progress.set(run, None);
     }
-    let rows = decks.outcomes.into_entries().map(|(deck, (ways, trail))| (deck, ways, Some(trail)));
-    Ok(Table::new(rows.collect(), decks.out_of))
+    let out_of = decks.out_of.clone();
+    Ok(Table::new(decks.into_outcomes().map(|(deck, ways, trail)| (deck, ways, Some(trail))).collect(), out_of))
 }
 
 /// Puts the picks that led to a failure on the tape around the `repeat`, where the failing case is read from.

@@ -8,7 +8,7 @@ use super::parallel::Handover;
 use super::tally::Tally;
 use super::tape::{Path, Tape};
 use super::trials::Trials;
-use super::{Chance, Counts, Pick, Player, Rules, Scene, Source, choice_refused};
+use super::{Chance, Counts, Pick, Player, Rules, Scene, Site, Source, choice_refused};
 use crate::error::{Code, Error, Note, Result, counted, grouped};
 use crate::limits::Budget;
 use crate::value::{Map, Portable, Value};
@@ -61,6 +61,7 @@ pub(super) struct Plan {
 pub(super) struct Survey {
     pub plan: Plan,
     scene: Box<Scene>,
+    budget: Budget,
     pub tally: Tally<()>,
     pub covered: u64,
     pub finished: bool,
@@ -80,14 +81,27 @@ pub fn survey(player: &mut dyn Player, form: Form) -> Result<Findings, Failure> 
     chance.counts = Counts { run: if shares_limit { outer.run } else { 0 }, dropped: 0 };
     chance.widest = chance.widest.filter(|_| shares_limit);
 
-    let mut survey = Survey::new(plan);
+    let mut survey = Survey::new(plan, player.budget().clone());
     let walked = if around.repeated_by.is_none() { survey.walk_outermost(player) } else { survey.walk(player, None) };
-    let chance = player.chance();
+    let (was_stopped, chance) = (player.budget().stop.is_raised(), player.chance());
     let Counts { run, dropped } = chance.counts;
     chance.counts = Counts { run: if shares_limit { run } else { outer.run }, ..outer };
-    walked?;
+    walked.map_err(|failure| match chance.widest.filter(|_| was_stopped && around.repeated_by.is_none()) {
+        Some((count, site)) if count > 1000 => Failure { error: advise(failure.error, count, site), ..failure },
+        _ => failure,
+    })?;
     let covered = survey.covered;
     Ok(Findings { value: conclude(form, covered, survey.tally)?, covered, dropped })
+}
+
+/// Says what made a search so long that it was stopped.
+fn advise(mut error: Error, count: u64, site: Site) -> Error {
+    let instead = match site.operation {
+        "draw" | "take" | "shuffle" => "If the order of the cards does not matter, use `draw_hand`",
+        _ => "Make cards equal first, as with `map rank`",
+    };
+    error.notes.push(Note { span: Some(site.span), text: format!("has {} results", grouped(count)) });
+    error.note(format!("{instead}; or estimate with `simulate`."))
 }
 
 /// Runs one case again, with its choices made as they were. An error in it comes back with the case told.
@@ -122,12 +136,19 @@ impl Chance {
 }
 
 impl Survey {
-    pub fn new(plan: Plan) -> Survey {
+    pub fn new(plan: Plan, budget: Budget) -> Survey {
         let source = match plan.form {
             Form::Simulate { trials } => Source::Trials(Trials::new(plan.seed, trials)),
             Form::Prove | Form::Odds => Source::Search(Tape::default()),
         };
-        Survey { plan, scene: Scene::new(source, plan.rules), tally: Tally::default(), covered: 0, finished: false }
+        Survey {
+            plan,
+            scene: Scene::new(source, plan.rules),
+            budget,
+            tally: Tally::default(),
+            covered: 0,
+            finished: false,
+        }
     }
 
     /// Walks every case, and from time to time shows progress and considers calling on other threads.
@@ -138,15 +159,15 @@ impl Survey {
             self.run_case(player)?;
             walked += 1;
             let widths = (walked == next_look).then(|| self.widths());
-            self.advance(player.budget())?;
+            self.advance()?;
             if let Some(widths) = widths.filter(|_| !self.finished) {
                 next_look += (walked / 8).clamp(1, 4096);
                 let total = if let [only] = widths[..] { Some(only) } else { None };
-                player.budget().progress.set(walked, total);
+                self.budget.progress.set(walked, total);
                 handover.consider(self, player, &widths, total)?;
             }
         }
-        player.budget().progress.set(0, None);
+        self.budget.progress.set(0, None);
         Ok(())
     }
 
@@ -154,7 +175,7 @@ impl Survey {
     pub fn walk(&mut self, player: &mut dyn Player, end: Option<&[u64]>) -> Result<(), Failure> {
         while !self.finished && end.is_none_or(|end| self.is_before(end)) {
             self.run_case(player)?;
-            self.advance(player.budget())?;
+            self.advance()?;
         }
         Ok(())
     }
@@ -169,13 +190,12 @@ impl Survey {
                     check_outcome(&outcome)?;
                     let weight =
                         if let Source::Search(tape) = &self.scene.source { tape.weight() } else { &Weight::CERTAIN };
-                    self.tally.add(outcome, weight, || (), player.budget())?;
+                    self.tally.add(outcome, weight, || (), &self.budget)?;
                 }
             }
         }
         if let Source::Search(_) = self.scene.source {
-            let most = player.budget().limits.max_cases;
-            player.chance().count_case(most)?;
+            player.chance().count_case(self.budget.limits.max_cases)?;
         }
         Ok(())
     }
@@ -194,10 +214,10 @@ impl Survey {
     }
 
     #[inline]
-    fn advance(&mut self, budget: &Budget) -> Result<()> {
+    fn advance(&mut self) -> Result<()> {
         let Scene { source, journal, .. } = &mut *self.scene;
         self.finished = !match source {
-            Source::Search(tape) => tape.advance(journal, budget)?,
+            Source::Search(tape) => tape.advance(journal, &self.budget)?,
             Source::Trials(trials) => trials.advance(),
             _ => false,
         };
@@ -235,7 +255,7 @@ impl Survey {
         while !self.finished && self.is_before(path) {
             let Scene { source, journal, .. } = &mut *self.scene;
             match source {
-                Source::Search(tape) => match tape.turn_towards(path, journal, player.budget())? {
+                Source::Search(tape) => match tape.turn_towards(path, journal, &self.budget)? {
                     Some(more) => self.finished = !more,
                     None => self.probe(player)?,
                 },
@@ -259,13 +279,13 @@ impl Survey {
         set_probing(&mut self.scene, false);
         // The case comes before the path, so another thread reports it. If it fails here, it has failed there first.
         played?;
-        if self.path().len() == depth { self.advance(player.budget()) } else { Ok(()) }
+        if self.path().len() == depth { self.advance() } else { Ok(()) }
     }
 }
 
 #[inline]
 pub(super) fn check_outcome(outcome: &Value) -> Result<()> {
-    if outcome.footprint().holds_function {
+    if outcome.footprint().holds_function() {
         let error = Code::WrongKind.error("the outcome is a function, or holds one, and functions cannot be counted");
         return Err(error.help("a step needs a deck to work on, as in `pack | shuffle | top`"));
     }

@@ -11,28 +11,69 @@ use crate::value::{Distinct, Map, Value};
 
 /// Each outcome has its ways, and some data about the first case that gave it.
 pub struct Tally<T> {
-    pub outcomes: Distinct<(UBig, T)>,
+    outcomes: Distinct<(UBig, T)>,
     pub out_of: UBig,
     bytes: u64,
+    /// For the commonest outcomes, which are truths and small counts: the outcome's index, and ways that are yet to be
+    /// added to it. That saves a hash and a big sum for most cases.
+    quick: [Option<(usize, u64)>; QUICK],
 }
+
+const QUICK: usize = 64;
 
 impl<T> Default for Tally<T> {
     fn default() -> Tally<T> {
-        Tally { outcomes: Distinct::default(), out_of: UBig::ONE, bytes: 0 }
+        Tally { outcomes: Distinct::default(), out_of: UBig::ONE, bytes: 0, quick: [None; QUICK] }
+    }
+}
+
+fn quick_place(outcome: &Value) -> Option<usize> {
+    match outcome {
+        Value::Int(count @ 0..62) => Some(2 + *count as usize),
+        other => other.as_truth().map(usize::from),
     }
 }
 
 impl<T> Tally<T> {
     #[inline]
     pub fn add(&mut self, outcome: Value, weight: &Weight, first: impl FnOnce() -> T, budget: &Budget) -> Result<()> {
-        let scaled = if weight.out_of == self.out_of { None } else { Some(self.in_common_terms(weight)?) };
+        let (place, same_terms) = (quick_place(&outcome), weight.out_of == self.out_of);
+        if same_terms
+            && let Some((_, waiting)) = place.and_then(|place| self.quick[place].as_mut())
+            && let Some(sum) = u64::try_from(&weight.ways).ok().and_then(|ways| waiting.checked_add(ways))
+        {
+            *waiting = sum;
+            outcome.discard();
+            return Ok(());
+        }
+        let scaled = if same_terms { None } else { Some(self.in_common_terms(weight)?) };
         let bytes = outcome.footprint().bytes;
-        let (_, (ways, _)) = self.outcomes.entry(outcome, || {
+        let (index, (ways, _)) = self.outcomes.entry(outcome, || {
             self.bytes = self.bytes.saturating_add(bytes + Map::ENTRY_SIZE as u64);
             (UBig::ZERO, first())
         });
         *ways += scaled.as_ref().unwrap_or(&weight.ways);
+        if let Some(place) = place {
+            self.quick[place].get_or_insert((index, 0));
+        }
         budget.admit(0, self.bytes)
+    }
+
+    /// Adds the ways that are waiting.
+    fn settle(&mut self) {
+        for (index, waiting) in self.quick.iter_mut().flatten() {
+            self.outcomes.data_mut(*index).0 += std::mem::take(waiting);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.outcomes.len() == 0
+    }
+
+    /// Each outcome with its ways and data, in order of first appearance.
+    pub fn into_outcomes(mut self) -> impl Iterator<Item = (Value, UBig, T)> {
+        self.settle();
+        self.outcomes.into_entries().map(|(outcome, (ways, data))| (outcome, ways, data))
     }
 
     /// The weight's ways over the tally's denominator, which grows first if it must.
@@ -41,7 +82,8 @@ impl<T> Tally<T> {
             let growth = &weight.out_of / (&self.out_of).gcd(&weight.out_of);
             self.out_of *= &growth;
             check_digits(&self.out_of)?;
-            self.outcomes.data_mut().for_each(|(ways, _)| *ways *= &growth);
+            self.settle();
+            (0..self.outcomes.len()).for_each(|index| self.outcomes.data_mut(index).0 *= &growth);
         }
         Ok(&self.out_of / &weight.out_of * &weight.ways)
     }
@@ -49,7 +91,7 @@ impl<T> Tally<T> {
     /// The outcomes in order, with their ways. Of equal outcomes, which differ only in the order of a map's entries,
     /// the least stands for all, so the result does not depend on which was found first.
     pub fn into_sorted(self) -> Vec<(Value, UBig)> {
-        let mut sorted = Vec::from_iter(self.outcomes.into_entries().map(|(outcome, (ways, _))| (outcome, ways)));
+        let mut sorted = Vec::from_iter(self.into_outcomes().map(|(outcome, ways, _)| (outcome, ways)));
         sorted.sort_by(|(a, _), (b, _)| a.strict_cmp(b));
         sorted.dedup_by(|(later, later_ways), (kept, ways)| {
             let equal = later == kept;

@@ -76,6 +76,15 @@ fn show_sides(mut error: Error, sides: Sides, values: &[Value; 2]) -> Error {
     for (span, value) in sides.each.into_iter().zip(values) {
         error = error.label(span, format!("this is {}", value.brief()));
     }
+    let unturned = values.each_ref().map(|value| value.shortened(320).replace('^', ""));
+    if values[0] != values[1]
+        && values[0].as_text().is_none()
+        && unturned[0] == unturned[1]
+        && !unturned[0].contains('…')
+    {
+        error =
+            error.help("these differ only in facing, since `^` is face up; to ignore that, compare them `face_down`");
+    }
     // Two long decks may be alike for all that a label has room for.
     let [left, right] = values.each_ref().map(|value| value.shortened(320));
     if left == values[0].brief() && right == values[1].brief() {

@@ -1,6 +1,6 @@
 //! From resolved expressions to closures. The larger constructs have files of their own.
 
-use super::operand::{Fixed, Operand, Part, get_all};
+use super::operand::{Operand, Other, Part, get_all};
 use super::{Code, code};
 use crate::chance::Recall;
 use crate::ops::operators::repeated_key;
@@ -49,7 +49,7 @@ impl Compiler<'_> {
     pub fn operand(&mut self, expr: &Expr) -> Operand {
         let span = expr.span;
         Operand::Code(match &expr.node {
-            Node::Constant(Value::Int(int)) => return Operand::Fixed(Fixed::Int(*int)),
+            Node::Constant(Value::Int(int)) => return Other::Int(*int).into(),
             Node::Constant(value) => {
                 self.table.push(value.clone());
                 return self.global(self.table.len() - 1);
@@ -69,7 +69,10 @@ impl Compiler<'_> {
             Node::If(arms, otherwise) => self.conditional(arms, otherwise),
             Node::Call(call) => self.call(call, span),
             Node::Closure { code, arity, captures } => self.closure(*code, *arity, captures, expr),
-            Node::Let(pattern, value) => self.binding(pattern, value),
+            Node::Let(..) => {
+                let binding = self.statement(expr);
+                code(move |machine, frame| binding.run(machine, frame).map(|()| Value::None))
+            }
             Node::Claim(claim, condition) => self.claim(*claim, condition),
             Node::Given(condition) => self.given(condition),
             Node::Form(kind, parts) => self.form(*kind, parts),
@@ -83,19 +86,19 @@ impl Compiler<'_> {
 
     fn global(&mut self, index: usize) -> Operand {
         self.globals.push(index);
-        Operand::Fixed(Fixed::Global(index))
+        Other::Global(index).into()
     }
 
     fn block(&mut self, items: &[Expr]) -> Operand {
         let Some((last, before)) = items.split_last() else { return self.operand(&Expr::default()) };
-        let before = Vec::from_iter(before.iter().map(|item| self.operand(item).into_code()));
+        let before = Vec::from_iter(before.iter().map(|item| self.statement(item)));
         let last = self.operand(last);
         if before.is_empty() {
             return last;
         }
         Operand::Code(code(move |machine, frame| {
             for statement in &before {
-                statement(machine, frame)?.discard();
+                statement.run(machine, frame)?;
             }
             last.get(machine, frame)
         }))
@@ -115,7 +118,9 @@ impl Compiler<'_> {
     fn list(&mut self, items: &[Expr], span: Span) -> Code {
         let items = self.operands(items);
         code(move |machine, frame| {
-            Value::from(get_all(&items, machine, frame)?).admitted(machine.budget).map_err(|error| error.at(span))
+            Value::List(get_all(&items, machine, frame)?.into())
+                .admitted(machine.budget)
+                .map_err(|error| error.at(span))
         })
     }
 

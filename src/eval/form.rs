@@ -56,6 +56,13 @@ impl Machine<'_> {
         if form == Form::Prove && is_outermost {
             self.frontend.show(Event::Proved { covered: findings.covered, dropped: findings.dropped }, self.budget)?;
         }
+        if is_outermost && self.chance.is_traced() {
+            let note = format!(
+                "`{}` is traced only when a case fails; to watch one performance, run the lines in its braces on their own",
+                form.name()
+            );
+            self.frontend.show(Event::Note(&note), self.budget)?;
+        }
         findings.value.admitted(self.budget)
     }
 
@@ -133,12 +140,12 @@ fn globals_needed(body: &Value, functions: &[Compiled], globals: &[Value], most_
     let (mut values, mut codes) = (vec![body], Vec::new());
     loop {
         match values.pop() {
-            Some(value) if !value.footprint().holds_function => {}
+            Some(value) if !value.footprint().holds_function() => {}
             Some(Value::Function(function)) => {
                 values.extend(&function.captured);
                 codes.extend(if let Entry::Script(code) = function.entry { Some(code) } else { None });
             }
-            Some(Value::List(list)) if let Items::Values(items, _) = list.items() => values.extend(items),
+            Some(Value::List(list)) if let Items::Values(items) = list.items() => values.extend(items),
             Some(Value::Map(map)) => values.extend(map.entries().values()),
             Some(_) => {}
             None => match codes.pop() {

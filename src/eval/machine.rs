@@ -1,5 +1,6 @@
 //! The state of one thread that is running code, and the checkpoint on every call.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Compiled;
@@ -11,6 +12,7 @@ use crate::limits::{Budget, MAX_CALLS, StopFlag};
 use crate::ops::{Prepared, Runtime};
 use crate::resolve::tree;
 use crate::source::Sources;
+use crate::spelling::Spelling;
 use crate::value::{Function, Value};
 
 pub struct Machine<'a> {
@@ -28,11 +30,12 @@ pub struct Machine<'a> {
     stack_floor: usize,
 }
 
-/// What only the main thread has: the program as it was written, for traces and replays.
+/// What only the main thread has: the program as it was written, for traces, replays and notes.
 #[derive(Clone, Copy)]
 pub struct Stage<'a> {
     pub functions: &'a [tree::Function],
     pub sources: &'a Sources,
+    pub spelling: &'a RefCell<Spelling>,
 }
 
 impl<'a> Machine<'a> {
@@ -132,6 +135,12 @@ impl Runtime for Machine<'_> {
 
     fn frontend(&mut self) -> &mut dyn Frontend {
         self.frontend
+    }
+
+    fn loaded(&mut self, deck: &Value) {
+        if let Some(stage) = self.stage {
+            stage.spelling.borrow_mut().add_loaded(deck);
+        }
     }
 
     fn trace_choice(&mut self, site: Site, value: &Value) -> Result<()> {

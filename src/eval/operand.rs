@@ -5,25 +5,28 @@ use crate::error::Result;
 use crate::resolve::tree::Slot;
 use crate::value::Value;
 
+/// There are two levels of three kinds, because a `match` on more becomes a jump through a table, which is slower.
 pub enum Operand {
     Code(Code),
-    Local {
-        slot: Slot,
-        last_use: bool,
-    },
+    Local { slot: Slot, last_use: bool },
+    Other(Box<Other>),
+}
+
+pub enum Other {
+    Int(i64),
+    Global(usize),
     /// A local plus a number, as in `n - 1`. The code is for when that is not a small whole number.
     Offset {
         slot: Slot,
         by: i64,
         otherwise: Code,
     },
-    Fixed(Fixed),
 }
 
-#[derive(Clone, Copy)]
-pub enum Fixed {
-    Int(i64),
-    Global(usize),
+impl From<Other> for Operand {
+    fn from(other: Other) -> Operand {
+        Operand::Other(Box::new(other))
+    }
 }
 
 /// Something that gives a value. Code that is generic over it is compiled once for each kind, with no test of which.
@@ -35,15 +38,17 @@ impl Part for Operand {
     #[inline(always)]
     fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value> {
         match self {
-            Operand::Local { slot, last_use: true } => Ok(std::mem::take(&mut frame[*slot])),
-            Operand::Local { slot, last_use: false } => Copied(*slot).get(machine, frame),
-            Operand::Offset { slot, by, otherwise } => match frame[*slot] {
-                Value::Int(int) if let Some(sum) = int.checked_add(*by) => Ok(Value::Int(sum)),
-                _ => otherwise(machine, frame),
-            },
-            Operand::Fixed(Fixed::Int(int)) => Ok(Value::Int(*int)),
-            Operand::Fixed(Fixed::Global(index)) => Ok(machine.globals[*index].clone()),
             Operand::Code(code) => code(machine, frame),
+            Operand::Local { slot, last_use: true } => Ok(std::mem::take(&mut frame[*slot])),
+            Operand::Local { slot, last_use: false } => Ok(frame[*slot].clone()),
+            Operand::Other(other) => match &**other {
+                Other::Int(int) => Ok(Value::Int(*int)),
+                Other::Global(index) => Ok(machine.globals[*index].clone()),
+                Other::Offset { slot, by, otherwise } => match frame[*slot] {
+                    Value::Int(int) if let Some(sum) = int.checked_add(*by) => Ok(Value::Int(sum)),
+                    _ => otherwise(machine, frame),
+                },
+            },
         }
     }
 }
@@ -77,7 +82,7 @@ impl Part for Copied {
 macro_rules! specialise {
     ($operand:ident => $body:expr) => {
         match $operand {
-            Operand::Fixed($crate::eval::operand::Fixed::Int($operand)) => $body,
+            Operand::Other(other) if let $crate::eval::operand::Other::Int($operand) = *other => $body,
             Operand::Local { slot, .. } => {
                 let $operand = $crate::eval::operand::Copied(slot);
                 $body
@@ -94,7 +99,7 @@ pub(super) use specialise;
 impl Operand {
     pub fn into_code(self) -> Code {
         match self {
-            Operand::Code(code) | Operand::Offset { otherwise: code, .. } => code,
+            Operand::Code(code) => code,
             simple => code(move |machine, frame| simple.get(machine, frame)),
         }
     }

@@ -1,7 +1,7 @@
 //! Operators and conditions. Small whole numbers are handled in line, and all else by [`operators`].
 
 use super::compile::Compiler;
-use super::operand::{Operand, Part, specialise};
+use super::operand::{Operand, Other, Part, specialise};
 use super::{Code, Machine, code};
 use crate::error::{self, Error, Result};
 use crate::ops::operators;
@@ -115,7 +115,7 @@ impl Compiler<'_> {
         }
         let code = for_each_operator!(Add Subtract Multiply Divide FloorDivide Remainder Power);
         match offset {
-            Some((slot, by)) => Operand::Offset { slot, by, otherwise: code },
+            Some((slot, by)) => Other::Offset { slot, by, otherwise: code }.into(),
             None => Operand::Code(code),
         }
     }

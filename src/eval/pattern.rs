@@ -1,20 +1,32 @@
 //! `let`, and taking lists apart.
 
+use super::Machine;
 use super::compile::Compiler;
-use super::operand::Part;
-use super::{Code, code};
+use super::operand::{Operand, Part};
 use crate::error::{self, Error, Result, counted};
-use crate::resolve::tree::{Expr, Pattern};
+use crate::resolve::tree::{Expr, Node, Pattern};
 use crate::source::Span;
 use crate::value::Value;
 
 impl Compiler<'_> {
-    pub fn binding(&mut self, pattern: &Pattern, value: &Expr) -> Code {
-        let (pattern, value) = (pattern.clone(), self.operand(value));
-        code(move |machine, frame| {
-            bind(&pattern, value.get(machine, frame)?, frame)?;
-            Ok(Value::None)
-        })
+    /// A statement in a block. Nearly all are a `let`, so each is run as one, with nothing to bind if need be.
+    pub fn statement(&mut self, statement: &Expr) -> Binding {
+        match &statement.node {
+            Node::Let(pattern, value) => Binding { pattern: pattern.clone(), value: self.operand(value) },
+            _ => Binding { pattern: Pattern::Ignore, value: self.operand(statement) },
+        }
+    }
+}
+
+pub struct Binding {
+    pattern: Pattern,
+    value: Operand,
+}
+
+impl Binding {
+    #[inline(always)]
+    pub fn run(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<()> {
+        bind(&self.pattern, self.value.get(machine, frame)?, frame)
     }
 }
 
@@ -29,10 +41,11 @@ fn bind(pattern: &Pattern, value: Value, frame: &mut [Value]) -> Result<()> {
 }
 
 fn take_apart(patterns: &[Pattern], rest: Option<usize>, span: Span, value: Value, frame: &mut [Value]) -> Result<()> {
-    match (&value, rest) {
-        (Value::List(list), None) if list.len() == patterns.len() => {
-            patterns.iter().zip(list.iter()).try_for_each(|(pattern, item)| bind(pattern, item, frame))
-        }
+    match (value, rest) {
+        (Value::List(list), None) if list.len() == patterns.len() => list.give_each(
+            #[inline(always)]
+            |index, item| bind(&patterns[index], item, frame),
+        ),
         (Value::List(list), Some(rest)) if list.len() + 1 >= patterns.len() => {
             let after = list.len() + 1 + rest - patterns.len();
             let middle =
@@ -41,7 +54,7 @@ fn take_apart(patterns: &[Pattern], rest: Option<usize>, span: Span, value: Valu
             let parts = (0..rest).map(item).chain([middle]).chain((after..list.len()).map(item));
             patterns.iter().zip(parts).try_for_each(|(pattern, part)| bind(pattern, part, frame))
         }
-        _ => Err(does_not_fit(patterns.len(), rest.is_some(), &value).at(span)),
+        (value, _) => Err(does_not_fit(patterns.len(), rest.is_some(), &value).at(span)),
     }
 }
 

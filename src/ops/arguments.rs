@@ -12,7 +12,10 @@ use crate::value::{Items, Kind, List, Map, Text, Value, Weights};
 /// must be the [`Context`].
 macro_rules! typed {
     ($function:expr) => {
-        |cx, arguments| $crate::ops::arguments::Typed::apply($function, cx, arguments)
+        $crate::ops::Body {
+            apply: |cx, arguments| $crate::ops::arguments::Typed::apply(&$function, cx, arguments),
+            map: |cx, list| $crate::ops::arguments::Typed::map(&$function, cx, list),
+        }
     };
 }
 pub(super) use typed;
@@ -26,7 +29,26 @@ pub trait Argument: Sized {
 }
 
 pub trait Typed<Signature> {
-    fn apply(self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Result<Value>;
+    const PARAMETERS: usize;
+
+    fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Result<Value>;
+
+    #[inline(always)]
+    fn map(&self, cx: &mut Context<'_>, list: &List) -> Result<List> {
+        assert_eq!(Self::PARAMETERS, 1, "only a function of one argument is mapped");
+        let budget = cx.budget;
+        list.map(
+            budget,
+            #[inline(always)]
+            |item| {
+                budget.poll()?;
+                let mut arguments = [item];
+                let result = self.apply(cx, &mut arguments);
+                arguments.into_iter().for_each(Value::discard);
+                result
+            },
+        )
+    }
 }
 
 macro_rules! typed_functions {
@@ -35,8 +57,10 @@ macro_rules! typed_functions {
         where
             F: Fn(&mut Context<'_>, $($type),*) -> Result<R>,
         {
+            const PARAMETERS: usize = <[usize]>::len(&[$($index),*]);
+
             #[inline(always)]
-            fn apply(self, cx: &mut Context<'_>, _arguments: &mut [Value]) -> Result<Value> {
+            fn apply(&self, cx: &mut Context<'_>, _arguments: &mut [Value]) -> Result<Value> {
                 $(check_kind($type::KIND, _arguments, $index, cx)?;)*
                 let _converted = ($($type::convert(std::mem::take(&mut _arguments[$index]), $index, cx)?,)*);
                 self(cx, $(_converted.$index),*).map(Into::into)
@@ -44,11 +68,13 @@ macro_rules! typed_functions {
         }
 
         impl<F: Fn($($type),*) -> R, R: Into<Value>, $($type: Argument),*> Typed<($($type,)* R,)> for F {
+            const PARAMETERS: usize = <[usize]>::len(&[$($index),*]);
+
             #[inline(always)]
             #[allow(non_snake_case, reason = "each argument is named after its type")]
-            fn apply(self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Result<Value> {
+            fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Result<Value> {
                 let infallible = |_: &mut Context<'_>, $($type: $type),*| Ok(self($($type),*));
-                Typed::<fn(Context<'_>, $($type),*) -> R>::apply(infallible, cx, arguments)
+                Typed::<fn(Context<'_>, $($type),*) -> R>::apply(&infallible, cx, arguments)
             }
         }
     };
@@ -83,7 +109,12 @@ fn wrong_kind(kind: Kind, arguments: &[Value], index: usize, cx: &Context<'_>) -
             format!("a capitalised word is a text; the operation is `{}`", name.to_lowercase())
         }
         (Kind::Function, _) => "write a function in braces, as in `{ it * 2 }`, or a step, as in `(cut 3)`".into(),
-        (_, Value::Function(_)) => "a function or step gives a value only when it has a deck to work on".into(),
+        (_, Value::Function(_)) => {
+            "a call that lacks its last argument is a step, which is a function; give it that argument".into()
+        }
+        (Kind::List, Value::Card(_) | Value::Int(_)) if index < last => {
+            format!("put it in brackets: `[{}]`", found.brief())
+        }
         (Kind::List, Value::Map(_)) => "`keys`, `values` and `entries` make a list of a map".into(),
         (Kind::List, Value::Text(_)) => "`letters`, `split` and `deck` make a list of a text".into(),
         (Kind::Number, Value::Card(_)) => "`rank` gives a card's number".into(),
@@ -195,7 +226,7 @@ pub fn at_least_one(cx: &Context<'_>, argument: usize, count: usize) -> Result<(
 /// Checks that every item of the list, which is the last argument, is of one kind.
 pub fn all_of_kind(cx: &Context<'_>, kind: Kind, list: &List) -> Result<()> {
     // The items of a packed list are all alike, so its first speaks for the rest.
-    let telling = if let Items::Values(..) = list.items() { list.len() } else { 1 };
+    let telling = if let Items::Values(_) = list.items() { list.len() } else { 1 };
     let Some(index) = list.iter().take(telling).position(|item| item.kind() != kind) else { return Ok(()) };
     let error = cx.refuse_item(cx.last(), &format!("every item to be {}", kind.noun()), list, index);
     Err(match (kind, list.at(index)) {
@@ -208,7 +239,7 @@ pub fn all_of_kind(cx: &Context<'_>, kind: Kind, list: &List) -> Result<()> {
 /// Checks that an argument can be compared with others, which a function cannot.
 #[inline]
 pub fn comparable(cx: &Context<'_>, argument: usize, value: &Value) -> Result<()> {
-    if value.footprint().holds_function {
+    if value.footprint().holds_function() {
         return Err(cx.refuse(Code::WrongKind, argument, "values that can be compared, which functions cannot", value));
     }
     Ok(())

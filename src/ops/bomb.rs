@@ -12,7 +12,7 @@ pub static GROUP: Group = Group {
     about: "An id is 0 to 255. For each of its eight bits, from the rightmost, 0 flips the wires and 1 rotates them.",
     operations: &[
         Operation::new("flip", &["wires"], typed!(flip))
-            .summary("Swaps the first two.")
+            .summary("Swaps the first two. To turn cards over, use `turn_over`.")
             .examples(&[("flip [\"red\", \"yellow\", \"blue\"]", "[\"yellow\", \"red\", \"blue\"]")]),
         Operation::new("rotate", &["wires"], typed!(rotate))
             .summary("Moves each one place to the left, and the first to the end.")
@@ -20,7 +20,7 @@ pub static GROUP: Group = Group {
         Operation::new("bits", &["id"], typed!(|Id(id): Id| bomb::bits(id).map(i64::from).to_vec()))
             .summary("The eight bits of an id, leftmost first.")
             .examples(&[("bits 155", "[1, 0, 0, 1, 1, 0, 1, 1]")]),
-        Operation::new("make_shuffle", &["flipper", "rotator"], make_shuffle)
+        Operation::new("make_shuffle", &["flipper", "rotator"], typed!(make_shuffle))
             .also(&["makeShuffle"])
             .summary("Makes a function of an id and wires, which uses `flipper` for each 0 and `rotator` for each 1.")
             .examples(&[("(make_shuffle flip rotate) 155 [1, 2, 3]", "[1, 3, 2]")]),
@@ -63,12 +63,9 @@ fn rotate(cx: &mut Context<'_>, wires: List) -> Result<List> {
     }))
 }
 
-fn make_shuffle(cx: &mut Context<'_>, moves: &mut [Value]) -> Result<Value> {
-    let given = moves.to_vec();
-    // Converting the two moves now reports a wrong one where it was written, rather than at the first use.
-    let check: super::Body = typed!(|_: Callback<1>, _: Callback<1>| true);
-    check(cx, moves)?;
-    Ok(super::hidden(Hidden::Shuffler, cx.operation.name).map(|shuffler| shuffler.as_function(given)).into())
+fn make_shuffle(cx: &mut Context<'_>, flipper: Callback<1>, rotator: Callback<1>) -> Result<Option<Value>> {
+    let moves = vec![flipper.into_function(), rotator.into_function()];
+    Ok(super::hidden(Hidden::Shuffler, cx.operation.name).map(|shuffler| shuffler.as_function(moves)))
 }
 
 fn shuffler(
@@ -79,7 +76,7 @@ fn shuffler(
     wires: Value,
 ) -> Result<Value> {
     let mut moves = [flipper, rotator];
-    bomb::rotations(id).try_fold(wires, |wires, rotates| moves[usize::from(rotates)].call(cx, [wires]))
+    bomb::rotations(id).try_fold(wires, |wires, rotates| moves[usize::from(rotates)].call(cx, wires))
 }
 
 fn defuse(Id(id): Id, first: Text, second: Text, third: Text) -> Vec<Value> {

@@ -43,7 +43,7 @@ pub static GROUP: Group = Group {
             .examples(&[("odds { [1, 1, 2] | draw 2 }", "[[1, 1]: 1/3, [1, 2]: 1/3, [2, 1]: 1/3]")]),
         Operation::new("draw_hand", &["n", "deck"], typed!(draw_hand))
             .chooses()
-            .summary("n random cards, sorted, which makes far fewer cases than `draw`.")
+            .summary("n random cards, sorted, which makes far fewer cases than `draw`. Its top card is the lowest, not the first drawn.")
             .examples(&[("odds { [1, 1, 2] | draw_hand 2 }", "[[1, 1]: 1/3, [1, 2]: 2/3]")]),
         Operation::new("draw_until", &["match", "deck"], typed!(draw_until))
             .chooses()
@@ -99,6 +99,7 @@ fn choose(cx: &mut Context<'_>, options: Value) -> Result<Value> {
     }
 }
 
+#[inline(always)]
 fn draw(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Value> {
     enough(cx, count, &deck)?;
     cx.pick(Draw { count, deck })

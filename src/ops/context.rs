@@ -9,7 +9,7 @@ use crate::error::{Code, Error, Result};
 use crate::frontend::Frontend;
 use crate::limits::Budget;
 use crate::source::Span;
-use crate::value::{Entry, Function, Value};
+use crate::value::{Entry, Function, List, Value};
 
 /// What operations need from the evaluator.
 pub trait Runtime {
@@ -18,6 +18,8 @@ pub trait Runtime {
     fn run(&mut self, prepared: &mut Prepared) -> Result<Value>;
     fn chance(&mut self) -> &mut Chance;
     fn frontend(&mut self) -> &mut dyn Frontend;
+    /// Tells of a deck that has come from a file.
+    fn loaded(&mut self, deck: &Value);
     fn trace_choice(&mut self, site: Site, value: &Value) -> Result<()>;
 }
 
@@ -40,12 +42,17 @@ impl Context<'_> {
     #[inline(always)]
     pub fn apply(&mut self, arguments: &mut [Value]) -> Result<Value> {
         self.budget.poll()?;
-        (self.operation.body)(self, arguments)?.admitted(self.budget)
+        (self.operation.body.apply)(self, arguments)?.admitted(self.budget)
     }
 
     /// As [`Context::apply`], for an operation that was made a function with its first arguments given.
     pub fn apply_after(&mut self, given: &[Value], arguments: &mut [Value]) -> Result<Value> {
         self.apply(&mut Vec::from_iter(given.iter().cloned().chain(arguments.iter_mut().map(std::mem::take))))
+    }
+
+    #[inline(always)]
+    fn for_operation(&mut self, operation: &'static Operation) -> Context<'_> {
+        Context { operation, span: self.span, budget: self.budget, runtime: self.runtime }
     }
 
     pub fn site(&self) -> Site {
@@ -84,7 +91,7 @@ impl Context<'_> {
 
     /// As [`Context::refuse`], for one item of a list.
     #[cold]
-    pub fn refuse_item(&self, argument: usize, wanted: &str, list: &crate::value::List, index: usize) -> Error {
+    pub fn refuse_item(&self, argument: usize, wanted: &str, list: &List, index: usize) -> Error {
         let (name, item) = (self.operation.name, list.at(index).described());
         let message = format!("`{name}` needs {wanted}, but item {} is {item}", index + 1);
         Code::WrongKind.error(message).blame(argument, Value::from(list.clone()).brief())
@@ -121,41 +128,79 @@ impl<const N: usize> Callback<N> {
         Ok(Callback { function, target, argument })
     }
 
+    pub fn into_function(self) -> Value {
+        Value::Function(self.function)
+    }
+
     pub fn may_choose(&self) -> bool {
         self.function.may_choose()
     }
 
+    /// Runs an operation that was passed as a function.
+    fn call_operation(
+        &self,
+        cx: &mut Context<'_>,
+        operation: &'static Operation,
+        mut arguments: [Value; N],
+    ) -> Result<Value> {
+        let (mut inner, given) = (cx.for_operation(operation), &self.function.captured);
+        let result =
+            if given.is_empty() { inner.apply(&mut arguments) } else { inner.apply_after(given, &mut arguments) };
+        arguments.into_iter().for_each(Value::discard);
+        result.map_err(|error| self.take_blame(error))
+    }
+
+    /// What an operation that was passed as a function blames was never written down, so the function stands in.
+    fn take_blame(&self, error: Error) -> Error {
+        error.blame(self.argument, String::new())
+    }
+}
+
+impl Callback<2> {
     #[inline(always)]
-    pub fn call(&mut self, cx: &mut Context<'_>, mut arguments: [Value; N]) -> Result<Value> {
+    pub fn call(&mut self, cx: &mut Context<'_>, first: Value, second: Value) -> Result<Value> {
         match &mut self.target {
             Target::Script(prepared) => {
-                for (slot, argument) in prepared.frame[..N].iter_mut().zip(&mut arguments) {
-                    slot.set(std::mem::take(argument));
-                }
-                std::mem::forget(arguments);
+                prepared.frame[0].set(first);
+                prepared.frame[1].set(second);
                 cx.runtime.run(prepared)
             }
-            Target::Native(operation) => {
-                let mut inner = Context { operation, span: cx.span, budget: cx.budget, runtime: cx.runtime };
-                let given = &self.function.captured;
-                let result = if given.is_empty() {
-                    inner.apply(&mut arguments)
-                } else {
-                    inner.apply_after(given, &mut arguments)
-                };
-                arguments.into_iter().for_each(Value::discard);
-                // What the inner operation blames was never written down, so the function takes the blame.
-                result.map_err(|error| error.blame(self.argument, String::new()))
-            }
+            &mut Target::Native(operation) => self.call_operation(cx, operation, [first, second]),
         }
     }
 }
 
 impl Callback<1> {
+    #[inline(always)]
+    pub fn call(&mut self, cx: &mut Context<'_>, argument: Value) -> Result<Value> {
+        match &mut self.target {
+            Target::Script(prepared) => {
+                prepared.frame[0].set(argument);
+                cx.runtime.run(prepared)
+            }
+            &mut Target::Native(operation) => self.call_operation(cx, operation, [argument]),
+        }
+    }
+
+    /// What the function gives for each item.
+    #[inline(always)]
+    pub fn map(&mut self, cx: &mut Context<'_>, list: &List) -> Result<List> {
+        match self.target {
+            Target::Native(operation) if self.function.captured.is_empty() => {
+                (operation.body.map)(&mut cx.for_operation(operation), list).map_err(|error| self.take_blame(error))
+            }
+            _ => list.map(
+                cx.budget,
+                #[inline(always)]
+                |item| self.call(cx, item),
+            ),
+        }
+    }
+
     /// Calls a function that must give `true` or `false`.
     #[inline(always)]
     pub fn test(&mut self, cx: &mut Context<'_>, item: Value) -> Result<bool> {
-        let answer = self.call(cx, [item])?;
+        let answer = self.call(cx, item)?;
         let truth = answer.as_truth().ok_or_else(|| self.refuse_result(cx, "`true` or `false`", &answer))?;
         answer.discard();
         Ok(truth)
@@ -170,7 +215,7 @@ impl Callback<1> {
 
     /// The function as a step that a search can play.
     pub fn player<'a>(&'a mut self, cx: &'a mut Context<'_>) -> impl Player {
-        Step { cx: Context { runtime: cx.runtime, ..*cx }, step: self }
+        Step { cx: cx.for_operation(cx.operation), step: self }
     }
 }
 
@@ -201,6 +246,6 @@ impl Player for Step<'_> {
     }
 
     fn play(&mut self, deck: &Value) -> Result<Value> {
-        self.step.call(&mut self.cx, [deck.clone()])
+        self.step.call(&mut self.cx, deck.clone())
     }
 }

@@ -62,7 +62,7 @@ fn deck(cx: &mut Context<'_>, source: Value) -> Result<Value> {
         other => Card::from_spelling(other.as_text()?),
     };
     match &source {
-        Value::List(list) if matches!(list.items(), Items::Values(..)) => {
+        Value::List(list) if matches!(list.items(), Items::Values(_)) => {
             Ok(list.iter().map(card).collect::<Option<Vec<Card>>>().map(Value::from).unwrap_or(source))
         }
         Value::List(_) => Ok(source),

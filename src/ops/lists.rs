@@ -77,7 +77,9 @@ fn len(cx: &mut Context<'_>, value: Value) -> Result<usize> {
         Value::List(list) => Ok(list.len()),
         Value::Map(map) => Ok(map.entries().len()),
         Value::Text(text) => Ok(text.graphemes(true).count()),
-        other => Err(cx.refuse(Code::WrongKind, 0, "a list, a map or a text", other)),
+        other => Err(cx
+            .refuse(Code::WrongKind, 0, "a list, a map or a text", other)
+            .help("`text` makes a text of any value; to spell a rank, look it up in a list of words with `nth`")),
     }
 }
 

@@ -14,7 +14,7 @@ use super::{Context, Group, Operation};
 use crate::chance::merge_rounds;
 use crate::error::{Code, Result};
 use crate::value::number::check_digits;
-use crate::value::{Items, Kind, List, ListBuilder, Map, Value, rearrange};
+use crate::value::{Items, Kind, List, Map, Unpacked, Value, rearrange};
 
 pub static GROUP: Group = Group {
     title: "Loops and totals",
@@ -84,15 +84,11 @@ pub static GROUP: Group = Group {
 };
 
 fn map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
-    let mut mapped = ListBuilder::expecting(list.len());
-    for item in list.iter() {
-        mapped.push(function.call(cx, [item])?, cx.budget)?;
-    }
-    Ok(mapped.finish())
+    function.map(cx, &list)
 }
 
 fn flat_map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
-    list.iter().try_fold(List::range(0, 0), |flat, item| match function.call(cx, [item])? {
+    list.iter().try_fold(List::range(0, 0), |flat, item| match function.call(cx, item)? {
         Value::List(items) => super::lists::joined(cx, flat, items),
         other => Err(function.refuse_result(cx, "a list", &other)),
     })
@@ -100,7 +96,7 @@ fn flat_map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Resu
 
 fn each(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
     for item in list.iter() {
-        if let (Value::False, Some(form)) = (function.call(cx, [item.clone()])?, cx.runtime.chance().repeated_by()) {
+        if let (Value::False, Some(form)) = (function.call(cx, item.clone())?, cx.runtime.chance().repeated_by()) {
             let message =
                 format!("`each` would throw away the `false` it got for {}, unseen by `{form}`", item.brief());
             return Err(Code::Slip
@@ -115,7 +111,7 @@ fn each(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<L
 fn fold(cx: &mut Context<'_>, start: Value, mut function: Callback<2>, list: List) -> Result<Value> {
     let mut result = start;
     for item in list.iter() {
-        result = function.call(cx, [result, item])?;
+        result = function.call(cx, result, item)?;
     }
     Ok(result)
 }
@@ -126,14 +122,14 @@ fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: 
         return merge_rounds(&mut step.player(cx), site, rounds, deck);
     }
     for _ in 0..rounds {
-        deck = step.call(cx, [deck])?;
+        deck = step.call(cx, deck)?;
     }
     Ok(deck)
 }
 
 fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut value: Value) -> Result<Value> {
     while !test.test(cx, value.clone())? {
-        value = step.call(cx, [value])?;
+        value = step.call(cx, value)?;
     }
     Ok(value)
 }
@@ -175,7 +171,7 @@ fn best(cx: &mut Context<'_>, mut key: Option<Callback<1>>, list: &List, directi
     let mut best: Option<(usize, Value)> = None;
     for (index, item) in list.iter().enumerate() {
         let key = match &mut key {
-            Some(key) => key.call(cx, [item])?,
+            Some(key) => key.call(cx, item)?,
             None => item,
         };
         let is_better = match &best {
@@ -211,7 +207,29 @@ fn unique(cx: &mut Context<'_>, list: List) -> Result<List> {
     if let Items::Range { .. } = list.items() {
         return Ok(list);
     }
-    Ok(rearrange!(list, cx.budget, |items| first_of_each(cx, items)?.into()))
+    Ok(match list.unpack(cx.budget)? {
+        Unpacked::Cards(cards) => first_of_each_byte(cards, |card| card.to_byte()).into(),
+        Unpacked::Ints(ints) if ints.iter().all(|&int| u8::try_from(int).is_ok()) => {
+            first_of_each_byte(ints, |int| int as u8).into()
+        }
+        Unpacked::Ints(ints) => first_of_each(cx, ints)?.into(),
+        Unpacked::Values(values) => first_of_each(cx, values)?.into(),
+    })
+}
+
+/// Cards and ranks are few enough for each to have a bit that says whether it has been seen.
+#[inline(always)]
+fn first_of_each_byte<T: Copy>(mut items: Vec<T>, byte: impl Fn(T) -> u8) -> Vec<T> {
+    let (mut seen, mut kept) = ([0u64; 4], 0);
+    for index in 0..items.len() {
+        let item = items[index];
+        let (word, bit) = (&mut seen[usize::from(byte(item) / 64)], 1 << (byte(item) % 64));
+        items[kept] = item;
+        kept += usize::from(*word & bit == 0);
+        *word |= bit;
+    }
+    items.truncate(kept);
+    items
 }
 
 #[inline]
@@ -223,7 +241,8 @@ fn first_of_each<T: Clone + Eq + std::hash::Hash>(cx: &Context<'_>, mut items: V
     for index in 0..items.len() {
         let is_new = match &mut seen {
             Some(seen) => cx.budget.poll().map(|()| seen.insert(items[index].clone()))?,
-            None => !items[..kept].iter().fold(false, |seen, earlier| seen | (*earlier == items[index])),
+            // Looking at all that came before, kept or not, leaves the processor no branch to guess wrong.
+            None => !items[..index].iter().fold(false, |seen, earlier| seen | (*earlier == items[index])),
         };
         items.swap(kept, index);
         kept += usize::from(is_new);

@@ -26,8 +26,9 @@ mod texts;
 
 pub use context::{Context, Prepared, Runtime};
 
+use self::arguments::typed;
 use crate::error::Result;
-use crate::value::{Entry, Function, OperationId, Value};
+use crate::value::{Entry, Function, List, OperationId, Value};
 
 pub struct Group {
     pub title: &'static str,
@@ -37,9 +38,6 @@ pub struct Group {
 }
 
 pub static GROUPS: [&Group; 14] = [
-    &enchantments::GROUP,
-    &spellbound::GROUP,
-    &bomb::GROUP,
     &cards::GROUP,
     &moves::GROUP,
     &study::GROUP,
@@ -51,10 +49,18 @@ pub static GROUPS: [&Group; 14] = [
     &texts::GROUP,
     &numbers::GROUP,
     &outside::GROUP,
+    &enchantments::GROUP,
+    &spellbound::GROUP,
+    &bomb::GROUP,
 ];
 
-/// An operation's body. It may take the arguments out of the slice, which has as many as it has parameters.
-pub type Body = fn(&mut Context<'_>, &mut [Value]) -> Result<Value>;
+#[derive(Clone, Copy)]
+pub struct Body {
+    /// It may take the arguments out of the slice, which has as many as the operation has parameters.
+    pub apply: fn(&mut Context<'_>, &mut [Value]) -> Result<Value>,
+    /// For an operation of one parameter, the same code in a loop, so that `map rank` makes no call for each card.
+    pub map: fn(&mut Context<'_>, &List) -> Result<List>,
+}
 
 pub struct Operation {
     pub name: &'static str,
@@ -114,7 +120,7 @@ impl Operation {
     }
 
     const fn constant(name: &'static str, value: fn() -> Value) -> Operation {
-        let body: Body = |cx, _| Ok(cx.operation.constant.map(|value| value()).into());
+        let body = typed!(|cx: &mut Context<'_>| Ok(cx.operation.constant.map(|value| value())));
         Operation { constant: Some(value), ..Operation::new(name, &[], body) }
     }
 

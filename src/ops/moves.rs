@@ -141,7 +141,7 @@ fn bury(cx: &mut Context<'_>, count: usize, depth: usize, deck: List) -> Result<
 
 fn on_top(cx: &mut Context<'_>, count: usize, mut step: Callback<1>, deck: List) -> Result<List> {
     enough(cx, count, &deck)?;
-    match step.call(cx, [deck.slice(0..count).into()])? {
+    match step.call(cx, deck.slice(0..count).into())? {
         Value::List(top) => top.join(deck.slice(count..deck.len()), cx.budget),
         other => Err(step.refuse_result(cx, "a list", &other)),
     }

@@ -26,7 +26,9 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Result<V
                     "arithmetic in an argument or a range needs parentheses, as in `take (n - 1)` and `1..(n + 1)`; \
                      for each item, use `map`"
                 }
-                (_, Kind::Card, _) => "`rank` gives a card's number",
+                (_, Kind::Card, _) => {
+                    "`rank` gives a card's number; arithmetic in an argument needs parentheses, as in `nth (n + 1)`"
+                }
                 (_, Kind::Text, _) => "`number` reads a number from a text, and \"{a}{b}\" puts values in one",
                 (_, Kind::None, _) => "`none` means that nothing was found; test for it first, with `== none`",
                 _ => "nothing is turned into a number silently",
@@ -88,7 +90,7 @@ pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> Result<bo
 #[inline]
 fn equal(left: &Value, right: &Value) -> Result<bool> {
     let alike = left.kind() == right.kind() || left.kind() == Kind::None || right.kind() == Kind::None;
-    if alike && !left.footprint().holds_function && !right.footprint().holds_function {
+    if alike && !left.footprint().holds_function() && !right.footprint().holds_function() {
         return Ok(left == right);
     }
     Err(never_equal(left, right))
@@ -96,7 +98,7 @@ fn equal(left: &Value, right: &Value) -> Result<bool> {
 
 #[cold]
 fn never_equal(left: &Value, right: &Value) -> Error {
-    if let Some(side) = [left, right].iter().position(|value| value.footprint().holds_function) {
+    if let Some(side) = [left, right].iter().position(|value| value.footprint().holds_function()) {
         let error = Code::WrongKind.error("functions cannot be compared").blame(side, String::new());
         return error.help("compare what they give for a deck instead");
     }
@@ -157,7 +159,7 @@ fn order_checked(left: &Value, right: &Value) -> Result<Ordering> {
         return Err(Code::WrongKind.error(message).help("both must be numbers, both texts, or both lists"));
     }
     if let (Value::List(a), Value::List(b)) = (left, right)
-        && let Some((a, b)) = [a, b].iter().any(|list| matches!(list.items(), Items::Values(..))).then_some((a, b))
+        && let Some((a, b)) = [a, b].iter().any(|list| matches!(list.items(), Items::Values(_))).then_some((a, b))
         && let Some((a, b)) = a.iter().zip(b.iter()).find(|(a, b)| a != b)
     {
         return order_checked(&a, &b);

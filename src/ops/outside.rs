@@ -46,7 +46,7 @@ fn load(cx: &mut Context<'_>, path: Text) -> Result<Value> {
     let name = if *path == "-" { "standard input" } else { &path };
     let decoded = load::decode(name, bytes).map_err(blame_source)?;
     show_notes(cx, decoded.note.as_slice())?;
-    read_deck(cx, name, &decoded.text)
+    read_deck(cx, name, &decoded.text).inspect(|deck| cx.runtime.loaded(deck))
 }
 
 /// Reads the text of a deck file, and passes on any notes about what was left out.

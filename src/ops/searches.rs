@@ -107,7 +107,7 @@ fn without(cx: &mut Context<'_>, items: List, deck: List) -> Result<List> {
     // For many items, each value gets a queue of the places that might hold it, so that no search starts over.
     let mut queues: HashMap<Value, VecDeque<usize>> = HashMap::new();
     if items.len() > FEW {
-        let plain = deck.iter().enumerate().filter(|(_, card)| !card.footprint().holds_function);
+        let plain = deck.iter().enumerate().filter(|(_, card)| !card.footprint().holds_function());
         plain.for_each(|(index, card)| queues.entry(unfaced(card)).or_default().push_back(index));
     }
     let mut removed = vec![false; deck.len()];

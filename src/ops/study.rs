@@ -132,7 +132,7 @@ fn reachable(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Resul
     let mut next = 0;
     while let Some(deck) = found.decks.get(next).map(|(deck, ())| deck.clone()) {
         each_result(&mut step.player(cx), "reachable", &deck, |deck| {
-            if deck.footprint().holds_function {
+            if deck.footprint().holds_function() {
                 return Err(Code::WrongKind.error("the step gave a function, and functions cannot be compared"));
             }
             found.add(deck, (), budget).map(drop)

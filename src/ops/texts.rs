@@ -30,8 +30,11 @@ pub static GROUP: Group = Group {
             .summary("Removes white space from both ends.")
             .examples(&[("trim [\" Mage \"]", "[\"Mage\"]")]),
         Operation::new("letters", &["text"], typed!(letters))
-            .summary("The letters, as a list: one for each card of a spelling trick.")
-            .examples(&[("letters Ace", "[\"A\", \"c\", \"e\"]")]),
+            .summary("The letters and spaces, as a list. To spell a card's name, reject the spaces.")
+            .examples(&[
+                ("letters Ace", "[\"A\", \"c\", \"e\"]"),
+                ("letters \"ace of clubs\" | reject \" \" | len", "10"),
+            ]),
         Operation::new("split", &["separator", "text"], typed!(split))
             .summary("The pieces between the separators.")
             .examples(&[("\"a b\" | split \" \"", "[\"a\", \"b\"]")]),

@@ -41,7 +41,11 @@ impl Report {
             range: data.range.clone(),
             label: String::new(),
         });
-        let mut marks = Vec::from_iter(in_data.chain(error.labels.iter().map(|label| mark(label.span, &label.text))));
+        let mut marks = Vec::from_iter(in_data.chain(error.labels.iter().map(|label| {
+            // A literal speaks for itself.
+            let is_literal = label.text.strip_prefix("this is ") == Some(sources.text(label.span));
+            mark(label.span, if is_literal { "" } else { &label.text })
+        })));
 
         // Recursion repeats a few calls many times over, so each is shown once.
         let mut calls: indexmap::IndexMap<Span, usize> = indexmap::IndexMap::new();
@@ -91,7 +95,11 @@ impl Report {
         if !self.notes.is_empty() {
             text.push('\n');
         }
-        for line in self.notes.iter().flat_map(|note| wrap(note, width - 2, 4)) {
+        for line in self
+            .notes
+            .iter()
+            .flat_map(|note| wrap(note, width - 2, if note.starts_with(char::is_uppercase) { 0 } else { 4 }))
+        {
             text += &format!("  {line}\n");
         }
         text.lines().flat_map(|line| [line.trim_end(), "\n"]).collect()

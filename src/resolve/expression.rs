@@ -15,8 +15,8 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn expression(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
         let span = expr.span;
         let node = match &expr.kind {
-            ExprKind::Literal(value) => Node::Constant(value.clone()),
-            ExprKind::Word(word) => Node::Constant(word.as_str().into()),
+            ExprKind::Literal(value) => self.literal(value.clone()),
+            ExprKind::Word(word) => self.literal(word.as_str().into()),
             ExprKind::Name(name) => return self.mention(name, span),
             ExprKind::Group(inner) => return self.expression(inner),
             ExprKind::Call(_) | ExprKind::Chain(..) if self.is_step(expr) => {
@@ -50,6 +50,13 @@ impl<'a> Resolver<'a, '_> {
             }
         };
         Ok(node.at(span))
+    }
+
+    fn literal(&mut self, value: Value) -> Node {
+        if let Value::Text(text) = &value {
+            self.texts.push(text.clone());
+        }
+        Node::Constant(value)
     }
 
     pub(super) fn all(
@@ -104,7 +111,6 @@ pub fn list(items: Vec<Expr>, span: Span) -> Expr {
 
 /// A constant that can go in a list or map with nothing left to check.
 fn foldable(expr: &Expr) -> Option<Value> {
-    let is_plain =
-        |value: &&Value| !value.footprint().holds_function && usize::from(value.footprint().depth) < MAX_NESTING;
+    let is_plain = |value: &&Value| !value.footprint().holds_function() && value.footprint().depth() < MAX_NESTING;
     expr.as_constant().filter(is_plain).cloned()
 }

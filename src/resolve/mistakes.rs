@@ -11,7 +11,7 @@ use crate::syntax::token::KEYWORDS;
 use crate::value::{Kind, Value};
 
 /// Words from other languages, and what does their job here.
-const FOREIGN_WORDS: [(&[&str], &str); 11] = [
+const FOREIGN_WORDS: [(&[&str], &str); 13] = [
     (&["null", "nil", "undefined"], "\"not found\" is written `none`"),
     (&["return"], "there is no `return`: the last expression in braces is the result"),
     (&["def", "fn", "func", "function", "lambda"], "define a function with `let`, as in `let add a b = a + b`"),
@@ -20,6 +20,8 @@ const FOREIGN_WORDS: [(&[&str], &str); 11] = [
     (&["elif", "elsif", "elseif"], "write `else if`"),
     (&["filter", "select", "where"], "`keep` keeps the items that match, and `reject` removes them"),
     (&["length", "size"], "`len` gives the size of a list"),
+    (&["to", "through"], "a range is written `10..20`"),
+    (&["clear", "cls"], "in the REPL, Ctrl-L clears the screen and `:reset` forgets your names"),
     (&["reduce"], "`fold` reduces a list to one value"),
     (&["assert"], "`expect` stops the script unless a condition is true"),
     (&["import", "include", "require"], "`use \"file.trick\"` brings in the names of another file"),
@@ -32,7 +34,11 @@ impl Resolver<'_, '_> {
         if let Some((_, help)) = FOREIGN_WORDS.iter().find(|(words, _)| words.contains(&name)) {
             return error.help(*help);
         }
+        let after = &self.source.text[self.source.range_of(span).end..];
         match (name, Card::from_spelling(name)) {
+            _ if [".txt", ".csv", ".tsv", ".json"].iter().any(|ending| after.starts_with(ending)) => {
+                error.help(QUOTE_THE_FILE)
+            }
             ("it", _) if self.locals.is_in_function() => error
                 .help("`it` is the parameter of braces such as `{ it * 2 }`; these braces, or this step, have no `it`"),
             ("it", _) => error.help("`it` is the parameter of braces, so put the test in them: `keep { it > 2 }`"),
@@ -79,6 +85,9 @@ impl Resolver<'_, '_> {
             {
                 error.help(format!("a capitalised word is a text; write `{}`", word.to_lowercase()))
             }
+            (_, Some(ast::Expr { kind: ExprKind::Name(name), span })) if self.meaning(name).is_none() => {
+                self.unknown_name(name, *span)
+            }
             _ if piped => error.help("what follows `|` says what to do with the deck, as in `| reverse`"),
             (_, Some(next)) if self.quote(next.span).starts_with('-') => error.help(NEGATIVE_ARGUMENT),
             (_, Some(next)) if self.is_unfinished_call(next) => {
@@ -121,6 +130,12 @@ impl Resolver<'_, '_> {
         error.help(match (arguments, inner_call) {
             _ if arity == 0 => format!("`{name}` is a value; to use it, write `{name} | …`"),
             ([.., last], _) if given > arity && self.quote(last.span).starts_with('-') => NEGATIVE_ARGUMENT.to_owned(),
+            ([_], _) if piped && matches!(name.as_str(), "top" | "bottom") => {
+                "for several cards, use `take` or `take_last`".to_owned()
+            }
+            ([first, .., last], _) if arity == 1 && arguments.len() == 3 && self.quote(arguments[1].span) == "to" => {
+                format!("a range is written `{}..{}`", self.quote(first.span), self.quote(last.span))
+            }
             ([first, .., last], _) if arity == 1 && !piped && (name == "deck" || arguments.iter().all(is_value)) => {
                 format!(
                     "a deck goes in brackets: `{name} [{}]`",
@@ -154,17 +169,25 @@ impl Resolver<'_, '_> {
         Code::ArgumentCount
             .error(format!("`{}` lacks its last argument, so nothing would happen", self.quote(callee.span)))
             .label(step.span, "this step has no deck")
-            .help(format!("give it one, as in `d | {written}`, or name the step with `let`{usage}"))
+            .help(match written.strip_prefix("deck ").filter(|rest| rest.starts_with('|')) {
+                Some(rest) => format!("the 52 cards are called `pack`: `pack {rest}`"),
+                None => format!("give it one, as in `d | {written}`, or name the step with `let`{usage}"),
+            })
     }
 
     pub(super) fn function_as_operand(&self, function: &ast::Expr) -> Error {
         let (written, name) = (self.quote(function.span), self.quote(first_callee(function).span));
         let error = Code::ArgumentCount
             .error(format!("`{name}` is a function that lacks an argument, but a value is needed here"));
-        let after = self.source.text[self.source.range_of(function.span).end..].trim_start();
+        let place = self.source.range_of(function.span);
+        let (before, after) = (self.source.text[..place.start].trim_end(), self.source.text[place.end..].trim_start());
         error.at(function.span).help(match &function.kind {
             ExprKind::Call(_) if after.starts_with(['+', '-', '*', '/', '%']) => {
                 "arithmetic in an argument needs parentheses, as in `take (n - 1)`".to_owned()
+            }
+            _ if after.starts_with('.') => QUOTE_THE_FILE.to_owned(),
+            _ if before.ends_with(" and") || before.ends_with(" or") => {
+                format!("each side needs its own deck; name it with `let`, and write `hand | {written}`")
             }
             ExprKind::Chain(..) => format!("for a test, write braces and `it`: `{{ it | {written} == … }}`"),
             _ if self.is_step(function) => format!("for a test, write braces and `it`: `{{ {written} it == … }}`"),
@@ -182,14 +205,20 @@ impl Resolver<'_, '_> {
             .help(format!("put the call in parentheses: `{start}..({name} d)`"))
     }
 
-    pub(super) fn unused_value(&self, span: Span) -> Error {
-        let written = self.quote(span);
-        Code::Slip.error("this value would be thrown away, since only the last in braces counts").at(span).help(format!(
-            "to require it, write `expect {written}`; to drop the cases where it is false, `given`; to keep it, `let`"
-        ))
+    pub(super) fn unused_value(&self, expr: &ast::Expr) -> Error {
+        let written = self.quote(expr.span);
+        let error =
+            Code::Slip.error("this value would be thrown away, since only the last in braces counts").at(expr.span);
+        error.help(match &expr.kind {
+            ExprKind::Chain(head, _) if let ExprKind::Name(name) = &head.kind && self.defined(name).is_some() => {
+                format!("a move makes a new deck and leaves `{name}` as it was, so write `let {name} = {written}`; for a test, `expect`")
+            }
+            _ => format!("to require it, write `expect {written}`; to drop the cases where it is false, `given`; to keep it, `let`"),
+        })
     }
 }
 
+const QUOTE_THE_FILE: &str = "a file's name goes in quotes, as in `load \"deck.txt\"`";
 const NEGATIVE_ARGUMENT: &str = "a `-` with no space after it starts a negative argument; to subtract, write `a - 1`";
 
 fn first_callee(expr: &ast::Expr) -> &ast::Expr {

@@ -20,7 +20,7 @@ use crate::error::Result;
 use crate::ops;
 use crate::source::{Source, Span};
 use crate::syntax::ast;
-use crate::value::OperationId;
+use crate::value::{OperationId, Text};
 
 #[derive(Clone, Copy)]
 pub struct Options {
@@ -46,6 +46,7 @@ pub fn statement(
         locals: Locals::new(),
         reads: Vec::new(),
         forms: Vec::new(),
+        texts: Vec::new(),
         hides: Vec::new(),
         forms_around: 0,
         choices_named: 0,
@@ -62,6 +63,7 @@ struct Resolver<'a, 'older> {
     locals: Locals<'a>,
     reads: Vec<(usize, Span)>,
     forms: Vec<FormReads>,
+    texts: Vec<Text>,
     hides: Vec<usize>,
     forms_around: usize,
     /// Rises with each mention of something that makes a choice, so a change in it says that some code might.

@@ -47,8 +47,8 @@ impl<'a> Resolver<'a, '_> {
         let frame_size = self.locals.leave_function().size;
         passes::mark_last_uses(&mut body, frame_size, defines.iter().map(|&(slot, _)| slot));
         let code = Function { frame_size, body, ..Function::default() };
-        let Resolver { hides, reads, forms, .. } = self;
-        Ok(Statement { code, span: statement.span, defines, hides, outcome, reads, forms })
+        let Resolver { hides, reads, forms, texts, .. } = self;
+        Ok(Statement { code, span: statement.span, defines, hides, outcome, reads, forms, texts })
     }
 
     fn define_global(&mut self, name: &str, signature: Signature) -> usize {
@@ -147,8 +147,11 @@ impl<'a> Resolver<'a, '_> {
                 }
                 _ => self.statement(statement, &mut bindings)?,
             };
-            if index + 1 < body.len() && matches!(statement.kind, StatementKind::Value(_)) && !item.is_quiet() {
-                return Err(self.unused_value(statement.span));
+            if index + 1 < body.len()
+                && let StatementKind::Value(expr) = &statement.kind
+                && !item.is_quiet()
+            {
+                return Err(self.unused_value(expr));
             }
             self.declare(bindings);
             items.push(item);

@@ -4,7 +4,7 @@ use crate::frontend::Origin;
 use crate::source::Span;
 use crate::syntax::ast::{Comparison, Logic};
 use crate::value::number::Arithmetic;
-use crate::value::{OperationId, Value};
+use crate::value::{OperationId, Text, Value};
 
 /// An index into the frame of the running function.
 pub type Slot = usize;
@@ -41,6 +41,8 @@ pub struct Statement {
     /// Each mention of a global, in order.
     pub reads: Vec<(usize, Span)>,
     pub forms: Vec<FormReads>,
+    /// The texts that are written in it.
+    pub texts: Vec<Text>,
 }
 
 #[derive(Clone, Copy)]

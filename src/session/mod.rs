@@ -5,6 +5,7 @@
 
 mod reading;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -20,6 +21,7 @@ use crate::limits::{Budget, Limits, STACK_BYTES, Stop};
 use crate::resolve::tree::{FormKind, Outcome, Program, Statement};
 use crate::resolve::{Names, Options};
 use crate::source::Sources;
+use crate::spelling::Spelling;
 use crate::value::Value;
 
 pub struct Session {
@@ -35,6 +37,7 @@ pub struct Session {
     compiled: Vec<Compiled>,
     /// The globals whose values came from chance.
     from_chance: HashSet<usize>,
+    spelling: RefCell<Spelling>,
 }
 
 #[derive(Clone, Copy)]
@@ -78,6 +81,7 @@ impl Session {
             program: Program::default(),
             compiled: Vec::new(),
             from_chance: HashSet::default(),
+            spelling: RefCell::default(),
         }
     }
 
@@ -183,10 +187,14 @@ impl Session {
         let (choices, constants) = (self.chance.choices_made(), self.program.globals.len());
         let code =
             compile(&statement.code, &self.program.functions, &mut self.program.globals, self.chance.is_traced());
-        let stage = Some(Stage { functions: &self.program.functions, sources: &self.sources });
+        let stage =
+            Some(Stage { functions: &self.program.functions, sources: &self.sources, spelling: &self.spelling });
         let mut machine =
             Machine::new(&self.compiled, &self.program.globals, &self.budget, &mut self.chance, frontend, stage);
-        let (value, mut frame) = machine.run_statement(&code)?;
+        let result = machine.run_statement(&code);
+        self.spelling.get_mut().add_written(&statement.texts);
+        self.spelling.get_mut().notes().iter().try_for_each(|note| frontend.show(Event::Note(note), &self.budget))?;
+        let (value, mut frame) = result?;
         self.program.globals.truncate(constants);
         // The allocator may have raised the flag in the statement's very last step.
         self.budget.poll()?;

@@ -231,6 +231,14 @@ fn unspaced_arithmetic(input: Tokens<'_>, argument: &Expr) -> Error {
     let written = |span: Span| clipped(input.written(span), 24);
     let inside = match &argument.kind {
         ExprKind::Range(ends) => format!("{}..({})", written(ends[0].span), written(ends[1].span.to(operand))),
+        ExprKind::Literal(Value::Int(_)) if input.next().kind == Kind::Minus && input.second().kind == Kind::Number => {
+            format!(
+                "{}..{}` for a range or `({})",
+                written(argument.span),
+                written(operand),
+                written(argument.span.to(operand))
+            )
+        }
         _ => format!("({})", written(argument.span.to(operand))),
     };
     Code::Slip

@@ -55,6 +55,12 @@ fn statement(input: Tokens<'_>) -> Parsed<'_, Statement> {
             let error = Code::Syntax.error("naming a value needs `let`").at(span.to(rest.next().span));
             fail(error.help(format!("write `let {written} = …`; to compare two values, write `==`")))
         }
+        Kind::Equals if input.written(input.next().span).eq_ignore_ascii_case("let") => fail(
+            Code::Syntax
+                .error("a capitalised word is a text")
+                .at(input.next().span)
+                .help("write `let` in small letters"),
+        ),
         _ => fail(rest.unexpected("the end of the statement")),
     }
 }

@@ -52,7 +52,7 @@ impl ListBuilder {
             (Growing::Cards(items), Value::Card(word)) => push_within(items, word.card(), budget),
             (Growing::Values(items, footprint), _) => {
                 footprint.include(&item);
-                budget.admit(footprint.depth.into(), footprint.bytes)?;
+                budget.admit(footprint.depth(), footprint.bytes)?;
                 push_within(items, item, budget)
             }
             (Growing::Ints(_) | Growing::Cards(_), _) => {
@@ -64,7 +64,7 @@ impl ListBuilder {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn finish(self) -> List {
         match self.items {
             Growing::Empty { .. } => List::range(0, 0),
@@ -101,4 +101,16 @@ fn push_within<T>(items: &mut Vec<T>, item: T, budget: &Budget) -> Result<()> {
     }
     items.push(item);
     Ok(())
+}
+
+impl List {
+    /// The list with each item replaced.
+    #[inline(always)]
+    pub fn map(&self, budget: &Budget, mut change: impl FnMut(Value) -> Result<Value>) -> Result<List> {
+        let mut mapped = ListBuilder::expecting(self.len());
+        for index in 0..self.len() {
+            mapped.push(change(self.at(index))?, budget)?;
+        }
+        Ok(mapped.finish())
+    }
 }

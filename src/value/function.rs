@@ -27,15 +27,14 @@ pub struct Function {
 
 impl Function {
     /// `chooses` says whether the code itself mentions anything that makes a choice.
+    #[inline]
     pub fn new(entry: Entry, arity: usize, captured: Vec<Value>, chooses: bool) -> Function {
-        let mut footprint = Footprint::holding(&captured);
-        footprint.holds_function = true;
-        footprint.may_choose |= chooses;
+        let footprint = Footprint::holding(&captured).of_function(chooses);
         Function { entry, arity, captured, footprint }
     }
 
     /// False only if no call can make a choice, short of being passed a function that does.
     pub fn may_choose(&self) -> bool {
-        self.footprint.may_choose
+        self.footprint.may_choose()
     }
 }

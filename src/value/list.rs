@@ -9,7 +9,14 @@ use crate::error::Result;
 use crate::limits::Budget;
 
 #[derive(Clone)]
-pub struct List(Rc<Items>);
+pub struct List(Rc<Stored>);
+
+/// The length and footprint are asked for so often that they are kept apart, where no test of the kind is needed.
+struct Stored {
+    len: usize,
+    footprint: Footprint,
+    items: Items,
+}
 
 /// A list of small whole numbers alone, or of cards alone, is always packed, never `Values`. Equality and hashing
 /// rely on that.
@@ -21,7 +28,7 @@ pub enum Items {
     },
     Ints(Vec<i64>),
     Cards(Vec<Card>),
-    Values(Vec<Value>, Footprint),
+    Values(Vec<Value>),
 }
 
 /// A list's items, owned and ready to be changed.
@@ -33,50 +40,56 @@ pub enum Unpacked {
 
 /// What a list can be stored as.
 pub trait Item: Clone + Into<Value> {
-    fn pack(items: Vec<Self>) -> Items;
+    fn pack(items: Vec<Self>) -> List;
 }
 
 impl Item for i64 {
-    fn pack(items: Vec<i64>) -> Items {
-        Items::Ints(items)
+    #[inline(always)]
+    fn pack(items: Vec<i64>) -> List {
+        List::store(items.len(), Footprint::packed(size_of_val(&items[..])), Items::Ints(items))
     }
 }
 
 impl Item for Card {
-    fn pack(items: Vec<Card>) -> Items {
-        Items::Cards(items)
+    #[inline(always)]
+    fn pack(items: Vec<Card>) -> List {
+        List::store(items.len(), Footprint::packed(items.len()), Items::Cards(items))
     }
 }
 
 impl Item for Value {
-    #[inline]
-    fn pack(items: Vec<Value>) -> Items {
-        let int = |item: &Value| if let Value::Int(int) = item { Some(*int) } else { None };
-        let card = |item: &Value| if let Value::Card(word) = item { Some(word.card()) } else { None };
-        let packed = match items.first() {
-            None | Some(Value::Int(_)) => all_as(&items, int).map(Items::Ints),
-            Some(Value::Card(_)) => all_as(&items, card).map(Items::Cards),
-            Some(_) => None,
-        };
-        packed.unwrap_or_else(|| {
-            let footprint = Footprint::holding(&items);
-            Items::Values(items, footprint)
-        })
+    #[inline(always)]
+    fn pack(items: Vec<Value>) -> List {
+        if let None | Some(Value::Int(_) | Value::Card(_)) = items.first()
+            && let Some(list) = packed(&items)
+        {
+            return list;
+        }
+        let footprint = Footprint::holding(&items);
+        List::of_values(items, footprint)
     }
 }
 
-fn all_as<T>(items: &[Value], convert: impl Fn(&Value) -> Option<T>) -> Option<Vec<T>> {
-    let mut packed = Vec::with_capacity(items.len());
-    for item in items {
-        packed.push(convert(item)?);
+fn packed(items: &[Value]) -> Option<List> {
+    fn all_as<T: Item>(items: &[Value], convert: impl Fn(&Value) -> Option<T>) -> Option<List> {
+        let mut packed = Vec::with_capacity(items.len());
+        for item in items {
+            packed.push(convert(item)?);
+        }
+        Some(packed.into())
     }
-    Some(packed)
+    match items.first() {
+        Some(Value::Card(_)) => {
+            all_as(items, |item| if let Value::Card(word) = item { Some(word.card()) } else { None })
+        }
+        _ => all_as(items, |item| if let Value::Int(int) = item { Some(*int) } else { None }),
+    }
 }
 
 impl<T: Item> From<Vec<T>> for List {
-    #[inline]
+    #[inline(always)]
     fn from(items: Vec<T>) -> List {
-        List(Rc::new(T::pack(items)))
+        T::pack(items)
     }
 }
 
@@ -96,29 +109,30 @@ impl List {
     /// About what a list costs as an item of another, apart from its own items.
     pub const OVERHEAD: usize = size_of::<Value>() + Footprint::CONTAINER.bytes as usize;
 
+    #[inline(always)]
+    fn store(len: usize, footprint: Footprint, items: Items) -> List {
+        List(Rc::new(Stored { len, footprint, items }))
+    }
+
     /// `len` numbers from `start`. The last must fit an `i64`.
     pub fn range(start: i64, len: usize) -> List {
-        List(Rc::new(Items::Range { start, len }))
+        List::store(len, Footprint::packed(0), Items::Range { start, len })
     }
 
     /// Values that cannot be packed, with their footprint.
+    #[inline(always)]
     pub(super) fn of_values(items: Vec<Value>, footprint: Footprint) -> List {
-        List(Rc::new(Items::Values(items, footprint)))
+        List::store(items.len(), footprint, Items::Values(items))
     }
 
     #[inline]
     pub fn items(&self) -> &Items {
-        &self.0
+        &self.0.items
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        match self.items() {
-            Items::Range { len, .. } => *len,
-            Items::Ints(items) => items.len(),
-            Items::Cards(items) => items.len(),
-            Items::Values(items, _) => items.len(),
-        }
+        self.0.len
     }
 
     pub fn is_empty(&self) -> bool {
@@ -129,10 +143,10 @@ impl List {
     #[inline(always)]
     pub fn at(&self, index: usize) -> Value {
         match self.items() {
-            Items::Range { start, .. } => Value::Int(start.wrapping_add(index as i64)),
             Items::Ints(items) => Value::Int(items[index]),
             Items::Cards(items) => items[index].into(),
-            Items::Values(items, _) => items[index].clone(),
+            Items::Values(items) => items[index].clone(),
+            Items::Range { start, .. } => Value::Int(start.wrapping_add(index as i64)),
         }
     }
 
@@ -144,20 +158,25 @@ impl List {
         )
     }
 
+    /// Gives each item to `take` with its index, last first, moving them out if this is their only owner.
+    #[inline(always)]
+    pub fn give_each(mut self, mut take: impl FnMut(usize, Value) -> Result<()>) -> Result<()> {
+        if let Some(Stored { items: Items::Values(items), .. }) = Rc::get_mut(&mut self.0) {
+            while let Some(item) = items.pop() {
+                take(items.len(), item)?;
+            }
+            return Ok(());
+        }
+        (0..self.len()).rev().try_for_each(|index| take(index, self.at(index)))
+    }
+
     #[inline]
     pub(super) fn footprint(&self) -> Footprint {
-        let packed =
-            |bytes: usize| Footprint { bytes: Footprint::CONTAINER.bytes + bytes as u64, ..Footprint::CONTAINER };
-        match self.items() {
-            Items::Range { .. } => packed(0),
-            Items::Ints(items) => packed(size_of_val(&items[..])),
-            Items::Cards(items) => packed(items.len()),
-            Items::Values(_, footprint) => *footprint,
-        }
+        self.0.footprint
     }
 
     pub fn holds_function(&self) -> bool {
-        self.footprint().holds_function
+        self.footprint().holds_function()
     }
 
     /// The bytes that one item takes in a copy of this list.
@@ -165,17 +184,17 @@ impl List {
         match self.items() {
             Items::Range { .. } | Items::Ints(_) => size_of::<i64>(),
             Items::Cards(_) => size_of::<Card>(),
-            Items::Values(..) => size_of::<Value>(),
+            Items::Values(_) => size_of::<Value>(),
         }
     }
 
     /// Takes the items if this is their only owner, and otherwise copies them.
     #[inline]
     pub fn unpack(self, budget: &Budget) -> Result<Unpacked> {
-        let shared = match Rc::try_unwrap(self.0) {
+        let shared = match Rc::try_unwrap(self.0).map(|stored| stored.items) {
             Ok(Items::Ints(items)) => return Ok(Unpacked::Ints(items)),
             Ok(Items::Cards(items)) => return Ok(Unpacked::Cards(items)),
-            Ok(Items::Values(items, _)) => return Ok(Unpacked::Values(items)),
+            Ok(Items::Values(items)) => return Ok(Unpacked::Values(items)),
             Ok(Items::Range { start, len }) => List::range(start, len),
             Err(shared) => List(shared),
         };
@@ -184,12 +203,12 @@ impl List {
             Items::Range { start, len } => Unpacked::Ints((0..*len).map(|index| start + index as i64).collect()),
             Items::Ints(items) => Unpacked::Ints(items.clone()),
             Items::Cards(items) => Unpacked::Cards(items.clone()),
-            Items::Values(items, _) => Unpacked::Values(items.clone()),
+            Items::Values(items) => Unpacked::Values(items.clone()),
         })
     }
 
     pub fn into_values(self, budget: &Budget) -> Result<Vec<Value>> {
-        if !matches!(self.items(), Items::Values(..)) {
+        if !matches!(self.items(), Items::Values(_)) {
             budget.reserve(self.len(), size_of::<Value>())?;
         }
         fn widen<T: Item>(items: Vec<T>) -> Vec<Value> {
@@ -205,18 +224,22 @@ impl List {
             Items::Range { start, .. } => List::range(start.wrapping_add(range.start as i64), range.len()),
             Items::Ints(items) => items[range].to_vec().into(),
             Items::Cards(items) => items[range].to_vec().into(),
-            Items::Values(items, _) => items[range].to_vec().into(),
+            Items::Values(items) => items[range].to_vec().into(),
         }
     }
 
     /// The items at these indexes, in this order.
     #[inline]
     pub fn gather(&self, indexes: impl Iterator<Item = usize>) -> List {
+        #[inline(always)]
+        fn gather<T: Item>(items: &[T], indexes: impl Iterator<Item = usize>) -> List {
+            Vec::from_iter(indexes.map(|index| items[index].clone())).into()
+        }
         match self.items() {
             Items::Range { start, .. } => Vec::from_iter(indexes.map(|index| start.wrapping_add(index as i64))).into(),
-            Items::Ints(items) => Vec::from_iter(indexes.map(|index| items[index])).into(),
-            Items::Cards(items) => Vec::from_iter(indexes.map(|index| items[index])).into(),
-            Items::Values(items, _) => Vec::from_iter(indexes.map(|index| items[index].clone())).into(),
+            Items::Ints(items) => gather(items, indexes),
+            Items::Cards(items) => gather(items, indexes),
+            Items::Values(items) => gather(items, indexes),
         }
     }
 
@@ -228,7 +251,8 @@ impl List {
             return Ok(other);
         }
         budget.reserve(other.len(), self.item_size())?;
-        if let Some(Items::Values(items, footprint)) = Rc::get_mut(&mut self.0) {
+        if let Some(Stored { len, footprint, items: Items::Values(items) }) = Rc::get_mut(&mut self.0) {
+            *len += other.len();
             items.extend(other.iter().inspect(|item| footprint.include(item)));
             return Ok(self);
         }

@@ -26,7 +26,7 @@ impl Map {
     }
 
     pub fn check_key(key: &Value) -> Result<()> {
-        if key.footprint().holds_function {
+        if key.footprint().holds_function() {
             return Err(Code::WrongKind.error("a function cannot be a key, since functions cannot be compared"));
         }
         Ok(())
@@ -45,7 +45,9 @@ impl Map {
         let old = std::mem::replace(slot, value).footprint();
         footprint.bytes -= old.bytes + size_of::<Value>() as u64;
         // The old value may have been all that made the map so deep, or its only function.
-        if (old.depth > new.depth && old.depth + 1 == footprint.depth) || (old.holds_function && !new.holds_function) {
+        if (old.depth() > new.depth() && old.depth() + 1 == footprint.depth())
+            || (old.holds_function() && !new.holds_function())
+        {
             *footprint = footprint_of(entries);
         }
     }

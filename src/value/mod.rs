@@ -4,6 +4,7 @@
 //! counted with `Rc`, so no value is shared between threads: a worker gets a [`Portable`] copy.
 
 mod builder;
+mod footprint;
 mod function;
 mod list;
 mod map;
@@ -18,6 +19,7 @@ use std::rc::Rc;
 use dashu_ratio::RBig;
 
 pub use builder::ListBuilder;
+use footprint::Footprint;
 pub use function::{Entry, Function, OperationId};
 pub(crate) use list::rearrange;
 pub use list::{Item, Items, List, Unpacked};
@@ -48,7 +50,6 @@ pub enum Value {
 }
 
 pub type Text = Rc<String>;
-const TEXT_HEADER: usize = 2 * size_of::<usize>() + size_of::<String>();
 
 const _: () = assert!(size_of::<Value>() == 16 && size_of::<Result<Value>>() == 16);
 
@@ -120,38 +121,6 @@ impl Kind {
     }
 }
 
-/// What a value holds, kept up to date as it is built, so that no check has to walk it.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Footprint {
-    /// The size outside the value's own two words, as if nothing were shared.
-    pub bytes: u64,
-    pub depth: u16,
-    pub holds_function: bool,
-    /// Whether a function in it might make a choice.
-    pub may_choose: bool,
-}
-
-impl Footprint {
-    /// A list, map or function with nothing in it yet.
-    const CONTAINER: Footprint = Footprint { bytes: 64, depth: 1, holds_function: false, may_choose: false };
-
-    #[inline]
-    fn include(&mut self, item: &Value) {
-        let inner = item.footprint();
-        self.bytes = self.bytes.saturating_add(inner.bytes).saturating_add(size_of::<Value>() as u64);
-        self.depth = self.depth.max(inner.depth + 1);
-        self.holds_function |= inner.holds_function;
-        self.may_choose |= inner.may_choose;
-    }
-
-    #[inline]
-    fn holding<'a>(items: impl IntoIterator<Item = &'a Value>) -> Footprint {
-        let mut footprint = Footprint::CONTAINER;
-        items.into_iter().for_each(|item| footprint.include(item));
-        footprint
-    }
-}
-
 impl Value {
     #[inline]
     pub fn kind(&self) -> Kind {
@@ -167,25 +136,12 @@ impl Value {
         }
     }
 
-    #[inline(always)]
-    pub fn footprint(&self) -> Footprint {
-        let flat = |bytes: usize| Footprint { bytes: bytes as u64, ..Footprint::default() };
-        match self {
-            Value::None | Value::False | Value::True | Value::Int(_) | Value::Card(_) => flat(0),
-            Value::Big(big) => flat(number::bytes(big)),
-            Value::Text(text) => flat(TEXT_HEADER + text.len()),
-            Value::List(list) => list.footprint(),
-            Value::Map(map) => map.footprint(),
-            Value::Function(function) => function.footprint,
-        }
-    }
-
     /// The checkpoint for a value that has just been made.
     #[inline(always)]
     pub fn admitted(self, budget: &Budget) -> Result<Value> {
         if !self.is_immediate() {
             let footprint = self.footprint();
-            budget.admit(footprint.depth.into(), footprint.bytes)?;
+            budget.admit(footprint.depth(), footprint.bytes)?;
         }
         Ok(self)
     }
@@ -196,11 +152,13 @@ impl Value {
         matches!(self, Value::None | Value::False | Value::True | Value::Int(_) | Value::Card(_))
     }
 
-    /// Drops the value. Unlike `drop`, this makes no call for a small number, which matters in the evaluator's loops.
+    /// Drops the value. Unlike `drop`, this handles the commonest kinds in line, which matters in the evaluator's loops.
     #[inline(always)]
     pub fn discard(self) {
         if self.is_immediate() {
             std::mem::forget(self);
+        } else if let Value::List(list) = self {
+            drop(list);
         }
     }
 
@@ -208,7 +166,7 @@ impl Value {
     #[inline(always)]
     pub fn release(&mut self) {
         if !self.is_immediate() {
-            *self = Value::None;
+            std::mem::take(self).discard();
         }
     }
 

@@ -51,7 +51,7 @@ fn compare_lists(a: &List, b: &List, map_order: MapOrder) -> Ordering {
     let first_difference = match (a.items(), b.items()) {
         (Items::Ints(a), Items::Ints(b)) => return a.cmp(b),
         (Items::Cards(a), Items::Cards(b)) => return a.cmp(b),
-        (Items::Values(a, _), Items::Values(b, _)) => first_difference(a.iter().zip(b), map_order),
+        (Items::Values(a), Items::Values(b)) => first_difference(a.iter().zip(b), map_order),
         // Two ranges that start alike stay alike, and may be too long to walk.
         (Items::Range { .. }, Items::Range { .. }) => a.iter().next().cmp(&b.iter().next()),
         _ => first_difference(a.iter().zip(b.iter()), map_order),
@@ -95,7 +95,7 @@ fn compounds_equal(a: &Value, b: &Value) -> bool {
         (Value::Big(a), Value::Big(b)) => a == b,
         (Value::Map(a), Value::Map(b)) => a.entries() == b.entries(),
         (Value::List(a), Value::List(b)) => match (a.items(), b.items()) {
-            (Items::Values(a, _), Items::Values(b, _)) => a == b,
+            (Items::Values(a), Items::Values(b)) => a == b,
             _ => a.len() == b.len() && compare_lists(a, b, MapOrder::Ignored).is_eq(),
         },
         _ => false,
@@ -144,7 +144,7 @@ fn hash_list<H: Hasher>(list: &List, state: &mut H) {
         Items::Ints(items) if consecutive(items) => (items[0], items.len()).hash(state),
         Items::Ints(items) => items.hash(state),
         Items::Cards(items) => items.hash(state),
-        Items::Values(items, _) => items.hash(state),
+        Items::Values(items) => items.hash(state),
     }
 }
 
@@ -203,7 +203,7 @@ impl<T> Distinct<T> {
     /// The index of the value's entry and its data, which `new` makes if the value has not been seen.
     #[inline]
     pub fn entry(&mut self, value: Value, new: impl FnOnce() -> T) -> (usize, &mut T) {
-        let key = if value.footprint().holds_function { Same::Apart(value, self.len()) } else { Same::Plain(value) };
+        let key = if value.footprint().holds_function() { Same::Apart(value, self.len()) } else { Same::Plain(value) };
         let entry = self.entries.entry(key);
         (entry.index(), entry.or_insert_with(new))
     }
@@ -212,8 +212,8 @@ impl<T> Distinct<T> {
         self.entries.get_index(index).map(|(key, data)| (key.value(), data))
     }
 
-    pub fn data_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.entries.values_mut()
+    pub fn data_mut(&mut self, index: usize) -> &mut T {
+        &mut self.entries[index]
     }
 
     pub fn into_entries(self) -> impl ExactSizeIterator<Item = (Value, T)> {

@@ -37,7 +37,7 @@ impl From<&Value> for Portable {
                 &Items::Range { start, len } => Portable::Range { start, len },
                 Items::Ints(items) => Portable::Ints(items.clone()),
                 Items::Cards(items) => Portable::Cards(items.clone()),
-                Items::Values(items, _) => Portable::Values(all(items)),
+                Items::Values(items) => Portable::Values(all(items)),
             },
             Value::Map(map) => {
                 Portable::Map(map.entries().iter().map(|(key, value)| [key.into(), value.into()]).collect())

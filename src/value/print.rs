@@ -132,7 +132,7 @@ impl Value {
             match value {
                 Value::List(list) => match list.items() {
                     Items::Range { len, .. } => *len,
-                    Items::Values(items, _) => items.iter().map(range_items).fold(0, usize::saturating_add),
+                    Items::Values(items) => items.iter().map(range_items).fold(0, usize::saturating_add),
                     Items::Ints(_) | Items::Cards(_) => 0,
                 },
                 Value::Map(map) => {

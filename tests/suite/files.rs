@@ -59,6 +59,16 @@ fn cards_that_are_left_out_get_a_note() {
 }
 
 #[test]
+fn a_near_miss_for_a_loaded_name_gets_one_note() {
+    let program = r#"let early = "fire"; let d = load "-"
+                     ["Urza's Rage", "Mountian", "Mountain", "Mountains: ", "Island"] | map { count it d }; count early d"#;
+    let run = trick_reading("1 Urza’s Rage\n2 Mountain\n1 Fire // Ice\n", &["-e", program]);
+    assert_eq!(run.success(), "[0, 0, 2, 0, 0]\n0");
+    let meant: Vec<_> = run.errors.lines().map(|note| note.split("did you mean ").nth(1).unwrap()).collect();
+    assert_eq!(meant, ["\"Fire // Ice\"?", "\"Urza’s Rage\"?", "\"Mountain\"?"]);
+}
+
+#[test]
 fn an_error_in_a_data_file_points_into_it() {
     let files = [
         ("typo.txt", "AS KH\n2D 1O H\n"),

@@ -52,5 +52,7 @@ fn a_failed_proof_is_replayed_through_the_scripts_own_functions() {
 | top  │ 2
 error: trick::disproved";
     assert!(text.starts_with(expected), "{text}");
-    assert_eq!(trace("prove { 1..3 | free_cut | len == 3 }"), "");
+    assert!(
+        trace("prove { 1..3 | free_cut | len == 3 }").starts_with("note: `prove` is traced only when a case fails")
+    );
 }

@@ -27,11 +27,14 @@ impl Draw {
         let len = deck.len();
         let mut partner = |place: usize| place + dice.index(len - place);
         if count <= FEW {
-            let mut swaps = [0; FEW];
-            (0..count).for_each(|place| swaps[place] = partner(place));
-            // Each card is followed back through the earlier swaps to where it began.
-            let undo = |at: usize, (place, &partner): (usize, &usize)| if at == partner { place } else { at };
-            return Ok(deck.gather((0..count).map(|place| swaps[..place].iter().enumerate().rfold(swaps[place], undo))));
+            let origins = &mut [0; FEW][..count];
+            origins.iter_mut().enumerate().for_each(|(place, origin)| *origin = partner(place));
+            // Undoing the swaps, last first, follows each card that was drawn later back to where it began.
+            for place in (0..count).rev() {
+                let swapped = origins[place];
+                origins[place + 1..].iter_mut().for_each(|at| *at = if *at == swapped { place } else { *at });
+            }
+            return Ok(deck.gather(origins.iter().copied()));
         }
         if count < len / 64 {
             budget.reserve(count, 6 * size_of::<usize>())?;

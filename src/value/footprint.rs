@@ -1,0 +1,94 @@
+//! What a value holds, kept up to date as it is built, so that no check has to walk it.
+
+use super::{Value, number};
+
+const TEXT_HEADER: usize = 2 * size_of::<usize>() + size_of::<String>();
+
+/// Two words, so that it travels in registers.
+#[derive(Clone, Copy, Debug)]
+pub struct Footprint {
+    /// The size outside the value's own two words, as if nothing were shared.
+    pub bytes: u64,
+    /// The depth of nesting, above two flags.
+    shape: u64,
+}
+
+const HOLDS_FUNCTION: u64 = 1;
+const MAY_CHOOSE: u64 = 2;
+const FLAGS: u64 = HOLDS_FUNCTION | MAY_CHOOSE;
+const ONE_LEVEL: u64 = 4;
+
+impl Footprint {
+    /// A list, map or function with nothing in it yet.
+    pub(super) const CONTAINER: Footprint = Footprint { bytes: 80, shape: ONE_LEVEL };
+
+    #[inline]
+    fn flat(bytes: usize) -> Footprint {
+        Footprint { bytes: bytes as u64, shape: 0 }
+    }
+
+    /// A list whose items take so many bytes in all, and hold nothing else.
+    #[inline]
+    pub(super) fn packed(bytes: usize) -> Footprint {
+        Footprint { bytes: Footprint::CONTAINER.bytes + bytes as u64, ..Footprint::CONTAINER }
+    }
+
+    #[inline(always)]
+    pub(super) fn holding<'a>(items: impl IntoIterator<Item = &'a Value>) -> Footprint {
+        let mut footprint = Footprint::CONTAINER;
+        for item in items {
+            footprint.include(item);
+        }
+        footprint
+    }
+
+    /// The footprint of a function that captured what this one holds.
+    #[inline]
+    pub(super) fn of_function(self, chooses: bool) -> Footprint {
+        Footprint { shape: self.shape | HOLDS_FUNCTION | if chooses { MAY_CHOOSE } else { 0 }, ..self }
+    }
+
+    #[inline(always)]
+    pub(super) fn include(&mut self, item: &Value) {
+        let inner = item.footprint();
+        self.bytes = self.bytes.saturating_add(inner.bytes).saturating_add(size_of::<Value>() as u64);
+        self.shape = self.shape.max(inner.shape + ONE_LEVEL) | (self.shape | inner.shape) & FLAGS;
+    }
+
+    #[inline]
+    pub fn depth(self) -> usize {
+        (self.shape / ONE_LEVEL) as usize
+    }
+
+    #[inline]
+    pub fn holds_function(self) -> bool {
+        self.shape & HOLDS_FUNCTION != 0
+    }
+
+    /// Whether a function in it might make a choice.
+    pub fn may_choose(self) -> bool {
+        self.shape & MAY_CHOOSE != 0
+    }
+}
+
+impl Value {
+    #[inline(always)]
+    pub fn footprint(&self) -> Footprint {
+        match self {
+            Value::List(list) => list.footprint(),
+            Value::Text(text) => Footprint::flat(TEXT_HEADER + text.len()),
+            _ if self.is_immediate() => Footprint::flat(0),
+            _ => self.rare_footprint(),
+        }
+    }
+
+    #[inline(never)]
+    fn rare_footprint(&self) -> Footprint {
+        match self {
+            Value::Big(big) => Footprint::flat(number::bytes(big)),
+            Value::Map(map) => map.footprint(),
+            Value::Function(function) => function.footprint,
+            common => common.footprint(),
+        }
+    }
+}
