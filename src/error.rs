@@ -32,6 +32,8 @@ pub enum Code {
     Interrupted,
     /// Not a fault: `given` is leaving a case, and the form around it will catch this.
     Dropped,
+    /// Not a fault: a merge is growing large, and the proof around it should look for a quick failure first.
+    Postponed,
 }
 
 impl Code {
@@ -47,7 +49,7 @@ impl Code {
             Code::Pattern => "trick::pattern",
             Code::Expect => "trick::expect",
             Code::Disproved => "trick::disproved",
-            Code::Chance | Code::Dropped => "trick::chance",
+            Code::Chance | Code::Dropped | Code::Postponed => "trick::chance",
             Code::File => "trick::file",
             Code::Data => "trick::data",
             Code::Output => "trick::output",

@@ -23,6 +23,7 @@ pub use journal::Recall;
 pub use parallel::Understudy;
 pub use rounds::{each_result, merge_rounds, without_choices};
 pub use survey::{Failure, Form, replay, survey};
+pub use tape::ENDLESS_GAME;
 
 use self::choices::Choice;
 use self::dice::Random;
@@ -115,6 +116,17 @@ struct Rules {
     /// The operation whose step this is, where a false `given` would lose a deck.
     step_of: Option<&'static str>,
     traced: bool,
+    merging: Merging,
+}
+
+/// When `repeat` merges its rounds. A merge runs every case of them before the first case of what follows, which can
+/// be a long wait for a proof that fails at once.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Merging {
+    #[default]
+    Always,
+    WhileSmall,
+    Never,
 }
 
 impl Scene {
@@ -192,6 +204,10 @@ impl Chance {
 
     pub fn is_searching(&self) -> bool {
         matches!(self.scene.source, Source::Search(_))
+    }
+
+    pub fn merges_rounds(&self) -> bool {
+        self.is_searching() && self.scene.rules.merging != Merging::Never
     }
 
     /// The form, or `reachable`, that runs the current code many times over.

@@ -93,10 +93,8 @@ impl Handover {
         survey.finished = true;
         (player.chance().counts, player.chance().widest) = (counts, widest);
         budget.poll()?;
-        if counts.run > budget.limits.max_cases {
-            return Err(player.chance().too_many_cases(budget.limits.max_cases).into());
-        }
-        failure.map_or(Ok(()), Err)
+        // One thread would have come to the limit before any failure past it.
+        failure.filter(|_| counts.run <= budget.limits.max_cases).map_or(Ok(()), Err)
     }
 }
 

@@ -8,10 +8,13 @@ use super::choices::{Choice, Options, Table, Weight};
 use super::dice::Dice;
 use super::tally::Tally;
 use super::tape::{Tape, too_many_choices};
-use super::{Pick, Player, Rules, Scene, Site, Source, drop_case};
-use crate::error::Result;
+use super::{Merging, Pick, Player, Rules, Scene, Site, Source, drop_case};
+use crate::error::{Code, Result};
 use crate::limits::{Budget, MAX_CHOICES};
 use crate::value::Value;
+
+/// The cases in a merge that is quick enough to be done before anything else.
+const SMALL_MERGE: u64 = 20_000;
 
 /// The picks of the first case that led to a merged deck. Decks share the rounds that they have in common.
 #[derive(Clone, Default)]
@@ -55,7 +58,7 @@ pub fn each_result(
     mut found: impl FnMut(Value) -> Result<()>,
 ) -> Result<()> {
     let name = Some(operation);
-    let rules = Rules { repeated_by: name, exact_for: name, step_of: name, traced: false };
+    let rules = Rules { repeated_by: name, exact_for: name, step_of: name, ..Rules::default() };
     let outer = std::mem::take(&mut player.chance().counts);
     let result = search(player, rules, deck, |result, _, _| result.and_then(&mut found));
     player.chance().counts = outer;
@@ -99,6 +102,7 @@ pub fn merge_rounds(player: &mut dyn Player, site: Site, rounds: usize, deck: Va
 
 fn last_round(player: &mut dyn Player, site: Site, rounds: usize, deck: Value) -> Result<Table> {
     let rules = player.chance().scene.rules;
+    let small = player.chance().counts.run + SMALL_MERGE.min(player.budget().limits.max_cases / 2);
     let mut decks = Tally::default();
     decks.add(deck, &Weight::CERTAIN, Trail::default, player.budget())?;
     for _ in 0..rounds {
@@ -116,6 +120,8 @@ fn last_round(player: &mut dyn Player, site: Site, rounds: usize, deck: Value) -
             searched?;
             if trail.len() > MAX_CHOICES {
                 return Err(too_many_choices());
+            } else if rules.merging == Merging::WhileSmall && player.chance().counts.run > small {
+                return Err(Code::Postponed.error(String::new()));
             }
         }
         if decks.is_empty() {

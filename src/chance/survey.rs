@@ -8,7 +8,7 @@ use super::parallel::Handover;
 use super::tally::Tally;
 use super::tape::{Path, Tape};
 use super::trials::Trials;
-use super::{Chance, Counts, Pick, Player, Rules, Scene, Site, Source, choice_refused};
+use super::{Chance, Counts, Merging, Pick, Player, Rules, Scene, Site, Source, choice_refused};
 use crate::error::{Code, Error, Note, Result, counted, grouped};
 use crate::limits::Budget;
 use crate::value::{Map, Portable, Value};
@@ -81,17 +81,49 @@ pub fn survey(player: &mut dyn Player, form: Form) -> Result<Findings, Failure> 
     chance.counts = Counts { run: if shares_limit { outer.run } else { 0 }, dropped: 0 };
     chance.widest = chance.widest.filter(|_| shares_limit);
 
-    let mut survey = Survey::new(plan, player.budget().clone());
-    let walked = if around.repeated_by.is_none() { survey.walk_outermost(player) } else { survey.walk(player, None) };
-    let (was_stopped, chance) = (player.budget().stop.is_raised(), player.chance());
+    let walked = if around.repeated_by.is_none() { walk_outermost(plan, player) } else { walk_whole(plan, player) };
+    let (most, was_stopped) = (player.budget().limits.max_cases, player.budget().stop.is_raised());
+    let chance = player.chance();
     let Counts { run, dropped } = chance.counts;
     chance.counts = Counts { run: if shares_limit { run } else { outer.run }, ..outer };
-    walked.map_err(|failure| match chance.widest.filter(|_| was_stopped && around.repeated_by.is_none()) {
-        Some((count, site)) if count > 1000 => Failure { error: advise(failure.error, count, site), ..failure },
-        _ => failure,
-    })?;
-    let covered = survey.covered;
-    Ok(Findings { value: conclude(form, covered, survey.tally)?, covered, dropped })
+    match (walked, chance.widest) {
+        (Ok(Survey { covered, tally, .. }), _) if run <= most => {
+            Ok(Findings { value: conclude(form, covered, tally)?, covered, dropped })
+        }
+        (Err(failure), Some((count @ 1000.., site))) if was_stopped && around.repeated_by.is_none() => {
+            Err(advise(failure.error, count, site).into())
+        }
+        (Err(failure), _) if run <= most => Err(failure),
+        // The error is made afresh, so that it does not depend on which thread came to the limit, or in which call.
+        _ => Err(chance.too_many_cases(most).into()),
+    }
+}
+
+fn walk_whole(plan: Plan, player: &mut dyn Player) -> Result<Survey, Failure> {
+    let mut survey = Survey::new(plan, player.budget().clone());
+    survey.walk(player, None).map(|()| survey)
+}
+
+/// A proof that comes to a large merge first tries some cases unmerged, in case it is plainly false, and then starts again.
+fn walk_outermost(plan: Plan, player: &mut dyn Player) -> Result<Survey, Failure> {
+    const UNMERGED_CASES: usize = 2000;
+    let start = |merging: Merging, player: &mut dyn Player| {
+        player.chance().counts = Counts::default();
+        Survey::new(Plan { rules: Rules { merging, ..plan.rules }, ..plan }, player.budget().clone())
+    };
+    if plan.form == Form::Prove {
+        match start(Merging::WhileSmall, player).walk_with_help(player) {
+            Err(failure) if failure.error.code == Code::Postponed => {}
+            walked => return walked,
+        }
+        let mut scout = start(Merging::Never, player);
+        let mut next_case =
+            |_| if scout.finished { Ok(()) } else { scout.run_case(player).and_then(|()| Ok(scout.advance()?)) };
+        if let Err(failure @ Failure { case: Some(_), .. }) = (0..UNMERGED_CASES).try_for_each(&mut next_case) {
+            return Err(failure);
+        }
+    }
+    start(Merging::Always, player).walk_with_help(player)
 }
 
 /// Says what made a search so long that it was stopped.
@@ -117,7 +149,7 @@ impl Chance {
     fn plan(&mut self, form: Form) -> Result<Plan> {
         let Scene { source, rules: around, position, .. } = &mut *self.scene;
         let name = Some(form.name());
-        let rules = Rules { repeated_by: name, exact_for: name, step_of: None, traced: false };
+        let rules = Rules { repeated_by: name, exact_for: name, ..Rules::default() };
         match (form, source) {
             (Form::Prove | Form::Odds, _) => Ok(Plan { form, rules, seed: 0 }),
             (_, Source::Performance(dice) | Source::Trials(Trials { dice, .. })) => {
@@ -152,7 +184,7 @@ impl Survey {
     }
 
     /// Walks every case, and from time to time shows progress and considers calling on other threads.
-    fn walk_outermost(&mut self, player: &mut dyn Player) -> Result<(), Failure> {
+    fn walk_with_help(mut self, player: &mut dyn Player) -> Result<Survey, Failure> {
         let mut handover = Handover::new(player);
         let (mut walked, mut next_look) = (0, 1);
         while !self.finished {
@@ -164,11 +196,11 @@ impl Survey {
                 next_look += (walked / 8).clamp(1, 4096);
                 let total = if let [only] = widths[..] { Some(only) } else { None };
                 self.budget.progress.set(walked, total);
-                handover.consider(self, player, &widths, total)?;
+                handover.consider(&mut self, player, &widths, total)?;
             }
         }
         self.budget.progress.set(0, None);
-        Ok(())
+        Ok(self)
     }
 
     /// Walks the cases from here up to a path, or to the end.
@@ -203,7 +235,7 @@ impl Survey {
     #[cold]
     fn failure(&self, error: Error) -> Failure {
         match &self.scene.source {
-            _ if matches!(error.code, Code::Limit | Code::Interrupted) => error.into(),
+            _ if matches!(error.code, Code::Limit | Code::Interrupted | Code::Postponed) => error.into(),
             Source::Search(tape) => {
                 let picks = tape.picks();
                 let case = picks.iter().map(|pick| Pick { site: pick.site, value: Portable::from(&pick.value) });

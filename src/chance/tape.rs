@@ -78,7 +78,7 @@ impl Tape {
         let Some((wheel, earlier)) = self.wheels.split_last_mut() else { return };
         wheel.value.set(wheel.options.value());
         wheel.weight = wheel.options.weight();
-        wheel.picks = wheel.options.trail().map_or(1, |trail| trail.len().max(1));
+        wheel.picks = wheel.options.trail().map_or(1, |trail| trail.len());
         if let Some(before) = earlier.last() {
             wheel.weight = wheel.weight.times(&before.weight);
             wheel.picks += before.picks;
@@ -91,7 +91,8 @@ impl Tape {
         while let Some(wheel) = self.wheels.last_mut() {
             if wheel.options.advance(budget)? {
                 wheel.index += 1;
-                journal.truncate(wheel.journal_position);
+                // All that was begun after this choice may depend on it.
+                journal.forget(wheel.journal_position..);
                 self.settle();
                 return Ok(true);
             }
@@ -151,9 +152,11 @@ impl Tape {
     }
 }
 
+pub const ENDLESS_GAME: &str = "a game that can go on for ever has endless cases; estimate it with `simulate`";
+
 #[cold]
 pub fn too_many_choices() -> Error {
     Code::Limit
         .error(format!("one case of this search is past the limit of {} choices", grouped(MAX_CHOICES)))
-        .help("a game that can go on for ever has endless cases; estimate it with `simulate`")
+        .help(ENDLESS_GAME)
 }

@@ -76,6 +76,7 @@ impl Compiler<'_> {
             Node::Claim(claim, condition) => self.claim(*claim, condition),
             Node::Given(condition) => self.given(condition),
             Node::Form(kind, parts) => self.form(*kind, parts),
+            Node::Remembering(body) => self.remembering(body),
             Node::Remembered(work) => self.remembered(work),
         })
     }
@@ -149,11 +150,23 @@ impl Compiler<'_> {
         })
     }
 
+    fn remembering(&mut self, body: &Expr) -> Code {
+        let body = self.operand(body);
+        code(move |machine, frame| {
+            let mark = machine.chance.mark();
+            let result = body.get(machine, frame);
+            machine.chance.forget_unless_chosen(mark);
+            result
+        })
+    }
+
     fn remembered(&mut self, work: &Expr) -> Code {
         let work = self.operand(work);
         code(move |machine, frame| match machine.chance.recall() {
             Recall::Known(value) => Ok(value),
-            Recall::Wanted(place) => work.get(machine, frame).inspect(|value| machine.chance.remember(place, value)),
+            Recall::Wanted(mark) => {
+                work.get(machine, frame).inspect(|value| machine.chance.remember(mark, value, machine.budget))
+            }
             Recall::Unwanted => work.get(machine, frame),
         })
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Compiled;
 use super::watch::Watch;
-use crate::chance::{Chance, Site};
+use crate::chance::{Chance, ENDLESS_GAME, Site};
 use crate::error::{Code, Error, Result, grouped};
 use crate::frontend::Frontend;
 use crate::limits::{Budget, MAX_CALLS, StopFlag};
@@ -93,8 +93,11 @@ impl<'a> Machine<'a> {
             MAX_CALLS.. => format!("this is past the limit of {} calls in progress", grouped(MAX_CALLS)),
             calls => format!("these {} calls in progress have reached the limit of the stack", grouped(calls)),
         };
-        let help = "a function that calls itself needs a case where it stops; for a long loop, use `repeat`, `until` or `fold`";
-        Code::Limit.error(message).help(help)
+        Code::Limit.error(message).help(if self.chance.is_searching() && self.chance.choices_made() > MAX_CALLS / 10 {
+            ENDLESS_GAME
+        } else {
+            "a function that calls itself needs a case where it stops; for a long loop, use `repeat`, `until` or `fold`"
+        })
     }
 }
 

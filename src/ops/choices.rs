@@ -150,7 +150,16 @@ fn chance(cx: &mut Context<'_>, wanted: Value, weights: Weights) -> Result<Value
             matching += weight;
         }
     }
-    Value::number(weights.chance(&matching))
+    let chance = weights.chance(&matching);
+    if chance > RBig::ONE {
+        let error = Code::BadValue
+            .error("these weights come to more than 1, so they cannot be chances")
+            .blame(1, String::new());
+        return Err(
+            error.help("a map with a fraction in it is read as chances; for shares of a total, use whole numbers")
+        );
+    }
+    Value::number(chance)
 }
 
 fn mean(cx: &mut Context<'_>, numbers: Value) -> Result<Value> {

@@ -117,7 +117,7 @@ fn fold(cx: &mut Context<'_>, start: Value, mut function: Callback<2>, list: Lis
 }
 
 fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: Value) -> Result<Value> {
-    if rounds > 1 && step.may_choose() && cx.runtime.chance().is_searching() {
+    if rounds > 1 && step.may_choose() && cx.runtime.chance().merges_rounds() {
         let site = cx.site();
         return merge_rounds(&mut step.player(cx), site, rounds, deck);
     }

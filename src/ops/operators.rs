@@ -52,7 +52,10 @@ pub fn join(left: Value, right: Value, budget: &Budget) -> Result<Value> {
             left.into()
         }
         (Value::Map(mut left), Value::Map(right)) => {
-            right.entries().iter().for_each(|(key, value)| left.put(key.clone(), value.clone()));
+            for (key, value) in right.entries() {
+                budget.poll()?;
+                left.put(key.clone(), value.clone());
+            }
             left.into()
         }
         (left, right) => {

@@ -1,7 +1,5 @@
 //! Finding and filtering with a match.
 
-use std::collections::VecDeque;
-
 use foldhash::{HashMap, HashMapExt};
 
 use super::arguments::{comparable, typed};
@@ -104,40 +102,40 @@ fn filter(cx: &mut Context<'_>, wanted: Value, deck: &List, keep: bool) -> Resul
 fn without(cx: &mut Context<'_>, items: List, deck: List) -> Result<List> {
     const FEW: usize = 8;
     cx.budget.reserve(deck.len(), if items.len() > FEW { 2 * Map::ENTRY_SIZE } else { deck.item_size() })?;
-    // For many items, each value gets a queue of the places that might hold it, so that no search starts over.
-    let mut queues: HashMap<Value, VecDeque<usize>> = HashMap::new();
+    // No search starts over: each goes on from the last match of the same item, or begins where that value first lies.
+    let mut starts: HashMap<Value, usize> = HashMap::new();
+    let is_only_like_itself =
+        |item: &Value| !item.footprint().holds_function() && matches!(Like::new(item.clone()), Like::Equal(_));
     if items.len() > FEW {
-        let plain = deck.iter().enumerate().filter(|(_, card)| !card.footprint().holds_function());
-        plain.for_each(|(index, card)| queues.entry(unfaced(card)).or_default().push_back(index));
+        starts.extend(
+            deck.iter()
+                .enumerate()
+                .rev()
+                .filter(|(_, card)| is_only_like_itself(card))
+                .map(|(index, card)| (card, index)),
+        );
     }
-    let mut removed = vec![false; deck.len()];
+    let (mut removed, nothing) = (vec![false; deck.len()], List::range(0, 0));
     for item in items.iter() {
-        let mut matcher = Matcher::new(cx, item.clone(), &deck)?;
-        let by_value = matches!(matcher, Matcher::Like(Like::Face(_) | Like::Equal(_)));
-        let places: Box<dyn Iterator<Item = usize>> = match queues.get_mut(&unfaced(item.clone())).filter(|_| by_value)
-        {
-            Some(queue) => {
-                while queue.pop_front_if(|index| removed[*index]).is_some() {}
-                Box::new(queue.iter().copied())
-            }
-            None => Box::new(0..deck.len()),
-        };
-        let mut matches = places
-            .filter(|&index| !removed[index])
-            .filter_map(|index| matcher.matches(cx, deck.at(index)).map(|found| found.then_some(index)).transpose());
-        let Some(index) = matches.next().transpose()? else {
+        let mut matcher = Matcher::new(cx, item.clone(), &nothing)?;
+        let mut index = starts.get(&item).copied().unwrap_or(0);
+        while index < deck.len() && (removed[index] || !matcher.matches(cx, deck.at(index))?) {
+            index += 1;
+        }
+        if index == deck.len() {
+            // An item of the wrong kind has a better error of its own.
+            Matcher::new(cx, item.clone(), &deck)?;
             let error = Code::BadValue.error(format!("the deck has no {} left to take out", item.brief()));
             return Err(error
                 .blame(1, Value::from(deck.clone()).brief())
                 .help("`reject` removes every match, if there are any"));
-        };
+        }
         removed[index] = true;
+        if let Matcher::Like(_) = matcher {
+            starts.insert(item, index + 1);
+        }
     }
     Ok(deck.gather((0..deck.len()).filter(|&index| !removed[index])))
-}
-
-fn unfaced(value: Value) -> Value {
-    if let Value::Card(word) = value { word.card().facing(false).into() } else { value }
 }
 
 fn one_of(cx: &mut Context<'_>, list: List, value: Value) -> Result<bool> {

@@ -2,7 +2,7 @@
 
 use unicode_width::UnicodeWidthStr;
 
-use super::tree::{Binary, Call, Callee, Expr, Node, Pattern, Slot, Stage};
+use super::tree::{Binary, Call, Callee, Ending, Expr, Node, Pattern, Slot, Stage};
 use super::{Meaning, Resolver};
 use crate::error::Result;
 use crate::ops::{self, Hidden, WordSlots};
@@ -113,7 +113,7 @@ impl<'a> Resolver<'a, '_> {
         };
         let (piped, previous) = piped.map_or((None, None), |Piped { deck, stage }| (Some(deck), stage));
         let mut call =
-            Call { callee: target, name: callee.span, arguments: resolved, piped, previous, quiet: signature.quiet };
+            Call { callee: target, name: callee.span, arguments: resolved, piped, previous, ending: signature.ending };
         // The top level is never searched, and `--trace` should show its shuffles whole.
         let fused = self.options.shortcuts && self.locals.is_in_function() && fuse_with_shuffle(&mut call).is_some();
         let span = call.previous.filter(|_| fused).map_or(span, |shuffle| shuffle.to(span));
@@ -143,7 +143,14 @@ impl<'a> Resolver<'a, '_> {
 
 pub fn without_arguments(id: OperationId, name: Span) -> Node {
     let callee = Callee::Operation(id);
-    Node::Call(Box::new(Call { callee, name, arguments: Vec::new(), piped: None, previous: None, quiet: false }))
+    Node::Call(Box::new(Call {
+        callee,
+        name,
+        arguments: Vec::new(),
+        piped: None,
+        previous: None,
+        ending: Ending::Value,
+    }))
 }
 
 /// Makes `shuffle` followed by `take`, `top` or `nth` a draw of only the cards that are taken.

@@ -1,6 +1,6 @@
 //! Functions: braces, definitions and steps.
 
-use super::scope::{Global, Signature};
+use super::scope::{Global, Place, Signature};
 use super::statement::Bindings;
 use super::tree::{Expr, FormKind, Function, Node, Slot};
 use super::{Resolver, passes};
@@ -23,13 +23,6 @@ struct Definition<'a> {
     place: Place,
     signature: Signature,
     parameters: usize,
-}
-
-/// Where a definition finds itself.
-#[derive(Clone, Copy)]
-enum Place {
-    Global(usize),
-    Local(Slot),
 }
 
 impl<'a> Resolver<'a, '_> {
@@ -58,6 +51,7 @@ impl<'a> Resolver<'a, '_> {
         let chooses = self.choices_named > choices_named;
         if chooses {
             passes::remember_work(&mut body, false);
+            body = Node::Remembering(Box::new(body)).at(span);
         }
         let capture_slots = Vec::from_iter(frame.captures.values().copied());
         passes::mark_last_uses(&mut body, frame.size, capture_slots.iter().copied().chain(own_slot));
@@ -131,15 +125,16 @@ impl<'a> Resolver<'a, '_> {
             ExprKind::Name(_) | ExprKind::Call(_) | ExprKind::Chain(..) | ExprKind::Body(_)
         );
         let open = self.open_function(parameters.len() + usize::from(may_be_step));
-        let place = global.map_or_else(|| Place::Local(self.locals.new_slot()), Place::Global);
+        let place = global
+            .map_or_else(|| Place::Local { depth: self.locals.depth(), slot: self.locals.new_slot() }, Place::Global);
         let signature =
             Signature { arity: Some(parameters.len()), code: global.map(|_| open.code), ..Signature::default() };
         let mut definition = Definition { name: &name.text, place, signature, parameters: parameters.len() };
         self.name_itself(&definition);
-        self.defining.push((&name.text, false));
+        self.defining.push((place, false));
         let body = self.with_parameters(parameters, |resolver| resolver.result_of(&mut definition, value, false))?;
         let named_itself = self.defining.pop().is_some_and(|(_, named_itself)| named_itself);
-        let own_slot = if let (Place::Local(slot), true) = (place, named_itself) { Some(slot) } else { None };
+        let own_slot = if let (Place::Local { slot, .. }, true) = (place, named_itself) { Some(slot) } else { None };
         let arity = definition.signature.arity.unwrap_or_default();
         let function = self.close_function(open, arity, own_slot, body, name.span.to(value.span));
         let signature = self.signature_of_value(&function);
@@ -150,7 +145,7 @@ impl<'a> Resolver<'a, '_> {
         let Definition { name, place, signature, .. } = *definition;
         match place {
             Place::Global(index) => drop(self.top_level.newer.insert(name.to_owned(), Global { index, signature })),
-            Place::Local(slot) => self.locals.declare(name, slot, signature),
+            Place::Local { slot, .. } => self.locals.declare(name, slot, signature),
         }
     }
 
@@ -167,9 +162,8 @@ impl<'a> Resolver<'a, '_> {
             return self.expression(value);
         }
         definition.signature.arity = Some(definition.parameters + 1);
-        match (definition.place, self.locals.get(definition.name)) {
-            (Place::Local(slot), Some(local)) if !local.is_at(slot) => {}
-            _ => self.name_itself(definition),
+        if self.defined(definition.name).and_then(|meaning| meaning.place()) == Some(definition.place) {
+            self.name_itself(definition);
         }
         self.step_on(value, definition.parameters)
     }
@@ -222,11 +216,11 @@ impl<'a> Resolver<'a, '_> {
         };
         let function = &self.program.functions[code];
         let stands_alone = function.capture_slots.is_empty() && function.own_slot.is_none();
-        let quiet = function.body.is_quiet();
+        let ending = function.body.ending();
         Signature {
             arity: Some(arity),
             code: stands_alone.then_some(code),
-            quiet,
+            ending,
             chooses: value.chooses,
             origin: None,
         }

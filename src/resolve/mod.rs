@@ -14,8 +14,8 @@ pub mod tree;
 
 pub use scope::{Global, Names, TopLevel};
 
-use self::scope::{Local, Locals, Signature};
-use self::tree::{Expr, FormReads, Node, Program, Statement};
+use self::scope::{Local, Locals, Place, Signature};
+use self::tree::{Ending, Expr, FormReads, Node, Program, Statement};
 use crate::error::Result;
 use crate::ops;
 use crate::source::{Source, Span};
@@ -68,8 +68,8 @@ struct Resolver<'a, 'older> {
     forms_around: usize,
     /// Rises with each mention of something that makes a choice, so a change in it says that some code might.
     choices_named: usize,
-    /// The definitions being resolved, each with whether it has named itself yet.
-    defining: Vec<(&'a str, bool)>,
+    /// Where each definition being resolved finds itself, and whether it has looked yet.
+    defining: Vec<(Place, bool)>,
 }
 
 enum Meaning {
@@ -79,13 +79,22 @@ enum Meaning {
 }
 
 impl Meaning {
+    fn place(&self) -> Option<Place> {
+        match self {
+            Meaning::Local(local) => Some(local.place()),
+            Meaning::Global(global) => Some(Place::Global(global.index)),
+            Meaning::Operation(_) => None,
+        }
+    }
+
     fn signature(&self) -> Signature {
         match self {
             Meaning::Local(local) => local.signature,
             Meaning::Global(global) => global.signature,
             Meaning::Operation(id) => {
                 let ops::Operation { parameters, quiet, chooses, .. } = *id.operation();
-                Signature { arity: Some(parameters.len()), quiet, chooses, ..Signature::default() }
+                let ending = if quiet { Ending::Print } else { Ending::Value };
+                Signature { arity: Some(parameters.len()), ending, chooses, ..Signature::default() }
             }
         }
     }
@@ -109,8 +118,12 @@ impl Resolver<'_, '_> {
     /// The value of a name.
     fn mention(&mut self, name: &str, span: Span) -> Result<Expr> {
         let meaning = self.meaning(name).ok_or_else(|| self.unknown_name(name, span))?;
-        if let Some((_, named_itself)) = self.defining.iter_mut().rfind(|(defining, _)| *defining == name) {
+        let mut chooses = meaning.signature().chooses;
+        if let Some((place, named_itself)) = self.defining.iter_mut().find(|(place, _)| Some(*place) == meaning.place())
+        {
             *named_itself = true;
+            // Whether it chooses is not known until its end, and a step inside it must not be taken for one that cannot.
+            chooses |= matches!(place, Place::Global(_)) && self.locals.depth() > 1;
         }
         let node = match meaning {
             Meaning::Local(local) => Node::local(self.locals.reach(local)),
@@ -127,7 +140,6 @@ impl Resolver<'_, '_> {
                 _ => Node::Constant(id.as_function(Vec::new())),
             },
         };
-        let chooses = meaning.signature().chooses;
         self.choices_named += usize::from(chooses);
         Ok(Expr { node, span, chooses })
     }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::tree::Slot;
+use super::tree::{Ending, Slot};
 use crate::frontend::Origin;
 
 /// What the text alone says about a name's value.
@@ -12,7 +12,7 @@ pub struct Signature {
     pub arity: Option<usize>,
     /// Its code, if a call needs nothing else.
     pub code: Option<usize>,
-    pub quiet: bool,
+    pub ending: Ending,
     /// Whether it might make a choice when it is used.
     pub chooses: bool,
     pub origin: Option<Origin>,
@@ -51,9 +51,16 @@ pub struct Local {
 }
 
 impl Local {
-    pub fn is_at(self, slot: Slot) -> bool {
-        self.slot == slot
+    pub fn place(self) -> Place {
+        Place::Local { depth: self.depth, slot: self.slot }
     }
+}
+
+/// Where a named value lives, which tells it from others of the same name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Global(usize),
+    Local { depth: usize, slot: Slot },
 }
 
 /// The frame of a function that is being resolved.
@@ -77,8 +84,13 @@ impl<'a> Locals<'a> {
         Locals { by_name: HashMap::default(), declared: Vec::new(), frames: vec![Frame::default()] }
     }
 
+    /// How many functions the current expression is inside of.
+    pub fn depth(&self) -> usize {
+        self.frames.len() - 1
+    }
+
     pub fn is_in_function(&self) -> bool {
-        self.frames.len() > 1
+        self.depth() > 0
     }
 
     pub fn enter_function(&mut self, parameters: usize) {
@@ -90,13 +102,14 @@ impl<'a> Locals<'a> {
     }
 
     pub fn new_slot(&mut self) -> Slot {
-        let depth = self.frames.len() - 1;
+        let depth = self.depth();
         self.frames[depth].size += 1;
         self.frames[depth].size - 1
     }
 
     pub fn declare(&mut self, name: &'a str, slot: Slot, signature: Signature) {
-        self.by_name.entry(name).or_default().push(Local { depth: self.frames.len() - 1, slot, signature });
+        let local = Local { depth: self.depth(), slot, signature };
+        self.by_name.entry(name).or_default().push(local);
         self.declared.push(name);
     }
 

@@ -1,7 +1,7 @@
 //! Statements, at the top level and in braces, and the forms that hold them.
 
 use super::scope::{Global, Signature};
-use super::tree::{Claim, Expr, FormKind, FormReads, Function, Node, Outcome, Pattern, Slot, Statement};
+use super::tree::{Claim, Ending, Expr, FormKind, FormReads, Function, Node, Outcome, Pattern, Slot, Statement};
 use super::{Resolver, passes};
 use crate::error::{Code, Result};
 use crate::source::Span;
@@ -27,8 +27,9 @@ impl<'a> Resolver<'a, '_> {
             StatementKind::Value(expr) => {
                 let value = self.statement_value(expr)?;
                 let signature = self.signature_of(expr, &value);
-                outcome = if value.is_quiet() { Outcome::Quiet } else { Outcome::Shown(signature.origin) };
-                if self.options.interactive && !matches!(value.tail().node, Node::Claim(..)) {
+                outcome =
+                    if value.ending() == Ending::Print { Outcome::Quiet } else { Outcome::Shown(signature.origin) };
+                if self.options.interactive {
                     let slot = self.locals.new_slot();
                     bindings.push(("_", slot, signature));
                     let keep = Node::Let(Pattern::Bind(slot), Box::new(value)).at(expr.span);
@@ -149,7 +150,7 @@ impl<'a> Resolver<'a, '_> {
             };
             if index + 1 < body.len()
                 && let StatementKind::Value(expr) = &statement.kind
-                && !item.is_quiet()
+                && item.ending() == Ending::Value
             {
                 return Err(self.unused_value(expr));
             }

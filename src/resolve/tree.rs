@@ -109,6 +109,8 @@ pub enum Node {
     Stage(Stage, Box<Expr>),
     /// Work that comes before a choice, and need not be redone for each case.
     Remembered(Box<Expr>),
+    /// The body of a function that has such work.
+    Remembering(Box<Expr>),
 }
 
 #[derive(Clone, Copy)]
@@ -142,7 +144,16 @@ pub struct Call {
     pub piped: Option<Expr>,
     /// The stage before this one.
     pub previous: Option<Span>,
-    pub quiet: bool,
+    pub ending: Ending,
+}
+
+/// What an expression ends in. Only a value may not go unused, and only a print is not printed again.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    #[default]
+    Value,
+    Check,
+    Print,
 }
 
 pub enum Callee {
@@ -182,7 +193,7 @@ impl Expr {
         match &mut self.node {
             Constant(_) | Local { .. } | Global(_) => Vec::new(),
             Negate(inner) | Not(inner) | Let(_, inner) | Claim(_, inner) | Given(inner) => vec![inner],
-            Stage(_, inner) | Remembered(inner) => vec![inner],
+            Stage(_, inner) | Remembered(inner) | Remembering(inner) => vec![inner],
             Arithmetic(_, sides) | Binary(_, sides) | Compare(_, sides) => sides.iter_mut().collect(),
             Template(items) | List(items) | Logic(_, items) | Block(items) | Form(_, items) => {
                 items.iter_mut().collect()
@@ -204,24 +215,23 @@ impl Expr {
     /// The part that gives this expression its value, past blocks and marks.
     pub fn tail(&self) -> &Expr {
         match &self.node {
-            Node::Stage(_, inner) | Node::Remembered(inner) => inner.tail(),
+            Node::Stage(_, inner) | Node::Remembered(inner) | Node::Remembering(inner) => inner.tail(),
             Node::Block(items) => items.last().map_or(self, Expr::tail),
             _ => self,
         }
     }
 
-    /// Whether it ends in something that is done rather than computed, so that its value may go unused.
-    pub fn is_quiet(&self) -> bool {
+    pub fn ending(&self) -> Ending {
         match &self.tail().node {
-            Node::Call(call) => call.quiet,
-            Node::Claim(..) | Node::Form(FormKind::Prove, _) => true,
+            Node::Call(call) => call.ending,
+            Node::Claim(..) | Node::Form(FormKind::Prove, _) => Ending::Check,
             Node::If(arms, otherwise) => {
-                let results = || arms.iter().map(|[_, result]| result).chain([&**otherwise]);
-                let mut telling =
-                    results().filter(|result| !matches!(result.tail().as_constant(), Some(Value::None))).peekable();
-                telling.peek().is_some() && telling.all(Expr::is_quiet)
+                // `else none` is how to say "otherwise do nothing".
+                let results = arms.iter().map(|[_, result]| result).chain([&**otherwise]);
+                let telling = results.filter(|result| !matches!(result.tail().as_constant(), Some(Value::None)));
+                telling.map(Expr::ending).min().unwrap_or_default()
             }
-            _ => false,
+            _ => Ending::Value,
         }
     }
 }

@@ -52,7 +52,7 @@ impl Footprint {
     pub(super) fn include(&mut self, item: &Value) {
         let inner = item.footprint();
         self.bytes = self.bytes.saturating_add(inner.bytes).saturating_add(size_of::<Value>() as u64);
-        self.shape = self.shape.max(inner.shape + ONE_LEVEL) | (self.shape | inner.shape) & FLAGS;
+        self.shape = enclosing(self.shape, inner.shape);
     }
 
     #[inline]
@@ -91,4 +91,29 @@ impl Value {
             common => common.footprint(),
         }
     }
+}
+
+/// How many of a container's items have each shape, so that its footprint can shrink again when one is taken out.
+#[derive(Clone, Default)]
+pub(super) struct Census(std::collections::BTreeMap<u64, usize>);
+
+impl Census {
+    pub fn add(&mut self, item: &Value) {
+        *self.0.entry(item.footprint().shape).or_default() += 1;
+    }
+
+    /// Takes out an item that was added, and gives what is left of the container's footprint.
+    pub fn remove(&mut self, item: &Value, container: Footprint) -> Footprint {
+        let Footprint { bytes, shape } = item.footprint();
+        self.0.entry(shape).and_modify(|count| *count -= 1);
+        self.0.retain(|_, count| *count > 0);
+        let shape = self.0.keys().fold(ONE_LEVEL, |outer, &inner| enclosing(outer, inner));
+        Footprint { bytes: container.bytes - bytes - size_of::<Value>() as u64, shape }
+    }
+}
+
+/// The shape of a container once it also holds something of another shape.
+#[inline(always)]
+fn enclosing(outer: u64, inner: u64) -> u64 {
+    outer.max(inner + ONE_LEVEL) | (outer | inner) & FLAGS
 }

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
+use super::footprint::Census;
 use super::{Footprint, Value};
 use crate::error::{Code, Result};
 
@@ -11,18 +12,26 @@ use crate::error::{Code, Result};
 pub type Entries = IndexMap<Value, Value, foldhash::fast::RandomState>;
 
 #[derive(Clone)]
-pub struct Map(Rc<(Entries, Footprint)>);
+pub struct Map(Rc<Stored>);
+
+#[derive(Clone)]
+struct Stored {
+    entries: Entries,
+    footprint: Footprint,
+    /// Taken only once a value is replaced, which most maps never have.
+    census: Option<Census>,
+}
 
 impl Map {
     /// What an entry costs, with its share of the index.
     pub const ENTRY_SIZE: usize = 56;
 
     pub fn entries(&self) -> &Entries {
-        &self.0.0
+        &self.0.entries
     }
 
     pub(super) fn footprint(&self) -> Footprint {
-        self.0.1
+        self.0.footprint
     }
 
     pub fn check_key(key: &Value) -> Result<()> {
@@ -34,29 +43,25 @@ impl Map {
 
     /// Adds an entry, or replaces a value where it stands. A map with a single owner is changed in place.
     pub fn put(&mut self, key: Value, value: Value) {
-        let (entries, footprint) = Rc::make_mut(&mut self.0);
-        let new = value.footprint();
-        footprint.include(&value);
-        let Some(slot) = entries.get_mut(&key) else {
-            footprint.include(&key);
-            entries.insert(key, value);
-            return;
-        };
-        let old = std::mem::replace(slot, value).footprint();
-        footprint.bytes -= old.bytes + size_of::<Value>() as u64;
-        // The old value may have been all that made the map so deep, or its only function.
-        if (old.depth() > new.depth() && old.depth() + 1 == footprint.depth())
-            || (old.holds_function() && !new.holds_function())
-        {
-            *footprint = footprint_of(entries);
+        let Stored { entries, footprint, census } = Rc::make_mut(&mut self.0);
+        let is_new = !entries.contains_key(&key);
+        if !is_new && census.is_none() {
+            let taken = census.insert(Census::default());
+            keys_and_values(entries).for_each(|item| taken.add(item));
+        }
+        for item in is_new.then_some(&key).into_iter().chain([&value]) {
+            footprint.include(item);
+            census.iter_mut().for_each(|census| census.add(item));
+        }
+        if let Some((old, census)) = entries.insert(key, value).zip(census.as_mut()) {
+            *footprint = census.remove(&old, *footprint);
         }
     }
 }
 
 impl From<Entries> for Map {
     fn from(entries: Entries) -> Map {
-        let footprint = footprint_of(&entries);
-        Map(Rc::new((entries, footprint)))
+        Map(Rc::new(Stored { footprint: Footprint::holding(keys_and_values(&entries)), entries, census: None }))
     }
 }
 
@@ -66,6 +71,6 @@ impl FromIterator<(Value, Value)> for Map {
     }
 }
 
-fn footprint_of(entries: &Entries) -> Footprint {
-    Footprint::holding(entries.iter().flat_map(|(key, value)| [key, value]))
+fn keys_and_values(entries: &Entries) -> impl Iterator<Item = &Value> {
+    entries.iter().flat_map(|(key, value)| [key, value])
 }

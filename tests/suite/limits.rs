@@ -52,7 +52,16 @@ fn building_item_by_item_is_not_quadratic() {
     {
         assert_eq!(run(format!("1..1_000_000 | fold {start} {{ acc x -> {step} }} | len")).success(), "1000000");
     }
-    assert_eq!(run("1..300_000 | without (2..300_000 | reverse)").success(), "[1]");
+    let removals = [
+        "1..300_000 | without (2..300_000 | reverse) | len",
+        "copies 300_000 Mage ++ 1..300_000 | without 1..300_000 | unique | len",
+        "copies 300_000 AS ++ copies 300_000 ^AS | without (copies 300_000 ^AS) | unique | len",
+        "copies 300_001 AH | without (copies 300_000 hearts) | len",
+        "(1..300_000 | group_by { it }) ++ tally 1..300_000 | values | max",
+    ];
+    for program in removals {
+        assert_eq!(run(program).success(), "1");
+    }
 }
 
 #[test]
@@ -115,6 +124,8 @@ fn memory_for_all_values_together() {
     assert_eq!(limited("copies 7_000_000 1 | len").success(), "7000000");
     assert_eq!(limited("copies 60_000_000 AS | len").success(), "60000000");
     assert_eq!(limited(&("let d = copies 3_000_000 1\n".repeat(50) + "len d")).success(), "3000000");
+    let seldom_chooses = "1..3_000_000 | fold 0 { sum x -> sum + 1 + (if x > 0 then 0 else choose 1..2) }";
+    assert_eq!(limited(&format!("odds {{ {seldom_chooses} }}")).success(), "[3000000: 1]");
     let many = String::from_iter((0..50).map(|n| format!("let d{n} = copies 1_000_000 {n}\n")));
     let held = "let f n = { let d = copies 5000 n; f (n + 1) + len d }; f 0";
     for program in [
