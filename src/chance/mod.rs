@@ -135,7 +135,7 @@ impl Scene {
     }
 
     /// Plays one case in this scene. The result is `None` if `given` dropped it.
-    #[inline]
+    #[inline(always)]
     fn play(self: &mut Box<Scene>, player: &mut dyn Player, deck: &Value) -> Result<Option<Value>> {
         self.position = 0;
         self.journal.rewind();
@@ -149,8 +149,9 @@ impl Scene {
         let result = player.play(deck);
         std::mem::swap(&mut player.chance().scene, self);
         match result {
+            Ok(value) => Ok(Some(value)),
             Err(error) if error.code == Code::Dropped => Ok(None),
-            result => result.map(Some),
+            Err(error) => Err(error),
         }
     }
 }
@@ -173,7 +174,7 @@ impl Chance {
         |chance| dice.into_iter().for_each(|dice| chance.scene.source = Source::Performance(dice))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pick(&mut self, choice: impl Choice, site: Site, budget: &Budget) -> Result<Value> {
         let scene = &mut *self.scene;
         let value = match &mut scene.source {

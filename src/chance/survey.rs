@@ -212,7 +212,7 @@ impl Survey {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn run_case(&mut self, player: &mut dyn Player) -> Result<(), Failure> {
         match self.scene.play(player, &Value::None).map_err(|error| self.failure(error))? {
             None => player.chance().counts.dropped += 1,

@@ -35,18 +35,29 @@ fn quick_place(outcome: &Value) -> Option<usize> {
 }
 
 impl<T> Tally<T> {
-    #[inline]
+    #[inline(always)]
     pub fn add(&mut self, outcome: Value, weight: &Weight, first: impl FnOnce() -> T, budget: &Budget) -> Result<()> {
-        let (place, same_terms) = (quick_place(&outcome), weight.out_of == self.out_of);
-        if same_terms
-            && let Some((_, waiting)) = place.and_then(|place| self.quick[place].as_mut())
+        if let Some((_, waiting)) = quick_place(&outcome).and_then(|place| self.quick[place].as_mut())
+            && ((weight.out_of.is_one() && self.out_of.is_one()) || weight.out_of == self.out_of)
             && let Some(sum) = u64::try_from(&weight.ways).ok().and_then(|ways| waiting.checked_add(ways))
         {
             *waiting = sum;
             outcome.discard();
             return Ok(());
         }
-        let scaled = if same_terms { None } else { Some(self.in_common_terms(weight)?) };
+        self.add_slowly(outcome, weight, first, budget)
+    }
+
+    #[inline(never)]
+    fn add_slowly(
+        &mut self,
+        outcome: Value,
+        weight: &Weight,
+        first: impl FnOnce() -> T,
+        budget: &Budget,
+    ) -> Result<()> {
+        let place = quick_place(&outcome);
+        let scaled = if weight.out_of == self.out_of { None } else { Some(self.in_common_terms(weight)?) };
         let bytes = outcome.footprint().bytes;
         let (index, (ways, _)) = self.outcomes.entry(outcome, || {
             self.bytes = self.bytes.saturating_add(bytes + Map::ENTRY_SIZE as u64);

@@ -212,6 +212,7 @@ fn each_sampler_agrees_with_its_exact_distribution() {
         "1..4 | shuffle | reverse",
         "[1] ++ copies 19 0 | shuffle | position 1",
         "[1, 1, 2, 3, 4] | draw 3",
+        "[1] ++ copies 69 0 | draw 9 | position 1",
         "[1, 1] ++ copies 1998 0 | draw 20 | position 1",
         "copies 1000 1 ++ copies 1000 0 | draw 20 | sum",
         "[1, 1, 2, 3, 4] | draw_hand 3",

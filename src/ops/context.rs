@@ -59,7 +59,7 @@ impl Context<'_> {
         Site { operation: self.operation.name, span: self.span }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pick(&mut self, choice: impl Choice) -> Result<Value> {
         let (site, chance) = (self.site(), self.runtime.chance());
         let value = chance.pick(choice, site, self.budget)?;
@@ -116,7 +116,7 @@ enum Target {
 }
 
 impl<const N: usize> Callback<N> {
-    #[inline]
+    #[inline(always)]
     pub fn new(cx: &mut Context<'_>, function: Rc<Function>, argument: usize) -> Result<Callback<N>> {
         if function.arity != N {
             return Err(wrong_arity(cx, N, function.arity).blame(argument, String::new()));

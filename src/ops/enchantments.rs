@@ -74,7 +74,8 @@ fn deck(cx: &mut Context<'_>, source: Value) -> Result<Value> {
 fn double(cx: &mut Context<'_>, deck: List) -> Result<Value> {
     all_of_kind(cx, Kind::Number, &deck)?;
     let deck = match deck.unpack(cx.budget)? {
-        Unpacked::Ints(cards) if cards.iter().all(|card| card.checked_mul(2).is_some()) => {
+        // A number overflows exactly when doubling it changes its sign bit.
+        Unpacked::Ints(cards) if cards.iter().fold(0, |overflows, card| overflows | (card ^ card << 1)) >= 0 => {
             return Ok(seeing_double(cards).into());
         }
         other => List::from(other),
@@ -88,7 +89,9 @@ fn triple3(cx: &mut Context<'_>, deck: List) -> Result<List> {
     let reserve = |threes: usize, size: usize| cx.budget.reserve(2 * threes, size);
     match deck.unpack(cx.budget)? {
         Unpacked::Ints(cards) => {
-            reserve(cards.iter().filter(|&&card| card == 3).count(), size_of::<i64>())?;
+            // Counting is needed only if a deck of nothing but threes would not fit.
+            let threes = || cards.iter().filter(|&&card| card == 3).count();
+            reserve(cards.len(), size_of::<i64>()).or_else(|_| reserve(threes(), size_of::<i64>()))?;
             Ok(three_of_each_three(cards).into())
         }
         other => {

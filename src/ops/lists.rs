@@ -72,9 +72,13 @@ pub static GROUP: Group = Group {
     ],
 };
 
+#[inline(always)]
 fn len(cx: &mut Context<'_>, value: Value) -> Result<usize> {
-    match &value {
-        Value::List(list) => Ok(list.len()),
+    if let Value::List(list) = value { Ok(list.len()) } else { size_of_other(cx, &value) }
+}
+
+fn size_of_other(cx: &Context<'_>, value: &Value) -> Result<usize> {
+    match value {
         Value::Map(map) => Ok(map.entries().len()),
         Value::Text(text) => Ok(text.graphemes(true).count()),
         other => Err(cx

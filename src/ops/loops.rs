@@ -14,7 +14,7 @@ use super::{Context, Group, Operation};
 use crate::chance::merge_rounds;
 use crate::error::{Code, Result};
 use crate::value::number::check_digits;
-use crate::value::{Items, Kind, List, Map, Unpacked, Value, rearrange};
+use crate::value::{Item, Items, Kind, List, Map, Value, rearrange};
 
 pub static GROUP: Group = Group {
     title: "Loops and totals",
@@ -83,6 +83,7 @@ pub static GROUP: Group = Group {
     ],
 };
 
+#[inline(always)]
 fn map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
     function.map(cx, &list)
 }
@@ -202,34 +203,33 @@ fn sort_by(cx: &mut Context<'_>, function: Callback<1>, list: List) -> Result<Li
     }))
 }
 
+#[inline(always)]
 fn unique(cx: &mut Context<'_>, list: List) -> Result<List> {
     comparable_items(cx, &list)?;
     if let Items::Range { .. } = list.items() {
         return Ok(list);
     }
-    Ok(match list.unpack(cx.budget)? {
-        Unpacked::Cards(cards) => first_of_each_byte(cards, |card| card.to_byte()).into(),
-        Unpacked::Ints(ints) if ints.iter().all(|&int| u8::try_from(int).is_ok()) => {
-            first_of_each_byte(ints, |int| int as u8).into()
-        }
-        Unpacked::Ints(ints) => first_of_each(cx, ints)?.into(),
-        Unpacked::Values(values) => first_of_each(cx, values)?.into(),
-    })
+    let small = match list.items() {
+        Items::Ints(ints) => first_of_each_small(ints, |int| int as u64),
+        Items::Cards(cards) => first_of_each_small(cards, |card| u64::from(card.to_byte().rotate_right(1))),
+        _ => None,
+    };
+    small.map_or_else(|| Ok(rearrange!(list, cx.budget, |items| first_of_each(cx, items)?.into())), Ok)
 }
 
-/// Cards and ranks are few enough for each to have a bit that says whether it has been seen.
+/// Ranks, and face-down cards, are few enough for each to have a bit of one word. Gives `None` if an item has no bit.
 #[inline(always)]
-fn first_of_each_byte<T: Copy>(mut items: Vec<T>, byte: impl Fn(T) -> u8) -> Vec<T> {
-    let (mut seen, mut kept) = ([0u64; 4], 0);
-    for index in 0..items.len() {
-        let item = items[index];
-        let (word, bit) = (&mut seen[usize::from(byte(item) / 64)], 1 << (byte(item) % 64));
-        items[kept] = item;
-        kept += usize::from(*word & bit == 0);
-        *word |= bit;
+fn first_of_each_small<T: Item + Copy>(items: &[T], bit: impl Fn(T) -> u64) -> Option<List> {
+    let mut kept = Vec::with_capacity(items.len().min(u64::BITS as usize + 1));
+    let mut seen = 0;
+    for &item in items {
+        let mask = 1u64 << Some(bit(item)).filter(|&bit| bit < u64::BITS.into())?;
+        // Taking a repeat back leaves the processor no branch to guess wrong.
+        kept.push(item);
+        kept.truncate(kept.len() - usize::from(seen & mask != 0));
+        seen |= mask;
     }
-    items.truncate(kept);
-    items
+    Some(kept.into())
 }
 
 #[inline]

@@ -50,8 +50,7 @@ impl<'a> Resolver<'a, '_> {
         let frame = self.locals.leave_function();
         let chooses = self.choices_named > choices_named;
         if chooses {
-            passes::remember_work(&mut body, false);
-            body = Node::Remembering(Box::new(body)).at(span);
+            body = passes::remembering(body);
         }
         let capture_slots = Vec::from_iter(frame.captures.values().copied());
         passes::mark_last_uses(&mut body, frame.size, capture_slots.iter().copied().chain(own_slot));

@@ -1,9 +1,12 @@
 //! Builds a list item by item, packed for as long as the items allow, and within the memory limit.
 
-use super::{Footprint, List, Value};
+use super::{Footprint, Items, List, Value};
 use crate::core::cards::Card;
 use crate::error::Result;
 use crate::limits::Budget;
+
+/// The most items that are not worth reserving memory for.
+const SHORT: usize = 64;
 
 pub struct ListBuilder {
     items: Growing,
@@ -31,6 +34,11 @@ impl ListBuilder {
         match (&mut self.items, &item) {
             (Growing::Ints(items), Value::Int(int)) if items.len() < items.capacity() => items.push(*int),
             (Growing::Cards(items), Value::Card(word)) if items.len() < items.capacity() => items.push(word.card()),
+            (&mut Growing::Empty { expected: expected @ 1..=SHORT }, &Value::Int(int)) => {
+                let mut items = Vec::with_capacity(expected);
+                items.push(int);
+                self.items = Growing::Ints(items);
+            }
             _ => return self.push_any(item, budget),
         }
         item.discard();
@@ -108,8 +116,15 @@ impl List {
     #[inline(always)]
     pub fn map(&self, budget: &Budget, mut change: impl FnMut(Value) -> Result<Value>) -> Result<List> {
         let mut mapped = ListBuilder::expecting(self.len());
-        for index in 0..self.len() {
-            mapped.push(change(self.at(index))?, budget)?;
+        // A hand of cards gets a loop of its own, in which the compiler knows what each item is.
+        if let Items::Cards(cards) = self.items() {
+            for &card in cards {
+                mapped.push(change(card.into())?, budget)?;
+            }
+        } else {
+            for index in 0..self.len() {
+                mapped.push(change(self.at(index))?, budget)?;
+            }
         }
         Ok(mapped.finish())
     }

@@ -229,7 +229,7 @@ impl List {
     }
 
     /// The items at these indexes, in this order.
-    #[inline]
+    #[inline(always)]
     pub fn gather(&self, indexes: impl Iterator<Item = usize>) -> List {
         #[inline(always)]
         fn gather<T: Item>(items: &[T], indexes: impl Iterator<Item = usize>) -> List {

@@ -12,6 +12,7 @@ pub mod number;
 mod order;
 mod portable;
 pub mod print;
+mod sort;
 mod weights;
 
 use std::rc::Rc;

@@ -10,8 +10,7 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::{Items, List, Map, Unpacked, Value};
-use crate::core::enchantments::perfectly_ordered;
+use super::{Items, List, Map, Value};
 
 impl Value {
     /// The order of `sort`, with ties between equal values broken by the order of their maps' entries.
@@ -219,37 +218,4 @@ impl<T> Distinct<T> {
     pub fn into_entries(self) -> impl ExactSizeIterator<Item = (Value, T)> {
         self.entries.into_iter().map(|(key, data)| (key.value().clone(), data))
     }
-}
-
-impl Unpacked {
-    /// The items in the order of `sort`. Equal items keep their order.
-    pub fn sorted(self) -> List {
-        // Packed items that are equal cannot be told apart, so their sort need not be stable.
-        match self {
-            Unpacked::Ints(mut items) => {
-                sort_ints(&mut items);
-                items.into()
-            }
-            Unpacked::Cards(mut items) => {
-                items.sort_unstable();
-                items.into()
-            }
-            Unpacked::Values(items) => perfectly_ordered(items).into(),
-        }
-    }
-}
-
-/// A radix sort makes a pass for each byte in which the numbers differ, so it wins where there are many and they are
-/// close together. It needs a second copy, which the very largest lists may have no room for.
-fn sort_ints(ints: &mut [i64]) {
-    if (2_000..=16_000_000).contains(&ints.len()) && !ints.is_sorted() && !ints.iter().rev().is_sorted() {
-        let (least, most) =
-            ints.iter().fold((i64::MAX, i64::MIN), |(least, most), &int| (least.min(int), most.max(int)));
-        if u32::try_from(most.abs_diff(least)).is_ok() {
-            let mut offsets = Vec::from_iter(ints.iter().map(|int| int.abs_diff(least) as u32));
-            radsort::sort(&mut offsets);
-            return ints.iter_mut().zip(offsets).for_each(|(int, offset)| *int = least + i64::from(offset));
-        }
-    }
-    ints.sort_unstable();
 }

@@ -20,23 +20,18 @@ pub struct Draw {
 
 impl Draw {
     /// The first `count` swaps of a Fisher–Yates shuffle, made in whichever way touches the fewest cards.
-    #[inline]
+    #[inline(always)]
     pub(super) fn at_random(self, dice: &mut impl Dice, budget: &Budget) -> Result<List> {
-        const FEW: usize = 16;
+        const SMALL: usize = 64;
         let Draw { count, deck } = self;
         let len = deck.len();
         let mut partner = |place: usize| place + dice.index(len - place);
-        if count <= FEW {
-            let origins = &mut [0; FEW][..count];
-            origins.iter_mut().enumerate().for_each(|(place, origin)| *origin = partner(place));
-            // Undoing the swaps, last first, follows each card that was drawn later back to where it began.
-            for place in (0..count).rev() {
-                let swapped = origins[place];
-                origins[place + 1..].iter_mut().for_each(|at| *at = if *at == swapped { place } else { *at });
-            }
-            return Ok(deck.gather(origins.iter().copied()));
+        if len <= SMALL {
+            let mut places: [u8; SMALL] = std::array::from_fn(|place| place as u8);
+            (0..count).for_each(|place| places.swap(place, partner(place)));
+            return Ok(deck.gather(places[..count].iter().map(|&place| place.into())));
         }
-        if count < len / 64 {
+        if count < len / 32 {
             budget.reserve(count, 6 * size_of::<usize>())?;
             let mut moved = HashMap::new();
             return Ok(deck.gather((0..count).map(|place| {
@@ -53,7 +48,7 @@ impl Draw {
 }
 
 impl Choice for Draw {
-    #[inline]
+    #[inline(always)]
     fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
         self.at_random(dice, budget).map(Value::from)
     }
