@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::limits::Budget;
 use crate::value::Weights;
 use crate::value::number::percent;
-use crate::value::print::terminal_safe;
+use crate::value::print::line_safe;
 
 const LONGEST_BAR: usize = 40;
 const SHORTEST_BAR: usize = 8;
@@ -22,7 +22,7 @@ pub fn chart(weights: &Weights, width: usize, budget: &Budget) -> Result<String>
     for (outcome, weight) in &weights.rows {
         let mut label = String::new();
         outcome.append_to(&mut label, budget)?;
-        rows.push((row(terminal_safe(&label).replace('\n', "\\n").replace('\t', "\\t"), weight), Some(weight)));
+        rows.push((row(line_safe(&label), weight), Some(weight)));
     }
     rows.push((row("total".to_owned(), &weights.total), None));
 

@@ -6,7 +6,7 @@ use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpa
 
 use crate::error::clipped;
 use crate::source::line_and_column;
-use crate::value::print::terminal_safe;
+use crate::value::print::{line_safe, terminal_safe};
 
 /// Something to underline.
 pub struct Mark<'a> {
@@ -70,7 +70,7 @@ impl Excerpts {
                 excerpts.add_line(line, &Vec::from_iter(here));
                 offset += line.len() + 1;
             }
-            let name = terminal_safe(&clipped(name, 200)).replace('\n', "\\n");
+            let name = line_safe(&clipped(name, 200));
             excerpts.pieces.push(Piece { name, first_line, range: start..excerpts.text.len() });
         }
         excerpts

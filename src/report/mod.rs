@@ -16,7 +16,7 @@ use self::excerpt::{Excerpts, Mark};
 use crate::display::wrap;
 use crate::error::{Code, Error, Note, clipped, counted};
 use crate::source::{Sources, Span, line_and_column, one_line};
-use crate::value::print::terminal_safe;
+use crate::value::print::line_safe;
 
 /// An error with all that it needs to be shown, and no tie to the session that it came from.
 #[derive(Clone, Debug)]
@@ -108,7 +108,7 @@ impl Report {
 
 /// Text that is short and safe, whatever a user put in it.
 fn clean(text: &str) -> String {
-    terminal_safe(&clipped(text, 1000)).replace('\n', "\\n")
+    line_safe(&clipped(text, 1000))
 }
 
 /// The notes as lines. Those with a place, which are the choices of a case, start with it and are aligned.

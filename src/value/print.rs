@@ -98,6 +98,11 @@ pub fn terminal_safe(text: &str) -> Cow<'_, str> {
     safe.into()
 }
 
+/// As [`terminal_safe`], for text that must stay on its line and in its column.
+pub fn line_safe(text: &str) -> String {
+    terminal_safe(text).replace('\n', "\\n").replace('\t', "\\t")
+}
+
 impl fmt::Debug for Value {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         write_source(self, plain_card, out)

@@ -232,6 +232,12 @@ fn a_report_stays_short_and_points_at_the_right_column() {
 }
 
 #[test]
+fn a_tab_in_a_quoted_name_is_spelt_out() {
+    let run = trick_reading("Ice\tStorm\nMage", &["-e", "load \"-\""]);
+    assert!(!run.fails(1, "`Ice\\tStorm`").errors.contains('\t'), "{:?}", run.errors);
+}
+
+#[test]
 fn terminal_escapes_stay_text_in_a_report() {
     let folder = folder_with(&[
         ("a\x1b[31m.trick", "1 # \x1b[2J\n\"\x1b[2J\u{202E}\" + 1"),
