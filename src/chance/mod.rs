@@ -5,6 +5,7 @@
 
 pub mod choices;
 mod dice;
+mod forms;
 mod journal;
 #[cfg(test)]
 mod oracle;
@@ -19,10 +20,10 @@ mod trials;
 
 use std::time::Duration;
 
+pub use forms::{Failure, Form, replay, survey};
 pub use journal::Recall;
 pub use parallel::Understudy;
 pub use rounds::{each_result, merge_rounds, without_choices};
-pub use survey::{Failure, Form, replay, survey};
 pub use tape::ENDLESS_GAME;
 
 use self::choices::Choice;

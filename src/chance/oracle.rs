@@ -5,7 +5,7 @@
 
 use super::choices::Weight;
 use super::dice::Dice;
-use super::survey::{Findings, check_outcome, conclude};
+use super::forms::{Findings, check_outcome, conclude};
 use super::tally::Tally;
 use super::{Form, Player, Rules, Scene, Source};
 use crate::error::Result;

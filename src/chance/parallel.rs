@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 use dashu_int::UBig;
 
 use super::choices::Weight;
-use super::survey::{Failure, Plan, Survey};
+use super::forms::{Failure, Plan};
+use super::survey::Survey;
 use super::tape::Path;
 use super::{Counts, Player, Site, Strategy};
 use crate::limits::{Budget, STACK_BYTES, Stop};
