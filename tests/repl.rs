@@ -254,7 +254,7 @@ fn the_line_is_coloured_unless_no_color_is_set() {
 fn a_dumb_terminal_gets_plain_prompts_and_no_escapes() {
     let folder = tempdir().unwrap();
     let mut command = trick(folder.path(), 80, "");
-    command.env("TERM", "dumb").env_remove("NO_COLOR");
+    command.env("TERM", "dumb").env("CI", "true").env_remove("NO_COLOR");
     let mut repl = Terminal::spawn(command);
     assert!(!repl.until("\n> ").contains('\u{1b}'));
     repl.press("[AH,\n2S]\n| reverse\n");

@@ -15,6 +15,8 @@ pub fn is_colored(choice: ColorChoice, stream: &impl anstream::stream::RawStream
     match choice {
         ColorChoice::Always => true,
         ColorChoice::Never => false,
+        // anstream would colour even a dumb terminal wherever `CI` is set.
+        ColorChoice::Auto if std::env::var_os("TERM").is_some_and(|term| term == "dumb") => false,
         ColorChoice::Auto => anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never,
     }
 }
