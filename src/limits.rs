@@ -47,8 +47,10 @@ pub enum Stop {
     Memory,
 }
 
-/// Raised by Ctrl-C, the timer or the allocator, from any thread.
+/// Raised by Ctrl-C, the timer or the allocator, from any thread. Every call reads it, so it has cache lines to itself: a
+/// neighbour that another thread writes would slow a search by a third.
 #[derive(Debug, Default)]
+#[repr(align(128))]
 pub struct StopFlag(AtomicU8);
 
 impl StopFlag {

@@ -63,7 +63,7 @@ macro_rules! typed_functions {
             fn apply(&self, cx: &mut Context<'_>, _arguments: &mut [Value]) -> Result<Value> {
                 $(check_kind($type::KIND, _arguments, $index, cx)?;)*
                 let _converted = ($($type::convert(std::mem::take(&mut _arguments[$index]), $index, cx)?,)*);
-                self(cx, $(_converted.$index),*).map(Into::into)
+                Ok(self(cx, $(_converted.$index),*)?.into())
             }
         }
 

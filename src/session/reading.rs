@@ -48,6 +48,11 @@ impl Session {
         } else if text.contains('\r') || text.starts_with('\u{FEFF}') {
             text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
         }
+        // The trees of a script take about this much for each token, which only a very large script need count.
+        const BYTES_FOR_A_TOKEN: usize = 128;
+        if self.budget.reserve(text.len(), BYTES_FOR_A_TOKEN).is_err() {
+            self.budget.reserve(syntax::tokenize(&text, 0).len(), BYTES_FOR_A_TOKEN)?;
+        }
         let parsed = syntax::parse(self.sources.add(name, text)?)?;
         let options = Options { interactive: self.options.interactive && is_main, ..self.options };
         let mut top_level = TopLevel { older, newer: Names::default() };

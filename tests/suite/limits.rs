@@ -126,6 +126,7 @@ fn memory_for_all_values_together() {
     assert_eq!(limited(&("let d = copies 3_000_000 1\n".repeat(50) + "len d")).success(), "3000000");
     let seldom_chooses = "1..3_000_000 | fold 0 { sum x -> sum + 1 + (if x > 0 then 0 else choose 1..2) }";
     assert_eq!(limited(&format!("odds {{ {seldom_chooses} }}")).success(), "[3000000: 1]");
+    trick_reading("1+".repeat(1_000_000) + "1", &["--max-memory", "64M"]).fails(1, "memory limit of 64 MiB");
     let many = String::from_iter((0..50).map(|n| format!("let d{n} = copies 1_000_000 {n}\n")));
     let held = "let f n = { let d = copies 5000 n; f (n + 1) + len d }; f 0";
     for program in [
