@@ -120,11 +120,7 @@ impl Frontend for Hosted<'_> {
     fn show(&mut self, event: Event<'_>, budget: &Budget) -> error::Result<()> {
         let Some(host) = &mut self.0 else { return Ok(()) };
         let shown = match event {
-            Event::Result(value, _) | Event::Print(value) => {
-                let mut text = String::new();
-                value.append_to(&mut text, budget)?;
-                host.print(&text)
-            }
+            Event::Result(value, _) | Event::Print(value) => host.print(&value.printed(budget)?),
             Event::Chart(weights) => host.print(&display::chart(weights, WIDTH, budget)?),
             Event::Proved { covered, dropped } => host.print(&display::proved(covered, dropped)),
             Event::Note(note) => host.note(note),

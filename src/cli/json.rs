@@ -18,7 +18,7 @@ fn write(value: &Value, json: &mut String, budget: &Budget) -> Result<()> {
         Value::None => json.push_str("null"),
         Value::True | Value::False | Value::Int(_) => value.append_to(json, budget)?,
         Value::Big(big) if big.is_int() => value.append_to(json, budget)?,
-        Value::Big(_) | Value::Card(_) | Value::Text(_) => write_string(&printed(value, budget)?, json),
+        Value::Big(_) | Value::Card(_) | Value::Text(_) => write_string(&value.printed(budget)?, json),
         Value::List(list) => {
             json.push('[');
             for (index, item) in list.iter().enumerate() {
@@ -31,7 +31,7 @@ fn write(value: &Value, json: &mut String, budget: &Budget) -> Result<()> {
             let mut names = HashSet::new();
             json.push('{');
             for (key, value) in map.entries() {
-                let name = printed(key, budget)?;
+                let name = key.printed(budget)?;
                 json.push_str(if names.is_empty() { "" } else { "," });
                 write_string(&name, json);
                 if let Some(name) = names.replace(name) {
@@ -50,11 +50,6 @@ fn write(value: &Value, json: &mut String, budget: &Budget) -> Result<()> {
         }
     }
     Ok(())
-}
-
-fn printed(value: &Value, budget: &Budget) -> Result<String> {
-    let mut text = String::new();
-    value.append_to(&mut text, budget).map(|()| text)
 }
 
 fn write_string(text: &str, json: &mut String) {

@@ -20,9 +20,7 @@ pub fn chart(weights: &Weights, width: usize, budget: &Budget) -> Result<String>
     let row = |label: String, weight: &RBig| [label, weight.to_string(), percent(&weights.chance(weight))];
     let mut rows = Vec::new();
     for (outcome, weight) in &weights.rows {
-        let mut label = String::new();
-        outcome.append_to(&mut label, budget)?;
-        rows.push((row(line_safe(&label), weight), Some(weight)));
+        rows.push((row(line_safe(&outcome.printed(budget)?), weight), Some(weight)));
     }
     rows.push((row("total".to_owned(), &weights.total), None));
 

@@ -6,7 +6,7 @@ use dashu_ratio::RBig;
 use super::context::{Callback, Context};
 use crate::core::cards::Card;
 use crate::error::{Code, Error, Result, counted};
-use crate::value::{Items, Kind, List, Map, Text, Value, Weights};
+use crate::value::{Kind, List, Map, Text, Value, Weights};
 
 /// Makes a function with typed parameters the body of an operation. If the function can fail, its first parameter
 /// must be the [`Context`].
@@ -225,9 +225,7 @@ pub fn at_least_one(cx: &Context<'_>, argument: usize, count: usize) -> Result<(
 
 /// Checks that every item of the list, which is the last argument, is of one kind.
 pub fn all_of_kind(cx: &Context<'_>, kind: Kind, list: &List) -> Result<()> {
-    // The items of a packed list are all alike, so its first speaks for the rest.
-    let telling = if let Items::Values(_) = list.items() { list.len() } else { 1 };
-    let Some(index) = list.iter().take(telling).position(|item| item.kind() != kind) else { return Ok(()) };
+    let Some(index) = list.kinds().position(|found| found != kind) else { return Ok(()) };
     let error = cx.refuse_item(cx.last(), &format!("every item to be {}", kind.noun()), list, index);
     Err(match (kind, list.at(index)) {
         (Kind::Number, Value::Card(_)) => error.help("`map rank` turns playing cards into numbers"),

@@ -62,8 +62,7 @@ impl Matcher {
         }
         super::arguments::comparable(cx, 0, &wanted)?;
         let like = Like::new(wanted.clone());
-        let telling = if let Items::Values(_) = items.items() { items.len() } else { 1 };
-        let kinds = || items.iter().take(telling).map(|item| item.kind()).filter(|&kind| kind != Kind::None);
+        let kinds = || items.kinds().filter(|&kind| kind != Kind::None);
         match kinds().next() {
             Some(kind) if !kinds().any(|kind| like.fits(kind)) => Err(never_matches(cx, &wanted, kind)),
             _ => Ok(Matcher::Like(like)),

@@ -78,8 +78,7 @@ fn join(cx: &mut Context<'_>, separator: Text, list: List) -> Result<String> {
 }
 
 fn text(cx: &mut Context<'_>, value: Value) -> Result<String> {
-    let mut text = String::new();
-    value.append_to(&mut text, cx.budget).map(|()| text)
+    value.printed(cx.budget)
 }
 
 fn number(cx: &mut Context<'_>, text: Text) -> Result<Value> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::{Footprint, Value};
+use super::{Footprint, Kind, Value};
 use crate::core::cards::Card;
 use crate::error::Result;
 use crate::limits::Budget;
@@ -173,6 +173,12 @@ impl List {
     #[inline]
     pub(super) fn footprint(&self) -> Footprint {
         self.0.footprint
+    }
+
+    /// The kinds of the items, in order. Those of a packed list are all alike, so its first speaks for the rest.
+    pub fn kinds(&self) -> impl Iterator<Item = Kind> {
+        let telling = if let Items::Values(_) = self.items() { self.len() } else { 1 };
+        self.iter().take(telling).map(|item| item.kind())
     }
 
     pub fn holds_function(&self) -> bool {

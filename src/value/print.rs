@@ -149,6 +149,12 @@ impl Value {
         budget.reserve(range_items(self), size_of::<i64>())
     }
 
+    /// The value as a script prints it, within the memory limit.
+    pub fn printed(&self, budget: &Budget) -> Result<String> {
+        let mut text = String::new();
+        self.append_to(&mut text, budget).map(|()| text)
+    }
+
     /// Adds the value to a text, as a script prints it, within the memory limit.
     pub fn append_to(&self, text: &mut String, budget: &Budget) -> Result<()> {
         self.check_printable(budget)?;
