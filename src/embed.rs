@@ -3,19 +3,24 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use crate::chance::random_seed;
 use crate::frontend::{Event, Frontend, cannot_read, cannot_write};
 use crate::limits::{Budget, Limits};
-use crate::report::Report;
+use crate::present::report::Report;
+use crate::present::text::{self, WIDTH};
 use crate::session::{self, Script};
+use crate::source::Sources;
+use crate::timer::Timer;
 use crate::value::print::{plain_card, write_bare};
-use crate::{display, error, value};
-
-const WIDTH: usize = 80;
+use crate::{error, value};
 
 /// Runs scripts, and keeps the names that they define. A script that fails defines nothing.
 ///
 /// A session and its values stay on the thread that made them. It needs little of that thread's stack.
-pub struct Session(pub(crate) session::Session);
+pub struct Session {
+    pub(crate) inner: session::Session,
+    seed: Option<u64>,
+}
 
 impl Session {
     /// A session with the default [`Limits`] and a random seed.
@@ -25,12 +30,13 @@ impl Session {
 
     /// A session with other limits.
     pub fn with_limits(limits: Limits) -> Session {
-        Session(session::Session::new(limits))
+        Session { inner: session::Session::new(limits), seed: None }
     }
 
     /// Makes the random choices from here on repeatable, within one release of this crate.
     pub fn set_seed(&mut self, seed: u64) {
-        self.0.set_seed(seed);
+        self.seed = Some(seed);
+        self.inner.set_seed(seed);
     }
 
     /// Runs source with no output and no files, and gives the value of its last statement: `none`, unless that is an
@@ -40,7 +46,8 @@ impl Session {
     ///
     /// Whatever stops the script: a mistake in it, a failed `expect` or `prove`, or a limit.
     pub fn eval(&mut self, source: &str) -> Result<Value, Error> {
-        self.run_on(Script::new("<input>", source), &mut Hosted(None))
+        let last = self.attempt(|session| session.run(Script::new("<input>", source), &mut Hosted(None)))?;
+        Ok(Value(last.unwrap_or_default()))
     }
 
     /// As [`Session::eval`], but what the `trick` command would print goes to a host, which may also supply files.
@@ -50,15 +57,28 @@ impl Session {
     ///
     /// As for [`Session::eval`], and any failure of the host.
     pub fn run(&mut self, name: &str, source: &str, host: &mut dyn Host) -> Result<Value, Error> {
-        self.run_on(Script { path: Some(name.into()), ..Script::new(name, source) }, &mut Hosted(Some(host)))
+        let last = self.attempt(|session| session.run(Script::in_file(name, source), &mut Hosted(Some(host))))?;
+        Ok(Value(last.unwrap_or_default()))
     }
 
-    fn run_on(&mut self, script: Script<'_>, frontend: &mut Hosted<'_>) -> Result<Value, Error> {
-        self.0.budget.stop.lower();
-        match self.0.run(script, frontend) {
-            Ok(last) => Ok(Value(last.unwrap_or_default())),
-            Err(error) => Err(Error(Box::new(Report::new(&error, &self.0.sources)))),
+    /// Does some work under the timer and, unless a seed has been set, with a fresh one.
+    pub(crate) fn attempt<T>(
+        &mut self,
+        work: impl FnOnce(&mut session::Session) -> error::Result<T>,
+    ) -> Result<T, Error> {
+        let seed = self.seed.unwrap_or_else(random_seed);
+        if self.seed.is_none() {
+            self.inner.set_seed(seed);
         }
+        self.inner.budget.stop.lower();
+        let choices = self.inner.chance.choices_made();
+        let _timer = Timer::start(&self.inner.budget);
+        work(&mut self.inner).map_err(|mut error| {
+            if self.inner.chance.choices_made() > choices {
+                error = error.note(format!("This run made random choices, from seed {seed}."));
+            }
+            Error::new(&error, &self.inner.sources)
+        })
     }
 }
 
@@ -110,21 +130,18 @@ impl Host for String {
     }
 }
 
-fn files_are_off() -> io::Error {
+pub(crate) fn files_are_off() -> io::Error {
     io::Error::new(io::ErrorKind::PermissionDenied, "files are turned off")
 }
 
-struct Hosted<'a>(Option<&'a mut dyn Host>);
+pub(crate) struct Hosted<'a>(pub Option<&'a mut dyn Host>);
 
 impl Frontend for Hosted<'_> {
     fn show(&mut self, event: Event<'_>, budget: &Budget) -> error::Result<()> {
         let Some(host) = &mut self.0 else { return Ok(()) };
         let shown = match event {
-            Event::Result(value, _) | Event::Print(value) => host.print(&value.printed(budget)?),
-            Event::Chart(weights) => host.print(&display::chart(weights, WIDTH, budget)?),
-            Event::Proved { covered, dropped } => host.print(&display::proved(covered, dropped)),
             Event::Note(note) => host.note(note),
-            Event::Trace(_) => Ok(()),
+            _ => text::printed(event, WIDTH, budget)?.map_or(Ok(()), |text| host.print(&text)),
         };
         shown.map_err(|cause| cannot_write(&cause))
     }
@@ -137,7 +154,7 @@ impl Frontend for Hosted<'_> {
 
 /// A value of the language. It displays as a script would print it.
 #[derive(Clone)]
-pub struct Value(value::Value);
+pub struct Value(pub(crate) value::Value);
 
 impl Value {
     /// Whether this is `none`.
@@ -194,6 +211,10 @@ impl fmt::Debug for Value {
 pub struct Error(Box<Report>);
 
 impl Error {
+    pub(crate) fn new(error: &error::Error, sources: &Sources) -> Error {
+        Error(Box::new(Report::new(error, sources)))
+    }
+
     /// The kind of error, such as `trick::unknown_name`. Codes are stable, and wording is not.
     pub fn code(&self) -> &str {
         self.0.code.name()

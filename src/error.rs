@@ -6,6 +6,7 @@
 use std::borrow::Cow;
 
 use crate::source::Span;
+use crate::wording::suggestion;
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -30,10 +31,6 @@ pub enum Code {
     Output,
     Limit,
     Interrupted,
-    /// Not a fault: `given` is leaving a case, and the form around it will catch this.
-    Dropped,
-    /// Not a fault: a merge is growing large, and the proof around it should look for a quick failure first.
-    Postponed,
 }
 
 impl Code {
@@ -49,7 +46,7 @@ impl Code {
             Code::Pattern => "trick::pattern",
             Code::Expect => "trick::expect",
             Code::Disproved => "trick::disproved",
-            Code::Chance | Code::Dropped | Code::Postponed => "trick::chance",
+            Code::Chance => "trick::chance",
             Code::File => "trick::file",
             Code::Data => "trick::data",
             Code::Output => "trick::output",
@@ -128,7 +125,7 @@ impl Error {
 
     /// Underlines the span, unless something nearer the cause is underlined already.
     pub fn or_at(self, span: Span) -> Error {
-        if self.labels.is_empty() && self.code != Code::Dropped { self.at(span) } else { self }
+        if self.labels.is_empty() { self.at(span) } else { self }
     }
 
     pub fn label(mut self, span: Span, text: impl Into<String>) -> Error {
@@ -147,18 +144,9 @@ impl Error {
     }
 
     /// Replaces the help with a suggestion, if known names are near the one that was written, or start with it.
-    pub fn suggest<'a>(self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
-        let known = Vec::from_iter(known);
-        let mut longer = Vec::from_iter(
-            known.iter().copied().filter(|name| written.len() > 2 && name.len() <= 64 && name.starts_with(written)),
-        );
-        longer.sort_unstable();
-        longer.dedup();
-        match nearest(written, known) {
-            Some(name) if longer.is_empty() || longer.contains(&name) => self.help(format!("did you mean `{name}`?")),
-            _ if longer.is_empty() => self,
-            _ => self.help(format!("did you mean `{}`?", longer[..longer.len().min(4)].join("` or `"))),
-        }
+    pub fn suggest<'a>(mut self, written: &str, known: impl IntoIterator<Item = &'a str>) -> Error {
+        self.help = suggestion(written, known).map(Cow::from).or(self.help.take());
+        self
     }
 
     pub fn blame(mut self, argument: usize, value: String) -> Error {
@@ -183,41 +171,5 @@ impl std::ops::Deref for Error {
 impl std::ops::DerefMut for Error {
     fn deref_mut(&mut self) -> &mut Details {
         &mut self.0
-    }
-}
-
-/// The known name that was most likely meant, allowing about one slip of the fingers in three letters.
-pub fn nearest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if written.len() > 64 {
-        return None;
-    }
-    let written = written.to_lowercase();
-    let allowed = written.chars().count() / 3;
-    let plausible = known.into_iter().filter(|name| name.len() <= 64);
-    let distances = plausible.map(|name| (strsim::osa_distance(&written, &name.to_lowercase()), name));
-    distances.filter(|&(distance, _)| distance <= allowed).min().map(|(_, name)| name)
-}
-
-/// A count and its noun, such as "1 card" or "2,048 cards".
-pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
-    let count = grouped(count);
-    let plural = if count == "1" { "" } else { "s" };
-    format!("{count} {noun}{plural}")
-}
-
-/// A count with commas between the thousands.
-pub fn grouped(count: impl std::fmt::Display) -> String {
-    let mut digits = count.to_string();
-    for place in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(place, ',');
-    }
-    digits
-}
-
-/// The start of a text that may be too long for a message.
-pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
-    match text.char_indices().nth(most) {
-        Some((end, _)) => format!("{}…", &text[..end]).into(),
-        None => text.into(),
     }
 }

@@ -2,9 +2,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::error::{Code, Error, Result, clipped};
+use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
 use crate::value::{Value, Weights};
+use crate::wording::clipped;
 
 #[derive(Clone, Copy)]
 pub enum Event<'a> {
@@ -27,23 +28,29 @@ pub enum Origin {
     Simulate,
 }
 
-/// One line of `--trace`.
+/// One line of a trace.
 #[derive(Clone, Copy)]
 pub struct Trace<'a> {
-    pub step: Step<'a>,
+    pub step: Step,
     /// The source of the stage or choice, on one line.
     pub label: &'a str,
     /// The width of the longest label in this pipeline.
     pub label_width: usize,
     /// How many pipelines this one is inside of.
     pub depth: usize,
+    /// The deck that a stage was given.
+    pub before: Option<&'a Value>,
     pub value: &'a Value,
 }
 
-#[derive(Clone, Copy)]
-pub enum Step<'a> {
+/// What a line of a trace shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    /// The deck that a pipeline starts with.
     Start,
-    Stage { before: &'a Value },
+    /// A stage after a `|`.
+    Stage,
+    /// A choice.
     Choice,
 }
 

@@ -25,33 +25,33 @@
 //! The three exercises that the language grew from are also here as plain functions: [`enchantments`], [`spellbound`]
 //! and [`bomb`].
 
-// Help, traces and the like are declared with the language, but only the command reads them.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
-
 mod chance;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod core;
-mod display;
 mod embed;
 mod error;
 mod eval;
+mod flow;
 mod frontend;
-#[cfg(feature = "cli")]
-mod help;
 mod limits;
 mod load;
 mod ops;
+mod present;
 #[cfg(feature = "cli")]
 mod repl;
-mod report;
 mod resolve;
 mod session;
 mod source;
 mod spelling;
 mod syntax;
+#[cfg(feature = "cli")]
+mod terminal;
+mod timer;
+pub mod unstable;
 mod value;
+mod wording;
 
 pub use crate::core::{bomb, enchantments, spellbound};
 pub use crate::embed::{Error, Host, Session, Value};

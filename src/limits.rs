@@ -4,10 +4,11 @@
 //! outgrow its input [reserves](Budget::reserve) first. Each new list, map or closure is [admitted](Budget::admit).
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::time::Duration;
 
-use crate::error::{Code, Error, Result, grouped};
+use crate::error::{Code, Error, Result};
+use crate::wording::grouped;
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 pub const MAX_NESTING: usize = 256;
@@ -74,34 +75,48 @@ impl StopFlag {
     }
 }
 
-/// How far the current search has come, for another thread to show.
-#[derive(Debug, Default)]
+/// How far the current search has come.
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Progress {
-    pub done: AtomicU64,
-    /// Zero where the total is unknown.
-    pub total: AtomicU64,
+    /// The cases, trials or decks so far.
+    pub done: u64,
+    /// How many there will be, if that is known.
+    pub total: Option<u64>,
 }
 
-impl Progress {
-    pub fn set(&self, done: u64, total: Option<u64>) {
-        self.done.store(done, Relaxed);
-        self.total.store(total.unwrap_or(0), Relaxed);
-    }
+/// What the host's users call its settings, so that an error can say which to change.
+#[derive(Clone, Copy, Debug)]
+pub struct SettingNames {
+    pub max_memory: &'static str,
+    pub max_cases: &'static str,
+    pub timeout: &'static str,
+    pub trace: &'static str,
 }
 
 /// The limits as running code meets them.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Budget {
     pub limits: Limits,
     pub stop: Arc<StopFlag>,
-    pub progress: Arc<Progress>,
+    pub names: SettingNames,
+    pub on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
     /// The bytes that the whole process holds. Only the binary can count them; for a library this gives zero.
     pub memory_in_use: fn() -> u64,
 }
 
 impl Budget {
     pub fn new(limits: Limits) -> Budget {
-        Budget { limits, stop: Arc::default(), progress: Arc::default(), memory_in_use: || 0 }
+        let names = SettingNames {
+            max_memory: "`max_memory`",
+            max_cases: "`max_cases`",
+            timeout: "`timeout`",
+            trace: "a trace",
+        };
+        Budget { limits, stop: Arc::default(), names, on_progress: Arc::new(drop), memory_in_use: || 0 }
+    }
+
+    pub fn report_progress(&self, done: u64, total: Option<u64>) {
+        (self.on_progress)(Progress { done, total });
     }
 
     #[inline]
@@ -112,8 +127,8 @@ impl Budget {
     #[cold]
     pub fn stopped(&self) -> Error {
         match self.stop.reason() {
-            Some(Stop::Memory) => out_of_memory(self.limits.max_memory),
-            Some(Stop::Timeout) => out_of_time(self.limits.timeout.unwrap_or_default()),
+            Some(Stop::Memory) => self.out_of_memory(),
+            Some(Stop::Timeout) => self.out_of_time(),
             Some(Stop::Interrupt) | None => Code::Interrupted.error("interrupted"),
         }
     }
@@ -126,7 +141,7 @@ impl Budget {
         // No allocation can be larger than `isize::MAX`, whatever the limit says.
         let limit = self.limits.max_memory.min(isize::MAX as u64);
         if bytes >= WORTH_ASKING && bytes.saturating_add((self.memory_in_use)()) > limit {
-            return Err(out_of_memory(self.limits.max_memory));
+            return Err(self.out_of_memory());
         }
         Ok(())
     }
@@ -140,9 +155,22 @@ impl Budget {
     #[cold]
     fn not_admitted(&self, depth: usize) -> Error {
         if depth <= MAX_NESTING {
-            return out_of_memory(self.limits.max_memory);
+            return self.out_of_memory();
         }
         too_deep("this value").help("lists, maps and functions that hold one another all count as nesting")
+    }
+
+    #[cold]
+    pub fn out_of_memory(&self) -> Error {
+        Code::Limit
+            .error(format!("this needs more than the memory limit of {}", in_units(self.limits.max_memory)))
+            .help(format!("work with less at once, or raise the limit with {}", self.names.max_memory))
+    }
+
+    pub fn out_of_time(&self) -> Error {
+        let seconds = self.limits.timeout.unwrap_or_default().as_secs_f64();
+        let error = Code::Limit.error(format!("this ran past the time limit of {seconds} s"));
+        error.help(format!("allow more time with {}", self.names.timeout))
     }
 }
 
@@ -161,20 +189,6 @@ pub fn too_many_digits() -> Error {
 #[cold]
 pub fn too_large_a_file(name: &str) -> Error {
     Code::Limit.error(format!("{name} is past the limit of {} for one file", in_units(MAX_FILE_BYTES as u64)))
-}
-
-#[cold]
-pub fn out_of_memory(limit: u64) -> Error {
-    Code::Limit
-        .error(format!("this needs more than the memory limit of {}", in_units(limit)))
-        .help("work with less at once, or raise the limit with `--max-memory`")
-}
-
-#[cold]
-pub fn out_of_time(limit: Duration) -> Error {
-    Code::Limit
-        .error(format!("this ran past the time limit of {} s", limit.as_secs_f64()))
-        .help("allow more time with `--timeout`")
 }
 
 fn in_units(bytes: u64) -> String {

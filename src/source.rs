@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use crate::error::{Code, Result};
-
 /// A range of bytes in a session's [`Sources`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -15,6 +13,11 @@ impl Span {
     /// From the start of this span to the end of a later one.
     pub fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
+    }
+
+    /// The span as a range of a text that starts at offset zero.
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
     }
 }
 
@@ -40,14 +43,15 @@ pub struct Sources {
 }
 
 impl Sources {
-    pub fn add(&mut self, name: &str, text: String) -> Result<&Source> {
+    /// Gives `None` if the offsets have run out.
+    pub fn add(&mut self, name: &str, text: String) -> Option<&Source> {
         // A gap of one byte keeps the end of one source apart from the start of the next.
         let start = self.all.last().map_or(0, |last| last.start as usize + last.text.len() + 1);
         if start.saturating_add(text.len()) >= u32::MAX as usize {
-            return Err(Code::Limit.error("this session has reached the limit of 4 GiB of source"));
+            return None;
         }
         self.all.push(Source { name: name.to_owned(), text, start: start as u32 });
-        Ok(&self.all[self.all.len() - 1])
+        self.all.last()
     }
 
     pub fn containing(&self, span: Span) -> &Source {
@@ -65,10 +69,4 @@ pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..offset];
     let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
     (before.bytes().filter(|&byte| byte == b'\n').count() + 1, before[line_start..].chars().count() + 1)
-}
-
-/// Source text on one line, with each run of white space made one space, and cut short if it is long.
-pub fn one_line(text: &str, most: usize) -> String {
-    let words: Vec<&str> = text.split_whitespace().take(most).collect();
-    crate::error::clipped(&words.join(" "), most).into_owned()
 }

@@ -4,8 +4,8 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::error::nearest;
 use crate::value::{Items, Text, Value};
+use crate::wording::nearest;
 
 /// Past this many names or texts, the script is no question about a deck, and comparing them all would be slow.
 const MOST: usize = 2000;

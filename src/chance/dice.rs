@@ -30,6 +30,11 @@ pub trait Dice {
     }
 }
 
+/// The standard library's hasher is keyed by the system's randomness. A short seed is easy to type back in.
+pub fn random_seed() -> u64 {
+    std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), 0) % 1_000_000_000_000
+}
+
 #[derive(Clone)]
 pub struct Random(Xoroshiro128PlusPlus);
 
@@ -55,5 +60,36 @@ impl Dice for Random {
                 return (scaled >> 64) as u64;
             }
         }
+    }
+}
+
+/// Dice that go through every sequence of rolls, one sequence for each run of the code that rolls them.
+#[cfg(test)]
+#[derive(Default)]
+pub struct EveryRoll {
+    /// Each roll of this run, and its bound.
+    rolls: Vec<(u64, u64)>,
+    next: usize,
+}
+
+#[cfg(test)]
+impl EveryRoll {
+    pub fn chance(&self) -> dashu_ratio::RBig {
+        self.rolls.iter().fold(dashu_ratio::RBig::ONE, |chance, &(_, bound)| chance / UBig::from(bound))
+    }
+
+    pub fn advance(&mut self) -> bool {
+        self.next = 0;
+        while self.rolls.pop_if(|(roll, bound)| *roll + 1 == *bound).is_some() {}
+        self.rolls.last_mut().map(|(roll, _)| *roll += 1).is_some()
+    }
+}
+
+#[cfg(test)]
+impl Dice for EveryRoll {
+    fn below(&mut self, bound: u64) -> u64 {
+        self.rolls.extend((self.next == self.rolls.len()).then_some((0, bound)));
+        self.next += 1;
+        self.rolls[self.next - 1].0
     }
 }

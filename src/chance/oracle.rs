@@ -1,52 +1,50 @@
 //! The tests' oracle: a search too plain to be wrong.
 //!
-//! It runs each choice's *sampler* and tries every roll of its dice in turn. So it shares no cursor, tape, journal,
-//! merging or thread with the real search, and where the two agree the samplers are exactly right as well.
+//! It runs each choice's *sampler*, tries every roll of its dice in turn, and adds up plain fractions. So it shares no
+//! cursor, stack, memo, tally or thread with the real search, and where the two agree the samplers are right as well.
 
-use super::choices::Weight;
-use super::dice::Dice;
-use super::forms::{Findings, check_outcome, conclude};
-use super::tally::Tally;
-use super::{Form, Player, Rules, Scene, Source};
-use crate::error::Result;
-use crate::value::Value;
+use std::collections::BTreeMap;
 
-#[derive(Default)]
-pub struct Oracle {
-    /// Each roll of this case, and its bound.
-    rolls: Vec<(u64, u64)>,
-    next: usize,
-}
+use dashu_ratio::RBig;
 
-impl Dice for Oracle {
-    fn below(&mut self, bound: u64) -> u64 {
-        if self.next == self.rolls.len() {
-            self.rolls.push((0, bound));
-        }
-        self.next += 1;
-        self.rolls[self.next - 1].0
-    }
-}
+use super::context::{Body, ChoiceContext, ChoiceSource};
+use super::dice::EveryRoll;
+use super::messages;
+use super::plan::{Findings, Form, Plan};
+use crate::error::{Code, Result};
+use crate::flow::Exit;
+use crate::value::{Map, Value};
 
-pub(super) fn survey(player: &mut dyn Player, form: Form, rules: Rules) -> Result<Findings> {
-    let (mut rolls, mut tally, mut covered) = (Vec::new(), Tally::default(), 0);
+pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> Result<Findings> {
+    let budget = body.budget().clone();
+    let mut context = ChoiceContext::new(ChoiceSource::Oracle(EveryRoll::default()), rules);
+    // Of outcomes that are equal but for the order of a map, the least stands for all.
+    let mut outcomes: BTreeMap<Value, (Value, RBig)> = BTreeMap::new();
+    let mut errors = Vec::new();
     loop {
-        let mut scene = Scene::new(Source::Oracle(Oracle { rolls, next: 0 }), rules);
-        let outcome = scene.play(player, &Value::None)?;
-        let Source::Oracle(oracle) = scene.source else { unreachable!("a scene keeps its source") };
-        rolls = oracle.rolls;
-        if let Some(outcome) = outcome {
-            check_outcome(&outcome)?;
-            let out_of = rolls.iter().map(|&(_, bound)| dashu_int::UBig::from(bound)).product();
-            tally.add(outcome, &Weight { out_of, ..Weight::CERTAIN }, || (), player.budget())?;
-            covered += 1;
+        let result = context.run_case(body, &Value::None);
+        let ChoiceSource::Oracle(rolls) = &mut context.source else { unreachable!("a context keeps its source") };
+        match result {
+            Ok(outcome) if outcome.footprint().holds_function() => errors.push(messages::function_as_outcome()),
+            Ok(outcome) => {
+                let (least, total) = outcomes.entry(outcome.clone()).or_insert((outcome.clone(), RBig::ZERO));
+                *least = std::cmp::min_by(least.clone(), outcome, Value::strict_cmp);
+                *total += rolls.chance();
+            }
+            Err(Exit::Failed(error)) if error.code == Code::Limit => return Err(error),
+            Err(Exit::Failed(error)) => errors.push(error),
+            Err(Exit::LeaveCase) => {}
         }
-        let most = player.budget().limits.max_cases;
-        player.chance().count_case(most)?;
-        while rolls.pop_if(|(roll, bound)| *roll + 1 == *bound).is_some() {}
-        match rolls.last_mut() {
-            Some((roll, _)) => *roll += 1,
-            None => return Ok(Findings { value: conclude(form, covered, tally)?, covered, dropped: 0 }),
+        body.chance().count_case(&budget)?;
+        if !rolls.advance() {
+            break;
         }
     }
+    errors.extend((errors.is_empty() && outcomes.is_empty()).then(|| messages::all_dropped("case", form.name())));
+    body.chance().oracle_errors.get_or_insert_default().extend(errors.iter().map(|error| error.message.clone()));
+    errors.into_iter().next().map_or(Ok(()), Err)?;
+    let kept = outcomes.values().fold(RBig::ZERO, |kept, (_, chance)| kept + chance);
+    let odds = outcomes.into_values().map(|(outcome, chance)| Ok((outcome, Value::number(chance / &kept)?)));
+    let value = if form == Form::Prove { Value::True } else { odds.collect::<Result<Map>>()?.into() };
+    Ok(Findings { value, covered: 0, dropped: 0 })
 }

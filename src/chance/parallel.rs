@@ -1,4 +1,4 @@
-//! Shares the rest of a long survey among threads.
+//! Shares the rest of a long walk among threads.
 //!
 //! The cases that are left are cut into jobs, each a stretch of the walk between two paths. Every worker has its own
 //! copy of the body and takes jobs in order. Their reports are read in that order too, so the first failure, the
@@ -12,97 +12,118 @@ use std::time::{Duration, Instant};
 use dashu_int::UBig;
 
 use super::choices::Weight;
-use super::forms::{Failure, Plan};
-use super::survey::Survey;
-use super::tape::Path;
-use super::{Counts, Player, Site, Strategy};
+use super::context::Body;
+use super::picks::Site;
+use super::plan::Plan;
+use super::stack::{Counts, Path};
+use super::walk::{CaseWalk, Cases, Halt};
 use crate::limits::{Budget, STACK_BYTES, Stop};
 use crate::value::{Portable, Value};
 
 const JOBS: u128 = 512;
 
-/// A body, and all that it reads, in a form that threads can share.
-pub trait Understudy: Sync {
-    /// Builds a player for the calling thread and lends it to `work`.
-    fn with_player(&self, budget: &Budget, work: &mut dyn FnMut(&mut dyn Player));
+/// Walks every case, and from time to time reports progress and considers handing the rest to threads.
+pub(super) fn walk_with_threads<C: Cases>(walk: &mut CaseWalk<C>, body: &mut dyn Body) -> Result<(), Halt> {
+    let mut scheduler = Scheduler::new(body);
+    let mut walked = 0;
+    let mut next_look = 1;
+    while !walk.finished {
+        walk.run_case(body)?;
+        walked += 1;
+        let widths = (walked == next_look).then(|| walk.cases.widths());
+        walk.advance()?;
+        if let Some(widths) = widths.filter(|_| !walk.finished) {
+            next_look += (walked / 8).clamp(1, 4096);
+            body.budget().report_progress(walked, total_of(&widths));
+            if let Some(elapsed) = scheduler.elapsed_if_due() {
+                finish_on_threads(walk, body, &widths, scheduler.threads, elapsed)?;
+            }
+        }
+    }
+    body.budget().report_progress(0, None);
+    Ok(())
+}
+
+/// The number of cases is known only if they have one choice.
+fn total_of(widths: &[u64]) -> Option<u64> {
+    if let [only] = *widths { Some(only) } else { None }
 }
 
 /// Decides when threads are worth their cost: each must copy the body's values and redo the work before its choices.
-pub(super) struct Handover {
+struct Scheduler {
     threads: usize,
     /// `None` where there is only one thread, which may be on a platform with no clock.
     started: Option<Instant>,
+    least_wait: Duration,
     due: Option<Duration>,
 }
 
-impl Handover {
-    pub fn new(player: &dyn Player) -> Handover {
+impl Scheduler {
+    fn new(body: &mut dyn Body) -> Scheduler {
         static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
-        let threads = player.budget().limits.threads.unwrap_or_else(|| *CORES).min(JOBS as usize);
-        Handover { threads, started: (threads > 1).then(Instant::now), due: None }
+        let threads = body.budget().limits.threads.unwrap_or_else(|| *CORES).min(JOBS as usize);
+        let started = (threads > 1).then(Instant::now);
+        Scheduler { threads, started, least_wait: body.chance().wait_for_threads, due: None }
     }
 
-    /// Finishes the survey on threads, if it is time to. `widths` are those of the last case's choices.
-    pub fn consider(
-        &mut self,
-        survey: &mut Survey,
-        player: &mut dyn Player,
-        widths: &[u64],
-        total: Option<u64>,
-    ) -> Result<(), Failure> {
-        let Some(elapsed) = self.started.map(|started| started.elapsed()) else { return Ok(()) };
-        let wait = match player.chance().strategy {
-            Strategy::Merged { wait } => wait,
-            #[cfg(test)]
-            Strategy::Plain => return Ok(()),
-        };
+    fn elapsed_if_due(&mut self) -> Option<Duration> {
+        let elapsed = self.started?.elapsed();
         // The first look comes after the first case, whose time is about what each worker will need to catch up.
-        if elapsed < *self.due.get_or_insert(if wait.is_zero() { wait } else { wait.max(elapsed * 2) }) {
-            return Ok(());
-        }
-        self.due = Some(elapsed * 2);
-
-        let budget = player.budget().clone();
-        let spare = budget.limits.max_memory / 2;
-        let threads = self.threads.min((spare / (budget.memory_in_use)().max(1)).try_into().unwrap_or(usize::MAX));
-        let starts = job_starts(survey.path(), widths);
-        let (counts, widest) = (player.chance().counts, player.chance().widest);
-        // Copying runs at about a byte a nanosecond, and should not take longer than the search has so far.
-        let most_bytes = (spare / (threads as u64 + 1)).min(elapsed.as_nanos() as u64 + (1 << 20));
-        let Some(understudy) = player.understudy(most_bytes).filter(|_| threads > 1 && starts.len() > 1) else {
-            return Ok(());
-        };
-        let Ok(pool) = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build() else {
-            return Ok(());
-        };
-        let crew = Crew::new(survey.plan, starts, threads, &budget);
-        let mut ledger = Ledger { survey, counts, widest, total, failure: None };
-        pool.in_place_scope(|scope| {
-            let (sender, reports) = mpsc::channel();
-            for worker in &crew.workers {
-                let (crew, understudy, sender) = (&crew, &*understudy, sender.clone());
-                scope.spawn(move |_| {
-                    understudy.with_player(&worker.budget, &mut |player| crew.work(worker, player, &sender))
-                });
-            }
-            drop(sender);
-            crew.supervise(&reports, &mut ledger, &budget);
-        });
-        drop(understudy);
-
-        let Ledger { counts, widest, failure, .. } = ledger;
-        survey.finished = true;
-        (player.chance().counts, player.chance().widest) = (counts, widest);
-        budget.poll()?;
-        // One thread would have come to the limit before any failure past it.
-        failure.filter(|_| counts.run <= budget.limits.max_cases).map_or(Ok(()), Err)
+        let first_wait = if self.least_wait.is_zero() { Duration::ZERO } else { self.least_wait.max(elapsed * 2) };
+        (elapsed >= *self.due.get_or_insert(first_wait)).then(|| {
+            self.due = Some(elapsed * 2);
+            elapsed
+        })
     }
+}
+
+/// Does nothing if there is no room for copies of the body, or no thread will start. `widths` are the last case's.
+fn finish_on_threads<C: Cases>(
+    walk: &mut CaseWalk<C>,
+    body: &mut dyn Body,
+    widths: &[u64],
+    threads: usize,
+    elapsed: Duration,
+) -> Result<(), Halt> {
+    let budget = body.budget().clone();
+    let spare = budget.limits.max_memory / 2;
+    let threads = threads.min((spare / (budget.memory_in_use)().max(1)).try_into().unwrap_or(usize::MAX));
+    let starts = job_starts(walk.cases.path().collect(), widths);
+    let chance = body.chance();
+    let mut totals = Totals { counts: chance.counts, widest: chance.widest, halt: None, walk, budget: &budget };
+    // Copying runs at about a byte a nanosecond, and should not take longer than the search has so far.
+    let most_bytes = (spare / (threads as u64 + 1)).min(elapsed.as_nanos() as u64 + (1 << 20));
+    let Some(sendable) = body.sendable(most_bytes).filter(|_| threads > 1 && starts.len() > 1) else { return Ok(()) };
+    let workers = Workers::new(totals.walk.plan, starts, threads, &budget);
+    std::thread::scope(|scope| {
+        let (sender, reports) = mpsc::channel();
+        for worker in &workers.each {
+            let sender = sender.clone();
+            let work = || {
+                let sender = sender;
+                sendable.with_body(&worker.budget, &mut |body| workers.work::<C>(worker, body, &sender));
+            };
+            // Any one worker will take every job that the others do not.
+            totals.walk.finished |=
+                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).is_ok();
+        }
+        drop(sender);
+        workers.supervise(&reports, &mut totals, total_of(widths));
+    });
+    drop(sendable);
+
+    body.chance().counts = totals.counts;
+    body.chance().widest = totals.widest;
+    budget.poll()?;
+    // One thread would have come to the limit before any failure past it.
+    totals.halt.filter(|_| totals.counts.run <= budget.limits.max_cases).map_or(Ok(()), Err)
 }
 
 /// Where each job starts: here, and then at even steps through a tree shaped like the last case. If the real tree
 /// has another shape the jobs are uneven, but they still cover every case once.
 fn job_starts(here: Path, widths: &[u64]) -> Vec<Path> {
-    let (mut leaves, mut depth) = (1, 0);
+    let mut leaves = 1;
+    let mut depth = 0;
     while leaves < JOBS && depth < widths.len() {
         leaves *= u128::from(widths[depth]);
         depth += 1;
@@ -112,7 +133,8 @@ fn job_starts(here: Path, widths: &[u64]) -> Vec<Path> {
         let mut leaf = leaves * job / JOBS;
         let mut path = vec![0; depth];
         for (index, &width) in path.iter_mut().zip(widths).rev() {
-            (*index, leaf) = ((leaf % u128::from(width)) as u64, leaf / u128::from(width));
+            *index = (leaf % u128::from(width)) as u64;
+            leaf /= u128::from(width);
         }
         while path.pop_if(|index| *index == 0).is_some() {}
         if starts.last() < Some(&path) {
@@ -122,10 +144,10 @@ fn job_starts(here: Path, widths: &[u64]) -> Vec<Path> {
     starts
 }
 
-struct Crew {
+struct Workers {
     plan: Plan,
     starts: Vec<Path>,
-    workers: Vec<Worker>,
+    each: Vec<Worker>,
     next_job: AtomicUsize,
     /// Jobs from this one on no longer matter, because an earlier one has failed.
     unwanted_from: AtomicUsize,
@@ -139,7 +161,7 @@ struct Worker {
     job: AtomicUsize,
 }
 
-enum Report {
+enum Message {
     Job(usize, JobReport),
     /// All the outcomes of one worker's jobs, each with its ways, and their denominator.
     Outcomes(Vec<(Portable, UBig)>, UBig),
@@ -149,27 +171,27 @@ struct JobReport {
     counts: Counts,
     covered: u64,
     widest: Option<(u64, Site)>,
-    failure: Option<Failure>,
+    halt: Option<Halt>,
 }
 
 /// What the jobs have added up to.
-struct Ledger<'a> {
-    survey: &'a mut Survey,
+struct Totals<'a, C> {
+    walk: &'a mut CaseWalk<C>,
+    budget: &'a Budget,
     counts: Counts,
     widest: Option<(u64, Site)>,
-    total: Option<u64>,
-    failure: Option<Failure>,
+    halt: Option<Halt>,
 }
 
-impl Crew {
-    fn new(plan: Plan, starts: Vec<Path>, threads: usize, budget: &Budget) -> Crew {
+impl Workers {
+    fn new(plan: Plan, starts: Vec<Path>, threads: usize, budget: &Budget) -> Workers {
         let worker = |_| Worker {
-            budget: Budget { stop: Arc::default(), progress: Arc::default(), ..budget.clone() },
+            budget: Budget { stop: Arc::default(), on_progress: Arc::new(drop), ..budget.clone() },
             job: AtomicUsize::new(0),
         };
-        Crew {
+        Workers {
             plan,
-            workers: (0..threads.min(starts.len())).map(worker).collect(),
+            each: (0..threads.min(starts.len())).map(worker).collect(),
             next_job: AtomicUsize::new(0),
             unwanted_from: AtomicUsize::new(starts.len()),
             cases_run: AtomicU64::new(0),
@@ -177,85 +199,84 @@ impl Crew {
         }
     }
 
-    fn work(&self, worker: &Worker, player: &mut dyn Player, reports: &mpsc::Sender<Report>) {
-        let mut survey = Survey::new(self.plan, worker.budget.clone());
+    fn work<C: Cases>(&self, worker: &Worker, body: &mut dyn Body, reports: &mpsc::Sender<Message>) {
+        let mut walk = CaseWalk::<C>::new(self.plan, worker.budget.clone());
         loop {
             let job = self.next_job.fetch_add(1, SeqCst);
             worker.job.store(job, SeqCst);
             if job >= self.unwanted_from.load(SeqCst) {
                 break;
             }
-            let sought = survey.seek(player, &self.starts[job]);
+            let sought = walk.seek(body, &self.starts[job]);
             let run_before = self.cases_run.load(SeqCst);
-            player.chance().counts = Counts { run: run_before, dropped: 0 };
-            let end = self.starts.get(job + 1).map(Vec::as_slice);
-            let failure = sought.map_err(Failure::from).and_then(|()| survey.walk(player, end)).err();
-            if failure.is_some() {
+            body.chance().counts = Counts { run: run_before, dropped: 0 };
+            let halt = sought.map_err(Halt::from).and_then(|()| walk.walk(body, self.starts.get(job + 1))).err();
+            if halt.is_some() {
                 self.unwanted_from.fetch_min(job + 1, SeqCst);
             }
-            let chance = player.chance();
+            let chance = body.chance();
             let counts = Counts { run: chance.counts.run.saturating_sub(run_before), ..chance.counts };
-            let report =
-                JobReport { counts, covered: std::mem::take(&mut survey.covered), widest: chance.widest, failure };
+            let report = JobReport { counts, covered: std::mem::take(&mut walk.covered), widest: chance.widest, halt };
             // The supervisor listens until every worker has gone, so sending cannot fail.
-            let _ = reports.send(Report::Job(job, report));
+            let _ = reports.send(Message::Job(job, report));
         }
         if self.unwanted_from.load(SeqCst) == self.starts.len() {
-            let out_of = survey.tally.out_of.clone();
-            let outcomes = survey.tally.into_outcomes().map(|(outcome, ways, ())| ((&outcome).into(), ways));
-            let _ = reports.send(Report::Outcomes(outcomes.collect(), out_of));
+            let out_of = walk.tally.out_of.clone();
+            let outcomes = walk.tally.into_outcomes().map(|(outcome, ways, ())| ((&outcome).into(), ways));
+            let _ = reports.send(Message::Outcomes(outcomes.collect(), out_of));
         }
     }
 
-    fn supervise(&self, reports: &mpsc::Receiver<Report>, ledger: &mut Ledger<'_>, budget: &Budget) {
-        let (mut waiting, mut next) = (BTreeMap::new(), 0);
+    fn supervise<C>(&self, reports: &mpsc::Receiver<Message>, totals: &mut Totals<'_, C>, total: Option<u64>) {
+        let mut waiting = BTreeMap::new();
+        let mut next = 0;
         loop {
             match reports.recv_timeout(Duration::from_millis(20)) {
-                Ok(Report::Job(job, report)) => drop(waiting.insert(job, report)),
-                Ok(Report::Outcomes(outcomes, out_of)) => ledger.add_outcomes(outcomes, &out_of, budget),
+                Ok(Message::Job(job, report)) => drop(waiting.insert(job, report)),
+                Ok(Message::Outcomes(outcomes, out_of)) => totals.add_outcomes(outcomes, &out_of),
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
                 Err(mpsc::RecvTimeoutError::Disconnected) => return,
             }
-            while ledger.is_open(budget)
+            while totals.is_open()
                 && let Some(report) = waiting.remove(&next)
             {
-                ledger.add_job(report);
+                totals.add_job(report);
                 next += 1;
             }
-            self.cases_run.store(ledger.counts.run, SeqCst);
-            if !ledger.is_open(budget) || budget.stop.is_raised() {
+            self.cases_run.store(totals.counts.run, SeqCst);
+            if !totals.is_open() || totals.budget.stop.is_raised() {
                 self.unwanted_from.store(0, SeqCst);
             }
             let unwanted_from = self.unwanted_from.load(SeqCst);
-            for worker in self.workers.iter().filter(|worker| worker.job.load(SeqCst) >= unwanted_from) {
+            for worker in self.each.iter().filter(|worker| worker.job.load(SeqCst) >= unwanted_from) {
                 worker.budget.stop.raise(Stop::Interrupt);
             }
-            budget.progress.set(ledger.survey.covered + ledger.counts.dropped, ledger.total);
+            totals.budget.report_progress(totals.walk.covered + totals.counts.dropped, total);
         }
     }
 }
 
-impl Ledger<'_> {
+impl<C> Totals<'_, C> {
     /// Whether later jobs still count.
-    fn is_open(&self, budget: &Budget) -> bool {
-        self.failure.is_none() && self.counts.run <= budget.limits.max_cases
+    fn is_open(&self) -> bool {
+        self.halt.is_none() && self.counts.run <= self.budget.limits.max_cases
     }
 
     fn add_job(&mut self, report: JobReport) {
         self.counts.run += report.counts.run;
         self.counts.dropped += report.counts.dropped;
-        self.survey.covered += report.covered;
+        self.walk.covered += report.covered;
         if report.widest.map(|(count, _)| count) > self.widest.map(|(count, _)| count) {
             self.widest = report.widest;
         }
-        self.failure = report.failure;
+        self.halt = report.halt;
     }
 
-    fn add_outcomes(&mut self, outcomes: Vec<(Portable, UBig)>, out_of: &UBig, budget: &Budget) {
+    fn add_outcomes(&mut self, outcomes: Vec<(Portable, UBig)>, out_of: &UBig) {
         let added = outcomes.into_iter().try_for_each(|(outcome, ways)| {
-            budget.poll()?;
-            self.survey.tally.add(Value::from(&outcome), &Weight { ways, out_of: out_of.clone() }, || (), budget)
+            self.budget.poll()?;
+            self.walk.tally.add(Value::from(&outcome), &Weight { ways, out_of: out_of.clone() }, || (), self.budget)
         });
-        self.failure = self.failure.take().or(added.err().map(Failure::from));
+        self.halt = self.halt.take().or(added.err().map(Halt::from));
     }
 }

@@ -102,7 +102,7 @@ impl<T> Tally<T> {
     /// The outcomes in order, with their ways. Of equal outcomes, which differ only in the order of a map's entries,
     /// the least stands for all, so the result does not depend on which was found first.
     pub fn into_sorted(self) -> Vec<(Value, UBig)> {
-        let mut sorted = Vec::from_iter(self.into_outcomes().map(|(outcome, ways, _)| (outcome, ways)));
+        let mut sorted: Vec<_> = self.into_outcomes().map(|(outcome, ways, _)| (outcome, ways)).collect();
         sorted.sort_by(|(a, _), (b, _)| a.strict_cmp(b));
         sorted.dedup_by(|(later, later_ways), (kept, ways)| {
             let equal = later == kept;

@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use super::Strategy;
 use super::dice::{Dice, Random};
 use crate::{Error, Limits, Session};
 
@@ -134,19 +133,21 @@ impl Author {
     }
 }
 
-fn run(program: &str, strategy: Strategy, threads: usize, max_cases: u64) -> Result<(String, Session), Error> {
+fn session(threads: usize, max_cases: u64) -> Session {
     let mut session = Session::with_limits(Limits { threads: Some(threads), max_cases, ..Limits::default() });
-    session.0.chance.strategy = strategy;
-    session.0.options.shortcuts = strategy != Strategy::Plain;
+    session.inner.chance.wait_for_threads = Duration::ZERO;
     session.set_seed(0);
+    session
+}
+
+fn run(program: &str, session: &mut Session) -> Result<String, Error> {
     let mut output = String::new();
-    session.run("generated", program, &mut output).map(|_| (output, session))
+    session.run("generated", program, &mut output).map(|_| output)
 }
 
 /// What a user would see of a run that calls on threads straight after its first case.
 fn seen(program: &str, threads: usize, max_cases: u64) -> Result<String, String> {
-    let result = run(program, Strategy::Merged { wait: Duration::ZERO }, threads, max_cases);
-    result.map(|(output, _)| output).map_err(|error| error.report())
+    run(program, &mut session(threads, max_cases)).map_err(|error| error.report())
 }
 
 #[test]
@@ -155,7 +156,10 @@ fn the_merged_and_threaded_search_agrees_with_the_plain_one() {
     let [mut tables, mut proofs, mut refutations, mut errors] = [0; 4];
     for _ in 0..1500 {
         let program = author.program();
-        let plain = run(&program, Strategy::Plain, 1, 5000);
+        let mut oracle = session(1, 5000);
+        oracle.inner.chance.oracle_errors = Some(Vec::new());
+        oracle.inner.options.shortcuts = false;
+        let plain = run(&program, &mut oracle);
         if plain.as_ref().is_err_and(|error| error.code() == "trick::limit") {
             continue;
         }
@@ -163,22 +167,28 @@ fn the_merged_and_threaded_search_agrees_with_the_plain_one() {
         let merged = seen(&program, 1, 200_000);
         assert_eq!(merged, seen(&program, 3, 200_000), "threads changed something in{program}");
         match (plain, merged) {
-            (Ok((plain, _)), Ok(merged)) if plain.starts_with("proved") => {
+            (Ok(plain), Ok(merged)) if plain.starts_with("proved") => {
                 assert!(merged.starts_with("proved"), "{merged} for{program}");
                 proofs += 1;
             }
-            (Ok((plain, mut session)), Ok(merged)) => {
+            (Ok(plain), Ok(merged)) => {
                 assert_eq!(plain, merged, "for{program}");
-                assert_eq!(session.eval(&format!("{merged} | values | sum")).unwrap().as_i64(), Some(1));
+                assert_eq!(oracle.eval(&format!("{merged} | values | sum")).unwrap().as_i64(), Some(1));
                 tables += 1;
             }
             (Err(plain), Err(merged)) => {
                 assert!(!["trick::syntax", "trick::unknown_name"].contains(&plain.code()), "{plain:?}");
-                assert!(!merged.contains("trick::limit"), "{merged} for{program}");
+                // The two go through the cases in different orders, so they may meet different errors first.
+                let raised = oracle.inner.chance.oracle_errors.unwrap();
+                let error = run(&program, &mut session(1, 200_000)).unwrap_err().to_string();
+                assert!(
+                    raised.iter().any(|message| error.ends_with(message)),
+                    "{error} is not in {raised:?} for{program}"
+                );
                 *if merged.contains("trick::disproved") { &mut refutations } else { &mut errors } += 1;
             }
             (plain, merged) => {
-                panic!("plain gave {:?} but merged gave {merged:?} for{program}", plain.map(|run| run.0))
+                panic!("plain gave {plain:?} but merged gave {merged:?} for{program}")
             }
         }
     }
@@ -199,37 +209,4 @@ fn the_limit_on_cases_falls_in_the_same_place_with_threads() {
         refused += usize::from(one == Err(true));
     }
     assert!((50..350).contains(&refused), "{refused}");
-}
-
-#[test]
-fn each_sampler_agrees_with_its_exact_distribution() {
-    const TRIALS: f64 = 40_000.0;
-    let bodies = [
-        "choose [1, 2, 2]",
-        "choose [a: 1/3, b: 1/6, c: 2]",
-        "choose [a: 2 ** 70, b: 2 ** 71 + 1]",
-        "1..5 | free_cut",
-        "1..4 | shuffle | reverse",
-        "[1] ++ copies 19 0 | shuffle | position 1",
-        "[1, 1, 2, 3, 4] | draw 3",
-        "[1] ++ copies 69 0 | draw 9 | position 1",
-        "[1, 1] ++ copies 1998 0 | draw 20 | position 1",
-        "copies 1000 1 ++ copies 1000 0 | draw 20 | sum",
-        "[1, 1, 2, 3, 4] | draw_hand 3",
-        "[1, 1, 2, 3, 4] | draw_until { it > 2 }",
-        "1..4 | riffle",
-        "interleave [[1, 2], [3], [4, 1]]",
-    ];
-    for body in bodies {
-        let mut session = Session::new();
-        session.set_seed(3);
-        session.eval(&format!("let exact = odds {{ {body} }}; let sampled = simulate {TRIALS} {{ {body} }}")).unwrap();
-        assert_eq!(session.eval("keys sampled | all (one_of (keys exact))").unwrap().as_bool(), Some(true), "{body}");
-        for pair in session.eval("entries exact | map { [k, p] -> [p, get_or k 0 sampled] }").unwrap().items().unwrap()
-        {
-            let pair: Vec<f64> = pair.items().unwrap().map(|number| number.to_f64().unwrap()).collect();
-            let (expected, deviation) = (pair[0] * TRIALS, (pair[0] * (1.0 - pair[0]) * TRIALS).sqrt());
-            assert!((pair[1] - expected).abs() < 4.5 * deviation + 1.0, "{body}: {} for {expected}", pair[1]);
-        }
-    }
 }

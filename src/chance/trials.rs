@@ -1,28 +1,60 @@
 //! The trials of `simulate`. Each has a seed of its own, so it does not matter which thread runs it.
 
+use super::choices::{CERTAIN, Weight};
+use super::context::{Body, ChoiceContext, ChoiceSource};
 use super::dice::Random;
+use super::plan::{Failure, Form, Plan};
+use super::walk::Cases;
+use crate::error::{Error, Result};
+use crate::flow::Flow;
+use crate::limits::Budget;
+use crate::value::Value;
+use crate::wording::grouped;
 
-pub struct Trials {
-    pub seed: u64,
-    pub total: u64,
-    /// The trial that runs next, from 0.
-    pub current: u64,
-    pub dice: Random,
+pub(super) struct Trials {
+    context: Box<ChoiceContext>,
+    seed: u64,
+    total: u64,
+    /// The trial that runs next, from 0. This number is its whole path.
+    current: u64,
 }
 
-impl Trials {
-    pub fn new(seed: u64, total: u64) -> Trials {
-        Trials { seed, total, current: 0, dice: Random::new(seed) }
+impl Cases for Trials {
+    const IS_EXACT: bool = false;
+
+    fn first(Plan { form, rules, seed }: Plan) -> Trials {
+        let total = if let Form::Simulate { trials } = form { trials } else { 1 };
+        Trials { context: ChoiceContext::new(ChoiceSource::Trial, rules), seed, total, current: 0 }
     }
 
-    #[inline]
-    pub fn start(&mut self) {
-        self.dice = Random::new(self.seed.wrapping_add(self.current));
+    fn run(&mut self, body: &mut dyn Body, deck: &Value) -> Flow<Value> {
+        self.context.dice = Random::new(self.seed.wrapping_add(self.current));
+        self.context.run_case(body, deck)
     }
 
-    #[inline]
-    pub fn advance(&mut self) -> bool {
+    fn weight(&self) -> &Weight {
+        &CERTAIN
+    }
+
+    fn failure(&self, error: Error, _: Form) -> Failure {
+        error.note(format!("This was in trial {} of `simulate`.", grouped(self.current + 1))).into()
+    }
+
+    fn advance(&mut self, _: &Budget) -> Result<bool> {
         self.current += 1;
-        self.current < self.total
+        Ok(self.current < self.total)
+    }
+
+    fn skip_towards(&mut self, path: &[u64], _: &mut dyn Body) -> Result<bool> {
+        self.current = path[0];
+        Ok(true)
+    }
+
+    fn path(&self) -> impl Iterator<Item = u64> {
+        std::iter::once(self.current)
+    }
+
+    fn widths(&self) -> Vec<u64> {
+        vec![self.total]
     }
 }

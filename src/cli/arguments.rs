@@ -2,12 +2,11 @@
 
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
-use clap::{Args, ColorChoice, CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::limits::Limits;
+use crate::terminal::flags::Flags;
 
 /// A pipeline language for decks of cards: perform a trick, prove it, and get exact odds.
 #[derive(Parser)]
@@ -66,82 +65,14 @@ pub enum Command {
     Script(Vec<OsString>),
 }
 
-#[derive(Args, Clone)]
-pub struct Flags {
-    /// Makes the random choices repeatable
-    #[arg(long, global = true, value_name = "N")]
-    pub seed: Option<u64>,
-    /// Shows each stage and each choice on standard error, and replays a failed proof
-    #[arg(long, global = true)]
-    pub trace: bool,
-    /// Prints one JSON value a line
-    #[arg(long, global = true)]
-    pub json: bool,
-    /// When to use colour; auto follows NO_COLOR
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
-    pub color: ColorChoice,
-    /// Threads for prove, odds and simulate [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
-    pub threads: Option<u64>,
-    /// The most cases in one search [default: 200_000_000]
-    #[arg(long, global = true, value_name = "N", value_parser = count)]
-    pub max_cases: Option<u64>,
-    /// The most memory to use, such as 500M or 4G [default: 2G]
-    #[arg(long, global = true, value_name = "SIZE", value_parser = size)]
-    pub max_memory: Option<u64>,
-    /// Stops a script, or one entry of the REPL, after this long
-    #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
-    pub timeout: Option<Duration>,
-    /// Refuses load and use
-    #[arg(long, global = true)]
-    pub no_files: bool,
-}
-
 /// The script that makes a shell complete the command line.
 pub fn completions(shell: clap_complete::Shell) -> String {
     // `help` takes any word, so only the shell is told of a list.
-    let topics = PossibleValuesParser::new(crate::help::names());
+    let topics = PossibleValuesParser::new(crate::present::help::names());
     let mut command =
         CommandLine::command().mut_subcommand("help", |help| help.mut_arg("words", |words| words.value_parser(topics)));
     // The generator panics if a write fails, so it is given memory rather than a pipe that may close.
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut command, "trick", &mut script);
     String::from_utf8_lossy(&script).into_owned()
-}
-
-impl Flags {
-    pub fn limits(&self) -> Limits {
-        let defaults = Limits::default();
-        Limits {
-            max_memory: self.max_memory.unwrap_or(defaults.max_memory),
-            max_cases: self.max_cases.unwrap_or(defaults.max_cases),
-            timeout: self.timeout,
-            threads: self.threads.map(|threads| threads.try_into().unwrap_or(usize::MAX)),
-        }
-    }
-}
-
-fn count(written: &str) -> Result<u64, &'static str> {
-    written.replace(['_', ','], "").parse().ok().filter(|&count| count > 0).ok_or("write a whole number from 1 up")
-}
-
-/// A number of bytes. Units are powers of 1,024, however they are spelt.
-fn size(written: &str) -> Result<u64, &'static str> {
-    let (number, unit) = written.split_at(written.find(char::is_alphabetic).unwrap_or(written.len()));
-    let shift = match unit.to_ascii_lowercase().as_str() {
-        "" | "b" => Some(0),
-        "k" | "kb" | "kib" => Some(10),
-        "m" | "mb" | "mib" => Some(20),
-        "g" | "gb" | "gib" => Some(30),
-        "t" | "tb" | "tib" => Some(40),
-        _ => None,
-    };
-    let bytes =
-        number.trim().replace('_', "").parse::<f64>().ok().zip(shift).map(|(number, shift)| number * 2f64.powi(shift));
-    bytes.filter(|&bytes| bytes >= 1.0).map(|bytes| bytes as u64).ok_or("write a size such as 500M or 4G")
-}
-
-fn seconds(written: &str) -> Result<Duration, &'static str> {
-    let duration = written.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("write a number of seconds above zero, such as 10 or 0.5")
 }

@@ -6,15 +6,20 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
-use super::arguments::Flags;
-use super::console::Console;
-use super::files::{self, IfPresent};
-use super::style::paint;
-use super::{Status, new_session, supervisor};
-use crate::error::{Code, Result, clipped};
-use crate::frontend::{cannot_read, reason};
+use super::script;
+use crate::error::{Code, Result};
+use crate::frontend::{Event, Frontend, cannot_read, reason};
+use crate::limits::Budget;
+use crate::present::report::Report;
+use crate::present::text::{self, WIDTH};
 use crate::source::Sources;
+use crate::terminal::console::Console;
+use crate::terminal::files::{self, Disk, IfPresent};
+use crate::terminal::flags::Flags;
+use crate::terminal::style::paint;
+use crate::terminal::{Status, supervisor};
 use crate::value::print::terminal_safe;
+use crate::wording::clipped;
 
 enum Verdict {
     Passed,
@@ -34,7 +39,8 @@ pub fn test(paths: &[PathBuf], update: bool, flags: &Flags, console: &mut Consol
     }
     let _watch = supervisor::watch_script(None);
     let flags = Flags { seed: Some(0), trace: false, ..flags.clone() };
-    let (mut failed, mut written) = (0, Ok(()));
+    let mut failed = 0;
+    let mut written = Ok(());
     for script in &scripts {
         let name = terminal_safe(&script.to_string_lossy()).into_owned();
         let line = match judge(script, update, &flags, console.out.is_colored) {
@@ -75,19 +81,49 @@ fn find_scripts(path: &Path, is_named: bool, scripts: &mut Vec<PathBuf>) -> Resu
     Ok(())
 }
 
-fn judge(script: &Path, update: bool, flags: &Flags, colored: bool) -> Verdict {
-    let mut console = Console::for_test(script.parent().unwrap_or(Path::new("")).to_owned(), flags);
-    let (file, mut session) = (Path::new(script.file_name().unwrap_or_default()), new_session(flags));
-    let name = file.to_string_lossy();
-    let result = match console.read_script(file, &name) {
-        Ok(script) => session.run(script, &mut console),
-        Err(error) => return Verdict::Failed(terminal_safe(&error.message).into_owned()),
-    };
-    if result.is_err_and(|error| console.fail(&error, &session.sources) == Status::Interrupted) {
-        return Verdict::Interrupted;
+/// A test's frontend, which gathers the results.
+struct Capture {
+    disk: Disk,
+    printed: String,
+}
+
+impl Frontend for Capture {
+    fn show(&mut self, event: Event<'_>, budget: &Budget) -> Result<()> {
+        text::printed(event, WIDTH, budget).map(|text| self.printed.extend(text.map(|text| text + "\n")))
     }
 
-    let (printed, golden) = (console.into_captured(), script.with_extension("out"));
+    fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        if path.as_os_str() == "-" && !self.disk.is_off {
+            return Err(Code::File
+                .error("a test has no standard input")
+                .help("put the data in a file beside the script"));
+        }
+        self.disk.read(path)
+    }
+
+    fn identify(&self, path: &Path) -> PathBuf {
+        self.disk.identify(path)
+    }
+}
+
+fn judge(script: &Path, update: bool, flags: &Flags, colored: bool) -> Verdict {
+    let folder = script.parent().unwrap_or(Path::new(""));
+    let mut capture =
+        Capture { disk: Disk { folder: folder.to_owned(), is_off: flags.no_files }, printed: String::new() };
+    let file = Path::new(script.file_name().unwrap_or_default());
+    let name = file.to_string_lossy();
+    let (mut session, seed) = flags.new_session();
+    match script::read(folder, file, &name, &mut capture)
+        .map(|read| script::run(&mut session, seed, read, &mut capture))
+    {
+        Ok(Ok(())) => {}
+        Ok(Err(error)) if error.code == Code::Interrupted => return Verdict::Interrupted,
+        Ok(Err(error)) => capture.printed += &Report::new(&error, &session.sources).render(WIDTH, false),
+        Err(error) => return Verdict::Failed(terminal_safe(&error.message).into_owned()),
+    }
+
+    let printed = capture.printed;
+    let golden = script.with_extension("out");
     let name = terminal_safe(&golden.to_string_lossy()).into_owned();
     match read_golden(&golden, &printed) {
         Ok(None) => Verdict::Passed,
@@ -121,5 +157,5 @@ fn diff(expected: &str, printed: &str, name: &str, colored: bool) -> String {
         paint(&terminal_safe(&clipped(line, 500)), Style::new().fg_color(color.map(|(_, color)| color.into())), colored)
     };
     let cut = unified.lines().nth(MOST_LINES).map(|_| "…".to_owned());
-    Vec::from_iter(unified.lines().take(MOST_LINES).map(line).chain(cut)).join("\n")
+    unified.lines().take(MOST_LINES).map(line).chain(cut).collect::<Vec<_>>().join("\n")
 }

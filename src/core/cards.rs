@@ -4,6 +4,7 @@ use std::fmt;
 
 /// The suits, in sorting order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub enum Suit {
     Clubs,
     Diamonds,
@@ -12,15 +13,15 @@ pub enum Suit {
 }
 
 impl Suit {
-    pub const ALL: [Suit; 4] = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades];
-    pub const NAMES: [&str; 4] = ["clubs", "diamonds", "hearts", "spades"];
+    pub(crate) const ALL: [Suit; 4] = [Suit::Clubs, Suit::Diamonds, Suit::Hearts, Suit::Spades];
+    pub(crate) const NAMES: [&str; 4] = ["clubs", "diamonds", "hearts", "spades"];
 
-    pub fn named(name: &str) -> Option<Suit> {
+    pub(crate) fn named(name: &str) -> Option<Suit> {
         Suit::ALL.into_iter().find(|suit| suit.name() == name)
     }
 
     /// Reads an initial in either case, or a filled or hollow symbol.
-    pub fn from_sign(sign: char) -> Option<Suit> {
+    pub(crate) fn from_sign(sign: char) -> Option<Suit> {
         match sign {
             'C' | 'c' | '♣' | '♧' => Some(Suit::Clubs),
             'D' | 'd' | '♦' | '♢' => Some(Suit::Diamonds),
@@ -30,15 +31,16 @@ impl Suit {
         }
     }
 
+    /// The name in lower case, such as `hearts`.
     pub fn name(self) -> &'static str {
         Suit::NAMES[self as usize]
     }
 
-    pub fn is_red(self) -> bool {
+    pub(crate) fn is_red(self) -> bool {
         matches!(self, Suit::Diamonds | Suit::Hearts)
     }
 
-    pub fn color(self) -> &'static str {
+    pub(crate) fn color(self) -> &'static str {
         COLORS[usize::from(self.is_red())]
     }
 }
@@ -53,49 +55,52 @@ const RANK_WORDS: [&str; 13] =
 pub struct Card(u8);
 
 impl Card {
-    pub const JOKER: Card = Card(4 << 5);
+    pub(crate) const JOKER: Card = Card(4 << 5);
 
     /// A face-down card. Ranks run from 1, the ace, to 13, the king.
-    pub fn new(rank: u8, suit: Suit) -> Option<Card> {
+    pub(crate) fn new(rank: u8, suit: Suit) -> Option<Card> {
         (1..=13).contains(&rank).then_some(Card((suit as u8) << 5 | rank << 1))
     }
 
     /// The 52 cards, sorted.
-    pub fn pack() -> impl Iterator<Item = Card> {
+    pub(crate) fn pack() -> impl Iterator<Item = Card> {
         Suit::ALL.into_iter().flat_map(|suit| (1..=13).filter_map(move |rank| Card::new(rank, suit)))
     }
 
+    /// From 1, the ace, to 13, the king. A joker has none.
     pub fn rank(self) -> Option<u8> {
         self.suit().map(|_| self.0 >> 1 & 0b1111)
     }
 
+    /// A joker has none.
     pub fn suit(self) -> Option<Suit> {
         Suit::ALL.get(usize::from(self.0 >> 5)).copied()
     }
 
+    /// Whether it is written with `^`.
     pub fn is_face_up(self) -> bool {
         self.0 & 1 == 1
     }
 
-    pub fn facing(self, up: bool) -> Card {
+    pub(crate) fn facing(self, up: bool) -> Card {
         Card(self.0 & !1 | u8::from(up))
     }
 
-    pub fn turned(self) -> Card {
+    pub(crate) fn turned(self) -> Card {
         Card(self.0 ^ 1)
     }
 
-    pub fn to_byte(self) -> u8 {
+    pub(crate) fn to_byte(self) -> u8 {
         self.0
     }
 
     /// The card whose [`Card::to_byte`] this is.
-    pub fn from_byte(byte: u8) -> Card {
+    pub(crate) fn from_byte(byte: u8) -> Card {
         Card(byte)
     }
 
     /// Reads a card as source code spells it: an upper-case rank and a suit, or `Joker`.
-    pub fn from_literal(word: &str) -> Option<Card> {
+    pub(crate) fn from_literal(word: &str) -> Option<Card> {
         if word == "Joker" {
             return Some(Card::JOKER);
         }
@@ -105,7 +110,7 @@ impl Card {
     }
 
     /// Reads a card however a file might spell it: `th`, `♠A`, `🂡`, `joker`, `Ace of Spades`, or face up with `^`.
-    pub fn from_spelling(spelling: &str) -> Option<Card> {
+    pub(crate) fn from_spelling(spelling: &str) -> Option<Card> {
         // No spelling is this long, and a deck list's names need not be copied to find that out.
         if spelling.len() > 64 {
             return None;

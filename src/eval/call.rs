@@ -3,16 +3,18 @@
 use std::rc::Rc;
 
 use super::compile::Compiler;
+use super::machine::{Machine, Runnable, runnable};
 use super::operand::{Operand, Part};
-use super::{Code, Machine, code};
-use crate::error::{self, Error, Result, counted};
+use crate::error::{Code, Error};
+use crate::flow::Flow;
 use crate::ops::{Context, Operation};
 use crate::resolve::tree::{Call, Callee};
 use crate::source::Span;
-use crate::value::{Entry, Function, Value};
+use crate::value::{Callable, Function, Value};
+use crate::wording::counted;
 
 /// Where a call and its parts were written.
-struct Site {
+struct CallSpans {
     whole: Span,
     name: Span,
     /// Those in the call itself, without one from a pipe.
@@ -20,14 +22,12 @@ struct Site {
     previous_stage: Option<Span>,
 }
 
-impl Site {
+impl CallSpans {
     /// Points an error at the argument that it blames. If it points somewhere already, this call is what led there.
     #[cold]
     fn locate(&self, mut error: Error) -> Error {
         let blame = error.blame.take();
-        if error.code == error::Code::Dropped {
-            return error;
-        } else if !error.labels.is_empty() {
+        if !error.labels.is_empty() {
             error.calls.push(self.name);
             return error;
         }
@@ -43,33 +43,33 @@ impl Site {
 }
 
 impl Compiler<'_> {
-    pub fn call(&mut self, call: &Call, whole: Span) -> Code {
-        let spans = call.arguments.iter().map(|argument| argument.span).collect();
-        let site = Site { whole, name: call.name, arguments: spans, previous_stage: call.previous };
+    pub fn call(&mut self, call: &Call, whole: Span) -> Runnable {
+        let arguments = call.arguments.iter().map(|argument| argument.span).collect();
+        let spans = CallSpans { whole, name: call.name, arguments, previous_stage: call.previous };
         let piped = call.piped.as_ref().map(|deck| self.operand(deck));
         let written = self.operands(&call.arguments);
         match &call.callee {
             Callee::Operation(id) => match id.operation().parameters.len() {
-                0 => operation_call::<0>(id.operation(), Arguments { piped, written }, site),
-                1 => operation_call::<1>(id.operation(), Arguments { piped, written }, site),
-                2 => operation_call::<2>(id.operation(), Arguments { piped, written }, site),
-                3 => operation_call::<3>(id.operation(), Arguments { piped, written }, site),
-                _ => operation_call::<4>(id.operation(), Arguments { piped, written }, site),
+                0 => operation_call::<0>(id.operation(), Arguments { piped, written }, spans),
+                1 => operation_call::<1>(id.operation(), Arguments { piped, written }, spans),
+                2 => operation_call::<2>(id.operation(), Arguments { piped, written }, spans),
+                3 => operation_call::<3>(id.operation(), Arguments { piped, written }, spans),
+                _ => operation_call::<4>(id.operation(), Arguments { piped, written }, spans),
             },
             &Callee::Known(function) => {
                 self.functions.push(function);
                 let arguments = Arguments { piped, written };
                 match self.program[function].frame_size {
-                    0..=1 => known_call::<1>(function, arguments, site),
-                    2 => known_call::<2>(function, arguments, site),
-                    3..=4 => known_call::<4>(function, arguments, site),
-                    5..=8 => known_call::<8>(function, arguments, site),
-                    size => code(move |machine, frame| {
-                        call_known(function, &arguments, &site, &mut vec![Value::None; size], machine, frame)
+                    0..=1 => known_call::<1>(function, arguments, spans),
+                    2 => known_call::<2>(function, arguments, spans),
+                    3..=4 => known_call::<4>(function, arguments, spans),
+                    5..=8 => known_call::<8>(function, arguments, spans),
+                    size => runnable(move |machine, frame| {
+                        call_known(function, &arguments, &spans, &mut vec![Value::None; size], machine, frame)
                     }),
                 }
             }
-            Callee::Value(callee) => value_call(self.operand(callee), piped, Arguments { piped: None, written }, site),
+            Callee::Value(callee) => value_call(self.operand(callee), piped, Arguments { piped: None, written }, spans),
         }
     }
 }
@@ -82,7 +82,7 @@ struct Arguments {
 impl Arguments {
     /// Evaluates the arguments into the first of some empty slots.
     #[inline(always)]
-    fn fill(&self, slots: &mut [Value], machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<()> {
+    fn fill(&self, slots: &mut [Value], machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<()> {
         if let Some(deck) = &self.piped {
             fill_empty(&mut slots[self.written.len()], deck.get(machine, frame)?);
         }
@@ -93,25 +93,25 @@ impl Arguments {
     }
 }
 
-fn operation_call<const N: usize>(operation: &'static Operation, arguments: Arguments, site: Site) -> Code {
-    code(move |machine, frame| {
+fn operation_call<const N: usize>(operation: &'static Operation, arguments: Arguments, spans: CallSpans) -> Runnable {
+    runnable(move |machine, frame| {
         with_slots::<N>(
             #[inline(always)]
             |slots| {
                 arguments.fill(slots, machine, frame)?;
-                let mut context = Context { operation, span: site.whole, budget: machine.budget, runtime: machine };
-                context.apply(slots).map_err(|error| site.locate(error))
+                let mut context = Context { operation, span: spans.whole, budget: machine.budget, runtime: machine };
+                context.apply(slots).map_err(|exit| exit.map_error(|error| spans.locate(error)))
             },
         )
     })
 }
 
 /// A call of a function that is known from the text, and whose frame fits `N` slots.
-fn known_call<const N: usize>(function: usize, arguments: Arguments, site: Site) -> Code {
-    code(move |machine, frame| {
+fn known_call<const N: usize>(function: usize, arguments: Arguments, spans: CallSpans) -> Runnable {
+    runnable(move |machine, frame| {
         with_slots::<N>(
             #[inline(always)]
-            |inner| call_known(function, &arguments, &site, inner, machine, frame),
+            |inner| call_known(function, &arguments, &spans, inner, machine, frame),
         )
     })
 }
@@ -120,28 +120,28 @@ fn known_call<const N: usize>(function: usize, arguments: Arguments, site: Site)
 fn call_known(
     function: usize,
     arguments: &Arguments,
-    site: &Site,
+    spans: &CallSpans,
     inner: &mut [Value],
     machine: &mut Machine<'_>,
     frame: &mut [Value],
-) -> Result<Value> {
+) -> Flow<Value> {
     arguments.fill(inner, machine, frame)?;
-    machine.enter(&machine.functions[function], inner).map_err(|error| site.locate(error))
+    machine.enter(&machine.functions[function], inner).map_err(|exit| exit.map_error(|error| spans.locate(error)))
 }
 
 /// A call of a function that is not known until it runs.
-fn value_call(callee: Operand, piped: Option<Operand>, arguments: Arguments, site: Site) -> Code {
+fn value_call(callee: Operand, piped: Option<Operand>, arguments: Arguments, spans: CallSpans) -> Runnable {
     const ON_THE_STACK: usize = 6;
     let count = arguments.written.len() + usize::from(piped.is_some());
-    code(move |machine, frame| {
+    runnable(move |machine, frame| {
         let deck = piped.as_ref().map(|deck| deck.get(machine, frame)).transpose()?;
         let function = match callee.get(machine, frame)? {
             Value::Function(function) if function.arity == count => function,
-            other => return Err(cannot_call(&other, count).at(site.name)),
+            other => return Err(cannot_call(&other, count).at(spans.name).into()),
         };
-        let size = match function.entry {
-            Entry::Script(code) => machine.functions[code].frame_size,
-            Entry::Native(_) => count,
+        let size = match function.callable {
+            Callable::Script(code) => machine.functions[code].frame_size,
+            Callable::Native(_) => count,
         };
         let mut spilt = if size > ON_THE_STACK { vec![Value::None; size] } else { Vec::new() };
         with_slots::<ON_THE_STACK>(
@@ -152,7 +152,7 @@ fn value_call(callee: Operand, piped: Option<Operand>, arguments: Arguments, sit
                     fill_empty(&mut inner[count - 1], deck);
                 }
                 arguments.fill(inner, machine, frame)?;
-                machine.call_in(inner, &function, &site)
+                machine.call_in(inner, &function, &spans)
             },
         )
     })
@@ -161,15 +161,15 @@ fn value_call(callee: Operand, piped: Option<Operand>, arguments: Arguments, sit
 impl Machine<'_> {
     /// Calls a function whose arguments are at the start of a frame that is large enough for it.
     #[inline(always)]
-    fn call_in(&mut self, frame: &mut [Value], function: &Rc<Function>, site: &Site) -> Result<Value> {
-        match function.entry {
-            Entry::Script(code) => {
+    fn call_in(&mut self, frame: &mut [Value], function: &Rc<Function>, spans: &CallSpans) -> Flow<Value> {
+        match function.callable {
+            Callable::Script(code) => {
                 let compiled = &self.functions[code];
                 compiled.furnish(frame, function);
-                self.enter(compiled, frame).map_err(|error| site.locate(error))
+                self.enter(compiled, frame).map_err(|exit| exit.map_error(|error| spans.locate(error)))
             }
-            Entry::Native(id) => {
-                self.call_operation(id.operation(), &function.captured, &mut frame[..function.arity], site)
+            Callable::Native(id) => {
+                self.call_operation(id.operation(), &function.captured, &mut frame[..function.arity], spans)
             }
         }
     }
@@ -180,22 +180,24 @@ impl Machine<'_> {
         operation: &'static Operation,
         given: &[Value],
         arguments: &mut [Value],
-        site: &Site,
-    ) -> Result<Value> {
-        let mut context = Context { operation, span: site.whole, budget: self.budget, runtime: self };
+        spans: &CallSpans,
+    ) -> Flow<Value> {
+        let mut context = Context { operation, span: spans.whole, budget: self.budget, runtime: self };
         let result = if given.is_empty() { context.apply(arguments) } else { context.apply_after(given, arguments) };
-        result.map_err(|mut error| {
-            // The arguments given earlier were not written in this call.
-            error.blame = error.blame.take().filter(|blame| blame.argument >= given.len());
-            error.blame.iter_mut().for_each(|blame| blame.argument -= given.len());
-            site.locate(error)
+        result.map_err(|exit| {
+            exit.map_error(|mut error| {
+                // The arguments given earlier were not written in this call.
+                error.blame = error.blame.take().filter(|blame| blame.argument >= given.len());
+                error.blame.iter_mut().for_each(|blame| blame.argument -= given.len());
+                spans.locate(error)
+            })
         })
     }
 }
 
 /// Lends `N` empty slots on the stack.
 #[inline(always)]
-fn with_slots<const N: usize>(run: impl FnOnce(&mut [Value]) -> Result<Value>) -> Result<Value> {
+fn with_slots<const N: usize>(run: impl FnOnce(&mut [Value]) -> Flow<Value>) -> Flow<Value> {
     let mut slots = std::mem::ManuallyDrop::new([const { Value::None }; N]);
     let result = run(&mut *slots);
     slots.iter_mut().for_each(Value::release);
@@ -211,10 +213,10 @@ fn fill_empty(slot: &mut Value, value: Value) {
 #[cold]
 fn cannot_call(callee: &Value, given: usize) -> Error {
     match callee {
-        Value::Function(function) => error::Code::ArgumentCount
+        Value::Function(function) => Code::ArgumentCount
             .error(format!("this function takes {}, but gets {given}", counted(function.arity, "argument")))
             .help("a function that is passed as a value needs all its arguments at once; to wait for one, write `{ f a it }`"),
-        other => error::Code::WrongKind.error(format!("this is {}, not a function", other.described())).help(match other {
+        other => Code::WrongKind.error(format!("this is {}, not a function", other.described())).help(match other {
             Value::List(_) => "values side by side are a call; for one item of a list, write `nth 1 d`",
             Value::Map(_) => "values side by side are a call; to read a map, write `m.key` or `get key m`",
             Value::Int(_) | Value::Big(_) => {

@@ -1,52 +1,57 @@
 //! `expect`, `given` and the conclusion of a proof.
 
 use super::compile::Compiler;
+use super::machine::{Machine, Runnable, runnable};
 use super::operand::Part;
-use super::operator::{Sides, not_a_truth};
-use super::{Code, Machine, code};
-use crate::error::{self, Error, grouped};
+use super::operator::not_a_truth;
+use super::sides::Sides;
+use crate::error::{Code, Error};
 use crate::resolve::tree::{Claim, Expr, Node};
 use crate::source::Span;
 use crate::syntax::ast::Logic;
 use crate::value::Value;
+use crate::wording::grouped;
 
 impl Compiler<'_> {
-    pub fn given(&mut self, condition: &Expr) -> Code {
-        let (test, span) = (self.test(condition), condition.span);
-        code(move |machine, frame| match test.holds(machine, frame)? {
+    pub fn given(&mut self, condition: &Expr) -> Runnable {
+        let test = self.test(condition);
+        let span = condition.span;
+        runnable(move |machine, frame| match test.holds(machine, frame)? {
             true => Ok(Value::True),
-            false => Err(machine.chance.false_given().or_at(span)),
+            false => Err(machine.chance.false_given().map_error(|error| error.at(span))),
         })
     }
 
-    /// Code that gives `true`, or else an error that shows the part that is false.
-    pub fn claim(&mut self, claim: Claim, condition: &Expr) -> Code {
+    /// Runnable that gives `true`, or else an error that shows the part that is false.
+    pub fn claim(&mut self, claim: Claim, condition: &Expr) -> Runnable {
         let span = condition.span;
         match &condition.node {
             Node::Remembered(inner) => self.claim(claim, inner),
             Node::Logic(Logic::And, parts) => {
-                let parts = Vec::from_iter(parts.iter().map(|part| self.claim(claim, part)));
-                code(move |machine, frame| parts.iter().try_fold(Value::True, |_, part| part(machine, frame)))
+                let parts: Vec<_> = parts.iter().map(|part| self.claim(claim, part)).collect();
+                runnable(move |machine, frame| parts.iter().try_fold(Value::True, |_, part| part(machine, frame)))
             }
             Node::Compare(comparison, sides) => {
-                let (left, right) = (self.operand(&sides[0]), self.operand(&sides[1]));
-                let (comparison, sides) = (*comparison, Sides::of(sides, span));
-                code(move |machine, frame| {
+                let left = self.operand(&sides[0]);
+                let right = self.operand(&sides[1]);
+                let comparison = *comparison;
+                let sides = Sides::of(sides, span);
+                runnable(move |machine, frame| {
                     let values = [left.get(machine, frame)?, right.get(machine, frame)?];
                     match sides.compare(comparison, &values[0], &values[1])? {
                         true => Ok(Value::True),
-                        false => Err(show_sides(refuted(claim), sides, &values)),
+                        false => Err(show_sides(refuted(claim), sides, &values).into()),
                     }
                 })
             }
             _ => {
                 let condition = self.operand(condition);
-                code(move |machine, frame| {
+                runnable(move |machine, frame| {
                     machine.watch.last_comparison = None;
                     match condition.get(machine, frame)? {
                         Value::True => Ok(Value::True),
-                        Value::False => Err(plainly_false(claim, span, machine)),
-                        other => Err(not_a_truth(&other).at(span)),
+                        Value::False => Err(plainly_false(claim, span, machine).into()),
+                        other => Err(not_a_truth(&other).at(span).into()),
                     }
                 })
             }
@@ -56,8 +61,8 @@ impl Compiler<'_> {
 
 fn refuted(claim: Claim) -> Error {
     match claim {
-        Claim::Expectation => error::Code::Expect.error("this was expected to be true, but it is false"),
-        Claim::Conclusion => error::Code::Disproved.error("the proof fails: this is not always true"),
+        Claim::Expectation => Code::Expect.error("this was expected to be true, but it is false"),
+        Claim::Conclusion => Code::Disproved.error("the proof fails: this is not always true"),
     }
 }
 

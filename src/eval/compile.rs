@@ -1,22 +1,12 @@
 //! From resolved expressions to closures. The larger constructs have files of their own.
 
+use super::machine::{Compiled, Runnable, runnable};
 use super::operand::{Operand, Other, Part, get_all};
-use super::{Code, code};
 use crate::chance::Recall;
 use crate::ops::operators::repeated_key;
-use crate::resolve::tree::{self, Expr, Node, Slot};
+use crate::resolve::tree::{self, Expr, Node};
 use crate::source::Span;
-use crate::value::{Entries, Entry, Function, Map, Value};
-
-pub struct Compiled {
-    pub(super) body: Code,
-    pub(super) frame_size: usize,
-    pub(super) capture_slots: Vec<Slot>,
-    pub(super) own_slot: Option<Slot>,
-    /// The globals and the other functions that the body names: what another thread needs in order to run it.
-    pub(super) globals: Vec<usize>,
-    pub(super) functions: Vec<usize>,
-}
+use crate::value::{Callable, Entries, Function, Map, Value};
 
 pub(super) struct Compiler<'a> {
     table: &'a mut Vec<Value>,
@@ -36,7 +26,7 @@ pub fn compile(
 ) -> Compiled {
     let mut compiler = Compiler { table: globals, program, watched, globals: Vec::new(), functions: Vec::new() };
     Compiled {
-        body: compiler.operand(&function.body).into_code(),
+        body: compiler.operand(&function.body).into_runnable(),
         frame_size: function.frame_size,
         capture_slots: function.capture_slots.clone(),
         own_slot: function.own_slot,
@@ -71,7 +61,7 @@ impl Compiler<'_> {
             Node::Closure { code, arity, captures } => self.closure(*code, *arity, captures, expr),
             Node::Let(..) => {
                 let binding = self.statement(expr);
-                code(move |machine, frame| binding.run(machine, frame).map(|()| Value::None))
+                runnable(move |machine, frame| binding.run(machine, frame).map(|()| Value::None))
             }
             Node::Claim(claim, condition) => self.claim(*claim, condition),
             Node::Given(condition) => self.given(condition),
@@ -92,12 +82,12 @@ impl Compiler<'_> {
 
     fn block(&mut self, items: &[Expr]) -> Operand {
         let Some((last, before)) = items.split_last() else { return self.operand(&Expr::default()) };
-        let before = Vec::from_iter(before.iter().map(|item| self.statement(item)));
+        let before: Vec<_> = before.iter().map(|item| self.statement(item)).collect();
         let last = self.operand(last);
         if before.is_empty() {
             return last;
         }
-        Operand::Code(code(move |machine, frame| {
+        Operand::Code(runnable(move |machine, frame| {
             for statement in &before {
                 statement.run(machine, frame)?;
             }
@@ -105,9 +95,9 @@ impl Compiler<'_> {
         }))
     }
 
-    fn template(&mut self, pieces: &[Expr], span: Span) -> Code {
+    fn template(&mut self, pieces: &[Expr], span: Span) -> Runnable {
         let pieces = self.operands(pieces);
-        code(move |machine, frame| {
+        runnable(move |machine, frame| {
             let mut text = String::new();
             for piece in &pieces {
                 piece.get(machine, frame)?.append_to(&mut text, machine.budget).map_err(|error| error.at(span))?;
@@ -116,43 +106,46 @@ impl Compiler<'_> {
         })
     }
 
-    fn list(&mut self, items: &[Expr], span: Span) -> Code {
+    fn list(&mut self, items: &[Expr], span: Span) -> Runnable {
         let items = self.operands(items);
-        code(move |machine, frame| {
-            Value::List(get_all(&items, machine, frame)?.into())
+        runnable(move |machine, frame| {
+            Ok(Value::List(get_all(&items, machine, frame)?.into())
                 .admitted(machine.budget)
-                .map_err(|error| error.at(span))
+                .map_err(|error| error.at(span))?)
         })
     }
 
-    fn map(&mut self, entries: &[[Expr; 2]], span: Span) -> Code {
-        let entries =
-            Vec::from_iter(entries.iter().map(|[key, value]| (self.operand(key), self.operand(value), key.span)));
-        code(move |machine, frame| {
+    fn map(&mut self, entries: &[[Expr; 2]], span: Span) -> Runnable {
+        let entries: Vec<_> =
+            entries.iter().map(|[key, value]| (self.operand(key), self.operand(value), key.span)).collect();
+        runnable(move |machine, frame| {
             let mut map = Entries::default();
             for (key, value, key_span) in &entries {
                 let key = key.get(machine, frame)?;
                 Map::check_key(&key).map_err(|error| error.at(*key_span))?;
                 if map.insert(key.clone(), value.get(machine, frame)?).is_some() {
-                    return Err(repeated_key(&key).at(*key_span));
+                    return Err(repeated_key(&key).at(*key_span).into());
                 }
             }
-            Value::from(Map::from(map)).admitted(machine.budget).map_err(|error| error.at(span))
+            Ok(Value::from(Map::from(map)).admitted(machine.budget).map_err(|error| error.at(span))?)
         })
     }
 
-    fn closure(&mut self, function: usize, arity: usize, captures: &[Expr], expr: &Expr) -> Code {
+    fn closure(&mut self, function: usize, arity: usize, captures: &[Expr], expr: &Expr) -> Runnable {
         self.functions.push(function);
-        let (captures, chooses, span) = (self.operands(captures), expr.chooses, expr.span);
-        code(move |machine, frame| {
-            let closure = Function::new(Entry::Script(function), arity, get_all(&captures, machine, frame)?, chooses);
-            Value::from(closure).admitted(machine.budget).map_err(|error| error.at(span))
+        let captures = self.operands(captures);
+        let chooses = expr.chooses;
+        let span = expr.span;
+        runnable(move |machine, frame| {
+            let closure =
+                Function::new(Callable::Script(function), arity, get_all(&captures, machine, frame)?, chooses);
+            Ok(Value::from(closure).admitted(machine.budget).map_err(|error| error.at(span))?)
         })
     }
 
-    fn remembering(&mut self, body: &Expr) -> Code {
+    fn remembering(&mut self, body: &Expr) -> Runnable {
         let body = self.operand(body);
-        code(move |machine, frame| {
+        runnable(move |machine, frame| {
             let mark = machine.chance.mark();
             let result = body.get(machine, frame);
             machine.chance.forget_unless_chosen(mark);
@@ -160,9 +153,9 @@ impl Compiler<'_> {
         })
     }
 
-    fn remembered(&mut self, work: &Expr) -> Code {
+    fn remembered(&mut self, work: &Expr) -> Runnable {
         let work = self.operand(work);
-        code(move |machine, frame| match machine.chance.recall() {
+        runnable(move |machine, frame| match machine.chance.recall() {
             Recall::Known(value) => Ok(value),
             Recall::Wanted(mark) => {
                 work.get(machine, frame).inspect(|value| machine.chance.remember(mark, value, machine.budget))

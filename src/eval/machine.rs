@@ -3,17 +3,39 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::Compiled;
-use super::watch::Watch;
+use super::sides::Sides;
 use crate::chance::{Chance, ENDLESS_GAME, Site};
-use crate::error::{Code, Error, Result, grouped};
+use crate::error::{Code, Error, Result};
+use crate::flow::{Exit, Flow};
 use crate::frontend::Frontend;
 use crate::limits::{Budget, MAX_CALLS, StopFlag};
 use crate::ops::{Prepared, Runtime};
-use crate::resolve::tree;
+use crate::resolve::tree::{self, Slot};
 use crate::source::Sources;
 use crate::spelling::Spelling;
 use crate::value::{Function, Value};
+use crate::wording::grouped;
+
+/// An expression, compiled. It is given the frame of the function that it is part of.
+pub(super) type Runnable<T = Value> = Box<dyn Fn(&mut Machine<'_>, &mut [Value]) -> Flow<T> + Send + Sync>;
+
+/// Boxes a closure as a [`Runnable`], which also tells the compiler its parameters' types.
+pub(super) fn runnable<T>(
+    run: impl Fn(&mut Machine<'_>, &mut [Value]) -> Flow<T> + Send + Sync + 'static,
+) -> Runnable<T> {
+    Box::new(run)
+}
+
+/// A function or a statement, compiled.
+pub struct Compiled {
+    pub(super) body: Runnable,
+    pub(super) frame_size: usize,
+    pub(super) capture_slots: Vec<Slot>,
+    pub(super) own_slot: Option<Slot>,
+    /// The globals and the other functions that the body names: what another thread needs in order to run it.
+    pub(super) globals: Vec<usize>,
+    pub(super) functions: Vec<usize>,
+}
 
 pub struct Machine<'a> {
     pub(super) functions: &'a [Compiled],
@@ -21,7 +43,7 @@ pub struct Machine<'a> {
     pub(super) budget: &'a Budget,
     pub(super) chance: &'a mut Chance,
     pub(super) frontend: &'a mut dyn Frontend,
-    pub(super) stage: Option<Stage<'a>>,
+    pub(super) written: Option<Written<'a>>,
     pub(super) watch: Watch,
     pub(super) calls: usize,
     /// The budget's flag, one pointer nearer, since every call reads it.
@@ -32,10 +54,19 @@ pub struct Machine<'a> {
 
 /// What only the main thread has: the program as it was written, for traces, replays and notes.
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct Written<'a> {
     pub functions: &'a [tree::Function],
     pub sources: &'a Sources,
     pub spelling: &'a RefCell<Spelling>,
+}
+
+/// What watched code has reported so far.
+#[derive(Default)]
+pub struct Watch {
+    /// The pipelines under way, each with its deck so far and the width of its labels.
+    pub pipelines: Vec<(Value, usize)>,
+    /// The latest comparison, if it was false.
+    pub last_comparison: Option<(Sides, [Value; 2])>,
 }
 
 impl<'a> Machine<'a> {
@@ -45,19 +76,20 @@ impl<'a> Machine<'a> {
         budget: &'a Budget,
         chance: &'a mut Chance,
         frontend: &'a mut dyn Frontend,
-        stage: Option<Stage<'a>>,
+        written: Option<Written<'a>>,
     ) -> Machine<'a> {
         // Enough for the deepest expression between two calls, and for whatever an operation does at the bottom of it.
         const HEADROOM: usize = 16 << 20;
         let room = stacker::remaining_stack().map_or(usize::MAX, |bytes| bytes.saturating_sub(HEADROOM));
-        let (stop, stack_floor) = (&*budget.stop, stack_address().saturating_sub(room));
+        let stop = &*budget.stop;
+        let stack_floor = stack_address().saturating_sub(room);
         Machine {
             functions,
             globals,
             budget,
             chance,
             frontend,
-            stage,
+            written,
             watch: Watch::default(),
             calls: 0,
             stop,
@@ -69,14 +101,18 @@ impl<'a> Machine<'a> {
     pub fn run_statement(&mut self, statement: &Compiled) -> Result<(Value, Vec<Value>)> {
         self.budget.poll()?;
         let mut frame = vec![Value::None; statement.frame_size];
-        Ok(((statement.body)(self, &mut frame)?, frame))
+        match (statement.body)(self, &mut frame) {
+            Ok(value) => Ok((value, frame)),
+            Err(Exit::Failed(error)) => Err(error),
+            Err(Exit::LeaveCase) => unreachable!("only the body of a form has a case to leave"),
+        }
     }
 
     /// Runs a function in a frame that has been filled in.
     #[inline(always)]
-    pub(super) fn enter(&mut self, function: &Compiled, frame: &mut [Value]) -> Result<Value> {
+    pub(super) fn enter(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
         if self.calls >= MAX_CALLS || self.stop.is_raised() || stack_address() < self.stack_floor {
-            return Err(self.cannot_enter());
+            return Err(self.cannot_enter().into());
         }
         self.calls += 1;
         let result = (function.body)(self, frame);
@@ -123,12 +159,12 @@ impl Compiled {
 impl Runtime for Machine<'_> {
     fn prepare(&mut self, code: usize, function: &Rc<Function>) -> Prepared {
         let compiled = &self.functions[code];
-        let mut frame = Vec::from_iter(std::iter::repeat_with(Value::default).take(compiled.frame_size));
+        let mut frame: Vec<_> = std::iter::repeat_with(Value::default).take(compiled.frame_size).collect();
         compiled.furnish(&mut frame, function);
         Prepared { code, frame }
     }
 
-    fn run(&mut self, prepared: &mut Prepared) -> Result<Value> {
+    fn run(&mut self, prepared: &mut Prepared) -> Flow<Value> {
         self.enter(&self.functions[prepared.code], &mut prepared.frame)
     }
 
@@ -141,8 +177,8 @@ impl Runtime for Machine<'_> {
     }
 
     fn loaded(&mut self, deck: &Value) {
-        if let Some(stage) = self.stage {
-            stage.spelling.borrow_mut().add_loaded(deck);
+        if let Some(written) = self.written {
+            written.spelling.borrow_mut().add_loaded(deck);
         }
     }
 

@@ -5,6 +5,7 @@
 //!
 //! Compiled code holds no values, only indexes into a table of them. That lets threads share it.
 
+mod body;
 mod call;
 mod claim;
 mod compile;
@@ -13,18 +14,8 @@ mod machine;
 mod operand;
 mod operator;
 mod pattern;
+mod sides;
 mod watch;
 
-pub use compile::{Compiled, compile};
-pub use machine::{Machine, Stage};
-
-use crate::error::Result;
-use crate::value::Value;
-
-/// Compiled code. It is given the frame of the function that it is part of.
-type Code<T = Value> = Box<dyn Fn(&mut Machine<'_>, &mut [Value]) -> Result<T> + Send + Sync>;
-
-/// Boxes a closure as [`Code`], which also tells the compiler its parameters' types.
-fn code<T>(run: impl Fn(&mut Machine<'_>, &mut [Value]) -> Result<T> + Send + Sync + 'static) -> Code<T> {
-    Box::new(run)
-}
+pub use compile::compile;
+pub use machine::{Compiled, Machine, Written};

@@ -1,13 +1,13 @@
 //! The parts of an expression. The simplest are read in line, which saves a call for most of them.
 
-use super::{Code, Machine, code};
-use crate::error::Result;
+use super::machine::{Machine, Runnable, runnable};
+use crate::flow::Flow;
 use crate::resolve::tree::Slot;
 use crate::value::Value;
 
 /// There are two levels of three kinds, because a `match` on more becomes a jump through a table, which is slower.
 pub enum Operand {
-    Code(Code),
+    Code(Runnable),
     Local { slot: Slot, last_use: bool },
     Other(Box<Other>),
 }
@@ -19,7 +19,7 @@ pub enum Other {
     Offset {
         slot: Slot,
         by: i64,
-        otherwise: Code,
+        otherwise: Runnable,
     },
 }
 
@@ -29,14 +29,14 @@ impl From<Other> for Operand {
     }
 }
 
-/// Something that gives a value. Code that is generic over it is compiled once for each kind, with no test of which.
+/// Something that gives a value. Runnable that is generic over it is compiled once for each kind, with no test of which.
 pub trait Part: Send + Sync + 'static {
-    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value>;
+    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<Value>;
 }
 
 impl Part for Operand {
     #[inline(always)]
-    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value> {
+    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<Value> {
         match self {
             Operand::Code(code) => code(machine, frame),
             Operand::Local { slot, last_use: true } => Ok(std::mem::take(&mut frame[*slot])),
@@ -53,16 +53,16 @@ impl Part for Operand {
     }
 }
 
-impl Part for Code {
+impl Part for Runnable {
     #[inline(always)]
-    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value> {
+    fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<Value> {
         self(machine, frame)
     }
 }
 
 impl Part for i64 {
     #[inline(always)]
-    fn get(&self, _: &mut Machine<'_>, _: &mut [Value]) -> Result<Value> {
+    fn get(&self, _: &mut Machine<'_>, _: &mut [Value]) -> Flow<Value> {
         Ok(Value::Int(*self))
     }
 }
@@ -72,7 +72,7 @@ pub struct Copied(pub Slot);
 
 impl Part for Copied {
     #[inline(always)]
-    fn get(&self, _: &mut Machine<'_>, frame: &mut [Value]) -> Result<Value> {
+    fn get(&self, _: &mut Machine<'_>, frame: &mut [Value]) -> Flow<Value> {
         Ok(frame[self.0].clone())
     }
 }
@@ -88,7 +88,7 @@ macro_rules! specialise {
                 $body
             }
             other => {
-                let $operand = other.into_code();
+                let $operand = other.into_runnable();
                 $body
             }
         }
@@ -97,16 +97,16 @@ macro_rules! specialise {
 pub(super) use specialise;
 
 impl Operand {
-    pub fn into_code(self) -> Code {
+    pub fn into_runnable(self) -> Runnable {
         match self {
             Operand::Code(code) => code,
-            simple => code(move |machine, frame| simple.get(machine, frame)),
+            simple => runnable(move |machine, frame| simple.get(machine, frame)),
         }
     }
 }
 
 #[inline(always)]
-pub fn get_all(operands: &[Operand], machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<Vec<Value>> {
+pub fn get_all(operands: &[Operand], machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<Vec<Value>> {
     let mut values = Vec::with_capacity(operands.len());
     for operand in operands {
         values.push(operand.get(machine, frame)?);

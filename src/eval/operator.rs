@@ -1,9 +1,11 @@
 //! Operators and conditions. Small whole numbers are handled in line, and all else by [`operators`].
 
 use super::compile::Compiler;
+use super::machine::{Machine, Runnable, runnable};
 use super::operand::{Operand, Other, Part, specialise};
-use super::{Code, Machine, code};
-use crate::error::{self, Error, Result};
+use super::sides::Sides;
+use crate::error::{Code, Error};
+use crate::flow::Flow;
 use crate::ops::operators;
 use crate::resolve::tree::{Binary, Expr, Node, Slot};
 use crate::source::Span;
@@ -11,42 +13,11 @@ use crate::syntax::ast::{Comparison, Logic};
 use crate::value::Value;
 use crate::value::number::Arithmetic;
 
-/// Where an operator and its two sides were written.
-#[derive(Clone, Copy)]
-pub struct Sides {
-    pub whole: Span,
-    pub each: [Span; 2],
-}
-
-impl Sides {
-    pub fn of(sides: &[Expr; 2], whole: Span) -> Sides {
-        Sides { whole, each: sides.each_ref().map(|side| side.span) }
-    }
-
-    #[cold]
-    pub fn locate(&self, mut error: Error) -> Error {
-        match error.blame.take() {
-            Some(blame) => error.at(self.each[blame.argument]),
-            None => error.at(self.whole),
-        }
-    }
-
-    #[inline(never)]
-    fn arithmetic(&self, operator: Arithmetic, left: Value, right: Value) -> Result<Value> {
-        operators::arithmetic(operator, &left, &right).map_err(|error| self.locate(error))
-    }
-
-    #[inline(never)]
-    pub fn compare(&self, comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
-        operators::compare(comparison, left, right).map_err(|error| self.locate(error))
-    }
-}
-
 /// A condition. Comparing a local with a number is so common that it is done in line.
 pub struct Test {
     /// The local's slot, and the numbers that pass.
     shortcut: Option<(Slot, Passing)>,
-    code: Code<bool>,
+    code: Runnable<bool>,
 }
 
 /// The numbers from `low` to `low + extent`, wrapping round. That covers every comparison with one number.
@@ -77,7 +48,7 @@ impl Passing {
 
 impl Test {
     #[inline(always)]
-    pub fn holds(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<bool> {
+    pub fn holds(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<bool> {
         if let Some((slot, passing)) = self.shortcut
             && let Value::Int(int) = frame[slot]
         {
@@ -88,11 +59,12 @@ impl Test {
 }
 
 impl Compiler<'_> {
-    pub fn negate(&mut self, operand: &Expr) -> Code {
-        let (span, operand) = (operand.span, self.operand(operand));
-        code(move |machine, frame| match operand.get(machine, frame)? {
+    pub fn negate(&mut self, operand: &Expr) -> Runnable {
+        let span = operand.span;
+        let operand = self.operand(operand);
+        runnable(move |machine, frame| match operand.get(machine, frame)? {
             Value::Int(int) if int != i64::MIN => Ok(Value::Int(-int)),
-            other => operators::negate(&other).map_err(|error| error.at(span)),
+            other => Ok(operators::negate(&other).map_err(|error| error.at(span))?),
         })
     }
 
@@ -102,7 +74,9 @@ impl Compiler<'_> {
             Arithmetic::Subtract => Some((slot, int.checked_neg()?)),
             _ => None,
         });
-        let (left, right, sides) = (self.operand(&sides[0]), self.operand(&sides[1]), Sides::of(sides, span));
+        let left = self.operand(&sides[0]);
+        let right = self.operand(&sides[1]);
+        let sides = Sides::of(sides, span);
         // Each arm makes copies of the code with its operator built in.
         macro_rules! for_each_operator {
             ($($name:ident)*) => {
@@ -120,30 +94,33 @@ impl Compiler<'_> {
         }
     }
 
-    pub fn binary(&mut self, operator: Binary, sides: &[Expr; 2], span: Span) -> Code {
-        let (left, right, sides) = (self.operand(&sides[0]), self.operand(&sides[1]), Sides::of(sides, span));
-        code(move |machine, frame| {
-            let (left, right) = (left.get(machine, frame)?, right.get(machine, frame)?);
+    pub fn binary(&mut self, operator: Binary, sides: &[Expr; 2], span: Span) -> Runnable {
+        let left = self.operand(&sides[0]);
+        let right = self.operand(&sides[1]);
+        let sides = Sides::of(sides, span);
+        runnable(move |machine, frame| {
+            let left = left.get(machine, frame)?;
+            let right = right.get(machine, frame)?;
             let result = match operator {
                 Binary::Join => operators::join(left, right, machine.budget),
                 Binary::Range => operators::range(&left, &right, machine.budget),
                 Binary::Field => operators::field(&left, &right),
             };
-            result.map_err(|error| sides.locate(error))
+            Ok(result.map_err(|error| sides.locate(error))?)
         })
     }
 
-    pub fn conditional(&mut self, arms: &[[Expr; 2]], otherwise: &Expr) -> Code {
-        let mut arms =
-            Vec::from_iter(arms.iter().map(|[condition, result]| (self.test(condition), self.operand(result))));
+    pub fn conditional(&mut self, arms: &[[Expr; 2]], otherwise: &Expr) -> Runnable {
+        let mut arms: Vec<_> =
+            arms.iter().map(|[condition, result]| (self.test(condition), self.operand(result))).collect();
         let otherwise = self.operand(otherwise);
         if arms.len() == 1 {
             let (test, result) = arms.swap_remove(0);
-            return code(move |machine, frame| {
+            return runnable(move |machine, frame| {
                 if test.holds(machine, frame)? { result.get(machine, frame) } else { otherwise.get(machine, frame) }
             });
         }
-        code(move |machine, frame| {
+        runnable(move |machine, frame| {
             for (test, result) in &arms {
                 if test.holds(machine, frame)? {
                     return result.get(machine, frame);
@@ -164,22 +141,24 @@ impl Compiler<'_> {
     }
 
     /// A condition that gives a plain `bool`, for an `if`, or a value.
-    pub fn condition<T: From<bool>>(&mut self, condition: &Expr) -> Code<T> {
+    pub fn condition<T: From<bool>>(&mut self, condition: &Expr) -> Runnable<T> {
         let span = condition.span;
         match &condition.node {
             Node::Compare(comparison, sides) if self.watched => self.watched_comparison(*comparison, sides, span),
             Node::Compare(operator, sides) => {
-                let (left, right, sides) = (self.operand(&sides[0]), self.operand(&sides[1]), Sides::of(sides, span));
+                let left = self.operand(&sides[0]);
+                let right = self.operand(&sides[1]);
+                let sides = Sides::of(sides, span);
                 specialise!(left => specialise!(right => comparison(*operator, left, right, sides)))
             }
             Node::Not(inner) => {
                 let inner = self.test(inner);
-                code(move |machine, frame| inner.holds(machine, frame).map(|holds| T::from(!holds)))
+                runnable(move |machine, frame| inner.holds(machine, frame).map(|holds| T::from(!holds)))
             }
             Node::Logic(logic, operands) => {
-                let (tests, decisive) =
-                    (Vec::from_iter(operands.iter().map(|operand| self.test(operand))), *logic == Logic::Or);
-                code(move |machine, frame| {
+                let tests: Vec<_> = operands.iter().map(|operand| self.test(operand)).collect();
+                let decisive = *logic == Logic::Or;
+                runnable(move |machine, frame| {
                     for test in &tests {
                         if test.holds(machine, frame)? == decisive {
                             return Ok(decisive.into());
@@ -190,10 +169,10 @@ impl Compiler<'_> {
             }
             _ => {
                 let value = self.operand(condition);
-                code(move |machine, frame| match value.get(machine, frame)? {
+                runnable(move |machine, frame| match value.get(machine, frame)? {
                     Value::True => Ok(true.into()),
                     Value::False => Ok(false.into()),
-                    other => Err(not_a_truth(&other).at(span)),
+                    other => Err(not_a_truth(&other).at(span).into()),
                 })
             }
         }
@@ -214,9 +193,10 @@ fn on_both<T>(
     machine: &mut Machine<'_>,
     frame: &mut [Value],
     quick: impl FnOnce(i64, i64) -> Option<T>,
-    slow: impl FnOnce(Value, Value) -> Result<T>,
-) -> Result<T> {
-    let (left, right) = (left.get(machine, frame)?, right.get(machine, frame)?);
+    slow: impl FnOnce(Value, Value) -> Flow<T>,
+) -> Flow<T> {
+    let left = left.get(machine, frame)?;
+    let right = right.get(machine, frame)?;
     if let (Value::Int(a), Value::Int(b)) = (&left, &right)
         && let Some(result) = quick(*a, *b)
     {
@@ -224,7 +204,7 @@ fn on_both<T>(
         std::mem::forget((left, right));
         return Ok(result);
     }
-    slow(left, right)
+    Ok(slow(left, right)?)
 }
 
 fn arithmetic(
@@ -232,25 +212,24 @@ fn arithmetic(
     left: impl Part,
     right: impl Part,
     sides: Sides,
-) -> Code {
-    code(move |machine, frame| {
+) -> Runnable {
+    runnable(move |machine, frame| {
         let quick = |a: i64, b: i64| operator().small(a, b).map(Value::Int);
-        on_both((&left, &right), machine, frame, quick, |left, right| sides.arithmetic(operator(), left, right))
+        on_both((&left, &right), machine, frame, quick, |left, right| Ok(sides.arithmetic(operator(), left, right)?))
     })
 }
 
-fn comparison<T: From<bool>>(operator: Comparison, left: impl Part, right: impl Part, sides: Sides) -> Code<T> {
-    code(move |machine, frame| {
+fn comparison<T: From<bool>>(operator: Comparison, left: impl Part, right: impl Part, sides: Sides) -> Runnable<T> {
+    runnable(move |machine, frame| {
         let quick = |a: i64, b: i64| Some(operator.holds(a.cmp(&b)));
-        on_both((&left, &right), machine, frame, quick, |left, right| sides.compare(operator, &left, &right))
+        on_both((&left, &right), machine, frame, quick, |left, right| Ok(sides.compare(operator, &left, &right)?))
             .map(T::from)
     })
 }
 
 #[cold]
 pub fn not_a_truth(value: &Value) -> Error {
-    let error =
-        error::Code::WrongKind.error(format!("this must be `true` or `false`, but it is {}", value.described()));
+    let error = Code::WrongKind.error(format!("this must be `true` or `false`, but it is {}", value.described()));
     error.help(match value {
         Value::List(_) => "to test every item of a list, use `all`; to test its size, `len d > 0`",
         Value::Function(_) => "a function gives an answer only when it has a deck to work on",

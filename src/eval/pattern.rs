@@ -1,12 +1,14 @@
 //! `let`, and taking lists apart.
 
-use super::Machine;
 use super::compile::Compiler;
+use super::machine::Machine;
 use super::operand::{Operand, Part};
-use crate::error::{self, Error, Result, counted};
+use crate::error::{Code, Error, Result};
+use crate::flow::Flow;
 use crate::resolve::tree::{Expr, Node, Pattern};
 use crate::source::Span;
 use crate::value::Value;
+use crate::wording::counted;
 
 impl Compiler<'_> {
     /// A statement in a block. Nearly all are a `let`, so each is run as one, with nothing to bind if need be.
@@ -25,8 +27,8 @@ pub struct Binding {
 
 impl Binding {
     #[inline(always)]
-    pub fn run(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Result<()> {
-        bind(&self.pattern, self.value.get(machine, frame)?, frame)
+    pub fn run(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<()> {
+        Ok(bind(&self.pattern, self.value.get(machine, frame)?, frame)?)
     }
 }
 
@@ -62,8 +64,7 @@ fn take_apart(patterns: &[Pattern], rest: Option<usize>, span: Span, value: Valu
 fn does_not_fit(patterns: usize, has_rest: bool, value: &Value) -> Error {
     let wanted =
         if has_rest { format!("at least {}", counted(patterns - 1, "item")) } else { counted(patterns, "item") };
-    let error =
-        error::Code::Pattern.error(format!("this pattern needs a list of {wanted}, but got {}", value.described()));
+    let error = Code::Pattern.error(format!("this pattern needs a list of {wanted}, but got {}", value.described()));
     match value {
         Value::List(list) if list.len() > patterns => error.help("end the pattern with `..rest` to take any more"),
         Value::List(_) => error.help("check the size first, with `len`"),

@@ -1,50 +1,51 @@
 //! Deck lists: a name to a line, with or without counts, perhaps in sections.
 
 use super::Loaded;
-use super::doubts::Doubts;
-use super::entry::{Count, Entry, whole_count};
+use super::ambiguity::Ambiguity;
+use super::builder::{DeckBuilder, is_total};
 use super::input::{Input, is_comment, label, short, trim_cells};
-use super::pile::{Pile, is_total};
+use super::line::{Count, DeckLine, whole_count};
 use super::sections::{Aside, Heading, Section, heading};
-use crate::error::{Result, counted};
+use crate::error::Result;
+use crate::wording::counted;
 
 pub fn read<'a>(input: Input<'a>, body: &'a str) -> Result<Loaded> {
-    let mut pile = Pile::new(input);
+    let mut builder = DeckBuilder::new(input);
     let mut section = Section::default();
-    let mut doubts = Doubts::new(input);
+    let mut ambiguity = Ambiguity::new(input);
     let mut layout = Layout::default();
     for line in body.lines().map(trim_cells) {
         input.budget.poll()?;
         if line.is_empty() {
-            doubts.end_group()?;
+            ambiguity.end_group()?;
             section.blank_line();
             layout.after_blank = true;
         } else if let Some(heading) = heading(line) {
-            doubts.end_group()?;
+            ambiguity.end_group()?;
             section.enter(heading);
             layout.heading(heading, line);
         } else if is_comment(line) {
             continue;
         } else if section.aside == Some(Aside::About) {
-            pile.leave_out(Aside::About, 1);
+            builder.leave_out(Aside::About, 1);
         } else if let Some(total) = total(line) {
-            pile.skip_total(line, Some(total))?;
+            builder.skip_total(line, Some(total))?;
         } else {
-            let entry = Entry::parse(line);
-            let copies = doubts.check(line, &entry)?;
-            layout.entry(&entry, pile.copies);
+            let entry = DeckLine::parse(line);
+            let copies = ambiguity.check(line, &entry)?;
+            layout.entry(&entry, builder.copies);
             section.has_cards = true;
             match entry.aside.or(section.aside) {
-                Some(aside) => pile.leave_out(aside, copies),
+                Some(aside) => builder.leave_out(aside, copies),
                 // A spreadsheet doubles the quotes inside a quoted cell.
-                None if entry.quoted => pile.add(&entry.name.replace("\"\"", "\""), copies, line)?,
-                None => pile.add(entry.name, copies, line)?,
+                None if entry.quoted => builder.add(&entry.name.replace("\"\"", "\""), copies, line)?,
+                None => builder.add(entry.name, copies, line)?,
             }
         }
     }
-    doubts.finish()?;
-    layout.finish(input, &mut pile);
-    pile.finish()
+    ambiguity.finish()?;
+    layout.finish(input, &mut builder);
+    builder.finish()
 }
 
 /// The number in `Total: 60` or `60 cards`.
@@ -82,7 +83,7 @@ impl<'a> Layout<'a> {
         }
     }
 
-    fn entry(&mut self, entry: &Entry<'a>, copies_before: usize) {
+    fn entry(&mut self, entry: &DeckLine<'a>, copies_before: usize) {
         if std::mem::take(&mut self.after_blank) && copies_before > 0 {
             self.gaps += 1;
             self.copies_before_gap = copies_before;
@@ -93,12 +94,12 @@ impl<'a> Layout<'a> {
         self.doubtful_code = self.doubtful_code.or(entry.doubtful_code);
     }
 
-    fn finish(self, input: Input<'_>, pile: &mut Pile<'_>) {
+    fn finish(self, input: Input<'_>, builder: &mut DeckBuilder<'_>) {
         // Magic Online marks a sideboard with a blank line alone. A hundred cards are a Commander deck, which has none.
-        let last_group = pile.copies - self.copies_before_gap;
-        let fits = self.copies_before_gap >= 60 && (1..=15).contains(&last_group) && pile.copies != 100;
+        let last_group = builder.copies - self.copies_before_gap;
+        let fits = self.copies_before_gap >= 60 && (1..=15).contains(&last_group) && builder.copies != 100;
         if fits && self.gaps == 1 && !self.has_sections {
-            pile.move_to_sideboard(last_group);
+            builder.move_to_sideboard(last_group);
         }
         if let Some(line) = if self.has_counts { self.empty_type.or(self.open_type) } else { self.first_type } {
             let note = format!(
@@ -107,11 +108,11 @@ impl<'a> Layout<'a> {
                 short(line),
                 counted(self.types, "such heading"),
             );
-            pile.notes.push(input.about(line, note));
+            builder.notes.push(input.about(line, note));
         }
         if let Some(code) = self.doubtful_code {
             let note = "was dropped as a set code, like any others; to keep it, write the line like `1 \"Mage (red)\"`";
-            pile.notes.push(input.about(code, format!("`{}` {note}", short(code))));
+            builder.notes.push(input.about(code, format!("`{}` {note}", short(code))));
         }
     }
 }

@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use encoding_rs::{DecoderResult, Encoding, WINDOWS_1252};
 
-use crate::error::{Code, DataPlace, Error, Result, grouped};
+use crate::error::{Code, DataPlace, Error, Result};
 use crate::limits::{MAX_FILE_BYTES, too_large_a_file};
 use crate::source::line_and_column;
+use crate::wording::grouped;
 
 const SAVE_AS_UTF_8: &str = "open it in an editor and save it again with the encoding UTF-8";
 

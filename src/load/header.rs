@@ -2,9 +2,10 @@
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::entry::{Count, Entry};
 use super::input::{Input, SEPARATORS, is_comment, label, short, trim, trim_cells};
-use crate::error::{Result, counted};
+use super::line::{Count, DeckLine};
+use crate::error::Result;
+use crate::wording::counted;
 
 /// A header lies within this many rows of the top, and is no longer than this many bytes.
 const MOST_ROWS: usize = 100;
@@ -116,7 +117,7 @@ impl<'a> Header<'a> {
         let Some(last) = above.last().filter(|_| !self.is_wide()) else { return Ok(()) };
         let between = &input.text[input.range_of(last).end..input.range_of(self.line).start];
         let set_apart = between.matches('\n').count() > 1 || input.has_extension("csv") || input.has_extension("tsv");
-        if set_apart && above.len() <= 5 && above.iter().all(|row| Entry::parse(trim(row)).count == Count::Absent) {
+        if set_apart && above.len() <= 5 && above.iter().all(|row| DeckLine::parse(trim(row)).count == Count::Absent) {
             return Ok(());
         }
         let message = format!("`{}` could be a card, or the header of a column", short(self.line));

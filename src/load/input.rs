@@ -7,9 +7,10 @@ use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 
-use crate::error::{Code, DataPlace, Error, Result, clipped, grouped};
+use crate::error::{Code, DataPlace, Error, Result};
 use crate::limits::Budget;
 use crate::source::line_and_column;
+use crate::wording::{clipped, grouped};
 
 /// What may stand between the cells of a row.
 pub const SEPARATORS: [char; 3] = [',', ';', '\t'];

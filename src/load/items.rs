@@ -2,8 +2,8 @@
 
 use dashu_ratio::RBig;
 
-use super::entry::{Count, Entry, marked_count};
 use super::input::{Input, is_comment, is_digits, is_space, short, split_remark, trim_cells};
+use super::line::{Count, DeckLine, marked_count};
 use super::number::{digit_bytes, is_number, number};
 use super::sections::{Heading, heading};
 use super::{Deck, Loaded};
@@ -35,7 +35,8 @@ enum Item {
 /// Goes by the majority, so that one slip among cards or numbers is an error rather than a deck of texts.
 pub fn survey(body: &str) -> Kind {
     let mut seen: Vec<Item> = Vec::new();
-    let (mut lines, mut counted_lines) = (0, 0);
+    let mut lines = 0;
+    let mut counted_lines = 0;
     let mut headed = false;
     for line in body.lines().map(trim_cells).filter(|line| !line.is_empty()).take(SAMPLE * 10) {
         match heading(line) {
@@ -123,7 +124,7 @@ pub fn cards(input: Input<'_>, body: &str) -> Result<Deck> {
                 continue;
             }
             // A count needs a line of its own, since in `AS 2X KH` it is more likely a slip for `2S`.
-            let entry = Entry::parse(line);
+            let entry = DeckLine::parse(line);
             let (Count::Marked(copies), Some(card)) = (entry.count, card(entry.name)) else {
                 return Err(not_a_card(input, line, item));
             };

@@ -11,10 +11,10 @@ use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, Seq
 use serde_json::value::RawValue;
 
 use super::Deck;
+use super::builder::{DeckBuilder, composed};
 use super::input::{Input, short};
 use super::items::card;
 use super::number::{digit_bytes, number};
-use super::pile::{Pile, composed};
 use crate::error::{Error, Result};
 use crate::limits::{MAX_NESTING, too_deep};
 
@@ -46,12 +46,12 @@ fn playing_cards<'a>(input: Input<'a>, body: &'a str, data: &Data) -> Result<Opt
         return Ok(None);
     }
     let written: Vec<&RawValue> = serde_json::from_str(body).map_err(|error| malformed(input, body, &error))?;
-    let mut pile = Pile::new(input);
+    let mut builder = DeckBuilder::new(input);
     for (text, written) in texts.into_iter().zip(written) {
         input.budget.poll()?;
-        pile.add(text, 1, written.get())?;
+        builder.add(text, 1, written.get())?;
     }
-    Ok(Some(pile.finish()?.deck).filter(|deck| matches!(deck, Deck::Cards(_))))
+    Ok(Some(builder.finish()?.deck).filter(|deck| matches!(deck, Deck::Cards(_))))
 }
 
 /// Turns serde_json's complaint about a slice of the text into one that points at the file.

@@ -4,16 +4,16 @@
 //! cards, or a deck list. No reader guesses in silence. What can be read two ways is an error that says how to settle
 //! it, and whatever is left out earns a note.
 
+mod ambiguity;
+mod builder;
 mod deck_list;
-mod doubts;
 mod encoding;
-mod entry;
 mod header;
 mod input;
 mod items;
 mod json;
+mod line;
 mod number;
-mod pile;
 mod sections;
 mod table;
 #[cfg(test)]

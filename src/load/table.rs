@@ -3,15 +3,15 @@
 use csv::StringRecord;
 
 use super::Loaded;
-use super::entry::{Count, Entry, marked_count, whole_count};
+use super::builder::{DeckBuilder, is_total};
 use super::header::{Header, is_skipped, reader};
 use super::input::{Input, is_digits, label, short, trim, unquoted};
-use super::pile::{Pile, is_total};
+use super::line::{Count, DeckLine, marked_count, whole_count};
 use super::sections::{Aside, Heading, Section, heading, tagged};
 use crate::error::{Code, Error, Result};
 
 pub fn read<'a>(input: Input<'a>, header: &Header<'_>, body: &'a str) -> Result<Loaded> {
-    let mut pile = Pile::new(input);
+    let mut builder = DeckBuilder::new(input);
     let mut section = Section::default();
     let mut records = reader(body, header.separator);
     let mut cells = StringRecord::new();
@@ -25,16 +25,16 @@ pub fn read<'a>(input: Input<'a>, header: &Header<'_>, body: &'a str) -> Result<
         let filled = row.cells().filter(|cell| !cell.is_empty()).take(2).count();
         if let Some(heading) = row.heading().filter(|_| filled == 1) {
             section.enter(heading);
-            if heading == Heading::Type && pile.notes.is_empty() {
+            if heading == Heading::Type && builder.notes.is_empty() {
                 let note = format!("`{}` has no count, so it and rows like it were read as headings", short(row.text));
-                pile.notes.push(input.about(row.text, note));
+                builder.notes.push(input.about(row.text, note));
             }
         } else if filled > 0 && !is_skipped(row.text) && !row.repeats_header() {
-            row.add_to(&mut pile, section.aside)?;
+            row.add_to(&mut builder, section.aside)?;
             section.has_cards = true;
         }
     }
-    pile.finish()
+    builder.finish()
 }
 
 struct Row<'a, 'r> {
@@ -45,14 +45,14 @@ struct Row<'a, 'r> {
 }
 
 impl<'a> Row<'a, '_> {
-    fn add_to(&self, pile: &mut Pile<'a>, section: Option<Aside>) -> Result<()> {
+    fn add_to(&self, builder: &mut DeckBuilder<'a>, section: Option<Aside>) -> Result<()> {
         self.check_width()?;
         let name = self.cell(self.header.name);
         let count = self.header.count.and_then(|column| count(self.cell(column)));
-        let adds_up = || count.is_some_and(|count| count > 0 && pile.adds_up_to(count));
+        let adds_up = || count.is_some_and(|count| count > 0 && builder.adds_up_to(count));
         let is_labelled = self.cells().find(|cell| !cell.is_empty()).is_some_and(is_total);
         if is_total(name) || ((name.is_empty() || is_digits(name)) && is_labelled) || (name.is_empty() && adds_up()) {
-            return pile.skip_total(self.text, count);
+            return builder.skip_total(self.text, count);
         }
         if name.is_empty() {
             let help = "fill in the name, or start the line with `# ` to skip it";
@@ -60,15 +60,15 @@ impl<'a> Row<'a, '_> {
         }
         let copies = match self.header.count {
             Some(column) => count.ok_or_else(|| self.bad_count(column))?,
-            None if pile.copies == 0 && pile.notes.is_empty() => {
-                pile.notes.extend(self.uncounted_note());
+            None if builder.copies == 0 && builder.notes.is_empty() => {
+                builder.notes.extend(self.uncounted_note());
                 1
             }
             None => 1,
         };
         match self.aside()?.or(section) {
-            Some(aside) => pile.leave_out(aside, copies),
-            None => pile.add(name, copies, self.text)?,
+            Some(aside) => builder.leave_out(aside, copies),
+            None => builder.add(name, copies, self.text)?,
         }
         Ok(())
     }
@@ -139,7 +139,7 @@ impl<'a> Row<'a, '_> {
 
     /// Warns of numbers that may be counts under a title that is not known.
     fn uncounted_note(&self) -> Option<String> {
-        let is_in_name = Entry::parse(self.cell(self.header.name)).count != Count::Absent;
+        let is_in_name = DeckLine::parse(self.cell(self.header.name)).count != Count::Absent;
         let note =
             "no column is titled `count`, so each row is one card; if there are counts, put them in such a column";
         (is_in_name || self.cells().any(|cell| count(cell).is_some())).then(|| self.input.about(self.header.line, note))

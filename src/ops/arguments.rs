@@ -5,14 +5,16 @@ use dashu_ratio::RBig;
 
 use super::context::{Callback, Context};
 use crate::core::cards::Card;
-use crate::error::{Code, Error, Result, counted};
+use crate::error::{Code, Error, Result};
+use crate::flow::{Exit, Flow};
 use crate::value::{Kind, List, Map, Text, Value, Weights};
+use crate::wording::{counted, grouped};
 
 /// Makes a function with typed parameters the body of an operation. If the function can fail, its first parameter
 /// must be the [`Context`].
 macro_rules! typed {
     ($function:expr) => {
-        $crate::ops::Body {
+        $crate::ops::Native {
             apply: |cx, arguments| $crate::ops::arguments::Typed::apply(&$function, cx, arguments),
             map: |cx, list| $crate::ops::arguments::Typed::map(&$function, cx, list),
         }
@@ -31,10 +33,10 @@ pub trait Argument: Sized {
 pub trait Typed<Signature> {
     const PARAMETERS: usize;
 
-    fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Result<Value>;
+    fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Flow<Value>;
 
     #[inline(always)]
-    fn map(&self, cx: &mut Context<'_>, list: &List) -> Result<List> {
+    fn map(&self, cx: &mut Context<'_>, list: &List) -> Flow<List> {
         assert_eq!(Self::PARAMETERS, 1, "only a function of one argument is mapped");
         let budget = cx.budget;
         list.map(
@@ -53,17 +55,17 @@ pub trait Typed<Signature> {
 
 macro_rules! typed_functions {
     ($($type:ident $index:tt),*) => {
-        impl<F, R: Into<Value>, $($type: Argument),*> Typed<fn(Context<'_>, $($type),*) -> R> for F
+        impl<F, R: Into<Value>, E: Into<Exit>, $($type: Argument),*> Typed<fn(Context<'_>, $($type),*) -> (R, E)> for F
         where
-            F: Fn(&mut Context<'_>, $($type),*) -> Result<R>,
+            F: Fn(&mut Context<'_>, $($type),*) -> Result<R, E>,
         {
             const PARAMETERS: usize = <[usize]>::len(&[$($index),*]);
 
             #[inline(always)]
-            fn apply(&self, cx: &mut Context<'_>, _arguments: &mut [Value]) -> Result<Value> {
+            fn apply(&self, cx: &mut Context<'_>, _arguments: &mut [Value]) -> Flow<Value> {
                 $(check_kind($type::KIND, _arguments, $index, cx)?;)*
                 let _converted = ($($type::convert(std::mem::take(&mut _arguments[$index]), $index, cx)?,)*);
-                Ok(self(cx, $(_converted.$index),*)?.into())
+                self(cx, $(_converted.$index),*).map(Into::into).map_err(Into::into)
             }
         }
 
@@ -72,9 +74,9 @@ macro_rules! typed_functions {
 
             #[inline(always)]
             #[allow(non_snake_case, reason = "each argument is named after its type")]
-            fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Result<Value> {
-                let infallible = |_: &mut Context<'_>, $($type: $type),*| Ok(self($($type),*));
-                Typed::<fn(Context<'_>, $($type),*) -> R>::apply(&infallible, cx, arguments)
+            fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Flow<Value> {
+                let infallible = |_: &mut Context<'_>, $($type: $type),*| Flow::Ok(self($($type),*));
+                Typed::<fn(Context<'_>, $($type),*) -> (R, Exit)>::apply(&infallible, cx, arguments)
             }
         }
     };
@@ -96,7 +98,8 @@ fn check_kind(wanted: Option<Kind>, arguments: &[Value], index: usize, cx: &Cont
 
 #[cold]
 fn wrong_kind(kind: Kind, arguments: &[Value], index: usize, cx: &Context<'_>) -> Error {
-    let (found, last) = (&arguments[index], cx.last());
+    let found = &arguments[index];
+    let last = cx.last();
     let place = if last == 0 { String::new() } else { format!(" for `{}`", cx.operation.parameters[index]) };
     let error = cx.refuse(Code::WrongKind, index, &format!("{}{place}", kind.noun()), found);
     let usage = cx.operation.usage();
@@ -203,8 +206,7 @@ pub fn enough(cx: &Context<'_>, count: usize, deck: &List) -> Result<()> {
 
 #[cold]
 pub fn too_few(cx: &Context<'_>, wanted: &str, deck: &List) -> Error {
-    let has =
-        if deck.is_empty() { "is empty".to_owned() } else { format!("has {}", crate::error::grouped(deck.len())) };
+    let has = if deck.is_empty() { "is empty".to_owned() } else { format!("has {}", grouped(deck.len())) };
     Code::BadValue
         .error(format!("`{}` needs {wanted}, but the deck {has}", cx.operation.name))
         .blame(cx.last(), Value::from(deck.clone()).brief())
@@ -265,4 +267,23 @@ pub fn each_text(cx: &Context<'_>, texts: &Value, change: impl Fn(&str) -> Strin
     let changed = list.iter().map(|text| Ok(change(text.as_text().unwrap_or_default())));
     let changed = crate::value::ListBuilder::collect(changed, cx.budget)?;
     Ok(if let Value::List(_) = texts { changed.into() } else { changed.at(0) })
+}
+
+/// The last argument, a list of lists, as one list.
+pub fn flatten(cx: &mut Context<'_>, lists: List) -> Result<List> {
+    all_of_kind(cx, Kind::List, &lists)?;
+    let mut flat = List::range(0, 0);
+    for list in lists.iter() {
+        if let Value::List(list) = list {
+            flat = joined(cx, flat, list)?;
+        }
+    }
+    Ok(flat)
+}
+
+/// Joins two lists in a loop, where the checkpoint after the operation would come too late.
+pub fn joined(cx: &Context<'_>, first: List, second: List) -> Result<List> {
+    cx.budget.poll()?;
+    let list = first.join(second, cx.budget)?;
+    Value::from(list.clone()).admitted(cx.budget).map(|_| list)
 }

@@ -2,9 +2,10 @@
 
 use super::arguments::{Argument, enough, typed};
 use super::context::Callback;
-use super::{Context, Group, Hidden, Operation, WordSlots};
+use super::{Context, Group, Operation, Variant, WordSlots};
 use crate::core::{bomb, moves};
 use crate::error::{Code, Result};
+use crate::flow::Flow;
 use crate::value::{Kind, List, Text, Value, rearrange};
 
 pub static GROUP: Group = Group {
@@ -22,16 +23,17 @@ pub static GROUP: Group = Group {
             .examples(&[("bits 155", "[1, 0, 0, 1, 1, 0, 1, 1]")]),
         Operation::new("make_shuffle", &["flipper", "rotator"], typed!(make_shuffle))
             .also(&["makeShuffle"])
+            .variant(Variant::Result, &SHUFFLER)
             .summary("Makes a function of an id and wires, which uses `flipper` for each 0 and `rotator` for each 1.")
             .examples(&[("(make_shuffle flip rotate) 155 [1, 2, 3]", "[1, 3, 2]")]),
-        Operation::new("make_shuffle", &["flipper", "rotator", "id", "wires"], typed!(shuffler))
-            .hidden(Hidden::Shuffler),
         Operation::new("bomb", &["id", "first", "second", "third"], typed!(defuse))
             .words(WordSlots::From(1))
             .summary("The order in which to cut three wires, which are texts.")
             .examples(&[("bomb 155 red yellow blue", "[\"red\", \"blue\", \"yellow\"]")]),
     ],
 };
+
+static SHUFFLER: Operation = Operation::new("make_shuffle", &["flipper", "rotator", "id", "wires"], typed!(shuffler));
 
 struct Id(u8);
 
@@ -65,16 +67,12 @@ fn rotate(cx: &mut Context<'_>, wires: List) -> Result<List> {
 
 fn make_shuffle(cx: &mut Context<'_>, flipper: Callback<1>, rotator: Callback<1>) -> Result<Option<Value>> {
     let moves = vec![flipper.into_function(), rotator.into_function()];
-    Ok(super::hidden(Hidden::Shuffler, cx.operation.name).map(|shuffler| shuffler.as_function(moves)))
+    Ok(super::named(cx.operation.name)
+        .and_then(|id| id.variant(Variant::Result))
+        .map(|shuffler| shuffler.as_function(moves)))
 }
 
-fn shuffler(
-    cx: &mut Context<'_>,
-    flipper: Callback<1>,
-    rotator: Callback<1>,
-    Id(id): Id,
-    wires: Value,
-) -> Result<Value> {
+fn shuffler(cx: &mut Context<'_>, flipper: Callback<1>, rotator: Callback<1>, Id(id): Id, wires: Value) -> Flow<Value> {
     let mut moves = [flipper, rotator];
     bomb::rotations(id).try_fold(wires, |wires, rotates| moves[usize::from(rotates)].call(cx, wires))
 }

@@ -13,7 +13,7 @@ pub static GROUP: Group = Group {
     title: "Playing cards",
     about: "Cards are face down unless written with `^`.",
     operations: &[
-        Operation::constant("pack", || Vec::from_iter(Card::pack()).into())
+        Operation::constant("pack", || Card::pack().collect::<Vec<_>>().into())
             .summary("The 52 cards, sorted.")
             .examples(&[("pack | take 3", "[AC, 2C, 3C]")]),
         Operation::new("stack", &["name"], typed!(stack))
@@ -48,9 +48,11 @@ pub static GROUP: Group = Group {
             .summary("A card's number, from 1 for an ace to 13 for a king. A joker has none.")
             .examples(&[("rank QH", "12")]),
         Operation::new("suit", &["card"], typed!(|cx: &mut Context<'_>, card: Card| suit(cx, card).map(suit_name)))
+            .gives_one_of(&Suit::NAMES)
             .summary("A card's suit. A joker has none.")
             .examples(&[("suit QH", "hearts")]),
         Operation::new("color", &["card"], typed!(|cx: &mut Context<'_>, card: Card| suit(cx, card).map(color_name)))
+            .gives_one_of(&COLORS)
             .summary("A card's colour. A joker has none.")
             .examples(&[("color QH", "red")]),
         Operation::new("is_face_up", &["card"], typed!(Card::is_face_up))

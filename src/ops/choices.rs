@@ -6,9 +6,10 @@ use dashu_ratio::RBig;
 
 use super::arguments::{all_of_kind, comparable_items, enough, index_of, typed, weights};
 use super::matcher::Matcher;
-use super::{Context, Group, Hidden, Operation};
+use super::{Context, Group, Operation, Variant};
 use crate::chance::choices::{Cut, Draw, DrawUntil, Hand, Interleave, OneOf, Riffle, Weighted};
 use crate::error::{Code, Result};
+use crate::flow::Flow;
 use crate::frontend::Event;
 use crate::value::number::check_digits;
 use crate::value::{Kind, List, ListBuilder, Value, Weights};
@@ -21,6 +22,7 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("choose", &["options"], typed!(choose))
             .chooses()
+            .verb("picked")
             .summary("One item of a list, or one key of a map of weights.")
             .examples(&[("odds { choose [a: 1, b: 3] }", "[\"a\": 1/4, \"b\": 3/4]")]),
         Operation::new("free_cut", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Cut(deck))))
@@ -28,17 +30,12 @@ pub static GROUP: Group = Group {
             .summary("Cuts the deck anywhere, or not at all.")
             .examples(&[("odds { 1..2 | free_cut }", "[[1, 2]: 1/2, [2, 1]: 1/2]")]),
         Operation::new("shuffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| draw(cx, deck.len(), deck)))
-            .chooses()
+            .chooses_in_order()
+            .variant(Variant::DeferredShuffle, &DEFERRED_SHUFFLE)
             .summary("Shuffles so that every order is equally likely.")
             .examples(&[("odds { pack | shuffle | top | color }", "[\"black\": 1/2, \"red\": 1/2]")]),
-        Operation::new("shuffle", &["deck"], typed!(|deck: List| deck)).hidden(Hidden::DeferredShuffle),
-        Operation::new("take", &["n", "deck"], typed!(draw)).chooses().hidden(Hidden::AfterShuffle),
-        Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| any_card(cx, 1, deck)))
-            .chooses()
-            .hidden(Hidden::AfterShuffle),
-        Operation::new("nth", &["position", "deck"], typed!(any_card)).chooses().hidden(Hidden::AfterShuffle),
         Operation::new("draw", &["n", "deck"], typed!(draw))
-            .chooses()
+            .chooses_in_order()
             .summary("n random cards, in the order drawn.")
             .examples(&[("odds { [1, 1, 2] | draw 2 }", "[[1, 1]: 1/3, [1, 2]: 1/3, [2, 1]: 1/3]")]),
         Operation::new("draw_hand", &["n", "deck"], typed!(draw_hand))
@@ -75,10 +72,16 @@ pub static GROUP: Group = Group {
     ],
 };
 
-fn choose(cx: &mut Context<'_>, options: Value) -> Result<Value> {
+static DEFERRED_SHUFFLE: Operation = Operation::new("shuffle", &["deck"], typed!(|deck: List| deck));
+pub static TAKE_AFTER_SHUFFLE: Operation = Operation::new("take", &["n", "deck"], typed!(draw)).chooses_in_order();
+pub static NTH_AFTER_SHUFFLE: Operation = Operation::new("nth", &["position", "deck"], typed!(any_card)).chooses();
+pub static TOP_AFTER_SHUFFLE: Operation =
+    Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| any_card(cx, 1, deck))).chooses();
+
+fn choose(cx: &mut Context<'_>, options: Value) -> Flow<Value> {
     match options {
         Value::List(list) if list.is_empty() => {
-            Err(Code::BadValue.error("there is nothing to choose from").blame(0, "[]".to_owned()))
+            Err(Code::BadValue.error("there is nothing to choose from").blame(0, "[]".to_owned()).into())
         }
         Value::List(list) => cx.pick(OneOf(list)),
         Value::Map(map) => {
@@ -95,29 +98,30 @@ fn choose(cx: &mut Context<'_>, options: Value) -> Result<Value> {
         }
         other => Err(cx
             .refuse(Code::WrongKind, 0, "a list or a map of weights", &other)
-            .help("to choose a number, give a range: `choose 1..6`")),
+            .help("to choose a number, give a range: `choose 1..6`")
+            .into()),
     }
 }
 
 #[inline(always)]
-fn draw(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Value> {
+fn draw(cx: &mut Context<'_>, count: usize, deck: List) -> Flow<Value> {
     enough(cx, count, &deck)?;
     cx.pick(Draw { count, deck })
 }
 
 /// The card at a position of a deck that is yet to be shuffled, which is any card at all.
-fn any_card(cx: &mut Context<'_>, position: usize, deck: List) -> Result<Value> {
+fn any_card(cx: &mut Context<'_>, position: usize, deck: List) -> Flow<Value> {
     index_of(cx, 0, position, &deck)?;
     cx.pick(OneOf(deck))
 }
 
-fn draw_hand(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Value> {
+fn draw_hand(cx: &mut Context<'_>, count: usize, deck: List) -> Flow<Value> {
     enough(cx, count, &deck)?;
     comparable_items(cx, &deck)?;
     cx.pick(Hand(Draw { count, deck }))
 }
 
-fn draw_until(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Value> {
+fn draw_until(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<Value> {
     cx.budget.reserve(deck.len(), deck.item_size())?;
     let mut matcher = Matcher::new(cx, wanted, &deck)?;
     let mut piles = [0, 0].map(ListBuilder::expecting);
@@ -127,22 +131,22 @@ fn draw_until(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Value> 
     let [misses, hits] = piles.map(ListBuilder::finish);
     if hits.is_empty() {
         let error = Code::BadValue.error("no card matches, so `draw_until` would run out of cards");
-        return Err(error.blame(1, Value::from(deck).brief()));
+        return Err(error.blame(1, Value::from(deck).brief()).into());
     }
     cx.pick(DrawUntil { misses, hits })
 }
 
-fn interleave(cx: &mut Context<'_>, packets: List) -> Result<Value> {
-    let deck = super::lists::flatten(cx, packets.clone())?;
+fn interleave(cx: &mut Context<'_>, packets: List) -> Flow<Value> {
+    let deck = super::arguments::flatten(cx, packets.clone())?;
     let size = |packet: Value| if let Value::List(packet) = packet { packet.len() } else { 0 };
     cx.pick(Interleave { deck, sizes: packets.iter().map(size).collect() })
 }
 
 fn outcomes(weights: &Weights) -> List {
-    Vec::from_iter(weights.rows.iter().map(|(outcome, _)| outcome.clone())).into()
+    weights.rows.iter().map(|(outcome, _)| outcome.clone()).collect::<Vec<_>>().into()
 }
 
-fn chance(cx: &mut Context<'_>, wanted: Value, weights: Weights) -> Result<Value> {
+fn chance(cx: &mut Context<'_>, wanted: Value, weights: Weights) -> Flow<Value> {
     let mut matcher = Matcher::new(cx, wanted, &outcomes(&weights))?;
     let mut matching = RBig::ZERO;
     for (outcome, weight) in &weights.rows {
@@ -155,11 +159,11 @@ fn chance(cx: &mut Context<'_>, wanted: Value, weights: Weights) -> Result<Value
         let error = Code::BadValue
             .error("these weights come to more than 1, so they cannot be chances")
             .blame(1, String::new());
-        return Err(
-            error.help("a map with a fraction in it is read as chances; for shares of a total, use whole numbers")
-        );
+        return Err(error
+            .help("a map with a fraction in it is read as chances; for shares of a total, use whole numbers")
+            .into());
     }
-    Value::number(chance)
+    Ok(Value::number(chance)?)
 }
 
 fn mean(cx: &mut Context<'_>, numbers: Value) -> Result<Value> {
@@ -185,6 +189,5 @@ fn mean(cx: &mut Context<'_>, numbers: Value) -> Result<Value> {
 }
 
 fn chart(cx: &mut Context<'_>, map: crate::value::Map) -> Result<Value> {
-    let (weights, budget) = (weights(cx, 0, map.clone())?, cx.budget);
-    cx.frontend()?.show(Event::Chart(&weights), budget).map(|()| map.into())
+    cx.show(Event::Chart(&weights(cx, 0, map.clone())?)).map(|()| map.into())
 }

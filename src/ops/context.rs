@@ -4,18 +4,20 @@ use std::rc::Rc;
 
 use super::Operation;
 use crate::chance::choices::Choice;
-use crate::chance::{Chance, Player, Site};
+use crate::chance::{Body, Chance, Site};
 use crate::error::{Code, Error, Result};
-use crate::frontend::Frontend;
+use crate::flow::{Exit, Flow};
+use crate::frontend::{Event, Frontend};
 use crate::limits::Budget;
 use crate::source::Span;
-use crate::value::{Entry, Function, List, Value};
+use crate::value::{Callable, Function, List, Value};
+use crate::wording::counted;
 
 /// What operations need from the evaluator.
 pub trait Runtime {
     /// Sets up a frame for one of the script's functions, which can then be run any number of times.
     fn prepare(&mut self, code: usize, function: &Rc<Function>) -> Prepared;
-    fn run(&mut self, prepared: &mut Prepared) -> Result<Value>;
+    fn run(&mut self, prepared: &mut Prepared) -> Flow<Value>;
     fn chance(&mut self) -> &mut Chance;
     fn frontend(&mut self) -> &mut dyn Frontend;
     /// Tells of a deck that has come from a file.
@@ -40,14 +42,14 @@ pub struct Context<'a> {
 impl Context<'_> {
     /// Runs the operation, and checks what it made.
     #[inline(always)]
-    pub fn apply(&mut self, arguments: &mut [Value]) -> Result<Value> {
+    pub fn apply(&mut self, arguments: &mut [Value]) -> Flow<Value> {
         self.budget.poll()?;
-        (self.operation.body.apply)(self, arguments)?.admitted(self.budget)
+        Ok((self.operation.body.apply)(self, arguments)?.admitted(self.budget)?)
     }
 
     /// As [`Context::apply`], for an operation that was made a function with its first arguments given.
-    pub fn apply_after(&mut self, given: &[Value], arguments: &mut [Value]) -> Result<Value> {
-        self.apply(&mut Vec::from_iter(given.iter().cloned().chain(arguments.iter_mut().map(std::mem::take))))
+    pub fn apply_after(&mut self, given: &[Value], arguments: &mut [Value]) -> Flow<Value> {
+        self.apply(&mut given.iter().cloned().chain(arguments.iter_mut().map(std::mem::take)).collect::<Vec<_>>())
     }
 
     #[inline(always)]
@@ -56,12 +58,13 @@ impl Context<'_> {
     }
 
     pub fn site(&self) -> Site {
-        Site { operation: self.operation.name, span: self.span }
+        Site { chooser: &self.operation.chooser, span: self.span }
     }
 
     #[inline(always)]
-    pub fn pick(&mut self, choice: impl Choice) -> Result<Value> {
-        let (site, chance) = (self.site(), self.runtime.chance());
+    pub fn pick(&mut self, choice: impl Choice) -> Flow<Value> {
+        let site = self.site();
+        let chance = self.runtime.chance();
         let value = chance.pick(choice, site, self.budget)?;
         if chance.is_traced() {
             self.runtime.trace_choice(site, &value)?;
@@ -69,17 +72,19 @@ impl Context<'_> {
         Ok(value)
     }
 
-    /// The world outside, which code that runs once for each case may not touch.
-    pub fn frontend(&mut self) -> Result<&mut dyn Frontend> {
+    /// The world outside, which code that runs once for each case may not touch. `instead` is the help if it tries.
+    pub fn frontend(&mut self, instead: impl FnOnce() -> String) -> Result<&mut dyn Frontend> {
         let Some(form) = self.runtime.chance().repeated_by() else { return Ok(self.runtime.frontend()) };
-        let name = self.operation.name;
-        Err(Code::Chance
-            .error(format!("`{name}` cannot be used inside `{form}`, which runs its code many times"))
-            .help(if name == "load" {
-                "load the deck first, and give it a name with `let`"
-            } else {
-                "show the result outside; to watch a proof fail step by step, run with `--trace`"
-            }))
+        let message =
+            format!("`{}` cannot be used inside `{form}`, which runs its code many times", self.operation.name);
+        Err(Code::Chance.error(message).help(instead()))
+    }
+
+    pub fn show(&mut self, event: Event<'_>) -> Result<()> {
+        let budget = self.budget;
+        let instead =
+            || format!("show the result outside; to watch a proof fail step by step, run with {}", budget.names.trace);
+        self.frontend(instead)?.show(event, budget)
     }
 
     /// An error that says what the operation needs, and blames the argument that is something else.
@@ -92,7 +97,8 @@ impl Context<'_> {
     /// As [`Context::refuse`], for one item of a list.
     #[cold]
     pub fn refuse_item(&self, argument: usize, wanted: &str, list: &List, index: usize) -> Error {
-        let (name, item) = (self.operation.name, list.at(index).described());
+        let name = self.operation.name;
+        let item = list.at(index).described();
         let message = format!("`{name}` needs {wanted}, but item {} is {item}", index + 1);
         Code::WrongKind.error(message).blame(argument, Value::from(list.clone()).brief())
     }
@@ -121,9 +127,9 @@ impl<const N: usize> Callback<N> {
         if function.arity != N {
             return Err(wrong_arity(cx, N, function.arity).blame(argument, String::new()));
         }
-        let target = match function.entry {
-            Entry::Script(code) => Target::Script(cx.runtime.prepare(code, &function)),
-            Entry::Native(id) => Target::Native(id.operation()),
+        let target = match function.callable {
+            Callable::Script(code) => Target::Script(cx.runtime.prepare(code, &function)),
+            Callable::Native(id) => Target::Native(id.operation()),
         };
         Ok(Callback { function, target, argument })
     }
@@ -142,23 +148,24 @@ impl<const N: usize> Callback<N> {
         cx: &mut Context<'_>,
         operation: &'static Operation,
         mut arguments: [Value; N],
-    ) -> Result<Value> {
-        let (mut inner, given) = (cx.for_operation(operation), &self.function.captured);
+    ) -> Flow<Value> {
+        let mut inner = cx.for_operation(operation);
+        let given = &self.function.captured;
         let result =
             if given.is_empty() { inner.apply(&mut arguments) } else { inner.apply_after(given, &mut arguments) };
         arguments.into_iter().for_each(Value::discard);
-        result.map_err(|error| self.take_blame(error))
+        result.map_err(|exit| self.take_blame(exit))
     }
 
     /// What an operation that was passed as a function blames was never written down, so the function stands in.
-    fn take_blame(&self, error: Error) -> Error {
-        error.blame(self.argument, String::new())
+    fn take_blame(&self, exit: Exit) -> Exit {
+        exit.map_error(|error| error.blame(self.argument, String::new()))
     }
 }
 
 impl Callback<2> {
     #[inline(always)]
-    pub fn call(&mut self, cx: &mut Context<'_>, first: Value, second: Value) -> Result<Value> {
+    pub fn call(&mut self, cx: &mut Context<'_>, first: Value, second: Value) -> Flow<Value> {
         match &mut self.target {
             Target::Script(prepared) => {
                 prepared.frame[0].set(first);
@@ -172,7 +179,7 @@ impl Callback<2> {
 
 impl Callback<1> {
     #[inline(always)]
-    pub fn call(&mut self, cx: &mut Context<'_>, argument: Value) -> Result<Value> {
+    pub fn call(&mut self, cx: &mut Context<'_>, argument: Value) -> Flow<Value> {
         match &mut self.target {
             Target::Script(prepared) => {
                 prepared.frame[0].set(argument);
@@ -184,10 +191,10 @@ impl Callback<1> {
 
     /// What the function gives for each item.
     #[inline(always)]
-    pub fn map(&mut self, cx: &mut Context<'_>, list: &List) -> Result<List> {
+    pub fn map(&mut self, cx: &mut Context<'_>, list: &List) -> Flow<List> {
         match self.target {
             Target::Native(operation) if self.function.captured.is_empty() => {
-                (operation.body.map)(&mut cx.for_operation(operation), list).map_err(|error| self.take_blame(error))
+                (operation.body.map)(&mut cx.for_operation(operation), list).map_err(|exit| self.take_blame(exit))
             }
             _ => list.map(
                 cx.budget,
@@ -199,7 +206,7 @@ impl Callback<1> {
 
     /// Calls a function that must give `true` or `false`.
     #[inline(always)]
-    pub fn test(&mut self, cx: &mut Context<'_>, item: Value) -> Result<bool> {
+    pub fn test(&mut self, cx: &mut Context<'_>, item: Value) -> Flow<bool> {
         let answer = self.call(cx, item)?;
         let truth = answer.as_truth().ok_or_else(|| self.refuse_result(cx, "`true` or `false`", &answer))?;
         answer.discard();
@@ -208,20 +215,22 @@ impl Callback<1> {
 
     #[cold]
     pub fn refuse_result(&self, cx: &Context<'_>, wanted: &str, found: &Value) -> Error {
-        let (name, found) = (cx.operation.name, found.described());
+        let name = cx.operation.name;
+        let found = found.described();
         let message = format!("the function given to `{name}` must give {wanted}, but it gave {found}");
         Code::WrongKind.error(message).blame(self.argument, String::new())
     }
 
-    /// The function as a step that a search can play.
-    pub fn player<'a>(&'a mut self, cx: &'a mut Context<'_>) -> impl Player {
+    /// The function as a step that a search can run.
+    pub fn as_body<'a>(&'a mut self, cx: &'a mut Context<'_>) -> impl Body {
         Step { cx: cx.for_operation(cx.operation), step: self }
     }
 }
 
 #[cold]
 fn wrong_arity(cx: &Context<'_>, given: usize, taken: usize) -> Error {
-    let (name, given_count) = (cx.operation.name, crate::error::counted(given, "argument"));
+    let name = cx.operation.name;
+    let given_count = counted(given, "argument");
     Code::ArgumentCount
         .error(format!("`{name}` calls its function with {given_count}, but this one takes {taken}"))
         .help(if given == 1 {
@@ -236,7 +245,7 @@ struct Step<'a> {
     step: &'a mut Callback<1>,
 }
 
-impl Player for Step<'_> {
+impl Body for Step<'_> {
     fn chance(&mut self) -> &mut Chance {
         self.cx.runtime.chance()
     }
@@ -245,7 +254,7 @@ impl Player for Step<'_> {
         self.cx.budget
     }
 
-    fn play(&mut self, deck: &Value) -> Result<Value> {
+    fn run(&mut self, deck: &Value) -> Flow<Value> {
         self.step.call(&mut self.cx, deck.clone())
     }
 }

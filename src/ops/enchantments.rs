@@ -6,9 +6,10 @@ use crate::core::cards::Card;
 use crate::core::enchantments::{
     middle_two, reorder, sandwich_trick, seeing_double, three_of_each_three, two_is_special,
 };
-use crate::error::{Code, Error, Result, grouped};
+use crate::error::{Code, Error, Result};
 use crate::value::number::Arithmetic;
 use crate::value::{Items, Kind, List, ListBuilder, Unpacked, Value, rearrange};
+use crate::wording::grouped;
 
 pub static GROUP: Group = Group {
     title: "Enchantments",
@@ -124,7 +125,8 @@ fn check_even(cx: &Context<'_>, deck: &List) -> Result<(), Error> {
     if !deck.is_empty() && deck.len().is_multiple_of(2) {
         return Ok(());
     }
-    let (name, size) = (cx.operation.name, grouped(deck.len()));
+    let name = cx.operation.name;
+    let size = grouped(deck.len());
     Err(Code::BadValue
         .error(format!("`{name}` needs an even number of cards, from 2, but the deck has {size}"))
         .blame(0, Value::from(deck.clone()).brief())

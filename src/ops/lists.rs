@@ -3,11 +3,13 @@
 use dashu_int::UBig;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::arguments::{all_of_kind, at_least_one, enough, index_of, too_few, typed};
-use super::{Context, Group, Operation};
-use crate::error::{Code, Result, counted, grouped};
+use super::arguments::{at_least_one, enough, flatten, index_of, too_few, typed};
+use super::choices::{NTH_AFTER_SHUFFLE, TAKE_AFTER_SHUFFLE, TOP_AFTER_SHUFFLE};
+use super::{Context, Group, Operation, Variant};
+use crate::error::{Code, Result};
 use crate::value::number::binomial;
-use crate::value::{Kind, List, ListBuilder, Value};
+use crate::value::{List, ListBuilder, Value};
+use crate::wording::{counted, grouped};
 
 pub static GROUP: Group = Group {
     title: "Lists",
@@ -18,6 +20,7 @@ pub static GROUP: Group = Group {
             .summary("The size: how many items a list has, entries a map, or letters a text.")
             .examples(&[("len pack", "52"), ("len \"Ice Storm\"", "9")]),
         Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| nth(cx, 1, deck)))
+            .variant(Variant::AfterShuffle, &TOP_AFTER_SHUFFLE)
             .summary("The top card, which is the first item.")
             .examples(&[("top pack", "AC")]),
         Operation::new(
@@ -31,9 +34,11 @@ pub static GROUP: Group = Group {
             .summary("The item at an index, counted from 0.")
             .examples(&[("at 1 5..7", "6")]),
         Operation::new("nth", &["position", "deck"], typed!(nth))
+            .variant(Variant::AfterShuffle, &NTH_AFTER_SHUFFLE)
             .summary("The card at a position, counted from 1.")
             .examples(&[("nth 1 5..7", "5")]),
         Operation::new("take", &["n", "deck"], typed!(take))
+            .variant(Variant::AfterShuffle, &TAKE_AFTER_SHUFFLE)
             .summary("The top n cards.")
             .examples(&[("1..6 | take 2", "[1, 2]")]),
         Operation::new("drop", &["n", "deck"], typed!(drop))
@@ -120,24 +125,6 @@ fn insert(cx: &mut Context<'_>, position: usize, item: Value, deck: List) -> Res
     deck.slice(0..index).join(vec![item].into(), cx.budget)?.join(deck.slice(index..deck.len()), cx.budget)
 }
 
-pub fn flatten(cx: &mut Context<'_>, lists: List) -> Result<List> {
-    all_of_kind(cx, Kind::List, &lists)?;
-    let mut flat = List::range(0, 0);
-    for list in lists.iter() {
-        if let Value::List(list) = list {
-            flat = joined(cx, flat, list)?;
-        }
-    }
-    Ok(flat)
-}
-
-/// Joins two lists in a loop, where the checkpoint after the operation would come too late.
-pub fn joined(cx: &Context<'_>, first: List, second: List) -> Result<List> {
-    cx.budget.poll()?;
-    let list = first.join(second, cx.budget)?;
-    Value::from(list.clone()).admitted(cx.budget).map(|_| list)
-}
-
 fn zip(cx: &mut Context<'_>, other: List, list: List) -> Result<List> {
     if list.len() != other.len() {
         let sizes = [list.len(), other.len()].map(grouped).join(" and ");
@@ -168,7 +155,7 @@ fn selections(
     advance: impl Fn(&mut [usize]),
 ) -> Result<List> {
     cx.budget.reserve(count, size.saturating_mul(list.item_size()).saturating_add(List::OVERHEAD))?;
-    let mut indexes = Vec::from_iter(0..size);
+    let mut indexes: Vec<_> = (0..size).collect();
     let next = |_| {
         let selection = list.gather(indexes.iter().copied());
         advance(&mut indexes);

@@ -13,6 +13,7 @@ use super::operators::{check_ordered, order};
 use super::{Context, Group, Operation};
 use crate::chance::merge_rounds;
 use crate::error::{Code, Result};
+use crate::flow::Flow;
 use crate::value::number::check_digits;
 use crate::value::{Item, Items, Kind, List, Map, Value, rearrange};
 
@@ -84,18 +85,18 @@ pub static GROUP: Group = Group {
 };
 
 #[inline(always)]
-fn map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
+fn map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Flow<List> {
     function.map(cx, &list)
 }
 
-fn flat_map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
+fn flat_map(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Flow<List> {
     list.iter().try_fold(List::range(0, 0), |flat, item| match function.call(cx, item)? {
-        Value::List(items) => super::lists::joined(cx, flat, items),
-        other => Err(function.refuse_result(cx, "a list", &other)),
+        Value::List(items) => Ok(super::arguments::joined(cx, flat, items)?),
+        other => Err(function.refuse_result(cx, "a list", &other).into()),
     })
 }
 
-fn each(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<List> {
+fn each(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Flow<List> {
     for item in list.iter() {
         if let (Value::False, Some(form)) = (function.call(cx, item.clone())?, cx.runtime.chance().repeated_by()) {
             let message =
@@ -103,13 +104,14 @@ fn each(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Result<L
             return Err(Code::Slip
                 .error(message)
                 .blame(0, String::new())
-                .help("test every item with `all`, or `expect`"));
+                .help("test every item with `all`, or `expect`")
+                .into());
         }
     }
     Ok(list)
 }
 
-fn fold(cx: &mut Context<'_>, start: Value, mut function: Callback<2>, list: List) -> Result<Value> {
+fn fold(cx: &mut Context<'_>, start: Value, mut function: Callback<2>, list: List) -> Flow<Value> {
     let mut result = start;
     for item in list.iter() {
         result = function.call(cx, result, item)?;
@@ -117,10 +119,10 @@ fn fold(cx: &mut Context<'_>, start: Value, mut function: Callback<2>, list: Lis
     Ok(result)
 }
 
-fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: Value) -> Result<Value> {
+fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: Value) -> Flow<Value> {
     if rounds > 1 && step.may_choose() && cx.runtime.chance().merges_rounds() {
         let site = cx.site();
-        return merge_rounds(&mut step.player(cx), site, rounds, deck);
+        return merge_rounds(&mut step.as_body(cx), site, rounds, deck);
     }
     for _ in 0..rounds {
         deck = step.call(cx, deck)?;
@@ -128,7 +130,7 @@ fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: 
     Ok(deck)
 }
 
-fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut value: Value) -> Result<Value> {
+fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut value: Value) -> Flow<Value> {
     while !test.test(cx, value.clone())? {
         value = step.call(cx, value)?;
     }
@@ -147,16 +149,16 @@ pub fn total(cx: &Context<'_>, numbers: &List) -> Result<RBig> {
     }
 }
 
-fn min_by(cx: &mut Context<'_>, key: Callback<1>, list: List) -> Result<Value> {
+fn min_by(cx: &mut Context<'_>, key: Callback<1>, list: List) -> Flow<Value> {
     best(cx, Some(key), &list, Ordering::Less)
 }
 
-fn max_by(cx: &mut Context<'_>, key: Callback<1>, list: List) -> Result<Value> {
+fn max_by(cx: &mut Context<'_>, key: Callback<1>, list: List) -> Flow<Value> {
     best(cx, Some(key), &list, Ordering::Greater)
 }
 
 /// The first item whose key is further in this direction than any before it, and no less far than any after.
-fn best(cx: &mut Context<'_>, mut key: Option<Callback<1>>, list: &List, direction: Ordering) -> Result<Value> {
+fn best(cx: &mut Context<'_>, mut key: Option<Callback<1>>, list: &List, direction: Ordering) -> Flow<Value> {
     enough(cx, 1, list)?;
     match (&key, list.items(), direction) {
         (None, Items::Range { .. }, Ordering::Less) => return Ok(list.at(0)),
@@ -187,17 +189,18 @@ fn best(cx: &mut Context<'_>, mut key: Option<Callback<1>>, list: &List, directi
 }
 
 /// What the function gives for each item, which must be something that can be sorted.
-fn keys(cx: &mut Context<'_>, function: Callback<1>, list: &List) -> Result<List> {
+fn keys(cx: &mut Context<'_>, function: Callback<1>, list: &List) -> Flow<List> {
     let keys = map(cx, function, list.clone())?;
-    comparable(cx, 0, &keys.clone().into()).map(|()| keys)
+    comparable(cx, 0, &keys.clone().into())?;
+    Ok(keys)
 }
 
-fn sort_by(cx: &mut Context<'_>, function: Callback<1>, list: List) -> Result<List> {
+fn sort_by(cx: &mut Context<'_>, function: Callback<1>, list: List) -> Flow<List> {
     let keys = keys(cx, function, &list)?;
     cx.budget.reserve(list.len(), 2 * size_of::<Value>() + list.item_size())?;
     Ok(rearrange!(keys, cx.budget, |keys| {
         // The index breaks ties, which keeps the sort stable.
-        let mut keyed = Vec::from_iter(keys.into_iter().zip(0..list.len()));
+        let mut keyed: Vec<_> = (keys.into_iter().zip(0..list.len())).collect();
         keyed.sort_unstable();
         list.gather(keyed.into_iter().map(|(_, index)| index))
     }))
@@ -276,7 +279,7 @@ fn tally(cx: &mut Context<'_>, list: List) -> Result<Map> {
     Ok(counts.into_iter().map(|(item, count)| (item, count.into())).collect())
 }
 
-fn group_by(cx: &mut Context<'_>, function: Callback<1>, list: List) -> Result<Map> {
+fn group_by(cx: &mut Context<'_>, function: Callback<1>, list: List) -> Flow<Map> {
     let keys = keys(cx, function, &list)?;
     let groups = groups(cx, &keys, Vec::push)?;
     Ok(groups.into_iter().map(|(key, indexes)| (key, list.gather(indexes.into_iter()).into())).collect())

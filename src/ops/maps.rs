@@ -10,10 +10,10 @@ pub static GROUP: Group = Group {
     title: "Maps",
     about: "A map keeps its keys in the order that they were added. `m.name` reads a key that is a text.",
     operations: &[
-        Operation::new("keys", &["map"], typed!(|map: Map| Vec::from_iter(map.entries().keys().cloned())))
+        Operation::new("keys", &["map"], typed!(|map: Map| map.entries().keys().cloned().collect::<Vec<_>>()))
             .summary("The keys, as a list.")
             .examples(&[("[a: 1, b: 2] | keys", "[\"a\", \"b\"]")]),
-        Operation::new("values", &["map"], typed!(|map: Map| Vec::from_iter(map.entries().values().cloned())))
+        Operation::new("values", &["map"], typed!(|map: Map| map.entries().values().cloned().collect::<Vec<_>>()))
             .summary("The values, as a list.")
             .examples(&[("[a: 1, b: 2] | values", "[1, 2]")]),
         Operation::new("entries", &["map"], typed!(entries))

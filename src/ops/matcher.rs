@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::context::{Callback, Context};
 use crate::core::cards::{COLORS, Card, Suit};
 use crate::error::{Code, Error, Result};
+use crate::flow::Flow;
 use crate::value::{Items, Kind, List, Value};
 
 pub enum Matcher {
@@ -70,10 +71,10 @@ impl Matcher {
     }
 
     #[inline(always)]
-    pub fn matches(&mut self, cx: &mut Context<'_>, item: Value) -> Result<bool> {
+    pub fn matches(&mut self, cx: &mut Context<'_>, item: Value) -> Flow<bool> {
         match self {
             Matcher::Test(test) => test.test(cx, item),
-            Matcher::Like(like) => cx.budget.poll().map(|()| like.matches(&item)),
+            Matcher::Like(like) => Ok(cx.budget.poll().map(|()| like.matches(&item))?),
         }
     }
 
@@ -91,7 +92,7 @@ impl Matcher {
 
     /// The index of the first item for which the match is as `wanted`.
     #[inline]
-    pub fn first(&mut self, cx: &mut Context<'_>, list: &List, wanted: bool) -> Result<Option<usize>> {
+    pub fn first(&mut self, cx: &mut Context<'_>, list: &List, wanted: bool) -> Flow<Option<usize>> {
         for index in if wanted { self.candidates(list) } else { 0..list.len() } {
             if self.matches(cx, list.at(index))? == wanted {
                 return Ok(Some(index));
@@ -103,7 +104,8 @@ impl Matcher {
 
 #[cold]
 pub fn never_matches(cx: &Context<'_>, wanted: &Value, kind: Kind) -> Error {
-    let (name, described) = (cx.operation.name, wanted.described());
+    let name = cx.operation.name;
+    let described = wanted.described();
     let error = Code::Slip.error(format!("`{name}` cannot match {described} with {}", kind.noun()));
     super::operators::help_with_kinds(error.blame(0, wanted.brief()), wanted, kind)
 }

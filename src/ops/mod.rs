@@ -27,8 +27,9 @@ mod texts;
 pub use context::{Context, Prepared, Runtime};
 
 use self::arguments::typed;
-use crate::error::Result;
-use crate::value::{Entry, Function, List, OperationId, Value};
+use crate::chance::Chooser;
+use crate::flow::Flow;
+use crate::value::{Callable, Function, List, OperationId, Value};
 
 pub struct Group {
     pub title: &'static str,
@@ -55,11 +56,11 @@ pub static GROUPS: [&Group; 14] = [
 ];
 
 #[derive(Clone, Copy)]
-pub struct Body {
+pub struct Native {
     /// It may take the arguments out of the slice, which has as many as the operation has parameters.
-    pub apply: fn(&mut Context<'_>, &mut [Value]) -> Result<Value>,
+    pub apply: fn(&mut Context<'_>, &mut [Value]) -> Flow<Value>,
     /// For an operation of one parameter, the same code in a loop, so that `map rank` makes no call for each card.
-    pub map: fn(&mut Context<'_>, &List) -> Result<List>,
+    pub map: fn(&mut Context<'_>, &List) -> Flow<List>,
 }
 
 pub struct Operation {
@@ -70,7 +71,7 @@ pub struct Operation {
     pub summary: &'static str,
     /// Programs, each with what it prints.
     pub examples: &'static [(&'static str, &'static str)],
-    pub body: Body,
+    pub body: Native,
     /// For a name that stands for a fixed value, that value.
     pub constant: Option<fn() -> Value>,
     pub word_slots: WordSlots,
@@ -78,8 +79,11 @@ pub struct Operation {
     pub chooses: bool,
     /// Whether it is used for what it does, so that its value may go unused and is not printed again.
     pub quiet: bool,
-    /// An operation that scripts cannot name is found by this instead.
-    pub hidden_as: Option<Hidden>,
+    pub chooser: Chooser,
+    /// Every text that it can give, if it gives only a few.
+    pub gives_one_of: &'static [&'static str],
+    /// Another operation, which scripts cannot name, that takes over from this one in some places.
+    pub variant: Option<(Variant, &'static Operation)>,
 }
 
 /// Where a lower-case word that the script has not defined is a text.
@@ -93,17 +97,17 @@ pub enum WordSlots {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Hidden {
-    /// What `make_shuffle` gives.
-    Shuffler,
-    /// A `shuffle` that leaves the work to the next stage.
+pub enum Variant {
+    /// The function that the operation gives.
+    Result,
+    /// A shuffle that leaves the work to the next stage, which draws only the cards that it needs.
     DeferredShuffle,
-    /// Such a next stage: the operation of the same name, on a deck that is yet to be shuffled.
+    /// Such a next stage: the same operation, on a deck that is yet to be shuffled.
     AfterShuffle,
 }
 
 impl Operation {
-    const fn new(name: &'static str, parameters: &'static [&'static str], body: Body) -> Operation {
+    const fn new(name: &'static str, parameters: &'static [&'static str], body: Native) -> Operation {
         Operation {
             name,
             other_names: &[],
@@ -115,12 +119,14 @@ impl Operation {
             word_slots: WordSlots::None,
             chooses: false,
             quiet: false,
-            hidden_as: None,
+            chooser: Chooser { name, verb: "gave", if_slow: "Make cards equal first, as with `map rank`" },
+            gives_one_of: &[],
+            variant: None,
         }
     }
 
     const fn constant(name: &'static str, value: fn() -> Value) -> Operation {
-        let body = typed!(|cx: &mut Context<'_>| Ok(cx.operation.constant.map(|value| value())));
+        let body = typed!(|cx: &mut Context<'_>| Flow::Ok(cx.operation.constant.map(|value| value())));
         Operation { constant: Some(value), ..Operation::new(name, &[], body) }
     }
 
@@ -148,8 +154,22 @@ impl Operation {
         Operation { quiet: true, ..self }
     }
 
-    const fn hidden(self, role: Hidden) -> Operation {
-        Operation { hidden_as: Some(role), ..self }
+    /// For a choice whose results differ in the order of their cards.
+    const fn chooses_in_order(self) -> Operation {
+        let if_slow = "If the order of the cards does not matter, use `draw_hand`";
+        Operation { chooser: Chooser { if_slow, ..self.chooser }, ..self.chooses() }
+    }
+
+    const fn verb(self, verb: &'static str) -> Operation {
+        Operation { chooser: Chooser { verb, ..self.chooser }, ..self }
+    }
+
+    const fn gives_one_of(self, gives_one_of: &'static [&'static str]) -> Operation {
+        Operation { gives_one_of, ..self }
+    }
+
+    const fn variant(self, role: Variant, variant: &'static Operation) -> Operation {
+        Operation { variant: Some((role, variant)), ..self }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
@@ -160,42 +180,41 @@ impl Operation {
     pub fn usage(&self) -> String {
         [&[self.name], self.parameters].concat().join(" ")
     }
-}
 
-impl Group {
-    pub fn visible(&self) -> impl Iterator<Item = &'static Operation> + use<> {
-        self.operations.iter().filter(|operation| operation.hidden_as.is_none())
+    /// The call as it is written in a pipeline: `deck | take n`.
+    pub fn piped_usage(&self) -> String {
+        match self.parameters.split_last() {
+            Some((piped, others)) => [&[piped, "|", self.name], others].concat().join(" "),
+            None => self.usage(),
+        }
     }
 }
 
 impl OperationId {
-    #[inline]
     pub fn operation(self) -> &'static Operation {
-        &GROUPS[usize::from(self.group)].operations[usize::from(self.index)]
+        let named = &GROUPS[usize::from(self.group)].operations[usize::from(self.index)];
+        named.variant.filter(|_| self.is_variant).map_or(named, |(_, variant)| variant)
+    }
+
+    pub fn variant(self, wanted: Variant) -> Option<OperationId> {
+        self.operation().variant.filter(|&(role, _)| role == wanted).map(|_| OperationId { is_variant: true, ..self })
     }
 
     /// The operation as a function, with its first arguments given already.
     pub fn as_function(self, given: Vec<Value>) -> Value {
         let operation = self.operation();
-        Function::new(Entry::Native(self), operation.parameters.len() - given.len(), given, operation.chooses).into()
+        Function::new(Callable::Native(self), operation.parameters.len() - given.len(), given, operation.chooses).into()
     }
 }
 
-/// Every operation that a script can name.
 pub fn all() -> impl Iterator<Item = &'static Operation> {
-    GROUPS.iter().flat_map(|group| group.visible())
+    GROUPS.iter().flat_map(|group| group.operations)
 }
 
 pub fn named(name: &str) -> Option<OperationId> {
-    find(|operation| operation.hidden_as.is_none() && (operation.name == name || operation.other_names.contains(&name)))
-}
-
-pub fn hidden(role: Hidden, name: &str) -> Option<OperationId> {
-    find(|operation| operation.hidden_as == Some(role) && operation.name == name)
-}
-
-fn find(wanted: impl Fn(&Operation) -> bool) -> Option<OperationId> {
     (0..).zip(GROUPS).find_map(|(group, Group { operations, .. })| {
-        operations.iter().position(&wanted).map(|index| OperationId { group, index: index as u16 })
+        let index =
+            operations.iter().position(|operation| operation.name == name || operation.other_names.contains(&name))?;
+        Some(OperationId { group, index: index as u16, is_variant: false })
     })
 }

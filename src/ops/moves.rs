@@ -7,6 +7,7 @@ use super::context::Callback;
 use super::{Context, Group, Operation};
 use crate::core::moves::{self, Faro};
 use crate::error::{Code, Result};
+use crate::flow::Flow;
 use crate::value::{Kind, List, ListBuilder, Value, rearrange};
 
 /// Makes an operation of a move that takes a deck and gives a new one.
@@ -14,7 +15,7 @@ macro_rules! dealt {
     ($move:path $(, $way:ident)?) => {
         typed!(|cx: &mut Context<'_>, $($way: Faro,)? deck: List| {
             cx.budget.reserve(deck.len(), deck.item_size())?;
-            Ok(rearrange!(deck, cx.budget, |cards| List::from($move($($way,)? &cards))))
+            Result::<List>::Ok(rearrange!(deck, cx.budget, |cards| List::from($move($($way,)? &cards))))
         })
     };
 }
@@ -139,15 +140,16 @@ fn bury(cx: &mut Context<'_>, count: usize, depth: usize, deck: List) -> Result<
     in_place!(cx, deck, moves::bury, count, depth)
 }
 
-fn on_top(cx: &mut Context<'_>, count: usize, mut step: Callback<1>, deck: List) -> Result<List> {
+fn on_top(cx: &mut Context<'_>, count: usize, mut step: Callback<1>, deck: List) -> Flow<List> {
     enough(cx, count, &deck)?;
     match step.call(cx, deck.slice(0..count).into())? {
-        Value::List(top) => top.join(deck.slice(count..deck.len()), cx.budget),
-        other => Err(step.refuse_result(cx, "a list", &other)),
+        Value::List(top) => Ok(top.join(deck.slice(count..deck.len()), cx.budget)?),
+        other => Err(step.refuse_result(cx, "a list", &other).into()),
     }
 }
 
 fn move_card(cx: &mut Context<'_>, from: usize, to: usize, deck: List) -> Result<List> {
-    let (from, to) = (index_of(cx, 0, from, &deck)?, index_of(cx, 1, to, &deck)?);
+    let from = index_of(cx, 0, from, &deck)?;
+    let to = index_of(cx, 1, to, &deck)?;
     in_place!(cx, deck, moves::move_card, from, to)
 }

@@ -74,7 +74,8 @@ fn digits(cx: &mut Context<'_>, base: UBig, number: UBig) -> Result<List> {
     // Splitting off many digits at a time saves dividing the whole of a long number for each one.
     let per_chunk = (number.bit_len().min(2048) / base.bit_len()).max(1);
     let chunk_size = base.pow(per_chunk);
-    let (mut digits, mut rest) = (Vec::new(), number);
+    let mut digits = Vec::new();
+    let mut rest = number;
     while !rest.is_zero() || digits.is_empty() {
         let mut chunk = &rest % &chunk_size;
         rest /= &chunk_size;
@@ -84,7 +85,7 @@ fn digits(cx: &mut Context<'_>, base: UBig, number: UBig) -> Result<List> {
         }
     }
     let significant = digits.iter().rposition(|digit| *digit != Value::Int(0)).map_or(1, |last| last + 1);
-    Ok(Vec::from_iter(digits.into_iter().take(significant).rev()).into())
+    Ok(digits.into_iter().take(significant).rev().collect::<Vec<_>>().into())
 }
 
 fn decimal(_: &mut Context<'_>, places: usize, number: RBig) -> Result<String> {

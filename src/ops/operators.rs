@@ -8,11 +8,12 @@ use std::rc::Rc;
 use dashu_int::IBig;
 
 use crate::core::cards::{COLORS, Card, Suit};
-use crate::error::{Code, Error, Result, clipped};
+use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
 use crate::syntax::ast::Comparison;
 use crate::value::number::Arithmetic;
 use crate::value::{Items, Kind, List, ListBuilder, Map, Value};
+use crate::wording::clipped;
 
 pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Result<Value> {
     let number = |side: usize, value: &Value| {
@@ -70,15 +71,6 @@ pub fn join(left: Value, right: Value, budget: &Budget) -> Result<Value> {
         }
     };
     joined.admitted(budget)
-}
-
-impl Comparison {
-    #[inline(always)]
-    pub fn holds(self, ordering: Ordering) -> bool {
-        // Three bits for each operator, the first rightmost: whether it accepts less, equal and greater. It takes no branch.
-        const ACCEPTED: u32 = 0o643152;
-        ACCEPTED >> (3 * self as i32 + ordering as i32 + 1) & 1 == 1
-    }
 }
 
 #[inline]
@@ -177,10 +169,12 @@ pub fn range(start: &Value, end: &Value, budget: &Budget) -> Result<Value> {
             error.blame(side, value.brief()).help("for an end that is worked out, use parentheses: `1..(len d)`")
         })
     };
-    let (first, last) = (whole(0, start)?, whole(1, end)?);
+    let first = whole(0, start)?;
+    let last = whole(1, end)?;
     let len = &last - &first + IBig::ONE;
     if len < IBig::ZERO {
-        let (start, end) = (start.shortened(20), end.shortened(20));
+        let start = start.shortened(20);
+        let end = end.shortened(20);
         let error = Code::Slip.error(format!("the range {start}..{end} runs backwards"));
         return Err(error.help(format!("to count down, write `{end}..{start} | reverse`")));
     }
@@ -207,7 +201,7 @@ pub fn field(map: &Value, key: &Value) -> Result<Value> {
 
 pub fn get(map: &Map, key: &Value) -> Result<Value> {
     map.entries().get(key).cloned().ok_or_else(|| {
-        let keys = Value::from(Vec::from_iter(map.entries().keys().cloned())).brief();
+        let keys = Value::from(map.entries().keys().cloned().collect::<Vec<_>>()).brief();
         let error = Code::BadValue.error(format!("this map has no key {}", key.brief()));
         let error = error.help(format!("its keys are {keys}; `get_or` gives a default instead"));
         let names = map.entries().keys().filter_map(Value::as_text);

@@ -30,8 +30,7 @@ pub static GROUP: Group = Group {
 };
 
 fn print(cx: &mut Context<'_>, value: Value) -> Result<Value> {
-    let budget = cx.budget;
-    cx.frontend()?.show(Event::Print(&value), budget).map(|()| value)
+    cx.show(Event::Print(&value)).map(|()| value)
 }
 
 fn args(cx: &mut Context<'_>) -> Result<Vec<Value>> {
@@ -39,7 +38,8 @@ fn args(cx: &mut Context<'_>) -> Result<Vec<Value>> {
 }
 
 fn load(cx: &mut Context<'_>, path: Text) -> Result<Value> {
-    let read = cx.frontend()?.read(Path::new(path.as_str()));
+    let read =
+        cx.frontend(|| "load the deck first, and give it a name with `let`".into())?.read(Path::new(path.as_str()));
     let bytes = read.map_err(|error| {
         blame_source(error).or_path_help("a relative path starts at the folder that you ran `trick` in")
     })?;
@@ -75,8 +75,7 @@ fn blame_source(error: Error) -> Error {
 }
 
 fn show_notes(cx: &mut Context<'_>, notes: &[String]) -> Result<()> {
-    let budget = cx.budget;
-    notes.iter().try_for_each(|note| cx.frontend()?.show(Event::Note(note), budget))
+    notes.iter().try_for_each(|note| cx.show(Event::Note(note)))
 }
 
 fn from_json(data: Data, budget: &Budget) -> Result<Value> {

@@ -7,6 +7,7 @@ use super::matcher::{Like, Matcher, never_matches};
 use super::operators::order;
 use super::{Context, Group, Operation};
 use crate::error::{Code, Result};
+use crate::flow::Flow;
 use crate::value::{Items, Kind, List, ListBuilder, Map, Value};
 
 pub static GROUP: Group = Group {
@@ -51,27 +52,27 @@ pub static GROUP: Group = Group {
     ],
 };
 
-pub fn first_match(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Option<usize>> {
+pub fn first_match(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<Option<usize>> {
     Matcher::new(cx, wanted, &deck)?.first(cx, &deck, true)
 }
 
-fn position(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Option<usize>> {
+fn position(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<Option<usize>> {
     Ok(first_match(cx, wanted, deck)?.map(|index| index + 1))
 }
 
-fn first(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<Option<Value>> {
+fn first(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<Option<Value>> {
     Ok(first_match(cx, wanted, deck.clone())?.map(|index| deck.at(index)))
 }
 
-fn any(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<bool> {
+fn any(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<bool> {
     Ok(first_match(cx, wanted, deck)?.is_some())
 }
 
-fn all(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<bool> {
+fn all(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<bool> {
     Ok(Matcher::new(cx, wanted, &deck)?.first(cx, &deck, false)?.is_none())
 }
 
-fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<usize> {
+fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<usize> {
     let mut matcher = Matcher::new(cx, wanted, &deck)?;
     let mut count = 0;
     for index in matcher.candidates(&deck) {
@@ -80,15 +81,15 @@ fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<usize> {
     Ok(count)
 }
 
-fn keep(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<List> {
+fn keep(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<List> {
     filter(cx, wanted, &deck, true)
 }
 
-fn reject(cx: &mut Context<'_>, wanted: Value, deck: List) -> Result<List> {
+fn reject(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<List> {
     filter(cx, wanted, &deck, false)
 }
 
-fn filter(cx: &mut Context<'_>, wanted: Value, deck: &List, keep: bool) -> Result<List> {
+fn filter(cx: &mut Context<'_>, wanted: Value, deck: &List, keep: bool) -> Flow<List> {
     let mut matcher = Matcher::new(cx, wanted, deck)?;
     let mut kept = ListBuilder::expecting(deck.len().min(8));
     for index in if keep { matcher.candidates(deck) } else { 0..deck.len() } {
@@ -99,7 +100,7 @@ fn filter(cx: &mut Context<'_>, wanted: Value, deck: &List, keep: bool) -> Resul
     Ok(kept.finish())
 }
 
-fn without(cx: &mut Context<'_>, items: List, deck: List) -> Result<List> {
+fn without(cx: &mut Context<'_>, items: List, deck: List) -> Flow<List> {
     const FEW: usize = 8;
     cx.budget.reserve(deck.len(), if items.len() > FEW { 2 * Map::ENTRY_SIZE } else { deck.item_size() })?;
     // No search starts over: each goes on from the last match of the same item, or begins where that value first lies.
@@ -115,7 +116,8 @@ fn without(cx: &mut Context<'_>, items: List, deck: List) -> Result<List> {
                 .map(|(index, card)| (card, index)),
         );
     }
-    let (mut removed, nothing) = (vec![false; deck.len()], List::range(0, 0));
+    let mut removed = vec![false; deck.len()];
+    let nothing = List::range(0, 0);
     for item in items.iter() {
         let mut matcher = Matcher::new(cx, item.clone(), &nothing)?;
         let mut index = starts.get(&item).copied().unwrap_or(0);
@@ -128,7 +130,8 @@ fn without(cx: &mut Context<'_>, items: List, deck: List) -> Result<List> {
             let error = Code::BadValue.error(format!("the deck has no {} left to take out", item.brief()));
             return Err(error
                 .blame(1, Value::from(deck.clone()).brief())
-                .help("`reject` removes every match, if there are any"));
+                .help("`reject` removes every match, if there are any")
+                .into());
         }
         removed[index] = true;
         if let Matcher::Like(_) = matcher {
@@ -138,12 +141,13 @@ fn without(cx: &mut Context<'_>, items: List, deck: List) -> Result<List> {
     Ok(deck.gather((0..deck.len()).filter(|&index| !removed[index])))
 }
 
-fn one_of(cx: &mut Context<'_>, list: List, value: Value) -> Result<bool> {
+fn one_of(cx: &mut Context<'_>, list: List, value: Value) -> Flow<bool> {
     comparable(cx, 1, &value)?;
     if let (Items::Range { .. } | Items::Ints(_), false) = (list.items(), list.is_empty()) {
-        return any(cx, value, list).map_err(|error| error.blame(1, String::new()));
+        return any(cx, value, list).map_err(|exit| exit.map_error(|error| error.blame(1, String::new())));
     }
-    let (mut could_match, mut unlike) = (value.kind() == Kind::None, None);
+    let mut could_match = value.kind() == Kind::None;
+    let mut unlike = None;
     for wanted in list.iter().filter(|wanted| wanted.kind() != Kind::None || value.kind() == Kind::None) {
         let mut matcher = Matcher::new(cx, wanted.clone(), &List::range(0, 0))?;
         if matcher.matches(cx, value.clone())? {
@@ -152,7 +156,7 @@ fn one_of(cx: &mut Context<'_>, list: List, value: Value) -> Result<bool> {
         could_match |= !matches!(matcher, Matcher::Like(like) if !like.fits(value.kind()));
         unlike.get_or_insert(wanted);
     }
-    unlike.filter(|_| !could_match).map_or(Ok(false), |wanted| Err(never_matches(cx, &wanted, value.kind())))
+    unlike.filter(|_| !could_match).map_or(Ok(false), |wanted| Err(never_matches(cx, &wanted, value.kind()).into()))
 }
 
 fn between(_: &mut Context<'_>, low: Value, high: Value, value: Value) -> Result<bool> {

@@ -4,8 +4,9 @@ use super::arguments::{each_text, one_or_many_texts, typed};
 use super::searches::first_match;
 use super::{Context, Group, Operation};
 use crate::core::spellbound::{POWER_LEVELS, calculate_power_level, capitalize, decode_card};
-use crate::error::{Code, Result, nearest};
+use crate::error::{Code, Result};
 use crate::value::Value;
+use crate::wording::nearest;
 
 pub static GROUP: Group = Group {
     title: "Spellbound Steel",
@@ -43,7 +44,7 @@ fn decode(cx: &mut Context<'_>, names: Value) -> Result<Value> {
 
 fn power(cx: &mut Context<'_>, names: Value) -> Result<u64> {
     let texts = one_or_many_texts(cx, &names)?.into_values(cx.budget)?;
-    calculate_power_level(&Vec::from_iter(texts.iter().filter_map(Value::as_text))).map_err(|unknown| {
+    calculate_power_level(&texts.iter().filter_map(Value::as_text).collect::<Vec<_>>()).map_err(|unknown| {
         let known = POWER_LEVELS.map(|(name, _)| name);
         let help = match nearest(unknown, known) {
             Some(name) if name.contains(' ') => format!("did you mean `\"{name}\"`?"),

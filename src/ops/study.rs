@@ -5,10 +5,12 @@ use super::context::Callback;
 use super::{Context, Group, Operation};
 use crate::chance::{each_result, without_choices};
 use crate::core::moves;
-use crate::error::{Code, Result, grouped};
+use crate::error::{Code, Result};
+use crate::flow::Flow;
 use crate::limits::Budget;
 use crate::syntax::ast::Comparison;
 use crate::value::{Distinct, List, ListBuilder, Map, Value};
+use crate::wording::grouped;
 
 pub static GROUP: Group = Group {
     title: "Studying a move",
@@ -39,27 +41,31 @@ pub static GROUP: Group = Group {
 };
 
 /// Uses a step that may make no choices, on a deck that must stay comparable.
-fn use_once(cx: &mut Context<'_>, step: &mut Callback<1>, deck: &Value) -> Result<Value> {
+fn use_once(cx: &mut Context<'_>, step: &mut Callback<1>, deck: &Value) -> Flow<Value> {
     let name = cx.operation.name;
-    let next = without_choices(&mut step.player(cx), name, deck)?;
-    comparable(cx, 0, &next).map(|()| next)
+    let next = without_choices(&mut step.as_body(cx), name, deck)?;
+    comparable(cx, 0, &next)?;
+    Ok(next)
 }
 
 fn check_deck_count(count: usize, operation: &str, budget: &Budget) -> Result<()> {
     let most = budget.limits.max_cases;
     if count as u64 > most {
         let error = Code::Limit.error(format!("`{operation}` is past the limit of {} decks", grouped(most)));
+        let setting = budget.names.max_cases;
         return Err(
-            error.help("try fewer cards, or make equal those that do not matter; `--max-cases` raises the limit")
+            error.help(format!("try fewer cards, or make equal those that do not matter; {setting} raises the limit"))
         );
     }
     Ok(())
 }
 
-fn period(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Result<usize> {
+fn period(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Flow<usize> {
     comparable(cx, 1, &start)?;
     // Brent's method finds a loop that misses the start, by keeping just the deck of each power of two.
-    let (mut deck, mut landmark, mut uses) = (start.clone(), start.clone(), 0usize);
+    let mut deck = start.clone();
+    let mut landmark = start.clone();
+    let mut uses = 0usize;
     loop {
         uses += 1;
         check_deck_count(uses, "period", cx.budget)?;
@@ -69,21 +75,21 @@ fn period(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Result<u
         } else if deck.is_same(&landmark) {
             let message = format!("the deck never comes back: the step goes round and round through {}", deck.brief());
             let error = Code::BadValue.error(message).blame(0, String::new());
-            return Err(error.help("a step that loses something, as `sort` loses the order, has no period"));
+            return Err(error.help("a step that loses something, as `sort` loses the order, has no period").into());
         } else if uses.is_power_of_two() {
             landmark = deck.clone();
         }
     }
 }
 
-fn cycles(cx: &mut Context<'_>, mut step: Callback<1>, size: usize) -> Result<List> {
+fn cycles(cx: &mut Context<'_>, mut step: Callback<1>, size: usize) -> Flow<List> {
     cx.budget.reserve(size, List::OVERHEAD)?;
     let moved = use_once(cx, &mut step, &List::range(1, size).into())?;
     let Some(destinations) = destinations(&moved, size) else {
-        return Err(step.refuse_result(cx, &format!("the cards 1..{size} in some order"), &moved));
+        return Err(step.refuse_result(cx, &format!("the cards 1..{size} in some order"), &moved).into());
     };
-    let positions = |cycle: Vec<usize>| Ok(Vec::from_iter(cycle.into_iter().map(|index| index as i64 + 1)));
-    ListBuilder::collect(moves::cycles(&destinations).into_iter().map(positions), cx.budget)
+    let positions = |cycle: Vec<usize>| Ok(cycle.into_iter().map(|index| index as i64 + 1).collect::<Vec<_>>());
+    Ok(ListBuilder::collect(moves::cycles(&destinations).into_iter().map(positions), cx.budget)?)
 }
 
 /// The index at which each of the cards `1..size` ended, if they are all there once.
@@ -116,22 +122,24 @@ impl<T> Found<T> {
 
     /// Gives whether the deck is new.
     fn add(&mut self, deck: Value, data: T, budget: &Budget) -> Result<bool> {
-        let (known, bytes) = (self.decks.len(), deck.footprint().bytes);
+        let known = self.decks.len();
+        let bytes = deck.footprint().bytes;
         if self.decks.entry(deck, || data).0 < known {
             return Ok(false);
         }
         self.bytes += bytes + Map::ENTRY_SIZE as u64;
         budget.admit(0, self.bytes)?;
-        budget.progress.set(known as u64, None);
+        budget.report_progress(known as u64, None);
         check_deck_count(known + 1, self.operation, budget).map(|()| true)
     }
 }
 
-fn reachable(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Result<Vec<Value>> {
-    let (mut found, budget) = (Found::new(cx, start, ())?, cx.budget);
+fn reachable(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Flow<Vec<Value>> {
+    let mut found = Found::new(cx, start, ())?;
+    let budget = cx.budget;
     let mut next = 0;
     while let Some(deck) = found.decks.get(next).map(|(deck, ())| deck.clone()) {
-        each_result(&mut step.player(cx), "reachable", &deck, |deck| {
+        each_result(&mut step.as_body(cx), "reachable", &deck, |deck| {
             if deck.footprint().holds_function() {
                 return Err(Code::WrongKind.error("the step gave a function, and functions cannot be compared"));
             }
@@ -139,28 +147,30 @@ fn reachable(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Resul
         })?;
         next += 1;
     }
-    let mut decks = Vec::from_iter(found.decks.into_entries().map(|(deck, ())| deck));
+    let mut decks: Vec<_> = found.decks.into_entries().map(|(deck, ())| deck).collect();
     decks.sort_by(Value::strict_cmp);
     Ok(decks)
 }
 
-fn route(cx: &mut Context<'_>, moves: Map, goal: Value, start: Value) -> Result<Option<Vec<Value>>> {
+fn route(cx: &mut Context<'_>, moves: Map, goal: Value, start: Value) -> Flow<Option<Vec<Value>>> {
     let mut steps = Vec::new();
     for (name, step) in moves.entries() {
         let Value::Function(step) = step else {
             let error = cx.refuse(Code::WrongKind, 0, &format!("a step for the move {}", name.brief()), step);
-            return Err(error.help("name each move, as in `[out: faro out, in: faro in]`"));
+            return Err(error.help("name each move, as in `[out: faro out, in: faro in]`").into());
         };
         steps.push((name, Callback::new(cx, step.clone(), 0)?));
     }
     let mut test = if let Value::Function(test) = &goal { Some(Callback::new(cx, test.clone(), 1)?) } else { None };
-    let mut is_goal = |cx: &mut Context<'_>, deck: &Value| match &mut test {
-        Some(test) => {
-            let answer = use_once(cx, test, deck)?;
-            answer.as_truth().ok_or_else(|| test.refuse_result(cx, "`true` or `false`", &answer))
-        }
-        None => super::operators::compare(Comparison::Equal, deck, &goal).map_err(|error| error.blame(1, goal.brief())),
-    };
+    let mut is_goal =
+        |cx: &mut Context<'_>, deck: &Value| match &mut test {
+            Some(test) => {
+                let answer = use_once(cx, test, deck)?;
+                Flow::Ok(answer.as_truth().ok_or_else(|| test.refuse_result(cx, "`true` or `false`", &answer))?)
+            }
+            None => Ok(super::operators::compare(Comparison::Equal, deck, &goal)
+                .map_err(|error| error.blame(1, goal.brief()))?),
+        };
     if is_goal(cx, &start)? {
         return Ok(Some(Vec::new()));
     }
@@ -173,7 +183,7 @@ fn route(cx: &mut Context<'_>, moves: Map, goal: Value, start: Value) -> Result<
             let moved = use_once(cx, step, &deck)?;
             if found.add(moved.clone(), Some((next, *name)), cx.budget)? && is_goal(cx, &moved)? {
                 let back = std::iter::successors(Some((next, *name)), |&(parent, _)| *found.decks.get(parent)?.1);
-                let names = Vec::from_iter(back.map(|(_, name)| name.clone()));
+                let names: Vec<_> = back.map(|(_, name)| name.clone()).collect();
                 return Ok(Some(names.into_iter().rev().collect()));
             }
         }

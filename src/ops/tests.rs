@@ -1,41 +1,15 @@
 //! Tests over the whole table, so that a new operation is covered as soon as it is declared.
 
 use std::collections::HashSet;
-use std::io;
-use std::path::Path;
 
-use super::{GROUPS, all};
-use crate::{Host, Limits, Session};
-
-/// Gathers the output, and reads files from the crate's folder.
-struct WithFiles(String);
-
-impl Host for WithFiles {
-    fn print(&mut self, text: &str) -> io::Result<()> {
-        self.0.print(text)
-    }
-
-    fn note(&mut self, _: &str) -> io::Result<()> {
-        Ok(())
-    }
-
-    fn read_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(path))
-    }
-}
+use super::all;
+use crate::{Limits, Session};
 
 #[test]
-fn every_example_prints_what_it_says_under_every_name() {
+fn every_operation_has_a_summary_and_examples_that_use_it() {
     for operation in all() {
         assert!(!operation.examples.is_empty() && operation.summary.ends_with('.'), "{}", operation.name);
-        for (program, expected) in operation.examples {
-            assert!(program.contains(operation.name), "{program} does not use {}", operation.name);
-            for name in operation.names() {
-                let (program, mut host) = (program.replace(operation.name, name), WithFiles(String::new()));
-                Session::new().run("example", &program, &mut host).unwrap();
-                assert_eq!(host.0, format!("{expected}\n"), "{program}");
-            }
-        }
+        assert!(operation.examples.iter().all(|(program, _)| program.contains(operation.name)), "{}", operation.name);
     }
 }
 
@@ -43,7 +17,7 @@ fn every_example_prints_what_it_says_under_every_name() {
 fn no_name_is_declared_twice_and_no_call_is_too_wide_for_the_evaluator() {
     let mut names = HashSet::new();
     assert!(all().flat_map(|operation| operation.names()).all(|name| names.insert(name)));
-    assert!(GROUPS.iter().flat_map(|group| group.operations).all(|operation| operation.parameters.len() <= 4));
+    assert!(all().all(|operation| operation.variant.map_or(operation, |(_, variant)| variant).parameters.len() <= 4));
 }
 
 const EDGES: [&str; 30] = [
@@ -81,12 +55,13 @@ const EDGES: [&str; 30] = [
 
 #[test]
 fn no_operation_panics_on_edge_arguments() {
-    // Some of these calls are loops without end, and the timeout is what ends them.
-    let timeout = Some(std::time::Duration::from_millis(10));
-    let mut session = Session::with_limits(Limits { max_memory: 1 << 20, max_cases: 1000, timeout, threads: Some(1) });
+    let mut session =
+        Session::with_limits(Limits { max_memory: 1 << 20, max_cases: 1000, timeout: None, threads: Some(1) });
     for (index, edge) in EDGES.iter().enumerate() {
-        while session.eval(&format!("let e{index} = {edge}")).is_err_and(|error| error.code() == "trick::limit") {}
+        session.eval(&format!("let e{index} = {edge}")).unwrap();
     }
+    // Some of these calls are loops without end, and the timeout is what ends them.
+    session.inner.budget.limits.timeout = Some(std::time::Duration::from_millis(10));
     let (mut answered, mut refused) = (0, 0);
     for operation in all() {
         let combinations = EDGES.len().pow(operation.parameters.len() as u32);

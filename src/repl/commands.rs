@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use super::transcript::Transcript;
 use super::{Repl, interactive_session};
-use crate::cli::files::{IfPresent, write_whole};
-use crate::error::{Code, Error, Result, clipped, counted};
+use crate::error::{Code, Error, Result};
 use crate::frontend::{Frontend, reason};
-use crate::help;
+use crate::present::help;
 use crate::session::{Script, Session};
+use crate::terminal::files::{IfPresent, write_whole};
 use crate::value::Value;
+use crate::wording::{clipped, counted};
 
 pub struct Command {
     pub name: &'static str,
@@ -88,7 +89,7 @@ impl Repl<'_> {
     pub(super) fn obey(&mut self, request: Request<'_>) -> Result<ControlFlow<()>> {
         let Some(command) = Command::named(request.name) else {
             let written = format!(":{}", request.name);
-            let known = Vec::from_iter(COMMANDS.iter().map(|command| format!(":{}", command.name)));
+            let known: Vec<_> = COMMANDS.iter().map(|command| format!(":{}", command.name)).collect();
             let error = Code::UnknownName.error(format!("`{}` is not a command", clipped(&written, 40)));
             let error = error.help(format!("the commands are {}", known.join(" ")));
             return Err(error.suggest(&written, known.iter().map(String::as_str)));
@@ -115,9 +116,9 @@ fn help(repl: &mut Repl<'_>, topic: &str) -> Result<()> {
         Some(command) => layout.table([command.row()]),
         None if topic.is_empty() => {
             let commands = layout.table(COMMANDS.iter().map(Command::row));
-            [help::page("", ":help", layout)?, commands, layout.lines(KEYS, 0)].join("\n")
+            [layout.page(help::page("", ":help")?), commands, layout.lines(KEYS, 0)].join("\n")
         }
-        None => help::page(topic, ":help", layout)?,
+        None => layout.page(help::page(topic, ":help")?),
     };
     repl.screen.say(&page)
 }
@@ -160,14 +161,15 @@ fn save_over(repl: &mut Repl<'_>, written: &str) -> Result<()> {
 
 fn write_script(repl: &mut Repl<'_>, written: &str, if_present: IfPresent) -> Result<()> {
     let path = repl.file(written)?;
-    let (name, console) = (path.to_string_lossy(), &mut *repl.screen.console);
+    let name = path.to_string_lossy();
+    let console = &mut *repl.screen.console;
     let cannot = |why: &str| Code::File.error(format!("cannot save `{}`: {why}", clipped(&name, 200)));
     if repl.transcript.entries() == 0 {
         return Err(cannot("no entry has worked yet"));
     } else if repl.transcript.files_read().any(|file| console.identify(file) == console.identify(&path)) {
         return Err(cannot("the entries read that file, so the script needs it").help("pick another name"));
     }
-    let names = Vec::from_iter(repl.session.names().into_iter().map(|(name, _)| name));
+    let names: Vec<_> = repl.session.names().into_iter().map(|(name, _)| name).collect();
     let text = repl.transcript.script(&path, &names)?;
     write_whole(&path, &text, if_present).map_err(|cause| match cause.kind() {
         ErrorKind::AlreadyExists => {
@@ -217,7 +219,9 @@ fn bad_setting(setting: &str, help: &'static str) -> Error {
 
 fn reset(repl: &mut Repl<'_>, _: &str) -> Result<()> {
     repl.session = interactive_session(&repl.flags);
-    (repl.transcript, repl.entries, repl.last_value_is_older) = (Transcript::default(), 0, false);
+    repl.transcript = Transcript::default();
+    repl.entries = 0;
+    repl.last_value_is_older = false;
     repl.screen.tell("All names and entries are forgotten.")
 }
 

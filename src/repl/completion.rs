@@ -3,11 +3,8 @@
 use std::path::is_separator;
 
 use super::commands::{COMMANDS, Request, typed_path};
-use super::entry::range;
-use crate::core::stacks;
-use crate::help;
-use crate::syntax::token::{Kind, Token};
-use crate::syntax::tokenize;
+use crate::present::completion::{self, starting_with};
+use crate::present::help;
 use crate::value::print::is_unsafe;
 
 /// rustyline panics on a list of more than 65,535.
@@ -18,15 +15,13 @@ pub fn complete(typed: &str, names: &[String]) -> (usize, Vec<String>) {
     let (partial, mut words) = match Request::read(typed, names) {
         Some(request) if !request.argument.is_empty() || typed.ends_with(' ') => in_argument(request),
         _ if typed.trim_start().starts_with(':') => {
-            (typed.trim_start(), COMMANDS.iter().map(|command| format!(":{}", command.name)).collect())
+            let commands = COMMANDS.iter().map(|command| format!(":{}", command.name));
+            (typed.trim_start(), starting_with(typed.trim_start(), commands))
         }
         // At the start of a later line, Tab indents.
-        _ if typed.trim_end_matches(' ').ends_with('\n') => ("", owned(["  "])),
-        _ => in_code(typed, names),
+        _ if typed.trim_end_matches(' ').ends_with('\n') => ("", vec!["  ".to_owned()]),
+        _ => completion::complete(typed, names, &["help", "quit", "exit"]),
     };
-    words.retain(|word| word.starts_with(partial));
-    words.sort_unstable();
-    words.dedup();
     if words.len() > MOST_OFFERED {
         // With the first and the last kept, the start that all of them share is the same.
         words.drain(MOST_OFFERED - 1..words.len() - 1);
@@ -34,14 +29,10 @@ pub fn complete(typed: &str, names: &[String]) -> (usize, Vec<String>) {
     (typed.len() - partial.len(), words)
 }
 
-fn owned<'a>(words: impl IntoIterator<Item = &'a str>) -> Vec<String> {
-    words.into_iter().map(str::to_owned).collect()
-}
-
 fn in_argument(Request { name, argument }: Request<'_>) -> (&str, Vec<String>) {
     match name {
-        "help" => (argument, owned(help::names())),
-        "trace" => (argument, owned(["on", "off"])),
+        "help" => (argument, starting_with(argument, help::names())),
+        "trace" => (argument, starting_with(argument, ["on", "off"])),
         "load" | "save" | "save!" => in_path(argument.trim_start_matches(['"', '\''])),
         _ => (argument, Vec::new()),
     }
@@ -56,34 +47,7 @@ fn in_path(path: &str) -> (&str, Vec<String>) {
         // The list of names goes to the terminal as it is.
         (!is_hidden && !name.contains(is_unsafe)).then(|| if file.path().is_dir() { name + "/" } else { name })
     });
-    (partial, names.collect())
-}
-
-fn in_code<'a>(typed: &'a str, names: &[String]) -> (&'a str, Vec<String>) {
-    let written = |token: &Token| &typed[range(token.span)];
-    let mut tokens = tokenize(typed, 0);
-    tokens.pop();
-    let partial = match tokens.pop_if(|last| range(last.span).end == typed.len()) {
-        Some(word) if word.kind == Kind::Name || word.kind.is_keyword() => written(&word),
-        Some(opener) if opener.kind == Kind::Pipe || opener.kind.closer().is_some() => {
-            tokens.push(opener);
-            ""
-        }
-        Some(_) => return ("", Vec::new()),
-        None => "",
-    };
-    let words = match tokens.last() {
-        Some(before) if before.kind == Kind::Dot => Vec::new(),
-        Some(before) if before.kind == Kind::Name && written(before) == "stack" => owned(stacks::names()),
-        _ => {
-            // The names that this very entry has defined are not the session's yet.
-            let defined = tokens.windows(2).filter(|pair| pair[0].kind == Kind::Let && pair[1].kind == Kind::Name);
-            let own = names.iter().map(String::as_str).chain(defined.map(|pair| written(&pair[1])));
-            let commands = if tokens.is_empty() { owned(["help", "quit", "exit"]) } else { Vec::new() };
-            [owned(own), owned(help::names()), commands].concat()
-        }
-    };
-    (partial, words)
+    (partial, starting_with(partial, names))
 }
 
 #[cfg(test)]

@@ -1,30 +1,20 @@
 //! Reads entries from the terminal with rustyline, and keeps their history.
 
-use std::borrow::Cow;
 use std::io;
 use std::path::PathBuf;
 
-use rustyline::completion::{Completer, Pair};
 use rustyline::config::BellStyle;
 use rustyline::error::ReadlineError;
-use rustyline::highlight::{CmdKind, Highlighter};
-use rustyline::hint::{Hint, Hinter};
 use rustyline::history::FileHistory;
-use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{
-    Behavior, Cmd, ColorMode, CompletionType, Config, Context, GraphemeClusterMode, KeyCode, KeyEvent, Modifiers,
-};
+use rustyline::{Behavior, Cmd, ColorMode, CompletionType, Config, KeyCode, KeyEvent, Modifiers};
 
-use super::commands::Request;
+use super::assistant::{Assistant, PROMPT, is_unfinished};
+use super::history;
 use super::screen::Screen;
-use super::{completion, entry, highlight, hint, history};
-use crate::cli::style::{BOLD, DIM, paint};
-use crate::cli::supervisor;
 use crate::error::{Code, Error, Result};
 use crate::frontend::reason;
-use crate::help::Layout;
+use crate::terminal::supervisor;
 
-pub const PROMPT: &str = "> ";
 const ENTRIES_RECALLED: usize = 10_000;
 
 pub struct Editor {
@@ -68,7 +58,8 @@ impl Editor {
     pub fn read(&mut self, names: &[String], screen: &mut Screen<'_>) -> Result<Option<String>> {
         loop {
             if let Some(assistant) = self.lines.helper_mut() {
-                (assistant.names, assistant.layout) = (names.to_vec(), screen.layout());
+                assistant.names = names.to_vec();
+                assistant.layout = screen.layout();
             }
             // A Ctrl-C that came too late for the last entry is not meant for this one.
             supervisor::take_interrupt();
@@ -114,10 +105,6 @@ fn unusable(cause: ReadlineError) -> Error {
     Code::File.error(format!("cannot use the terminal: {cause}"))
 }
 
-fn is_unfinished(entry: &str, names: &[String]) -> bool {
-    Request::read(entry, names).is_none() && entry::unfinished(entry).is_some()
-}
-
 /// rustyline's own fallback has no prompt for a second line, ignores Ctrl-C, and drops what is unfinished at Ctrl-D.
 fn read_plainly(names: &[String], screen: &mut Screen<'_>) -> rustyline::Result<String> {
     let mut entry = String::new();
@@ -133,73 +120,4 @@ fn read_plainly(names: &[String], screen: &mut Screen<'_>) -> rustyline::Result<
         entry += &line;
     }
     Ok(entry)
-}
-
-/// All that rustyline asks about the line being typed.
-struct Assistant {
-    names: Vec<String>,
-    layout: Layout,
-    widths: GraphemeClusterMode,
-}
-
-impl rustyline::Helper for Assistant {}
-
-impl Validator for Assistant {
-    fn validate(&self, context: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
-        let goes_on = is_unfinished(context.input(), &self.names);
-        Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
-    }
-}
-
-impl Completer for Assistant {
-    type Candidate = Pair;
-
-    fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (start, words) = completion::complete(&line[..cursor], &self.names);
-        Ok((start, words.into_iter().map(|word| Pair { display: word.clone(), replacement: word }).collect()))
-    }
-}
-
-/// A hint that is only to be read. The right arrow would type in a plain `String`.
-struct Remark(String);
-
-impl Hint for Remark {
-    fn display(&self) -> &str {
-        &self.0
-    }
-
-    fn completion(&self) -> Option<&str> {
-        None
-    }
-}
-
-impl Hinter for Assistant {
-    type Hint = Remark;
-
-    fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<Remark> {
-        if cursor < line.len() { None } else { hint::hint(line, &self.names, self.layout.width).map(Remark) }
-    }
-}
-
-impl Highlighter for Assistant {
-    fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let pieces = highlight::pieces(line, &self.names).into_iter();
-        pieces
-            .map(|(text, style)| paint(&highlight::disarmed(text, self.widths), style, self.layout.is_colored))
-            .collect()
-    }
-
-    fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
-        // The prompt of Ctrl-R holds what the user has typed.
-        paint(&highlight::disarmed(prompt, self.widths), BOLD, self.layout.is_colored).into()
-    }
-
-    fn highlight_hint<'h>(&self, hint: &'h str) -> Cow<'h, str> {
-        paint(&highlight::disarmed(hint, self.widths), DIM, self.layout.is_colored).into()
-    }
-
-    /// Any character can change the colour of those before it, and a hint must go when the cursor leaves the end.
-    fn highlight_char(&self, _: &str, _: usize, _: CmdKind) -> bool {
-        true
-    }
 }

@@ -1,25 +1,19 @@
 //! What an entry means as source, according to the real lexer and parser.
 
 use std::borrow::Cow;
-use std::ops::Range;
 
 use crate::error::{Code, Error, Result};
 use crate::limits::STACK_BYTES;
-use crate::source::{Source, Span};
+use crate::source::Source;
 use crate::syntax::token::Kind;
 use crate::syntax::{self, ast, tokenize};
-
-/// The span of something in a text that starts at offset zero.
-pub fn range(span: Span) -> Range<usize> {
-    span.start as usize..span.end as usize
-}
 
 /// The entry, with `_` before a leading `|`.
 pub fn as_script(entry: &str) -> Cow<'_, str> {
     let first = tokenize(entry, 0).into_iter().find(|token| !matches!(token.kind, Kind::Comment | Kind::Newline));
     match first.filter(|token| token.kind == Kind::Pipe) {
         Some(pipe) => {
-            let (before, after) = entry.split_at(range(pipe.span).start);
+            let (before, after) = entry.split_at(pipe.span.range().start);
             format!("{before}_ {after}").into()
         }
         None => entry.into(),

@@ -56,7 +56,8 @@ pub fn append(path: &Path, entry: &str) -> io::Result<()> {
     file.lock()?;
     check_header(&file)?;
 
-    let (length, mut last) = (file.metadata()?.len(), [b'\n']);
+    let length = file.metadata()?.len();
+    let mut last = [b'\n'];
     if length > 0 {
         file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;

@@ -1,13 +1,11 @@
 //! The REPL: reads an entry, runs it in one long session, and shows what came of it.
 
+mod assistant;
 mod commands;
 mod completion;
 mod editor;
 mod entry;
-mod highlight;
-mod hint;
 mod history;
-mod present;
 mod screen;
 mod transcript;
 
@@ -17,12 +15,14 @@ use self::commands::Request;
 use self::editor::Editor;
 use self::screen::Screen;
 use self::transcript::{Ran, Transcript};
-use crate::cli::arguments::Flags;
-use crate::cli::console::Console;
-use crate::cli::{Status, new_session, supervisor, terminal};
+use crate::chance::random_seed;
 use crate::error::{Code, Result};
 use crate::frontend::cannot_write;
-use crate::session::{Script, Session, random_seed};
+use crate::session::{Script, Session};
+use crate::terminal::console::Console;
+use crate::terminal::flags::Flags;
+use crate::terminal::{Status, streams, supervisor};
+use crate::timer::Timer;
 
 const GREETING: &str = concat!(
     "trick ",
@@ -51,7 +51,7 @@ pub fn run(flags: &Flags, console: &mut Console) -> Status {
 }
 
 fn interactive_session(flags: &Flags) -> Session {
-    let mut session = new_session(flags);
+    let (mut session, _) = flags.new_session();
     session.options.interactive = true;
     session
 }
@@ -73,7 +73,7 @@ impl<'a> Repl<'a> {
         self.screen.tell(GREETING)?;
         let mut editor = Editor::new(&mut self.screen)?;
         loop {
-            let names = Vec::from_iter(self.session.names().into_iter().map(|(name, _)| name.to_owned()));
+            let names: Vec<_> = self.session.names().into_iter().map(|(name, _)| name.to_owned()).collect();
             let Some(entry) = editor.read(&names, &mut self.screen)? else { return Ok(()) };
             match self.answer(&entry, &names) {
                 Ok(ControlFlow::Break(())) => return Ok(()),
@@ -82,7 +82,7 @@ impl<'a> Repl<'a> {
                 Err(error) => {
                     if error.code == Code::Interrupted && self.screen.console.errors.is_terminal {
                         // The terminal has echoed `^C`, which the report can write over.
-                        terminal::write_error("\r");
+                        streams::write_error("\r");
                     }
                     self.screen.console.fail(&error, &self.session.sources);
                 }
@@ -116,9 +116,12 @@ impl<'a> Repl<'a> {
     fn run_script(&mut self, script: Script<'_>) -> Result<()> {
         // Unless the user has set a seed, each entry has one of its own, so that its choices can be made again.
         let own_seed = self.flags.seed.is_none().then(random_seed);
-        own_seed.inspect(|&seed| self.session.chance.reseed(seed));
-        let (text, path, choices) = (script.text.clone(), script.path.clone(), self.session.chance.choices_made());
+        own_seed.inspect(|&seed| self.session.set_seed(seed));
+        let text = script.text.clone();
+        let path = script.path.clone();
+        let choices = self.session.chance.choices_made();
 
+        let _timer = Timer::start(&self.session.budget);
         let mut ran = Vec::new();
         let outcome = self
             .session
@@ -128,7 +131,7 @@ impl<'a> Repl<'a> {
             Ok(last) => {
                 self.last_value_is_older = if ran.is_empty() { self.last_value_is_older } else { last.is_none() };
                 self.transcript.record(text, path, ran, files_read);
-                terminal::flush().map_err(|cause| cannot_write(&cause))
+                streams::flush().map_err(|cause| cannot_write(&cause))
             }
             // Work that was stopped from outside would not stop at the same place again.
             Err(error) if self.session.chance.choices_made() == choices || self.session.budget.stop.is_raised() => {

@@ -2,13 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::present;
-use crate::cli::console::Console;
-use crate::cli::terminal;
 use crate::error::Result;
 use crate::frontend::{Event, Frontend};
-use crate::help::Layout;
 use crate::limits::Budget;
+use crate::present::chart::Chart;
+use crate::present::summary::Summary;
+use crate::terminal::console::Console;
+use crate::terminal::layout::Layout;
+use crate::terminal::streams;
 use crate::value::Value;
 use crate::value::print::terminal_safe;
 
@@ -45,7 +46,7 @@ impl Screen<'_> {
         if self.talks_on_output() {
             return self.console.write(text);
         }
-        terminal::write_error(text);
+        streams::write_error(text);
         Ok(())
     }
 
@@ -59,8 +60,10 @@ impl Frontend for Screen<'_> {
     fn show(&mut self, event: Event<'_>, budget: &Budget) -> Result<()> {
         let text = match event {
             _ if self.console.json => return self.console.show(event, budget),
-            Event::Result(Value::Map(map), Some(origin)) => present::chart(map, origin, self.result_layout(), budget)?,
-            Event::Result(value, _) => present::value(value, self.result_layout()),
+            Event::Result(Value::Map(map), Some(origin)) => {
+                self.result_layout().chart(&Chart::of_form(map, origin, budget)?)
+            }
+            Event::Result(value, _) => self.result_layout().summary(&Summary::of(value)),
             _ => return self.console.show(event, budget),
         };
         self.console.write(&text)

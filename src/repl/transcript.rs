@@ -6,7 +6,7 @@
 use std::ops::Range;
 use std::path::{Path, PathBuf, absolute};
 
-use super::entry::{range, with_parsed};
+use super::entry::with_parsed;
 use crate::error::{Code, Result};
 use crate::resolve::tree::{Outcome, Statement};
 use crate::source::Span;
@@ -78,7 +78,8 @@ impl Transcript {
         let mut edits = self.edits(destination, &self.unused_name(names))?;
         edits.sort_by_key(|edit| (edit.entry, edit.place.start, edit.place.end));
         edits.dedup_by_key(|edit| (edit.entry, edit.place.clone()));
-        let (mut script, mut edits) = (String::new(), edits.iter().peekable());
+        let mut script = String::new();
+        let mut edits = edits.iter().peekable();
         for (index, entry) in self.entries.iter().enumerate() {
             if let Some(path) = &entry.path {
                 script += &format!("# From {:?}:\n", Value::from(&*path.to_string_lossy()));
@@ -111,7 +112,7 @@ impl Transcript {
             let mut ran = entry.ran.iter();
             with_parsed(&entry.text, |parsed| -> Result<()> {
                 for statement in parsed? {
-                    let Range { start, end } = range(statement.span);
+                    let Range { start, end } = statement.span.range();
                     if let StatementKind::Use(used) = &statement.kind {
                         let folder = entry.path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
                         edits.push(edit(start..end, use_from(destination, &folder.join(used))?));
@@ -121,7 +122,7 @@ impl Transcript {
                     let offset = ran.start - statement.span.start;
                     let reads =
                         ran.reads.iter().map(|read| Span { start: read.start - offset, end: read.end - offset });
-                    for place in reads.map(range).filter(|place| entry.text.get(place.clone()) == Some("_")) {
+                    for place in reads.map(Span::range).filter(|place| entry.text.get(place.clone()) == Some("_")) {
                         edits.append(&mut naming);
                         edits.push(edit(place, name.to_owned()));
                     }
@@ -153,27 +154,28 @@ fn use_from(script: &Path, file: &Path) -> Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::cli::arguments::CommandLine;
-    use crate::cli::console::Console;
+    use crate::embed::Hosted;
+    use crate::limits::Limits;
     use crate::repl::entry::as_script;
     use crate::session::{Script, Session};
 
     /// Runs the entries as the REPL does, checks that their script prints the same, and gives that script.
     fn saved(entries: &[&str]) -> String {
-        let flags = <CommandLine as clap::Parser>::parse_from(["trick"]).flags;
-        let (mut session, mut transcript) = (Session::new(flags.limits()), Transcript::default());
+        let (mut session, mut transcript) = (Session::new(Limits::default()), Transcript::default());
         session.options.interactive = true;
-        let mut typed = Console::for_test(PathBuf::new(), &flags);
+        let mut typed = String::new();
         for entry in entries.iter().map(|entry| as_script(entry)) {
             let mut ran = Vec::new();
             let observe = &mut |statement: &Statement, value: Option<&Value>| ran.push(Ran::new(statement, value));
-            session.run_observed(Script::new("entry", &entry), &mut typed, observe).unwrap();
+            session.run_observed(Script::new("entry", &entry), &mut Hosted(Some(&mut typed)), observe).unwrap();
             transcript.record(entry.into_owned(), None, ran, Vec::new());
         }
         let script = transcript.script(Path::new("saved.trick"), &[]).unwrap();
-        let mut rerun = Console::for_test(PathBuf::new(), &flags);
-        Session::new(flags.limits()).run(Script::new("saved", &script), &mut rerun).expect(&script);
-        assert_eq!(rerun.into_captured(), typed.into_captured(), "{script}");
+        let mut rerun = String::new();
+        Session::new(Limits::default())
+            .run(Script::new("saved", &script), &mut Hosted(Some(&mut rerun)))
+            .expect(&script);
+        assert_eq!(rerun, typed, "{script}");
         script
     }
 

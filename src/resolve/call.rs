@@ -5,7 +5,7 @@ use unicode_width::UnicodeWidthStr;
 use super::tree::{Binary, Call, Callee, Ending, Expr, Node, Pattern, Slot, Stage};
 use super::{Meaning, Resolver};
 use crate::error::Result;
-use crate::ops::{self, Hidden, WordSlots};
+use crate::ops::{Variant, WordSlots};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Link, Operator};
 use crate::value::OperationId;
@@ -40,8 +40,11 @@ impl<'a> Resolver<'a, '_> {
             }
             (None, _) => self.operand(head)?,
         };
-        let (mut spilt, mut spare_slot) = (Vec::new(), None);
-        let (mut previous, mut nested, mut traced) = (head.span, 0, false);
+        let mut spilt = Vec::new();
+        let mut spare_slot = None;
+        let mut previous = head.span;
+        let mut nested = 0;
+        let mut traced = false;
         for link in links {
             let so_far = head.span.to(previous);
             nested += 1;
@@ -49,7 +52,8 @@ impl<'a> Resolver<'a, '_> {
             if nested > LINKS_NESTED && (deferrable_shuffle(&mut value).is_none() || nested > 2 * LINKS_NESTED) {
                 let slot = *spare_slot.get_or_insert_with(|| self.locals.new_slot());
                 spilt.push(Node::Let(Pattern::Bind(slot), Box::new(value)).at(so_far));
-                (value, nested) = (Node::local(slot).at(so_far), 1);
+                value = Node::local(slot).at(so_far);
+                nested = 1;
             }
             let span = head.span.to(link.span());
             value = match link {
@@ -114,7 +118,7 @@ impl<'a> Resolver<'a, '_> {
         let (piped, previous) = piped.map_or((None, None), |Piped { deck, stage }| (Some(deck), stage));
         let mut call =
             Call { callee: target, name: callee.span, arguments: resolved, piped, previous, ending: signature.ending };
-        // The top level is never searched, and `--trace` should show its shuffles whole.
+        // The top level is never searched, and a trace should show its shuffles whole.
         let fused = self.options.shortcuts && self.locals.is_in_function() && fuse_with_shuffle(&mut call).is_some();
         let span = call.previous.filter(|_| fused).map_or(span, |shuffle| shuffle.to(span));
         Ok(Expr { node: Node::Call(Box::new(call)), span, chooses: chooses || fused })
@@ -157,8 +161,8 @@ pub fn without_arguments(id: OperationId, name: Span) -> Node {
 fn fuse_with_shuffle(call: &mut Call) -> Option<()> {
     let Callee::Operation(id) = &mut call.callee else { return None };
     let shuffle = deferrable_shuffle(call.piped.as_mut().or(call.arguments.last_mut())?)?;
-    *id = ops::hidden(Hidden::AfterShuffle, id.operation().name)?;
-    *shuffle = ops::hidden(Hidden::DeferredShuffle, "shuffle")?;
+    *id = id.variant(Variant::AfterShuffle)?;
+    *shuffle = shuffle.variant(Variant::DeferredShuffle)?;
     Some(())
 }
 
@@ -168,7 +172,7 @@ fn deferrable_shuffle(expr: &mut Expr) -> Option<&mut OperationId> {
         Node::Stage(_, inner) => deferrable_shuffle(inner),
         Node::Block(items) => deferrable_shuffle(items.last_mut()?),
         Node::Call(call) => match &mut call.callee {
-            Callee::Operation(id) if id.operation().name == "shuffle" => Some(id),
+            Callee::Operation(id) if id.variant(Variant::DeferredShuffle).is_some() => Some(id),
             _ => None,
         },
         _ => None,

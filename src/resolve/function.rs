@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::frontend::Origin;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Link};
-use crate::value::{self, Entry, Value};
+use crate::value::{self, Callable, Value};
 
 /// A function whose body is being resolved.
 struct Open {
@@ -52,11 +52,11 @@ impl<'a> Resolver<'a, '_> {
         if chooses {
             body = passes::remembering(body);
         }
-        let capture_slots = Vec::from_iter(frame.captures.values().copied());
+        let capture_slots: Vec<_> = frame.captures.values().copied().collect();
         passes::mark_last_uses(&mut body, frame.size, capture_slots.iter().copied().chain(own_slot));
         self.program.functions[code] = Function { frame_size: frame.size, capture_slots, own_slot, body };
         let node = if frame.captures.is_empty() {
-            Node::Constant(value::Function::new(Entry::Script(code), arity, Vec::new(), chooses).into())
+            Node::Constant(value::Function::new(Callable::Script(code), arity, Vec::new(), chooses).into())
         } else {
             Node::Closure {
                 code,
@@ -89,7 +89,8 @@ impl<'a> Resolver<'a, '_> {
         parameters: &'a [ast::Pattern],
         body: impl FnOnce(&mut Self) -> Result<Expr>,
     ) -> Result<Expr> {
-        let (mut items, mut bindings) = (Vec::new(), Bindings::new());
+        let mut items = Vec::new();
+        let mut bindings = Bindings::new();
         for (slot, parameter) in parameters.iter().enumerate() {
             match parameter {
                 ast::Pattern::Ignore => {}
@@ -204,7 +205,7 @@ impl<'a> Resolver<'a, '_> {
     fn signature_of_value(&self, value: &Expr) -> Signature {
         let (code, arity) = match &value.node {
             Node::Closure { code, arity, .. } => (*code, *arity),
-            Node::Constant(Value::Function(function)) if let Entry::Script(code) = function.entry => {
+            Node::Constant(Value::Function(function)) if let Callable::Script(code) = function.callable => {
                 (code, function.arity)
             }
             Node::Form(FormKind::Odds, _) => return Signature { origin: Some(Origin::Odds), ..Signature::default() },

@@ -2,13 +2,14 @@
 
 use super::tree::{Callee, Expr, Node};
 use super::{Meaning, Resolver};
-use crate::core::cards::{COLORS, Card, Suit};
-use crate::error::{Code, Error, Result, clipped, counted};
+use crate::core::cards::Card;
+use crate::error::{Code, Error, Result};
 use crate::ops;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, StatementKind};
 use crate::syntax::token::KEYWORDS;
 use crate::value::{Kind, Value};
+use crate::wording::{clipped, counted};
 
 /// Words from other languages, and what does their job here.
 const FOREIGN_WORDS: [(&[&str], &str); 13] = [
@@ -113,7 +114,8 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn wrong_count(&self, callee: &ast::Expr, arguments: &[ast::Expr], piped: bool, arity: usize) -> Error {
-        let (name, given) = (self.quote(callee.span), arguments.len() + usize::from(piped));
+        let name = self.quote(callee.span);
+        let given = arguments.len() + usize::from(piped);
         let from_pipe = if piped { ", counting the one from `|`" } else { "" };
         let message = format!("`{name}` takes {}, but gets {given}{from_pipe}", counted(arity, "argument"));
         let surplus = arguments.get(arity.saturating_sub(piped.into())..).filter(|surplus| !surplus.is_empty());
@@ -176,11 +178,13 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn function_as_operand(&self, function: &ast::Expr) -> Error {
-        let (written, name) = (self.quote(function.span), self.quote(first_callee(function).span));
+        let written = self.quote(function.span);
+        let name = self.quote(first_callee(function).span);
         let error = Code::ArgumentCount
             .error(format!("`{name}` is a function that lacks an argument, but a value is needed here"));
         let place = self.source.range_of(function.span);
-        let (before, after) = (self.source.text[..place.start].trim_end(), self.source.text[place.end..].trim_start());
+        let before = self.source.text[..place.start].trim_end();
+        let after = self.source.text[place.end..].trim_start();
         error.at(function.span).help(match &function.kind {
             ExprKind::Call(_) if after.starts_with(['+', '-', '*', '/', '%']) => {
                 "arithmetic in an argument needs parentheses, as in `take (n - 1)`".to_owned()
@@ -198,7 +202,8 @@ impl Resolver<'_, '_> {
     }
 
     pub(super) fn call_as_range_end(&self, start: &ast::Expr, end: &ast::Expr) -> Error {
-        let (start, name) = (self.quote(start.span), self.quote(end.span));
+        let start = self.quote(start.span);
+        let name = self.quote(end.span);
         Code::Slip
             .error(format!("this range ends at the function `{name}` itself, since `..` binds tighter than a call"))
             .at(end.span)
@@ -242,13 +247,10 @@ pub fn check_suit_spelling([left, right]: &[Expr; 2]) -> Result<()> {
     for (call, text) in [(left, right), (right, left)] {
         let (Node::Call(call), Some(Value::Text(written))) = (&call.tail().node, text.as_constant()) else { continue };
         let Callee::Operation(id) = call.callee else { continue };
-        let known: &[&str] = match id.operation().name {
-            "suit" => &Suit::NAMES,
-            "color" => &COLORS,
-            _ => continue,
-        };
-        if !known.contains(&written.as_str()) {
-            let (name, found) = (id.operation().name, Value::from(written.clone()).brief());
+        let known = id.operation().gives_one_of;
+        if !known.is_empty() && !known.contains(&written.as_str()) {
+            let name = id.operation().name;
+            let found = Value::from(written.clone()).brief();
             let error = Code::Slip.error(format!("`{name}` never gives {found}")).at(text.span);
             return Err(error
                 .help(format!("it gives one of {}", known.join(", ")))

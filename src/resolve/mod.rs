@@ -146,6 +146,6 @@ impl Resolver<'_, '_> {
 
     /// Source text to quote in a message.
     fn quote(&self, span: Span) -> String {
-        crate::source::one_line(&self.source.text[self.source.range_of(span)], 40)
+        crate::wording::one_line(&self.source.text[self.source.range_of(span)], 40)
     }
 }

@@ -22,7 +22,7 @@ impl Liveness {
             Node::Local { slot, last_use } => *last_use = self.wake(*slot),
             Node::If(arms, otherwise) => {
                 // Only one result is run, so none of them is later than another.
-                let results = Vec::from_iter(arms.iter_mut().map(|[_, result]| self.branch(result)));
+                let results: Vec<_> = arms.iter_mut().map(|[_, result]| self.branch(result)).collect();
                 self.walk(otherwise);
                 for ([condition, _], read) in arms.iter_mut().zip(results).rev() {
                     for slot in read {
@@ -60,7 +60,8 @@ impl Liveness {
 /// Marks the work that a choice follows, which a search can then do once rather than once for each case. A mark in the
 /// wrong place costs time, but changes no result.
 pub fn remembering(mut body: Expr) -> Expr {
-    let (mut marked, span) = (false, body.span);
+    let mut marked = false;
+    let span = body.span;
     remember_work(&mut body, false, &mut marked);
     if marked { Node::Remembering(Box::new(body)).at(span) } else { body }
 }

@@ -13,11 +13,14 @@ pub type Bindings<'a> = Vec<(&'a str, Slot, Signature)>;
 
 impl<'a> Resolver<'a, '_> {
     pub(super) fn top_level_statement(mut self, statement: &'a ast::Statement) -> Result<Statement> {
-        let (mut bindings, mut defines, mut outcome) = (Bindings::new(), Vec::new(), Outcome::Nothing);
+        let mut bindings = Bindings::new();
+        let mut defines = Vec::new();
+        let mut outcome = Outcome::Nothing;
         let mut body = match &statement.kind {
             StatementKind::Define { name, parameters, value } => {
                 // The name exists before the body is resolved, so that the function can call itself.
-                let (slot, index) = (self.locals.new_slot(), self.define_global(&name.text, Signature::default()));
+                let slot = self.locals.new_slot();
+                let index = self.define_global(&name.text, Signature::default());
                 defines.push((slot, index));
                 let (function, signature) = self.definition(name, parameters, value, Some(index))?;
                 self.top_level.newer.insert(name.text.clone(), Global { index, signature });
@@ -169,7 +172,8 @@ impl<'a> Resolver<'a, '_> {
         body: &'a ast::Body,
         span: Span,
     ) -> Result<Expr> {
-        let (first_read, choices_named) = (self.reads.len(), self.choices_named);
+        let first_read = self.reads.len();
+        let choices_named = self.choices_named;
         self.forms_around += 1;
         let function = self.function(0, span, |resolver| {
             resolver.block(body, &mut |resolver, last| {

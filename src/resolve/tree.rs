@@ -105,7 +105,7 @@ pub enum Node {
     Given(Box<Expr>),
     /// The number of trials, if it has one, and then the body as a function with no arguments.
     Form(FormKind, Vec<Expr>),
-    /// One stage of a pipeline, marked for `--trace`.
+    /// One stage of a pipeline, marked for traces.
     Stage(Stage, Box<Expr>),
     /// Work that comes before a choice, and need not be redone for each case.
     Remembered(Box<Expr>),

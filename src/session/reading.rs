@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::{Script, Session};
-use crate::error::{Code, Result, clipped};
+use crate::error::{Code, Result};
 use crate::frontend::{Event, Frontend};
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, too_deep, too_large_a_file};
 use crate::resolve::tree::Statement;
 use crate::resolve::{self, Names, Options, TopLevel};
 use crate::source::Span;
 use crate::syntax::{self, ast::StatementKind};
+use crate::wording::clipped;
 
 #[derive(Default)]
 pub struct Reading {
@@ -53,7 +54,8 @@ impl Session {
         if self.budget.reserve(text.len(), BYTES_FOR_A_TOKEN).is_err() {
             self.budget.reserve(syntax::tokenize(&text, 0).len(), BYTES_FOR_A_TOKEN)?;
         }
-        let parsed = syntax::parse(self.sources.add(name, text)?)?;
+        let is_full = || Code::Limit.error("this session has reached the limit of 4 GiB of source");
+        let parsed = syntax::parse(self.sources.add(name, text).ok_or_else(is_full)?)?;
         let options = Options { interactive: self.options.interactive && is_main, ..self.options };
         let mut top_level = TopLevel { older, newer: Names::default() };
         for statement in parsed {
@@ -77,7 +79,8 @@ impl Session {
         reading: &mut Reading,
         frontend: &mut dyn Frontend,
     ) -> Result<Names> {
-        let (identity, name) = (frontend.identify(path), path.to_string_lossy());
+        let identity = frontend.identify(path);
+        let name = path.to_string_lossy();
         if let Some(names) = self.files.get(&identity).or(reading.files.get(&identity)) {
             return Ok(names.clone());
         } else if reading.open.contains(&identity) {

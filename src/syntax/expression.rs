@@ -10,10 +10,11 @@ use super::ast::{Call, Expr, ExprKind, Link, Logic, Operator};
 use super::input::{Parsed, Tokens, fail, mismatch, nested, require, token};
 use super::primary::{fields, is_bare_literal};
 use super::token::{Kind, Token};
-use crate::error::{Code, Error, clipped};
+use crate::error::{Code, Error};
 use crate::source::Span;
 use crate::value::Value;
 use crate::value::number::Arithmetic;
+use crate::wording::clipped;
 
 pub fn expression(input: Tokens<'_>) -> Parsed<'_, Expr> {
     if input.next().kind == Kind::If { conditional(input) } else { either(input) }
@@ -172,7 +173,8 @@ fn operators(mut input: Tokens<'_>, mut left: Expr, loosest: u8) -> Parsed<'_, E
     while let Some((operator, tightness)) = operator(input.next().kind).filter(|&(_, tightness)| tightness >= loosest) {
         let (rest, right) = require("a value", unary).parse(input.skip())?;
         let (rest, right) = operators(rest, right, tightness + 1)?;
-        (input, left) = (rest, left.then(Link::Operator(operator, right)));
+        input = rest;
+        left = left.then(Link::Operator(operator, right));
     }
     Ok((input, left))
 }
@@ -227,7 +229,8 @@ fn call(input: Tokens<'_>) -> Parsed<'_, Call> {
 }
 
 fn unspaced_arithmetic(input: Tokens<'_>, argument: &Expr) -> Error {
-    let (sign, operand) = (input.next().span, input.second().span);
+    let sign = input.next().span;
+    let operand = input.second().span;
     let written = |span: Span| clipped(input.written(span), 24);
     let inside = match &argument.kind {
         ExprKind::Range(ends) => format!("{}..({})", written(ends[0].span), written(ends[1].span.to(operand))),

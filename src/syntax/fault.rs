@@ -1,7 +1,8 @@
 //! What to say about text that is no token.
 
-use crate::error::{Code, Error, clipped};
+use crate::error::{Code, Error};
 use crate::source::Span;
+use crate::wording::clipped;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Fault {

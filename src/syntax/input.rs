@@ -8,10 +8,11 @@ use nom::{IResult, Input, Needed, Parser};
 use unicode_normalization::UnicodeNormalization;
 
 use super::token::{Kind, Token};
-use crate::error::{Code, Error, Result, clipped};
+use crate::error::{Code, Error, Result};
 use crate::limits::{MAX_NESTING, too_deep};
 use crate::source::{Source, Span};
 use crate::value::print::is_no_break_space;
+use crate::wording::clipped;
 
 #[derive(Clone, Copy)]
 pub struct Tokens<'a> {
@@ -116,7 +117,8 @@ impl<'a> Tokens<'a> {
     }
 
     pub fn unexpected(&self, expected: &str) -> Error {
-        let (last, next) = (self.last(), self.next());
+        let last = self.last();
+        let next = self.next();
         let quote = |token: Token| format!("`{}`", clipped(self.written(token.span), 30));
         let error = match next.kind {
             Kind::End | Kind::Newline => {

@@ -13,10 +13,11 @@ use super::input::{Parsed, Tokens, fail, mismatch, nested, require, token};
 use super::lexer::number_parts;
 use super::statement::{body, patterns, rest_of_body};
 use super::token::{Kind, Token};
-use crate::error::{Code, Result, clipped};
+use crate::error::{Code, Result};
 use crate::limits::{MAX_DIGITS, too_many_digits};
 use crate::source::Span;
 use crate::value::Value;
+use crate::wording::clipped;
 
 pub fn fields(input: Tokens<'_>) -> Parsed<'_, Expr> {
     let (mut rest, mut expr) = primary(input)?;
@@ -29,13 +30,15 @@ pub fn fields(input: Tokens<'_>) -> Parsed<'_, Expr> {
             let help = "`m.power` reads a map; for a list use `nth`, and write a decimal as `1.0` or `0.5`";
             return fail(Code::Syntax.error("a key must follow this `.`").at(rest.next().span).help(help));
         };
-        (rest, expr) = (after, expr.then(Link::Field(key)));
+        rest = after;
+        expr = expr.then(Link::Field(key));
     }
     Ok((rest, expr))
 }
 
 fn primary(input: Tokens<'_>) -> Parsed<'_, Expr> {
-    let (first, rest) = (input.next(), input.skip());
+    let first = input.next();
+    let rest = input.skip();
     let (rest, kind) = match first.kind {
         Kind::Number => match number(input.written(first.span)) {
             Ok(number) => (rest, ExprKind::Literal(number)),
@@ -83,7 +86,8 @@ pub fn text(input: Tokens<'_>) -> Parsed<'_, Expr> {
         return Ok((rest, literal(input.spelling(Span { start: span.start + 1, end: span.end - 1 }), span)));
     }
     let (mut rest, _) = token(Kind::OpenText)(input)?;
-    let (mut pieces, mut characters) = (Vec::new(), String::new());
+    let mut pieces = Vec::new();
+    let mut characters = String::new();
     loop {
         let piece = rest.next();
         rest = rest.skip();
@@ -149,7 +153,8 @@ fn list_or_map(mut input: Tokens<'_>) -> Parsed<'_, ExprKind> {
     if let (rest, Some(_)) = opt((token(Kind::Colon), token(Kind::CloseBracket))).parse(input)? {
         return Ok((rest, ExprKind::Map(Vec::new())));
     }
-    let (mut items, mut entries) = (Vec::new(), Vec::new());
+    let mut items = Vec::new();
+    let mut entries = Vec::new();
     while input.next().kind != Kind::CloseBracket {
         let key = name_as_key(input).ok().filter(|(rest, _)| rest.next().kind == Kind::Colon);
         let (rest, item) = key.map_or_else(|| require("an item", expression)(input), Ok)?;

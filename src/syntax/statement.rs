@@ -13,8 +13,9 @@ use super::expression::{expression, run_on_the_spot};
 use super::input::{Parsed, Tokens, fail, require, token};
 use super::primary::{item_separator, text};
 use super::token::Kind;
-use crate::error::{Code, clipped};
+use crate::error::Code;
 use crate::value::Value;
+use crate::wording::clipped;
 
 pub fn program(input: Tokens<'_>) -> Parsed<'_, Vec<Statement>> {
     let gap = || many0_count(alt((token(Kind::Newline), token(Kind::Semicolon))));

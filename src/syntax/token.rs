@@ -90,6 +90,19 @@ pub enum Comparison {
     AtLeast,
 }
 
+impl Comparison {
+    pub fn holds(self, ordering: std::cmp::Ordering) -> bool {
+        match self {
+            Comparison::Equal => ordering.is_eq(),
+            Comparison::NotEqual => ordering.is_ne(),
+            Comparison::Less => ordering.is_lt(),
+            Comparison::AtMost => ordering.is_le(),
+            Comparison::Greater => ordering.is_gt(),
+            Comparison::AtLeast => ordering.is_ge(),
+        }
+    }
+}
+
 pub const KEYWORDS: [(&str, Kind); 16] = [
     ("let", Kind::Let),
     ("if", Kind::If),

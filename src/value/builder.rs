@@ -3,6 +3,7 @@
 use super::{Footprint, Items, List, Value};
 use crate::core::cards::Card;
 use crate::error::Result;
+use crate::flow::Flow;
 use crate::limits::Budget;
 
 /// The most items that are not worth reserving memory for.
@@ -114,7 +115,7 @@ fn push_within<T>(items: &mut Vec<T>, item: T, budget: &Budget) -> Result<()> {
 impl List {
     /// The list with each item replaced.
     #[inline(always)]
-    pub fn map(&self, budget: &Budget, mut change: impl FnMut(Value) -> Result<Value>) -> Result<List> {
+    pub fn map(&self, budget: &Budget, mut change: impl FnMut(Value) -> Flow<Value>) -> Flow<List> {
         let mut mapped = ListBuilder::expecting(self.len());
         // A hand of cards gets a loop of its own, in which the compiler knows what each item is.
         if let Items::Cards(cards) = self.items() {

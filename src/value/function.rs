@@ -7,10 +7,13 @@ use super::{Footprint, Value};
 pub struct OperationId {
     pub group: u16,
     pub index: u16,
+    /// Whether this is the nameless variant that the operation declares, rather than the operation itself.
+    pub is_variant: bool,
 }
 
+/// The code that a function runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
+pub enum Callable {
     /// An index into the session's compiled functions.
     Script(usize),
     /// An operation. Captured values are its first arguments.
@@ -18,7 +21,7 @@ pub enum Entry {
 }
 
 pub struct Function {
-    pub entry: Entry,
+    pub callable: Callable,
     /// How many arguments a call must give.
     pub arity: usize,
     pub captured: Vec<Value>,
@@ -28,9 +31,9 @@ pub struct Function {
 impl Function {
     /// `chooses` says whether the code itself mentions anything that makes a choice.
     #[inline]
-    pub fn new(entry: Entry, arity: usize, captured: Vec<Value>, chooses: bool) -> Function {
+    pub fn new(callable: Callable, arity: usize, captured: Vec<Value>, chooses: bool) -> Function {
         let footprint = Footprint::holding(&captured).of_function(chooses);
-        Function { entry, arity, captured, footprint }
+        Function { callable, arity, captured, footprint }
     }
 
     /// False only if no call can make a choice, short of being passed a function that does.

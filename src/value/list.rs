@@ -239,10 +239,12 @@ impl List {
     pub fn gather(&self, indexes: impl Iterator<Item = usize>) -> List {
         #[inline(always)]
         fn gather<T: Item>(items: &[T], indexes: impl Iterator<Item = usize>) -> List {
-            Vec::from_iter(indexes.map(|index| items[index].clone())).into()
+            indexes.map(|index| items[index].clone()).collect::<Vec<_>>().into()
         }
         match self.items() {
-            Items::Range { start, .. } => Vec::from_iter(indexes.map(|index| start.wrapping_add(index as i64))).into(),
+            Items::Range { start, .. } => {
+                indexes.map(|index| start.wrapping_add(index as i64)).collect::<Vec<_>>().into()
+            }
             Items::Ints(items) => gather(items, indexes),
             Items::Cards(items) => gather(items, indexes),
             Items::Values(items) => gather(items, indexes),

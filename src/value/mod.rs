@@ -21,7 +21,7 @@ use dashu_ratio::RBig;
 
 pub use builder::ListBuilder;
 use footprint::Footprint;
-pub use function::{Entry, Function, OperationId};
+pub use function::{Callable, Function, OperationId};
 pub(crate) use list::rearrange;
 pub use list::{Item, Items, List, Unpacked};
 pub use map::{Entries, Map};

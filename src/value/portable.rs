@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use dashu_ratio::RBig;
 
-use super::{Entry, Function, Items, List, Map, Value};
+use super::{Callable, Function, Items, List, Map, Value};
 use crate::core::cards::Card;
 
 pub enum Portable {
@@ -19,7 +19,7 @@ pub enum Portable {
     Cards(Vec<Card>),
     Values(Vec<Portable>),
     Map(Vec<[Portable; 2]>),
-    Function { entry: Entry, arity: usize, captured: Vec<Portable>, chooses: bool },
+    Function { callable: Callable, arity: usize, captured: Vec<Portable>, chooses: bool },
 }
 
 impl From<&Value> for Portable {
@@ -43,7 +43,7 @@ impl From<&Value> for Portable {
                 Portable::Map(map.entries().iter().map(|(key, value)| [key.into(), value.into()]).collect())
             }
             Value::Function(function) => Portable::Function {
-                entry: function.entry,
+                callable: function.callable,
                 arity: function.arity,
                 captured: all(&function.captured),
                 chooses: function.may_choose(),
@@ -54,7 +54,7 @@ impl From<&Value> for Portable {
 
 impl From<&Portable> for Value {
     fn from(portable: &Portable) -> Value {
-        let all = |values: &[Portable]| Vec::from_iter(values.iter().map(Value::from));
+        let all = |values: &[Portable]| values.iter().map(Value::from).collect::<Vec<_>>();
         match portable {
             Portable::None => Value::None,
             Portable::Truth(truth) => (*truth).into(),
@@ -69,8 +69,8 @@ impl From<&Portable> for Value {
             Portable::Map(entries) => {
                 Map::from_iter(entries.iter().map(|[key, value]| (key.into(), value.into()))).into()
             }
-            Portable::Function { entry, arity, captured, chooses } => {
-                Function::new(*entry, *arity, all(captured), *chooses).into()
+            Portable::Function { callable, arity, captured, chooses } => {
+                Function::new(*callable, *arity, all(captured), *chooses).into()
             }
         }
     }

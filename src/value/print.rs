@@ -7,8 +7,9 @@ use unicode_normalization::is_nfc;
 
 use super::{Items, Value};
 use crate::core::cards::Card;
-use crate::error::{Result, counted};
-use crate::limits::{Budget, out_of_memory};
+use crate::error::Result;
+use crate::limits::Budget;
+use crate::wording::counted;
 
 /// How to write a card, so that a terminal can colour it.
 pub type CardStyle = fn(Card, &mut dyn Write) -> fmt::Result;
@@ -158,13 +159,12 @@ impl Value {
     /// Adds the value to a text, as a script prints it, within the memory limit.
     pub fn append_to(&self, text: &mut String, budget: &Budget) -> Result<()> {
         self.check_printable(budget)?;
-        let limit = budget.limits.max_memory;
-        let room = usize::try_from(limit).unwrap_or(usize::MAX).saturating_sub(text.len());
+        let room = usize::try_from(budget.limits.max_memory).unwrap_or(usize::MAX).saturating_sub(text.len());
         let mut out = Bounded { text: std::mem::take(text), room, budget: Some(budget) };
         let written = write_bare(self, plain_card, &mut out);
         *text = out.text;
         budget.poll()?;
-        written.map_err(|fmt::Error| out_of_memory(limit))
+        written.map_err(|fmt::Error| budget.out_of_memory())
     }
 }
 

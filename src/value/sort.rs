@@ -35,7 +35,8 @@ fn sort_ints(ints: &mut [i64]) {
     }
     let half = bits.div_ceil(2);
     let offset = |int: i64| (int - least) as u32;
-    let (low, high) = (|offset: u32| (offset & ((1 << half) - 1)) as usize, |offset: u32| (offset >> half) as usize);
+    let low = |offset: u32| (offset & ((1 << half) - 1)) as usize;
+    let high = |offset: u32| (offset >> half) as usize;
 
     // First the size of each pile, and then where its next card goes.
     let [mut low_piles, mut high_piles] = [vec![0u32; 1 << half], vec![0u32; 1 << half]];

@@ -1,11 +1,13 @@
 //! Runs every example in the README and the manual, and compares what it shows.
 //!
 //! The `trick` blocks of a page share one session. `# => text` ends a statement and gives what it prints, with any
-//! further lines as `# => ` lines below; `# => error` marks one that must be refused. An `output` block straight after
+//! further lines as `# => ` lines below; `# => error: CODE` marks one that must be refused. An `output` block straight after
 //! a `trick` block is all that it prints, error included. A `console` block holds `$ trick …` commands, each with
 //! what it shows.
 
 use std::path::Path;
+
+use trick::unstable::{self, Block};
 
 use crate::support::{BINARY, ROOT, Run};
 
@@ -47,7 +49,7 @@ fn check_annotated(session: &mut trick::Session, block: &str) {
     let (mut lines, mut source) = (block.lines().peekable(), String::new());
     while let Some(line) = lines.next() {
         // A run that fails defines nothing, so the lines before one that must fail are run on their own.
-        if line.ends_with("# => error") {
+        if line.contains("# => error") {
             assert!(run(session, &std::mem::take(&mut source)).1.is_none(), "before {line}");
         }
         source += &format!("{line}\n");
@@ -57,8 +59,8 @@ fn check_annotated(session: &mut trick::Session, block: &str) {
             shown += &format!("{}\n", &more.trim_start()[5..]);
         }
         match run(session, &source) {
-            (_, Some(error)) if shown == "error\n" => {
-                assert!(error.code() != "trick::unknown_name" || !source.contains('|'), "{error:?}")
+            (_, Some(error)) if shown.starts_with("error") => {
+                assert_eq!(error.code().replace("trick::", "error: ") + "\n", shown, "{error:?}")
             }
             (printed, error) => assert_eq!((printed, error.map(|error| error.report())), (shown, None), "{source}"),
         }
@@ -98,6 +100,25 @@ fn every_example_shows_what_it_prints() {
         }
     }
     assert!(checked > 20, "only {checked} examples were found");
+}
+
+#[test]
+fn every_example_in_the_help_prints_what_it_says_under_every_name() {
+    let (_, names) = unstable::complete("", &[], &[]);
+    assert!(names.len() > 150, "{names:?}");
+    for name in names {
+        let page = unstable::help(&name, "help").unwrap();
+        let Block::Heading(usage) = &page[0] else { panic!("{page:?}") };
+        let is_other_name =
+            page.iter().any(|block| matches!(block, Block::Description(text) if text.starts_with("Other")));
+        let examples = page.iter().find_map(|block| if let Block::Examples(all) = block { Some(*all) } else { None });
+        for (program, expected) in examples.unwrap() {
+            let main_name = usage.split(' ').next().unwrap();
+            let program = if is_other_name { program.replace(main_name, &name) } else { program.to_string() };
+            let (printed, error) = run(&mut trick::Session::new(), &program);
+            assert_eq!(printed, format!("{expected}\n"), "{program}: {error:?}");
+        }
+    }
 }
 
 #[test]

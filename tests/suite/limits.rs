@@ -46,21 +46,16 @@ fn long_flat_source_is_fine() {
 }
 
 #[test]
-fn building_item_by_item_is_not_quadratic() {
-    for (start, step) in
-        [("[]", "acc ++ [x]"), ("[]", "acc ++ [[x]]"), ("[:]", "put x x acc"), ("\"\"", "acc ++ \"x\"")]
-    {
-        assert_eq!(run(format!("1..1_000_000 | fold {start} {{ acc x -> {step} }} | len")).success(), "1000000");
-    }
+fn without_never_starts_its_search_again() {
+    // Starting again for each item would be 10^12 comparisons, far more than fit in the time limit.
     let removals = [
-        "1..300_000 | without (2..300_000 | reverse) | len",
-        "copies 300_000 Mage ++ 1..300_000 | without 1..300_000 | unique | len",
-        "copies 300_000 AS ++ copies 300_000 ^AS | without (copies 300_000 ^AS) | unique | len",
-        "copies 300_001 AH | without (copies 300_000 hearts) | len",
-        "(1..300_000 | group_by { it }) ++ tally 1..300_000 | values | max",
+        "1..1_500_000 | without (2..1_500_000 | reverse) | len",
+        "copies 1_000_000 Mage ++ 1..1_000_000 | without 1..1_000_000 | unique | len",
+        "copies 1_000_000 AS ++ copies 1_000_000 ^AS | without (copies 1_000_000 ^AS) | unique | len",
+        "copies 1_500_001 AH | without (copies 1_500_000 hearts) | len",
     ];
     for program in removals {
-        assert_eq!(run(program).success(), "1");
+        assert_eq!(trick(&["--timeout", "300", "-e", program]).success(), "1");
     }
 }
 

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "cli")]
 
+mod architecture;
 mod command;
 mod docs;
 mod embedding;
@@ -10,5 +11,8 @@ mod files;
 mod golden;
 mod limits;
 mod properties;
+mod released;
+mod samplers;
 mod support;
 mod trace;
+mod unstable;

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use dashu_int::UBig;
 
 use super::groups::{Groups, Order, count_draws};
-use super::{Choice, Options, Weight, within_limit};
+use super::{Choice, Cursor, Weight, within_limit};
 use crate::chance::dice::Dice;
 use crate::error::Result;
 use crate::limits::Budget;
@@ -35,7 +35,8 @@ impl Draw {
             budget.reserve(count, 6 * size_of::<usize>())?;
             let mut moved = HashMap::new();
             return Ok(deck.gather((0..count).map(|place| {
-                let (here, there) = (moved.remove(&place).unwrap_or(place), partner(place));
+                let here = moved.remove(&place).unwrap_or(place);
+                let there = partner(place);
                 if there == place { here } else { moved.insert(there, here).unwrap_or(there) }
             })));
         }
@@ -53,7 +54,7 @@ impl Choice for Draw {
         self.at_random(dice, budget).map(Value::from)
     }
 
-    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         let Groups { faces, sizes, .. } = Groups::of(&self.deck, budget)?;
         let whole = self.count == self.deck.len();
         let instead = if whole {
@@ -124,7 +125,7 @@ struct Draws {
     out_of: UBig,
 }
 
-impl Options for Draws {
+impl Cursor for Draws {
     fn count(&self) -> u64 {
         self.count
     }
@@ -150,14 +151,16 @@ pub struct DrawUntil {
 
 impl Choice for DrawUntil {
     fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
-        let (misses, hits) = (self.misses.len(), self.hits.len());
+        let misses = self.misses.len();
+        let hits = self.hits.len();
         let count = (1..=misses).rev().take_while(|&left| dice.index(left + hits) < left).count();
         let hit = self.hits.gather([dice.index(hits)].into_iter());
         Draw { count, deck: self.misses }.at_random(dice, budget)?.join(hit, budget).map(Value::from)
     }
 
-    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
-        let (misses, hits) = (Groups::of(&self.misses, budget)?, Groups::of(&self.hits, budget)?);
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
+        let misses = Groups::of(&self.misses, budget)?;
+        let hits = Groups::of(&self.hits, budget)?;
         let instead = "make cards equal first, as with `map color` or `map { it == AS }`";
         let mut count = 0u64;
         for missed in 0..=self.misses.len() {
@@ -191,7 +194,7 @@ struct Runs {
     out_of: UBig,
 }
 
-impl Options for Runs {
+impl Cursor for Runs {
     fn count(&self) -> u64 {
         self.count
     }

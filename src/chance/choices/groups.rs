@@ -41,11 +41,14 @@ pub fn count_draws(sizes: &[usize], count: usize, order: Order, budget: &Budget)
     let mut left: usize = sizes.iter().sum();
     // Group by group, the ways to have taken each number of cards, from `fewest` up. Only numbers that can still reach
     // `count` are kept, so each partial way leads to a result of its own, and their sum shows early if there are too many.
-    let (mut ways, mut fewest) = (vec![1u128], 0);
+    let mut ways = vec![1u128];
+    let mut fewest = 0;
     for &size in sizes {
         left -= size;
-        let (low, high) = (count.saturating_sub(left), count.min(fewest + ways.len() - 1 + size));
-        let (mut next, mut sum) = (vec![0; high - low + 1], 0u128);
+        let low = count.saturating_sub(left);
+        let high = count.min(fewest + ways.len() - 1 + size);
+        let mut next = vec![0; high - low + 1];
+        let mut sum = 0u128;
         for (before, &ways) in (fewest..).zip(&ways) {
             budget.poll()?;
             for after in before.max(low)..=high.min(before + size) {
@@ -58,7 +61,8 @@ pub fn count_draws(sizes: &[usize], count: usize, order: Order, budget: &Budget)
                 next[after - low] += more;
             }
         }
-        (ways, fewest) = (next, low);
+        ways = next;
+        fewest = low;
     }
     Ok(Some(ways[0] as u64))
 }

@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::groups::{Groups, Order, count_draws};
-use super::{Choice, Draw, Options, Weight, within_limit};
+use super::{Choice, Cursor, Draw, Weight, within_limit};
 use crate::chance::dice::Dice;
 use crate::error::Result;
 use crate::limits::Budget;
@@ -29,7 +29,7 @@ impl Choice for Hand {
         sorted(self.0.at_random(dice, budget)?, budget).map(Value::from)
     }
 
-    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         let Draw { count: size, deck } = self.0;
         let deck = sorted(deck, budget)?;
         let Groups { sizes, of_card, .. } = Groups::of(&deck, budget)?;
@@ -89,7 +89,7 @@ impl Hands {
     }
 }
 
-impl Options for Hands {
+impl Cursor for Hands {
     fn count(&self) -> u64 {
         self.count
     }

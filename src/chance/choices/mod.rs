@@ -3,33 +3,34 @@
 mod draws;
 mod groups;
 mod hands;
+mod interleavings;
 mod single;
-mod weaves;
 
 use dashu_int::UBig;
 
 pub use draws::{Draw, DrawUntil};
 pub use hands::Hand;
+pub use interleavings::{Interleave, Riffle};
 pub use single::{Cut, OneOf, Table, Weighted};
-pub use weaves::{Interleave, Riffle};
 
 use super::dice::Dice;
-use super::rounds::Trail;
-use crate::error::{Code, Error, Result, grouped};
+use super::picks::Trail;
+use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
 use crate::value::Value;
+use crate::wording::grouped;
 
 /// A choice with at least one possible result. Making one should cost little, since a search does so for every case
-/// and asks for the options only once.
+/// and asks for the cursor only once.
 pub trait Choice {
     fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value>;
 
     /// A cursor at the first result. A choice with more results than a search may have cases is refused.
-    fn options(self, budget: &Budget) -> Result<Box<dyn Options>>;
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>>;
 }
 
 /// A cursor over the distinct results of a choice.
-pub trait Options {
+pub trait Cursor {
     /// How many there are, or where that is slow to find, a number no smaller. It only guides how work is shared.
     fn count(&self) -> u64;
 
@@ -58,9 +59,9 @@ pub struct Weight {
     pub out_of: UBig,
 }
 
-impl Weight {
-    pub const CERTAIN: Weight = Weight { ways: UBig::ONE, out_of: UBig::ONE };
+pub static CERTAIN: Weight = Weight { ways: UBig::ONE, out_of: UBig::ONE };
 
+impl Weight {
     #[inline]
     pub fn times(&self, other: &Weight) -> Weight {
         Weight { ways: &self.ways * &other.ways, out_of: &self.out_of * &other.out_of }
@@ -75,7 +76,8 @@ fn within_limit(count: Option<u64>, instead: &str, budget: &Budget) -> Result<u6
 #[cold]
 fn too_wide(instead: &str, budget: &Budget) -> Error {
     let most = grouped(budget.limits.max_cases);
+    let setting = budget.names.max_cases;
     Code::Limit
         .error(format!("this choice alone has more results than the limit of {most} cases"))
-        .help(format!("{instead}, or estimate with `simulate`; `--max-cases` raises the limit"))
+        .help(format!("{instead}, or estimate with `simulate`; {setting} raises the limit"))
 }

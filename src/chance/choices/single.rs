@@ -3,9 +3,9 @@
 use dashu_int::UBig;
 
 use super::groups::Groups;
-use super::{Choice, Options, Weight, within_limit};
+use super::{Choice, Cursor, Weight, within_limit};
 use crate::chance::dice::Dice;
-use crate::chance::rounds::Trail;
+use crate::chance::picks::Trail;
 use crate::error::Result;
 use crate::limits::Budget;
 use crate::value::{Items, List, Value};
@@ -21,13 +21,13 @@ impl Choice for OneOf {
         Ok(self.0.at(dice.index(self.0.len())))
     }
 
-    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         let OneOf(list) = self;
         if let Items::Range { .. } = list.items() {
             return Even::boxed(list.len(), budget, move |index| list.at(index));
         }
         let Groups { faces, sizes, .. } = Groups::of(&list, budget)?;
-        Weighted(faces.iter().zip(sizes.into_iter().map(UBig::from)).collect()).options(budget)
+        Weighted(faces.iter().zip(sizes.into_iter().map(UBig::from)).collect()).cursor(budget)
     }
 }
 
@@ -51,7 +51,7 @@ impl Choice for Weighted {
         Ok(landed.map(|(value, _)| value).into())
     }
 
-    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         within_limit(Some(self.0.len() as u64), INSTEAD, budget)?;
         let total = self.total();
         Ok(Box::new(Table::new(self.0.into_iter().map(|(value, ways)| (value, ways, None)).collect(), total)))
@@ -73,7 +73,7 @@ impl Choice for Cut {
         Ok(self.at(dice.index(self.0.len().max(1))))
     }
 
-    fn options(self, budget: &Budget) -> Result<Box<dyn Options>> {
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         // A deck that repeats itself has only as many distinct cuts as its pattern is long.
         let cards = Groups::of(&self.0, budget)?.of_card;
         let repeats_after =
@@ -91,13 +91,13 @@ struct Even<F> {
 }
 
 impl<F: Fn(usize) -> Value + 'static> Even<F> {
-    fn boxed(count: usize, budget: &Budget, make: F) -> Result<Box<dyn Options>> {
+    fn boxed(count: usize, budget: &Budget, make: F) -> Result<Box<dyn Cursor>> {
         within_limit(Some(count as u64), INSTEAD, budget)?;
         Ok(Box::new(Even { count, index: 0, make }))
     }
 }
 
-impl<F: Fn(usize) -> Value> Options for Even<F> {
+impl<F: Fn(usize) -> Value> Cursor for Even<F> {
     fn count(&self) -> u64 {
         self.count as u64
     }
@@ -134,7 +134,7 @@ impl Table {
     }
 }
 
-impl Options for Table {
+impl Cursor for Table {
     fn count(&self) -> u64 {
         self.rows.len() as u64
     }

@@ -1,0 +1,250 @@
+//! Packets riffled together.
+//!
+//! Many ways of dropping cards can give one deck, so the cursor walks the tree of *results*, card by card. Each node
+//! holds every state of the packets that could have given its cards so far, with the ways to reach it.
+
+use dashu_int::UBig;
+use foldhash::{HashMap, HashMapExt};
+use smallvec::SmallVec;
+
+use super::groups::{Groups, Order, count_draws};
+use super::{Choice, Cursor, Draw, Weight, within_limit};
+use crate::chance::dice::Dice;
+use crate::error::Result;
+use crate::limits::Budget;
+use crate::value::number::{binomial, check_digits};
+use crate::value::{List, Value};
+
+/// The Gilbert–Shannon–Reeds shuffle: each place in the result is filled from the top or the bottom packet, on the
+/// toss of a coin.
+pub struct Riffle(pub List);
+
+/// Packets of these sizes, laid end to end in one deck.
+pub struct Interleave {
+    pub deck: List,
+    pub sizes: Vec<usize>,
+}
+
+impl Choice for Riffle {
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
+        budget.reserve(self.0.len(), self.0.item_size() + 1)?;
+        let tosses: Vec<bool> = (0..self.0.len()).map(|_| dice.below(2) == 1).collect();
+        let cut = tosses.iter().filter(|&&bottom| !bottom).count();
+        Ok(drop_cards(&self.0, &mut [0, cut], tosses.into_iter().map(usize::from)))
+    }
+
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
+        let size = self.0.len();
+        let groups = Groups::of(&self.0, budget)?;
+        let out_of = UBig::ONE << size;
+        check_digits(&out_of)?;
+        let mut packets = Packets::default();
+        let mut states = Vec::new();
+        for cut in 0..=size {
+            let (top, bottom) = groups.of_card.split_at(cut);
+            states.push((packets.state([top, bottom], budget)?, UBig::ONE));
+        }
+        Interleavings::boxed(groups, packets, states, out_of, budget)
+    }
+}
+
+impl Choice for Interleave {
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
+        budget.reserve(self.deck.len(), size_of::<i64>() + self.deck.item_size())?;
+        let mut starts = Vec::new();
+        let mut sources = Vec::new();
+        for (packet, size) in self.sizes.into_iter().enumerate() {
+            starts.push(sources.len());
+            sources.resize(sources.len() + size, packet);
+        }
+        let order = Draw { count: sources.len(), deck: List::range(0, sources.len()) }.at_random(dice, budget)?;
+        let source = |place: Value| if let Value::Int(place) = place { sources[place as usize] } else { 0 };
+        Ok(drop_cards(&self.deck, &mut starts, order.iter().map(source)))
+    }
+
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
+        let groups = Groups::of(&self.deck, budget)?;
+        let mut cards = &groups.of_card[..];
+        let mut out_of = UBig::ONE;
+        let mut split = Vec::new();
+        for size in self.sizes {
+            out_of *= binomial(&cards.len().into(), &size.into(), budget)?;
+            check_digits(&out_of)?;
+            split.extend(cards.split_off(..size));
+        }
+        let mut packets = Packets::default();
+        let states = vec![(packets.state(split, budget)?, UBig::ONE)];
+        Interleavings::boxed(groups, packets, states, out_of, budget)
+    }
+}
+
+/// Takes the next card from each of these packets in turn. `next` has the place in the deck of each packet's top card.
+fn drop_cards(deck: &List, next: &mut [usize], packets: impl Iterator<Item = usize>) -> Value {
+    let take = |packet: usize| {
+        next[packet] += 1;
+        next[packet] - 1
+    };
+    deck.gather(packets.map(take)).into()
+}
+
+/// What is left of a packet. Packets with the same cards have the same number, wherever they came from.
+type Packet = u32;
+const EMPTY: Packet = Packet::MAX;
+
+/// The packets that still have cards, sorted.
+type State = SmallVec<[Packet; 4]>;
+type States = Vec<(State, UBig)>;
+
+#[derive(Default)]
+struct Packets {
+    /// Each packet's top card, as its group, and what lies under it.
+    parts: Vec<(usize, Packet)>,
+    numbers: HashMap<(usize, Packet), Packet>,
+}
+
+impl Packets {
+    fn state<'a>(&mut self, packets: impl IntoIterator<Item = &'a [usize]>, budget: &Budget) -> Result<State> {
+        budget.poll()?;
+        budget.admit(0, 4 * size_of_val(&self.parts[..]) as u64)?;
+        let mut add = |under: Packet, &group: &usize| {
+            *self.numbers.entry((group, under)).or_insert_with(|| {
+                self.parts.push((group, under));
+                (self.parts.len() - 1) as Packet
+            })
+        };
+        let numbered = packets.into_iter().map(|cards| cards.iter().rfold(EMPTY, &mut add));
+        let mut state: State = numbered.filter(|&packet| packet != EMPTY).collect();
+        state.sort_unstable();
+        Ok(state)
+    }
+
+    /// Each card that could drop next, with the states that it leaves. The lowest group comes last.
+    fn branches(&self, states: &States, budget: &Budget) -> Result<Vec<(usize, States)>> {
+        let mut drops = Vec::with_capacity(2 * states.len());
+        for (state, ways) in states {
+            budget.poll()?;
+            budget.reserve(state.len(), size_of_val(&state[..]))?;
+            for (index, &packet) in state.iter().enumerate() {
+                let (group, under) = self.parts[packet as usize];
+                let mut left = State::from_slice(state);
+                left[index] = under;
+                left.sort_unstable();
+                left.retain(|packet| *packet != EMPTY);
+                drops.push((group, left, ways.clone()));
+            }
+        }
+        drops.sort_unstable_by(|a, b| (b.0, &b.1).cmp(&(a.0, &a.1)));
+        let mut branches: Vec<(usize, States)> = Vec::new();
+        for (group, state, ways) in drops {
+            match branches.last_mut().filter(|(last, _)| *last == group) {
+                None => branches.push((group, vec![(state, ways)])),
+                Some((_, states)) => match states.last_mut().filter(|(last, _)| *last == state) {
+                    None => states.push((state, ways)),
+                    Some((_, total)) => *total += ways,
+                },
+            }
+        }
+        Ok(branches)
+    }
+
+    /// The number of distinct results, or `None` as soon as it is known to be past the limit on cases.
+    fn count_results(&self, start: &States, size: usize, budget: &Budget) -> Result<Option<u64>> {
+        // Nodes with the same states have the same futures, so each level keeps one and counts its prefixes.
+        let mut level = HashMap::from_iter([(start.clone(), 1u64)]);
+        for _ in 0..size {
+            let mut next = HashMap::with_capacity(level.len());
+            let mut total = 0u64;
+            for (states, prefixes) in level {
+                let branches = self.branches(&states, budget)?;
+                // The top cards of the packets can fall in any order, so many different ones settle it at once.
+                let tops = if states.len() == 1 { branches.len() as u64 } else { 1 };
+                let orders = (1..=tops).fold(prefixes, u64::saturating_mul);
+                total = total.saturating_add(prefixes.saturating_mul(branches.len() as u64));
+                if total.max(orders) > budget.limits.max_cases.min(u64::MAX - 1) {
+                    return Ok(None);
+                }
+                for (_, states) in branches {
+                    *next.entry(states.into_iter().map(|(state, _)| (state, UBig::ONE)).collect()).or_default() +=
+                        prefixes;
+                }
+            }
+            level = next;
+        }
+        Ok(Some(level.values().sum()))
+    }
+}
+
+struct Interleavings {
+    faces: List,
+    packets: Packets,
+    /// The current result, as groups, and for each of its cards the branches that are still to be tried.
+    groups: Vec<usize>,
+    untried: Vec<Vec<(usize, States)>>,
+    weight: Weight,
+    count: u64,
+}
+
+impl Interleavings {
+    fn boxed(
+        groups: Groups,
+        packets: Packets,
+        start: States,
+        out_of: UBig,
+        budget: &Budget,
+    ) -> Result<Box<dyn Cursor>> {
+        let size = groups.of_card.len();
+        // There are no more results than ways to drop the cards, or than orders of the deck.
+        let orders = count_draws(&groups.sizes, size, Order::Counts, budget)?;
+        let ways = u64::try_from(&out_of).ok().filter(|&ways| ways <= budget.limits.max_cases);
+        let count = match orders.into_iter().chain(ways).min() {
+            Some(bound) => Some(bound),
+            None => packets.count_results(&start, size, budget)?,
+        };
+        let count = within_limit(count, "follow one card among blanks, as in `[1] ++ copies 51 0`", budget)?;
+        let weight = Weight { ways: UBig::ONE, out_of };
+        let mut interleavings =
+            Interleavings { faces: groups.faces, packets, groups: Vec::new(), untried: Vec::new(), weight, count };
+        interleavings.descend(start, budget)?;
+        Ok(Box::new(interleavings))
+    }
+
+    /// Follows the first branch from these states until every card has dropped.
+    fn descend(&mut self, mut states: States, budget: &Budget) -> Result<()> {
+        loop {
+            let mut branches = self.packets.branches(&states, budget)?;
+            let Some((group, next)) = branches.pop() else {
+                self.weight.ways = states.iter().map(|(_, ways)| ways).sum();
+                return Ok(());
+            };
+            self.groups.push(group);
+            self.untried.push(branches);
+            states = next;
+        }
+    }
+}
+
+impl Cursor for Interleavings {
+    fn count(&self) -> u64 {
+        self.count
+    }
+
+    fn value(&self) -> Value {
+        self.faces.gather(self.groups.iter().copied()).into()
+    }
+
+    fn weight(&self) -> Weight {
+        self.weight.clone()
+    }
+
+    fn advance(&mut self, budget: &Budget) -> Result<bool> {
+        while let Some(branches) = self.untried.last_mut() {
+            self.groups.pop();
+            if let Some((group, states)) = branches.pop() {
+                self.groups.push(group);
+                return self.descend(states, budget).map(|()| true);
+            }
+            self.untried.pop();
+        }
+        Ok(false)
+    }
+}

@@ -1,0 +1,242 @@
+//! What answers a choice, and what the forms around the running code allow.
+
+use std::time::Duration;
+
+use super::choices::{Choice, Cursor};
+use super::dice::Random;
+use super::memo::{Mark, PrefixMemo, Recall};
+use super::messages;
+use super::picks::Site;
+use super::stack::{ChoiceStack, Counts};
+use crate::error::Result;
+use crate::flow::{Exit, Flow};
+use crate::limits::Budget;
+use crate::value::Value;
+
+/// The braces of a form, or a step, together with the machine that runs it.
+pub trait Body {
+    fn chance(&mut self) -> &mut Chance;
+    fn budget(&self) -> &Budget;
+    /// Runs the code once. A step takes the deck, and a form ignores it.
+    fn run(&mut self, deck: &Value) -> Flow<Value>;
+    /// A copy for other threads, unless it would be larger than `most_bytes`.
+    fn sendable(&self, _most_bytes: u64) -> Option<Box<dyn SendableBody + '_>> {
+        None
+    }
+}
+
+/// A body, and all that it reads, in a form that threads can share.
+pub trait SendableBody: Sync {
+    /// Builds a body for the calling thread and lends it to `work`.
+    fn with_body(&self, budget: &Budget, work: &mut dyn FnMut(&mut dyn Body));
+}
+
+/// One machine's state of chance.
+pub struct Chance {
+    /// That of the innermost form, or outside any, of the performance.
+    pub(super) context: Box<ChoiceContext>,
+    pub(super) counts: Counts,
+    /// The choice with the most results so far, which is the one to blame if a search grows too large.
+    pub(super) widest: Option<(u64, Site)>,
+    /// Set when a case is left so that its proof can put off a large merge. The whole walk then ends.
+    pub(super) merge_postponed: bool,
+    /// How long a search runs alone before it starts threads. The tests set it to zero.
+    pub(super) wait_for_threads: Duration,
+    /// Present if the tests' oracle is to run the exact forms. It gathers every error that any case raises.
+    #[cfg(test)]
+    pub(super) oracle_errors: Option<Vec<String>>,
+}
+
+pub(super) struct ChoiceContext {
+    pub source: ChoiceSource,
+    pub dice: Random,
+    pub stack: ChoiceStack,
+    pub memo: PrefixMemo,
+    pub rules: Rules,
+    /// How many choices this case has made.
+    pub choices_made: usize,
+}
+
+pub(super) enum ChoiceSource {
+    /// The dice.
+    Performance,
+    /// The dice, seeded afresh for each trial.
+    Trial,
+    /// The stack.
+    Search,
+    Replay(std::vec::IntoIter<Value>),
+    /// The step given to this operation may make no choices.
+    Refused(&'static str),
+    #[cfg(test)]
+    Oracle(super::dice::EveryRoll),
+}
+
+/// What the forms and steps around the running code allow.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Rules {
+    /// The innermost thing that runs this code many times over.
+    pub repeated_by: Option<&'static str>,
+    /// The innermost thing that promises an exact answer.
+    pub exact_for: Option<&'static str>,
+    /// The operation whose step this is, where a false `given` would lose a deck.
+    pub step_of: Option<&'static str>,
+    pub traced: bool,
+    pub merging: Merging,
+}
+
+/// When `repeat` merges its rounds. A merge runs every case of them before the first case of what follows, which can
+/// be a long wait for a proof that fails at once.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Merging {
+    #[default]
+    Always,
+    WhileSmall,
+    Never,
+}
+
+impl ChoiceContext {
+    pub fn new(source: ChoiceSource, rules: Rules) -> Box<ChoiceContext> {
+        let stack = ChoiceStack::default();
+        let memo = PrefixMemo::default();
+        Box::new(ChoiceContext { source, dice: Random::new(0), stack, memo, rules, choices_made: 0 })
+    }
+
+    /// Runs one case, with its choices answered from this context.
+    #[inline(always)]
+    pub fn run_case(self: &mut Box<ChoiceContext>, body: &mut dyn Body, deck: &Value) -> Flow<Value> {
+        self.choices_made = 0;
+        self.memo.rewind();
+        std::mem::swap(&mut body.chance().context, self);
+        let result = body.run(deck);
+        std::mem::swap(&mut body.chance().context, self);
+        result
+    }
+}
+
+impl Chance {
+    pub fn new(seed: u64) -> Chance {
+        let mut context = ChoiceContext::new(ChoiceSource::Performance, Rules::default());
+        context.dice = Random::new(seed);
+        Chance {
+            context,
+            counts: Counts::default(),
+            widest: None,
+            merge_postponed: false,
+            wait_for_threads: Duration::from_millis(2),
+            #[cfg(test)]
+            oracle_errors: None,
+        }
+    }
+
+    /// The performance's dice, for a session to seed, or to put back after a failed run.
+    pub fn dice(&mut self) -> &mut Random {
+        &mut self.context.dice
+    }
+
+    #[inline(always)]
+    pub fn pick(&mut self, choice: impl Choice, site: Site, budget: &Budget) -> Flow<Value> {
+        let context = &mut *self.context;
+        let value = match &mut context.source {
+            ChoiceSource::Performance | ChoiceSource::Trial => choice.sample(&mut context.dice, budget)?,
+            ChoiceSource::Search => {
+                if self.is_at_new_choice() {
+                    self.add_choice_point(choice.cursor(budget)?, site)?;
+                }
+                return Ok(self.read_choice_point()?);
+            }
+            ChoiceSource::Replay(picks) => picks.next().ok_or(Exit::LeaveCase)?,
+            ChoiceSource::Refused(operation) => {
+                return Err(messages::choice_refused(site.chooser.name, operation).into());
+            }
+            #[cfg(test)]
+            ChoiceSource::Oracle(rolls) => choice.sample(rolls, budget)?,
+        };
+        context.choices_made += 1;
+        Ok(value)
+    }
+
+    /// In a search, whether no earlier case has come to the next choice.
+    pub(super) fn is_at_new_choice(&self) -> bool {
+        self.context.choices_made == self.context.stack.depth()
+    }
+
+    pub(super) fn add_choice_point(&mut self, cursor: Box<dyn Cursor>, site: Site) -> Flow<()> {
+        if self.widest.is_none_or(|(most, _)| cursor.count() > most) {
+            self.widest = Some((cursor.count(), site));
+        }
+        self.context.stack.push(cursor, site, self.context.memo.position())
+    }
+
+    pub(super) fn read_choice_point(&mut self) -> Result<Value> {
+        self.context.choices_made += 1;
+        self.context.stack.read(self.context.choices_made - 1, &mut self.counts)
+    }
+
+    /// How many choices have been made: in this case, or outside any form, in the whole performance.
+    pub fn choices_made(&self) -> usize {
+        self.context.choices_made
+    }
+
+    pub fn is_searching(&self) -> bool {
+        matches!(self.context.source, ChoiceSource::Search)
+    }
+
+    pub fn merges_rounds(&self) -> bool {
+        self.is_searching() && self.context.rules.merging != Merging::Never
+    }
+
+    /// The form, or `reachable`, that runs the current code many times over.
+    pub fn repeated_by(&self) -> Option<&'static str> {
+        self.context.rules.repeated_by
+    }
+
+    pub fn is_traced(&self) -> bool {
+        self.context.rules.traced
+    }
+
+    pub fn set_traced(&mut self, traced: bool) {
+        self.context.rules.traced = traced;
+    }
+
+    /// What a false `given` does here.
+    pub fn false_given(&self) -> Exit {
+        match self.context.rules {
+            Rules { step_of: Some(operation), .. } => messages::given_in_step(operation).into(),
+            Rules { repeated_by: Some(_), .. } => Exit::LeaveCase,
+            _ => messages::given_outside_form().into(),
+        }
+    }
+
+    /// Counts a case of an exact search against the limit.
+    pub(super) fn count_case(&mut self, budget: &Budget) -> Result<()> {
+        self.counts.run += 1;
+        if self.counts.run > budget.limits.max_cases {
+            Err(messages::too_many_cases(self.widest, budget))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// The value that the expression about to begin had in an earlier case, if it must have the same in this one.
+    pub fn recall(&mut self) -> Recall {
+        let context = &mut *self.context;
+        let unchanged = match context.source {
+            ChoiceSource::Search => context.stack.unchanged(),
+            ChoiceSource::Trial if context.choices_made == 0 => 0,
+            _ => return Recall::Unwanted,
+        };
+        context.memo.recall(&mut context.choices_made, unchanged)
+    }
+
+    pub fn remember(&mut self, mark: Mark, value: &Value, budget: &Budget) {
+        self.context.memo.remember(mark, self.context.choices_made, value, budget);
+    }
+
+    pub fn mark(&self) -> Mark {
+        self.context.memo.mark(self.context.choices_made)
+    }
+
+    pub fn forget_unless_chosen(&mut self, mark: Mark) {
+        self.context.memo.forget_unless_chosen(mark, self.context.choices_made);
+    }
+}

@@ -1,0 +1,86 @@
+//! What to say when a choice or a form goes wrong.
+
+use super::picks::{Pick, Site};
+use crate::error::{Code, Error, Note};
+use crate::limits::{Budget, MAX_CHOICES};
+use crate::wording::{counted, grouped};
+
+pub const ENDLESS_GAME: &str = "a game that can go on for ever has endless cases; estimate it with `simulate`";
+
+pub fn choice_refused(chooser: &str, operation: &str) -> Error {
+    Code::Chance
+        .error(format!("`{chooser}` makes a choice, but what is given to `{operation}` must do the same every time"))
+        .help("to list every deck that choices can lead to, use `reachable`")
+}
+
+pub fn given_in_step(operation: &str) -> Error {
+    Code::Slip
+        .error(format!("`given` is false in the step of `{operation}`, which would lose a deck unseen"))
+        .help("let the step give the deck back unchanged instead: `if … then move it else it`")
+}
+
+pub fn given_outside_form() -> Error {
+    Code::Chance
+        .error("this `given` is false, and there is no other case to go on with")
+        .help("`given` drops cases inside `prove`, `odds` and `simulate`; to check a fact, use `expect`")
+}
+
+pub fn all_dropped(noun: &str, form: &str) -> Error {
+    Code::Chance
+        .error(format!("`given` dropped every {noun}, so `{form}` has nothing to say"))
+        .help("check that the conditions after `given` can all hold at once")
+}
+
+pub fn estimate_inside(form: &str) -> Error {
+    Code::Chance
+        .error(format!("`simulate` gives an estimate, which has no place inside `{form}`"))
+        .help("use `odds` here, which is exact")
+}
+
+pub fn function_as_outcome() -> Error {
+    Code::WrongKind
+        .error("the outcome is a function, or holds one, and functions cannot be counted")
+        .help("a step needs a deck to work on, as in `pack | shuffle | top`")
+}
+
+pub fn too_many_choices() -> Error {
+    Code::Limit
+        .error(format!("one case of this search is past the limit of {} choices", grouped(MAX_CHOICES)))
+        .help(ENDLESS_GAME)
+}
+
+pub fn too_many_cases(widest: Option<(u64, Site)>, budget: &Budget) -> Error {
+    let error =
+        Code::Limit.error(format!("this search is past the limit of {} cases", grouped(budget.limits.max_cases)));
+    let error = error.help(format!(
+        "choose from less (`map rank` first makes equal cards one case), estimate with `simulate`, or raise {}",
+        budget.names.max_cases
+    ));
+    let Some((count, Site { chooser, span })) = widest else { return error };
+    error.label(span, format!("`{}` has {} results here, the most of any choice", chooser.name, grouped(count)))
+}
+
+/// Says what made a search so long that it was stopped.
+pub fn blame_slowness(mut error: Error, count: u64, site: Site) -> Error {
+    error.notes.push(Note { span: Some(site.span), text: format!("has {} results", grouped(count)) });
+    error.note(format!("{}; or estimate with `simulate`.", site.chooser.if_slow))
+}
+
+/// Adds the story of a case to its error: each choice, where it was made, and what was picked.
+pub fn tell_case(mut error: Error, form: &str, picks: &[Pick]) -> Error {
+    const MOST_TOLD: usize = 60;
+    if picks.is_empty() || error.notes.len() > 2 * MOST_TOLD {
+        return error;
+    }
+    let heading = format!("In this case of `{form}`:");
+    let told = picks.iter().take(MOST_TOLD).map(|pick| Note {
+        span: Some(pick.site.span),
+        text: format!("{} {}", pick.site.chooser.verb, pick.value.shortened(320)),
+    });
+    let untold =
+        (picks.len() > MOST_TOLD).then(|| format!("…and {}.", counted(picks.len() - MOST_TOLD, "more choice")));
+    let plain = |text: String| Note { text, span: None };
+    // An inner form's case happened within this one, so this one is told first.
+    error.notes.splice(0..0, [plain(heading)].into_iter().chain(told).chain(untold.map(plain)));
+    error
+}

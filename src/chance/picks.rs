@@ -1,0 +1,58 @@
+//! The record of a case: which choices it made, where, and what each gave.
+
+use std::rc::Rc;
+
+use crate::source::Span;
+use crate::value::Value;
+
+/// What messages say about an operation's choices. It is part of the operation's entry in the table.
+#[derive(Clone, Copy, Debug)]
+pub struct Chooser {
+    pub name: &'static str,
+    /// As in "`choose` *picked* 3".
+    pub verb: &'static str,
+    /// What to write instead, if it makes a search too long.
+    pub if_slow: &'static str,
+}
+
+/// An operation that makes a choice, where it was called.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
+    pub chooser: &'static Chooser,
+    pub span: Span,
+}
+
+/// One choice of one case.
+#[derive(Clone)]
+pub struct Pick<V = Value> {
+    pub site: Site,
+    pub value: V,
+}
+
+/// The picks of the first case that led to a merged deck. Decks share the rounds that they have in common.
+#[derive(Clone, Default)]
+pub struct Trail(Option<Rc<Round>>);
+
+struct Round {
+    earlier: Trail,
+    picks: Vec<Pick>,
+    total: usize,
+}
+
+impl Trail {
+    pub fn then(&self, picks: Vec<Pick>) -> Trail {
+        if picks.is_empty() {
+            return self.clone();
+        }
+        Trail(Some(Rc::new(Round { earlier: self.clone(), total: self.len() + picks.len(), picks })))
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.as_ref().map_or(0, |round| round.total)
+    }
+
+    pub fn picks(&self) -> Vec<Pick> {
+        let rounds: Vec<_> = std::iter::successors(self.0.as_deref(), |round| round.earlier.0.as_deref()).collect();
+        rounds.into_iter().rev().flat_map(|round| round.picks.iter().cloned()).collect()
+    }
+}

@@ -1,0 +1,74 @@
+//! The cases of an exact search: one for each way that the choices can go.
+
+use super::choices::Weight;
+use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
+use super::messages::tell_case;
+use super::picks::Pick;
+use super::plan::{Failure, Form, Plan};
+use super::walk::Cases;
+use crate::error::{Error, Result};
+use crate::flow::{Exit, Flow};
+use crate::limits::Budget;
+use crate::value::{Portable, Value};
+
+pub(super) struct Search(pub Box<ChoiceContext>);
+
+impl Search {
+    pub fn new(rules: Rules) -> Search {
+        Search(ChoiceContext::new(ChoiceSource::Search, rules))
+    }
+
+    /// Runs the next case just far enough to push its next choice. If it has no more, it is skipped.
+    fn probe(&mut self, body: &mut dyn Body) -> Result<bool> {
+        let depth = self.0.stack.depth();
+        self.0.stack.is_probing = true;
+        let result = self.run(body, &Value::None);
+        self.0.stack.is_probing = false;
+        // Another thread has this case, so if it fails or is postponed here, that thread's report comes first.
+        body.chance().merge_postponed = false;
+        match result {
+            Err(Exit::Failed(error)) => Err(error),
+            _ if self.0.stack.depth() == depth => self.advance(body.budget()),
+            _ => Ok(true),
+        }
+    }
+}
+
+impl Cases for Search {
+    const IS_EXACT: bool = true;
+
+    fn first(plan: Plan) -> Search {
+        Search::new(plan.rules)
+    }
+
+    fn run(&mut self, body: &mut dyn Body, deck: &Value) -> Flow<Value> {
+        self.0.stack.start_case(&mut body.chance().counts);
+        self.0.run_case(body, deck)
+    }
+
+    fn weight(&self) -> &Weight {
+        self.0.stack.weight()
+    }
+
+    fn failure(&self, error: Error, form: Form) -> Failure {
+        let picks = self.0.stack.picks();
+        let case = picks.iter().map(|pick| Pick { site: pick.site, value: Portable::from(&pick.value) });
+        Failure { case: Some(case.collect()), error: tell_case(error, form.name(), &picks) }
+    }
+
+    fn advance(&mut self, budget: &Budget) -> Result<bool> {
+        self.0.stack.advance(&mut self.0.memo, budget)
+    }
+
+    fn skip_towards(&mut self, path: &[u64], body: &mut dyn Body) -> Result<bool> {
+        self.0.stack.skip_towards(path, &mut self.0.memo, body.budget())?.map_or_else(|| self.probe(body), Ok)
+    }
+
+    fn path(&self) -> impl Iterator<Item = u64> {
+        self.0.stack.path()
+    }
+
+    fn widths(&self) -> Vec<u64> {
+        self.0.stack.widths()
+    }
+}

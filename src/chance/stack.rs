@@ -1,0 +1,149 @@
+//! The choices that make up the current case of an exact search.
+//!
+//! The body runs from its start for each case. A choice that is on the stack already gives its current result, and a
+//! new one is pushed. Between cases the top choice moves to its next result, or is popped if it has no more, so the
+//! cases come in depth-first order.
+
+use super::choices::{CERTAIN, Cursor, Weight};
+use super::memo::PrefixMemo;
+use super::messages::too_many_choices;
+use super::picks::{Pick, Site};
+use crate::error::Result;
+use crate::flow::{Exit, Flow};
+use crate::limits::{Budget, MAX_CHOICES};
+use crate::value::Value;
+use crate::value::number::check_digits;
+
+/// A place in the walk: the result taken at each choice, without the zeros at the end. Paths sort in walking order.
+pub type Path = Vec<u64>;
+
+/// What the current `prove` or `odds` has used.
+#[derive(Clone, Copy, Default)]
+pub struct Counts {
+    /// Cases, including those of the searches inside it.
+    pub run: u64,
+    pub dropped: u64,
+}
+
+#[derive(Default)]
+pub struct ChoiceStack {
+    points: Vec<ChoicePoint>,
+    /// The depth when this case started. The top choice at that time is the one that has changed since the last case.
+    inherited: usize,
+    /// Up to its changed choice, a case repeats the one before it, whose inner searches have been counted already. So
+    /// the counts wait here until that choice is read, which every case does, since the code before it cannot differ.
+    held: Option<Counts>,
+    /// Whether to leave the case as soon as it pushes a choice.
+    pub is_probing: bool,
+}
+
+struct ChoicePoint {
+    cursor: Box<dyn Cursor>,
+    site: Site,
+    index: u64,
+    value: Value,
+    /// The chance of this result and all those below it on the stack.
+    weight: Weight,
+    /// The picks up to here. A merged `repeat` is one point but many picks.
+    picks: usize,
+    memo_position: usize,
+}
+
+impl ChoiceStack {
+    pub fn start_case(&mut self, counts: &mut Counts) {
+        self.inherited = self.points.len();
+        self.held = (self.inherited > 0).then(|| std::mem::take(counts));
+    }
+
+    pub fn depth(&self) -> usize {
+        self.points.len()
+    }
+
+    /// How many choices at the start of this case are as they were in the last.
+    pub fn unchanged(&self) -> usize {
+        self.inherited.saturating_sub(1)
+    }
+
+    pub fn push(&mut self, cursor: Box<dyn Cursor>, site: Site, memo_position: usize) -> Flow<()> {
+        let weight = CERTAIN.clone();
+        self.points.push(ChoicePoint { cursor, site, index: 0, value: Value::None, weight, picks: 0, memo_position });
+        self.update_top();
+        if self.is_probing { Err(Exit::LeaveCase) } else { Ok(check_digits(&self.weight().out_of)?) }
+    }
+
+    pub fn read(&mut self, position: usize, counts: &mut Counts) -> Result<Value> {
+        if position + 1 == self.inherited {
+            *counts = self.held.take().unwrap_or(*counts);
+        }
+        let point = &self.points[position];
+        if point.picks > MAX_CHOICES { Err(too_many_choices()) } else { Ok(point.value.clone()) }
+    }
+
+    /// Reads the top cursor's new result.
+    fn update_top(&mut self) {
+        let Some((top, below)) = self.points.split_last_mut() else { return };
+        top.value.set(top.cursor.value());
+        top.weight = top.cursor.weight();
+        top.picks = top.cursor.trail().map_or(1, |trail| trail.len());
+        if let Some(before) = below.last() {
+            top.weight = top.weight.times(&before.weight);
+            top.picks += before.picks;
+        }
+    }
+
+    /// Moves to the next case, if there is one.
+    pub fn advance(&mut self, memo: &mut PrefixMemo, budget: &Budget) -> Result<bool> {
+        while let Some(top) = self.points.last_mut() {
+            if top.cursor.advance(budget)? {
+                top.index += 1;
+                // All that was begun after this choice may depend on it.
+                memo.forget(top.memo_position..usize::MAX);
+                self.update_top();
+                return Ok(true);
+            }
+            self.points.pop();
+        }
+        Ok(false)
+    }
+
+    /// Advances the first choice that is short of the path, which must lie ahead. Gives whether any case is left, or
+    /// `None` if the choices that matter are yet to be pushed, which takes a probe.
+    pub fn skip_towards(&mut self, path: &[u64], memo: &mut PrefixMemo, budget: &Budget) -> Result<Option<bool>> {
+        let Some(depth) = self.path().zip(path).position(|(index, &wanted)| index < wanted) else { return Ok(None) };
+        self.points.truncate(depth + 1);
+        let point = &mut self.points[depth];
+        while point.index + 1 < path[depth] {
+            budget.poll()?;
+            let skipped = point.cursor.skip(path[depth] - 1 - point.index, budget)?;
+            if skipped == 0 {
+                self.points.pop();
+                break;
+            }
+            point.index += skipped;
+        }
+        self.advance(memo, budget).map(Some)
+    }
+
+    pub fn path(&self) -> impl Iterator<Item = u64> {
+        self.points.iter().map(|point| point.index)
+    }
+
+    /// About how many results each choice of this case has.
+    pub fn widths(&self) -> Vec<u64> {
+        self.points.iter().map(|point| point.cursor.count()).collect()
+    }
+
+    /// The chance of the current case.
+    pub fn weight(&self) -> &Weight {
+        self.points.last().map_or(&CERTAIN, |top| &top.weight)
+    }
+
+    /// Every choice of the current case, with those inside a merged `repeat` spelt out.
+    pub fn picks(&self) -> Vec<Pick> {
+        let picks = |point: &ChoicePoint| match point.cursor.trail() {
+            Some(trail) => trail.picks(),
+            None => vec![Pick { site: point.site, value: point.value.clone() }],
+        };
+        self.points.iter().flat_map(picks).collect()
+    }
+}

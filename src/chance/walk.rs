@@ -1,0 +1,111 @@
+//! Runs a form's body for each case or trial in turn, and gathers what it gives.
+
+use super::choices::Weight;
+use super::context::Body;
+use super::messages::function_as_outcome;
+use super::plan::{Failure, Form, Plan};
+use super::stack::Path;
+use super::tally::Tally;
+use crate::error::{Code, Error, Result};
+use crate::flow::{Exit, Flow};
+use crate::limits::Budget;
+use crate::value::Value;
+
+/// A form's cases in a fixed order, with a place among them: those of an exact search, or the trials of `simulate`.
+pub(super) trait Cases {
+    /// Whether the cases count against the limit.
+    const IS_EXACT: bool;
+
+    fn first(plan: Plan) -> Self;
+    fn run(&mut self, body: &mut dyn Body, deck: &Value) -> Flow<Value>;
+    /// The chance of the case that has just run.
+    fn weight(&self) -> &Weight;
+    /// The error of the case that has just run, with a note of which case that was.
+    fn failure(&self, error: Error, form: Form) -> Failure;
+    /// Moves to the next case, if there is one.
+    fn advance(&mut self, budget: &Budget) -> Result<bool>;
+    /// Moves some way towards a path that lies ahead, and gives whether any case is left.
+    fn skip_towards(&mut self, path: &[u64], body: &mut dyn Body) -> Result<bool>;
+    fn path(&self) -> impl Iterator<Item = u64>;
+    /// About how many ways there are to go on at each step of the path.
+    fn widths(&self) -> Vec<u64>;
+}
+
+/// Why a walk ended before its last case.
+pub(super) enum Halt {
+    Failed(Failure),
+    MergePostponed,
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Halt {
+        Halt::Failed(error.into())
+    }
+}
+
+/// A walk through the cases of one form. One thread may do it all, or several may each do stretches of their own.
+pub(super) struct CaseWalk<C> {
+    pub plan: Plan,
+    pub cases: C,
+    budget: Budget,
+    pub tally: Tally<()>,
+    pub covered: u64,
+    pub finished: bool,
+}
+
+impl<C: Cases> CaseWalk<C> {
+    pub fn new(plan: Plan, budget: Budget) -> CaseWalk<C> {
+        CaseWalk { plan, cases: C::first(plan), budget, tally: Tally::default(), covered: 0, finished: false }
+    }
+
+    /// Walks the cases from here up to a path, or to the end.
+    pub fn walk(&mut self, body: &mut dyn Body, end: Option<&Path>) -> Result<(), Halt> {
+        while !self.finished && end.is_none_or(|end| self.is_before(end)) {
+            self.run_case(body)?;
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn run_case(&mut self, body: &mut dyn Body) -> Result<(), Halt> {
+        match self.cases.run(body, &Value::None) {
+            Ok(outcome) if outcome.footprint().holds_function() => return Err(function_as_outcome().into()),
+            Ok(outcome) => {
+                self.covered += 1;
+                if self.plan.form != Form::Prove {
+                    self.tally.add(outcome, self.cases.weight(), || (), &self.budget)?;
+                }
+            }
+            Err(Exit::LeaveCase) if std::mem::take(&mut body.chance().merge_postponed) => {
+                return Err(Halt::MergePostponed);
+            }
+            Err(Exit::LeaveCase) => body.chance().counts.dropped += 1,
+            // A limit is no one case's fault.
+            Err(Exit::Failed(error)) if matches!(error.code, Code::Limit | Code::Interrupted) => {
+                return Err(error.into());
+            }
+            Err(Exit::Failed(error)) => return Err(Halt::Failed(self.cases.failure(error, self.plan.form))),
+        }
+        if C::IS_EXACT {
+            body.chance().count_case(&self.budget)?;
+        }
+        Ok(())
+    }
+
+    pub fn advance(&mut self) -> Result<()> {
+        self.cases.advance(&self.budget).map(|more| self.finished = !more)
+    }
+
+    /// Skips to the first case at or after a path. The path need not be a real case's.
+    pub fn seek(&mut self, body: &mut dyn Body, path: &Path) -> Result<()> {
+        while !self.finished && self.is_before(path) {
+            self.finished = !self.cases.skip_towards(path, body)?;
+        }
+        Ok(())
+    }
+
+    fn is_before(&self, path: &Path) -> bool {
+        self.cases.path().lt(path.iter().copied())
+    }
+}

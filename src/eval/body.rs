@@ -1,0 +1,129 @@
+//! The body of a form as the search sees it: something to run again and again, on this thread or on others.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use foldhash::HashSet;
+
+use super::machine::{Compiled, Machine};
+use crate::chance::{Body, Chance, SendableBody};
+use crate::error::{Code, Result};
+use crate::flow::Flow;
+use crate::frontend::{Event, Frontend};
+use crate::limits::Budget;
+use crate::ops::{Prepared, Runtime};
+use crate::value::{Callable, Function, Items, Portable, Value};
+
+/// The body of a form, ready to run on one machine.
+pub struct FormBody<'m, 'a> {
+    machine: &'m mut Machine<'a>,
+    function: Rc<Function>,
+    prepared: Prepared,
+}
+
+impl<'m, 'a> FormBody<'m, 'a> {
+    pub fn new(machine: &'m mut Machine<'a>, body: &Value) -> FormBody<'m, 'a> {
+        let Value::Function(function) = body else { unreachable!("the body of a form is resolved as a function") };
+        let Callable::Script(code) = function.callable else { unreachable!("the body of a form is script code") };
+        FormBody { prepared: machine.prepare(code, function), function: function.clone(), machine }
+    }
+}
+
+impl Body for FormBody<'_, '_> {
+    fn chance(&mut self) -> &mut Chance {
+        self.machine.chance
+    }
+
+    fn budget(&self) -> &Budget {
+        self.machine.budget
+    }
+
+    fn run(&mut self, _: &Value) -> Flow<Value> {
+        self.machine.run(&mut self.prepared)
+    }
+
+    fn sendable(&self, most_bytes: u64) -> Option<Box<dyn SendableBody + '_>> {
+        let Machine { functions, globals, calls, .. } = *self.machine;
+        let body = Value::Function(self.function.clone());
+        let needed = globals_needed(&body, functions, globals, most_bytes)?;
+        Some(Box::new(CopiedBody {
+            functions,
+            globals: needed.into_iter().map(|index| (index, Portable::from(&globals[index]))).collect(),
+            global_count: globals.len(),
+            body: Portable::from(&body),
+            arguments: self.machine.frontend.arguments().to_vec(),
+            calls,
+        }))
+    }
+}
+
+/// The globals that a function can come to read, unless they and it are larger than `most_bytes` together.
+fn globals_needed(body: &Value, functions: &[Compiled], globals: &[Value], most_bytes: u64) -> Option<HashSet<usize>> {
+    let mut needed = HashSet::default();
+    let mut visited = HashSet::default();
+    let mut room = most_bytes.checked_sub(body.footprint().bytes)?;
+    let mut values = vec![body];
+    let mut codes = Vec::new();
+    loop {
+        match values.pop() {
+            Some(value) if !value.footprint().holds_function() => {}
+            Some(Value::Function(function)) => {
+                values.extend(&function.captured);
+                codes.extend(if let Callable::Script(code) = function.callable { Some(code) } else { None });
+            }
+            Some(Value::List(list)) if let Items::Values(items) = list.items() => values.extend(items),
+            Some(Value::Map(map)) => values.extend(map.entries().values()),
+            Some(_) => {}
+            None => match codes.pop() {
+                Some(code) if visited.insert(code) => {
+                    codes.extend(&functions[code].functions);
+                    for &index in functions[code].globals.iter().filter(|&&index| needed.insert(index)) {
+                        room = room.checked_sub(globals[index].footprint().bytes)?;
+                        values.push(&globals[index]);
+                    }
+                }
+                Some(_) => {}
+                None => return Some(needed),
+            },
+        }
+    }
+}
+
+/// A body and the globals that it needs, from which each worker makes values of its own.
+struct CopiedBody<'a> {
+    functions: &'a [Compiled],
+    globals: Vec<(usize, Portable)>,
+    global_count: usize,
+    body: Portable,
+    arguments: Vec<String>,
+    calls: usize,
+}
+
+impl SendableBody for CopiedBody<'_> {
+    fn with_body(&self, budget: &Budget, work: &mut dyn FnMut(&mut dyn Body)) {
+        let mut globals = vec![Value::None; self.global_count];
+        self.globals.iter().for_each(|(index, value)| globals[*index] = value.into());
+        let mut chance = Chance::new(0);
+        let mut frontend = NoFrontend(&self.arguments);
+        let mut machine = Machine::new(self.functions, &globals, budget, &mut chance, &mut frontend, None);
+        machine.calls = self.calls;
+        work(&mut FormBody::new(&mut machine, &Value::from(&self.body)));
+    }
+}
+
+/// A worker's frontend. Runnable inside a form is refused before it can print or read, so only the arguments matter.
+struct NoFrontend<'a>(&'a [String]);
+
+impl Frontend for NoFrontend<'_> {
+    fn show(&mut self, _: Event<'_>, _: &Budget) -> Result<()> {
+        Err(Code::Chance.error("nothing can be shown from inside a form"))
+    }
+
+    fn read(&mut self, _: &Path) -> Result<Vec<u8>> {
+        Err(Code::Chance.error("nothing can be read from inside a form"))
+    }
+
+    fn arguments(&self) -> &[String] {
+        self.0
+    }
+}

@@ -1,0 +1,225 @@
+//! The deck lists that can be read two ways. Each is refused with a cure, and the tests try every cure.
+
+use super::input::{Input, SEPARATORS, is_digits, is_space, short, trim};
+use super::items::{CARD_SPELLINGS, card, items};
+use super::line::{Count, DeckLine, marked_count};
+use super::number::is_number;
+use super::sections::heading;
+use crate::core::cards::Suit;
+use crate::error::{Error, Result};
+
+const ONE_OR_SEVERAL: &str = "put each card on its own line; if this is one name, put the name in double quotes";
+
+/// Watches the lines of a list go by, since some ambiguity lie in one line and others in what all lines share.
+pub struct Ambiguity<'a> {
+    input: Input<'a>,
+    lines: usize,
+    first_counted: Option<&'a str>,
+    first_bare: Option<&'a str>,
+    /// How many lines are like `1 Mage`, `2 Rogue`, with their own position for a count, and how many of those
+    /// hold playing cards.
+    in_sequence: usize,
+    cards_in_sequence: usize,
+    /// How many lines are like `10 H`.
+    ranks_and_suits: usize,
+    /// How many lines are like `Mage 4`. `Red 2` after `Red 1` is not, hence the name before the last number.
+    numbers_last: usize,
+    last_stem: &'a str,
+    /// Whether the first line is like `4 Mage 2 Rogue`, which is suspect if it is the only one.
+    inner_number: bool,
+    /// A line like `24 Lands`, its count, and the copies listed under it so far.
+    group: Option<(&'a str, usize, usize)>,
+}
+
+impl<'a> Ambiguity<'a> {
+    pub fn new(input: Input<'a>) -> Ambiguity<'a> {
+        Ambiguity {
+            input,
+            lines: 0,
+            first_counted: None,
+            first_bare: None,
+            in_sequence: 0,
+            cards_in_sequence: 0,
+            ranks_and_suits: 0,
+            numbers_last: 0,
+            last_stem: "",
+            inner_number: false,
+            group: None,
+        }
+    }
+
+    /// Gives the copies that a line stands for, if it is clear.
+    pub fn check(&mut self, line: &'a str, entry: &DeckLine<'a>) -> Result<usize> {
+        self.lines += 1;
+        let copies = match entry.count {
+            Count::Absent => 1,
+            Count::Plain(copies) | Count::Marked(copies) => copies,
+            Count::Unclear => {
+                let help = "give one whole count, as in `4x Mage`; if this is all one name, put `1x` before it and the \
+                            name in double quotes; if the lines are only numbered, remove the numbers";
+                return Err(self.error(line, "has no clear count", help));
+            }
+        };
+        self.check_name(line, entry)?;
+        if entry.count == Count::Absent {
+            self.first_bare.get_or_insert(line);
+            self.watch_bare(entry.name);
+        } else {
+            self.first_counted.get_or_insert(line);
+        }
+        if let Count::Plain(copies) = entry.count {
+            let is_suit = entry.name.parse().ok().and_then(Suit::from_sign).is_some();
+            self.ranks_and_suits += usize::from(is_suit && (2..=10).contains(&copies));
+            if copies == self.lines {
+                self.in_sequence += 1;
+                self.cards_in_sequence += usize::from(card(entry.name).is_some());
+            }
+            if heading(entry.name).is_some() {
+                self.end_group()?;
+                self.group = Some((line, copies, 0));
+                return Ok(copies);
+            }
+        }
+        if let Some((_, _, below)) = &mut self.group {
+            *below = below.saturating_add(copies);
+        }
+        Ok(copies)
+    }
+
+    fn check_name(&mut self, line: &'a str, entry: &DeckLine<'a>) -> Result<()> {
+        let name = entry.name;
+        if name.is_empty() {
+            return Err(self.error(line, "has no name", "add the name, or start the line with `# ` to skip it"));
+        }
+        let is_marked = matches!(entry.count, Count::Marked(_));
+        if !is_marked && items(name).all(is_number) && items(name).next().is_some() {
+            let help = "a file holds numbers or names, not both; if a name is a number, write it like `1x 7`, with a \
+                        count on every line; start a title or a total with `# `";
+            return Err(self.error(line, "is among names, but holds only numbers", help));
+        }
+        if entry.quoted {
+            return Ok(());
+        }
+        if name.contains('\t') || (entry.count == Count::Absent && name.contains(SEPARATORS)) {
+            let help =
+                format!("{ONE_OR_SEVERAL}; above a table, put a header such as `name,count`; start a title with `# `");
+            return Err(self.error(line, "could be one name, several names or a row of a table", help));
+        }
+        // The comma in `100,000 Arrows` follows a digit.
+        let pieces = name.split(SEPARATORS).zip(name.split(SEPARATORS).skip(1));
+        let mut after_separators = pieces.filter(|(before, _)| !before.ends_with(char::is_numeric));
+        if after_separators.any(|(_, after)| trim(after).split_once(is_space).is_some_and(|(word, _)| is_count(word)))
+            || has_several_cards(name)
+        {
+            return Err(self.error(line, "could be one name or several cards", ONE_OR_SEVERAL));
+        }
+        if self.lines == 1 && !name.starts_with(char::is_numeric) {
+            self.inner_number = name.split(is_space).rev().skip(1).any(is_count);
+        }
+        Ok(())
+    }
+
+    fn watch_bare(&mut self, name: &'a str) {
+        if let Some((stem, last)) = name.rsplit_once(is_space) {
+            self.numbers_last += usize::from(is_digits(last.trim_matches(['(', ')'])) && stem != self.last_stem);
+            self.last_stem = stem;
+        }
+    }
+
+    /// Called at each blank line and heading.
+    pub fn end_group(&mut self) -> Result<()> {
+        match self.group.take() {
+            Some((line, copies, below)) if copies == below && copies > 0 => {
+                let help = "write a heading like `Lands (24)`, and copies of a card like `24x Lands`";
+                Err(self.error(line, "could be copies of a card, or a heading for the cards below it", help))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn finish(mut self) -> Result<()> {
+        self.end_group()?;
+        let lines = self.lines;
+        let is_numbered = (self.in_sequence == lines && lines >= 5) || (self.cards_in_sequence == lines && lines >= 2);
+        Err(match (self.first_bare, self.first_counted) {
+            (Some(bare), Some(counted)) => {
+                let fault = format!("has no count, though line {} has one", self.input.line_of(counted));
+                let help = "if it is a card, put a count before it, such as `1x`; if it is a title, start it with `# `";
+                self.error(bare, &fault, help)
+            }
+            (Some(bare), None) if self.numbers_last == lines => {
+                let help =
+                    "write a count like `Mage x4`; if the number is part of the name, put `1x` before every line";
+                self.error(bare, "ends in a number that could be a count or part of the name", help)
+            }
+            (None, Some(first)) if is_numbered => {
+                let help = "if they are positions, remove them; if they are counts, write the first as `1x`";
+                self.error(first, "starts a run of numbers that could be positions or counts", help)
+            }
+            (None, Some(first)) if self.ranks_and_suits == lines => {
+                let help = format!("{CARD_SPELLINGS}, with no space; copies of a name are written like `10x H`");
+                self.error(first, "could be a playing card, or a count and a name", help)
+            }
+            (None, Some(only)) if lines == 1 && self.inner_number => {
+                self.error(only, "could be one name or several cards", ONE_OR_SEVERAL)
+            }
+            _ => return Ok(()),
+        })
+    }
+
+    fn error(&self, line: &str, fault: &str, help: impl Into<String>) -> Error {
+        self.input.error(line, format!("`{}` {fault}", short(line)), help.into())
+    }
+}
+
+/// Such a name is a row of playing cards that has strayed among names. Its first words are enough to tell.
+fn has_several_cards(name: &str) -> bool {
+    items(name).nth(1).is_some() && items(name).take(1000).filter_map(card).nth(1).is_some()
+}
+
+fn is_count(word: &str) -> bool {
+    is_digits(word) || marked_count(word).is_some()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::load::tests::assert_cured;
+
+    #[test]
+    fn a_line_that_reads_two_ways_is_refused() {
+        assert_cured(&[
+            ("Opt\n«Jace, Adept»", "double quotes", "Opt\n\"Jace, Adept\"", "1 Opt|1 Jace, Adept"),
+            ("«Mage, Rogue»", "own line", "Mage\nRogue", "1 Mage|1 Rogue"),
+            ("«\"Mage\",\"Rogue\"»", "own line", "\"Mage\"\n\"Rogue\"", "1 Mage|1 Rogue"),
+            ("«Mage;4»\nRogue;2", "`name,count`", "name,count\nMage;4\nRogue;2", "4 Mage|2 Rogue"),
+            ("«4\tMage\tXLN»", "header", "count\tname\tset\n4\tMage\tXLN", "4 Mage"),
+            ("«4 Mage, 2 Rogue»\n1 Opt", "own line", "4 Mage\n2 Rogue\n1 Opt", "4 Mage|2 Rogue|1 Opt"),
+            ("«4 Mage 2 Rogue»", "double quotes", "4 \"Mage 2 Rogue\"", "4 Mage 2 Rogue"),
+            ("«AS KH and so on»", "double quotes", "\"AS KH and so on\"", "1 AS KH and so on"),
+            ("«1. Mage»\n2. Rogue", "remove the numbers", "Mage\nRogue", "1 Mage|1 Rogue"),
+            ("«4 X Marks the Spot»", "`4x Mage`", "4x X Marks the Spot", "4 X Marks the Spot"),
+            ("«4 Mage x2»", "double quotes", "1x \"4 Mage x2\"", "1 4 Mage x2"),
+            ("«+2 Mace»", "`1x`", "1x \"+2 Mace\"", "1 +2 Mace"),
+            ("Mage\nRogue\n«7»", "`1x 7`", "1x Mage\n1x Rogue\n1x 7", "1 Mage|1 Rogue|1 7"),
+            ("2 Opt\n«4 [XLN]»", "add the name", "2 Opt\n4 [XLN] Mage", "2 Opt|4 Mage"),
+            ("«60 cards»\n60 Opt", "`# `", "# 60 cards\n60 Opt", "60 Opt"),
+        ]);
+    }
+
+    #[test]
+    fn a_list_that_reads_two_ways_is_refused() {
+        assert_cured(&[
+            ("4 Mage\n«Rogue»", "`1x`", "4 Mage\n1x Rogue", "4 Mage|1 Rogue"),
+            ("«Burn»\n\n4 Mage", "`# `", "# Burn\n\n4 Mage", "4 Mage"),
+            ("«Mage 4»\nRogue (2)", "`Mage x4`", "Mage x4\nRogue x2", "4 Mage|2 Rogue"),
+            ("«Area 51»", "`1x`", "1x Area 51", "1 Area 51"),
+            ("«1 AS»\n2 KH", "`1x`", "1x AS\n2 KH", "cards AS KH KH"),
+            ("«1 a»\n2 b\n3 e\n4 f\n5 g", "remove them", "a\nb\ne\nf\ng", "1 a|1 b|1 e|1 f|1 g"),
+            ("«10 H»\n2 ♠", "no space", "10H\n2♠", "cards 10H 2S"),
+            ("«10 H»", "`10x H`", "10x H", "10 H"),
+            ("«6 Lands»\n4 Island\n2 Swamp", "`Lands (24)`", "Lands (6)\n4 Island\n2 Swamp", "4 Island|2 Swamp"),
+            ("«4 Lands»\n4 Mage\n\n1 Opt", "`24x Lands`", "4x Lands\n4 Mage\n\n1 Opt", "4 Lands|4 Mage|1 Opt"),
+            ("2x AS\n«2x 1H»", "`10H`", "2x AS\n2x AH", "cards AS AS AH AH"),
+        ]);
+    }
+}

@@ -1,0 +1,202 @@
+//! One line of a deck list, taken apart: `SB: 4x Opt (XLN) 65 *F* [Draw]`.
+
+use super::input::{is_digits, is_space, split_remark, trim, trim_cells, unquoted};
+use super::number::is_number;
+use super::sections::{Aside, Heading, heading, tagged};
+
+const TIMES: [char; 3] = ['x', 'X', '×'];
+
+/// Each search for a tag may cross the whole line, so their number must be bounded.
+const MOST_TAGS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Count {
+    Absent,
+    /// As in `4 Mage`, where the number might be something else.
+    Plain(usize),
+    /// As in `4x Mage` or `Mage x4`, which can only be a count.
+    Marked(usize),
+    /// As in `1. Mage`, `2.5 Mage` or `4 Mage x2`.
+    Unclear,
+}
+
+pub struct DeckLine<'a> {
+    pub count: Count,
+    pub name: &'a str,
+    /// The section that the line itself claims, by a prefix or a tag.
+    pub aside: Option<Aside>,
+    /// Whether quotes vouch that the name is one name.
+    pub quoted: bool,
+    /// A dropped `(xln)` that nothing else shows to be a set code rather than a word.
+    pub doubtful_code: Option<&'a str>,
+}
+
+impl<'a> DeckLine<'a> {
+    pub fn parse(line: &'a str) -> DeckLine<'a> {
+        // A spreadsheet quotes a whole line that holds a comma.
+        let cell = unquoted(line);
+        let name = cell.unwrap_or(line);
+        let mut entry =
+            DeckLine { count: Count::Absent, name, aside: None, quoted: cell.is_some(), doubtful_code: None };
+        if let Some((prefix, rest)) = name.split_once(':')
+            && let Some(Heading::Aside(aside)) = heading(prefix)
+        {
+            entry.aside = Some(aside);
+            entry.name = trim(rest);
+        }
+        (entry.count, entry.name) = leading_count(entry.name);
+        if unquoted(entry.name).is_none() {
+            entry.drop_tags();
+        }
+        if let Some(name) = unquoted(entry.name) {
+            entry.name = name;
+            entry.quoted = true;
+        }
+        entry
+    }
+
+    fn drop_tags(&mut self) {
+        let (name, remark) = split_remark(self.name);
+        self.name = name;
+        if remark.contains('!') {
+            self.aside = self.aside.or(tagged(remark));
+        }
+        // Deckstats puts the set first, as in `[XLN#65] Opt`.
+        if let Some((_, name)) = name.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            self.name = trim(name);
+        }
+        for _ in 0..MOST_TAGS {
+            let Some(rest) = self.without_count().or_else(|| self.without_tag()).or_else(|| self.without_set()) else {
+                break;
+            };
+            self.name = trim(rest);
+        }
+    }
+
+    fn without_count(&mut self) -> Option<&'a str> {
+        let (rest, last) = self.name.rsplit_once(is_space)?;
+        let spaced = || trim(rest).rsplit_once(is_space).filter(|(_, mark)| matches!(*mark, "x" | "×"));
+        let (rest, copies) = match marked_count(last.trim_matches(['(', ')', '[', ']'])) {
+            Some(copies) => (rest, copies),
+            None => (spaced()?.0, whole_count(last)?),
+        };
+        self.count = if self.count == Count::Absent { Count::Marked(copies) } else { Count::Unclear };
+        Some(trim_cells(rest))
+    }
+
+    fn without_tag(&mut self) -> Option<&'a str> {
+        let pairs = [('[', ']'), ('*', '*'), ('^', '^'), ('<', '>')];
+        let split = |(open, close): (char, char)| self.name.strip_suffix(close)?.rsplit_once(open);
+        let (rest, tag) = pairs.into_iter().find_map(split).filter(|(rest, _)| rest.ends_with(is_space))?;
+        self.aside = self.aside.or(tagged(tag));
+        Some(rest)
+    }
+
+    /// Drops `(XLN)` or `(XLN) 65`, but not the `(Red)` or `(4)` that may tell one card from another.
+    fn without_set(&mut self) -> Option<&'a str> {
+        let (before, last) = self.name.rsplit_once(is_space)?;
+        let numbered = !last.ends_with(')') && last.contains(|sign: char| sign.is_ascii_digit());
+        let (rest, word) = if numbered { trim(before).rsplit_once(is_space)? } else { (before, last) };
+        let code = word.strip_prefix(['(', '['])?.strip_suffix([')', ']'])?;
+        let has_upper = code.contains(|sign: char| sign.is_ascii_uppercase());
+        let has_lower = code.contains(|sign: char| sign.is_ascii_lowercase());
+        let fits =
+            (2..=6).contains(&code.len()) && code.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '_');
+        // `(F)` marks a foil.
+        if !(code == "F" || (fits && (has_upper != has_lower || numbered))) {
+            return None;
+        }
+        if has_lower && !numbered {
+            self.doubtful_code = Some(word);
+        }
+        Some(rest)
+    }
+}
+
+fn leading_count(line: &str) -> (Count, &str) {
+    let digits = line.len() - line.trim_start_matches(|sign: char| sign.is_ascii_digit()).len();
+    if let Some(copies) = whole_count(&line[..digits])
+        && let Some(name) = line[digits..].strip_prefix(['x', '×']).filter(|name| name.starts_with(char::is_uppercase))
+    {
+        return (Count::Marked(copies), name);
+    }
+    let Some((first, rest)) = line.split_once(is_space) else { return (Count::Absent, line) };
+    let rest = trim(rest);
+    if let Some(copies) = marked_count(first) {
+        return (Count::Marked(copies), rest);
+    }
+    let is_numeral = digits > 0 && first.chars().all(|sign| sign.is_ascii_digit() || ".):".contains(sign));
+    let is_grouped = first.contains(',') && first.split(',').all(is_digits);
+    match (whole_count(first), rest.split_once(is_space)) {
+        (Some(copies), Some(("x" | "×", name))) => (Count::Marked(copies), trim(name)),
+        // `2 of Cups` is one name.
+        (Some(_), Some(("of", _))) => (Count::Absent, line),
+        // `X Marks the Spot` is a real card, so a capital may be either.
+        (Some(_), Some(("X" | "-" | "–" | "*", _))) => (Count::Unclear, rest),
+        (Some(copies), _) => (Count::Plain(copies), rest),
+        (None, _) if is_numeral || is_grouped || is_number(first) => (Count::Unclear, rest),
+        (None, _) => (Count::Absent, line),
+    }
+}
+
+/// A count too large to hold becomes the largest, which the memory limit then refuses.
+pub fn whole_count(word: &str) -> Option<usize> {
+    is_digits(word).then(|| word.parse().unwrap_or(usize::MAX))
+}
+
+/// Reads `4x` or `x4`.
+pub fn marked_count(word: &str) -> Option<usize> {
+    whole_count(word.strip_suffix(TIMES).or_else(|| word.strip_prefix(TIMES))?)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Count::{Absent, Marked, Plain, Unclear};
+    use super::*;
+
+    #[test]
+    fn counts_come_before_or_after() {
+        let marked = "4x Mage|4X Mage|4 x Mage|4×Mage|4xMage|x4 Mage|Mage x4|Mage × 4|Mage 4x|Mage (x4)|Mage, x4";
+        let cases = [
+            (marked, Marked(4)),
+            ("Mage x4 (XLN) 1|Mage (XLN) 1 x4|\"Mage\" x4", Marked(4)),
+            ("4 Mage|04\tMage|4\u{A0}Mage|\"4 Mage\"|4 \"Mage\"", Plain(4)),
+            ("1. Mage|1) Mage|2.5 Mage|-1 Mage|1,000 Mage|4 Mage x2", Unclear),
+            ("Mage|\"Mage\"", Absent),
+        ];
+        for (lines, count) in cases {
+            for line in lines.split('|') {
+                let entry = DeckLine::parse(line);
+                assert_eq!((entry.count, entry.name), (count, "Mage"), "{line}");
+            }
+        }
+    }
+
+    #[test]
+    fn tags_are_dropped_but_may_name_a_section() {
+        let cases = [
+            ("1 Opt (XLN) 65|1 Opt (PLST) XLN-65 *F*|1 Opt (pxln) 65★ [Card Draw] ^Have,#37d67a^", None),
+            ("1 [XLN#65] Opt|1 Opt <showcase> [XLN] (F)|1 Opt [XLN] 65|1 Opt #draw|1 Opt # sideboard", None),
+            ("SB: 1 Opt|sb:1 Opt|Sideboard: 1 Opt|1x Opt (xln) 65 [Sideboard{noDeck},Draw]", Some(Aside::Sideboard)),
+            ("1 Opt *CMDR*|1 Opt # !Commander|1x Opt [Commander{top}]", Some(Aside::Commander)),
+            ("1x Opt [Maybeboard{noDeck}{noPrice}]|1x Opt [Cuts{noDeck}]", Some(Aside::Maybeboard)),
+        ];
+        for (lines, aside) in cases {
+            for line in lines.split('|') {
+                let entry = DeckLine::parse(line);
+                assert_eq!((entry.name, entry.aside), ("Opt", aside), "{line}");
+            }
+        }
+    }
+
+    #[test]
+    fn names_keep_what_belongs_to_them() {
+        let names = "Fire // Ice|Urza's Saga|Mage (Red)|Mage (4)|B.F.M. (Big Furry Monster)|Agent #7|+2 Mace|X|\
+                     1996 World Champion|Circle of Protection: Red|Kongming, \"Sleeping Dragon\"|Q*bert*";
+        for name in names.split('|') {
+            assert_eq!(DeckLine::parse(&format!("4 {name}")).name, name);
+            assert_eq!(DeckLine::parse(&format!("4 {name} (XLN) 65")).name, name);
+        }
+        assert_eq!(DeckLine::parse("4 \"Mage (RED) x2\"").name, "Mage (RED) x2");
+    }
+}

@@ -1,0 +1,115 @@
+//! A map of weights as the bars of a chart.
+
+use dashu_ratio::RBig;
+
+use crate::error::Result;
+use crate::frontend::Origin;
+use crate::limits::Budget;
+use crate::value::number::percent;
+use crate::value::{Map, Weights};
+use crate::wording::{counted, grouped};
+
+/// Enough for a whole pack as one outcome.
+const LONGEST_OUTCOME: usize = 300;
+/// Enough for one row for each card of a pack.
+const LONGEST_CHART: usize = 60;
+const ROWS_OF_A_LONG_CHART: usize = 20;
+
+/// Outcomes and how likely they are.
+#[derive(Clone, Debug)]
+pub struct Chart {
+    /// One for each outcome.
+    pub bars: Vec<Bar>,
+    /// The last row, which is drawn with no bar.
+    pub total: Bar,
+    /// Sentences to go under the chart, such as the margin of an estimate.
+    pub remarks: Vec<String>,
+}
+
+/// One row of a chart.
+#[derive(Clone, Debug)]
+pub struct Bar {
+    /// The outcome, as it prints.
+    pub label: String,
+    /// The exact weight.
+    pub weight: String,
+    /// Its chance, as a percentage.
+    pub percent: String,
+    pub(super) share: RBig,
+}
+
+impl Bar {
+    /// How long it is, where the longest bar is 1.
+    pub fn length(&self) -> f64 {
+        self.share.to_f64().value()
+    }
+}
+
+impl Chart {
+    /// The whole chart, as `chart` shows it.
+    pub(crate) fn whole(weights: &Weights, budget: &Budget) -> Result<Chart> {
+        let heaviest = weights.rows.iter().map(|(_, weight)| weight).max().unwrap_or(&weights.total);
+        let bar = |label: String, weight: &RBig| {
+            let percent = percent(&weights.chance(weight));
+            Bar { label, weight: weight.to_string(), percent, share: weight / heaviest }
+        };
+        let bars = weights.rows.iter().map(|(outcome, weight)| Ok(bar(outcome.printed(budget)?, weight)));
+        let total = Bar { share: RBig::ZERO, ..bar("total".to_owned(), &weights.total) };
+        Ok(Chart { bars: bars.collect::<Result<_>>()?, total, remarks: Vec::new() })
+    }
+
+    /// The result of a form, shortened if it is long.
+    pub(crate) fn of_form(map: &Map, origin: Origin, budget: &Budget) -> Result<Chart> {
+        let mut weights = Weights::of(map, budget)?;
+        let estimate = (origin == Origin::Simulate).then(|| estimate(&weights));
+        let omission = (weights.rows.len() > LONGEST_CHART).then(|| keep_likeliest(&mut weights));
+        for (outcome, _) in &mut weights.rows {
+            let label = outcome.shortened(LONGEST_OUTCOME);
+            if super::summary::is_shortened(&label) {
+                *outcome = label.into();
+            }
+        }
+        Ok(Chart { remarks: omission.into_iter().chain(estimate).collect(), ..Chart::whole(&weights, budget)? })
+    }
+}
+
+/// Drops all but the likeliest rows, which keep their order and their shares, and says what was dropped.
+fn keep_likeliest(weights: &mut Weights) -> String {
+    let rows = &weights.rows;
+    let mut kept: Vec<_> = (0..rows.len()).collect();
+    kept.select_nth_unstable_by(ROWS_OF_A_LONG_CHART, |&a, &b| rows[b].1.cmp(&rows[a].1).then(a.cmp(&b)));
+    kept.truncate(ROWS_OF_A_LONG_CHART);
+    kept.sort_unstable();
+    let dropped = rows.len() - kept.len();
+    weights.rows = kept.into_iter().map(|index| rows[index].clone()).collect();
+    let rest = weights.rows.iter().fold(weights.total.clone(), |rest, (_, weight)| rest - weight);
+    format!(
+        "Not shown: {} more outcomes, none likelier than these, with {} between them. `| chart` shows them all.",
+        grouped(dropped),
+        percent(&weights.chance(&rest))
+    )
+}
+
+fn estimate(counts: &Weights) -> String {
+    let trials = counts.total.to_f64().value();
+    let margins = counts.rows.iter().map(|(_, count)| margin(count.to_f64().value() / trials, trials));
+    let points = 100.0 * margins.fold(0.0, f64::max);
+    // Two significant digits, rounded up, so that the margin is never made to look smaller than it is.
+    let places = (1.0 - points.log10().floor()).max(0.0) as usize;
+    let scale = 10f64.powi(places as i32);
+    format!(
+        "An estimate from {}: each percentage is within ±{:.places$} points, at 95% confidence.",
+        counted(&counts.total, "trial"),
+        (points * scale).ceil() / scale
+    )
+}
+
+/// The distance from a share to the far end of its 95% Wilson interval. The usual formula would claim a margin of
+/// zero for an outcome that came up every time.
+fn margin(share: f64, trials: f64) -> f64 {
+    const DEVIATIONS: f64 = 1.96;
+    let pull = DEVIATIONS * DEVIATIONS / trials;
+    let centre = (share + pull / 2.0) / (1.0 + pull);
+    let reach = DEVIATIONS * ((share * (1.0 - share) + pull / 4.0) / trials).sqrt() / (1.0 + pull);
+    (centre - share).abs() + reach
+}

@@ -1,0 +1,93 @@
+//! What the help says of the words that belong to the language itself.
+
+pub struct Keyword {
+    pub names: &'static [&'static str],
+    pub usages: &'static [&'static str],
+    pub summary: &'static str,
+    /// Programs, each with what it prints.
+    pub examples: &'static [(&'static str, &'static str)],
+}
+
+pub static KEYWORDS: [Keyword; 10] = [
+    Keyword {
+        names: &["let"],
+        usages: &["let name = value", "let [first, ..rest] = list", "let name a b = value"],
+        summary: "Names a value, takes a list apart, or defines a function. A pipeline with no deck at its start is a \
+                  step, which can be named too. A later `let` may reuse any name.",
+        examples: &[
+            ("let hand = [AS KH 2D]; hand | reverse", "[2D, KH, AS]"),
+            ("let [card, ..rest] = 1..4; rest", "[2, 3, 4]"),
+            ("let add a b = a + b; add 2 3", "5"),
+            ("let mix = cut 2 | reverse; 1..5 | mix", "[2, 1, 5, 4, 3]"),
+        ],
+    },
+    Keyword {
+        names: &["if", "then", "else"],
+        usages: &["if condition then value else value"],
+        summary: "One value or the other. The condition must be `true` or `false`, and `else` is always needed.",
+        examples: &[
+            ("if rank AS == 1 then \"ace\" else \"other\"", "ace"),
+            ("1..4 | map { if it % 2 == 0 then it else 0 }", "[0, 2, 0, 4]"),
+        ],
+    },
+    Keyword {
+        names: &["prove"],
+        usages: &["prove { … }"],
+        summary: "Follows every way that the choices in the braces can go, and checks that each ends in `true`. If \
+                  one does not, the error shows its choices. A proof never samples.",
+        examples: &[("prove { let n = choose 1..6; n + (7 - n) == 7 }", "proved for all 6 cases")],
+    },
+    Keyword {
+        names: &["odds"],
+        usages: &["odds { … }"],
+        summary: "The exact probability of each value that the braces can give, as a map from outcome to fraction. \
+                  `chance`, `mean` and `chart` read such a map.",
+        examples: &[
+            ("odds { choose pack | color }", "[\"black\": 1/2, \"red\": 1/2]"),
+            ("odds { choose 1..6 + choose 1..6 } | chance 7", "1/6"),
+        ],
+    },
+    Keyword {
+        names: &["simulate"],
+        usages: &["simulate trials { … }"],
+        summary: "Runs the braces many times at random, and gives a map from outcome to count. It is an estimate, \
+                  for questions with too many cases for `odds`.",
+        examples: &[
+            ("simulate 1000 { pack | shuffle | top | color } | keys", "[\"black\", \"red\"]"),
+            ("simulate 100 { pack | riffle | len }", "[52: 100]"),
+        ],
+    },
+    Keyword {
+        names: &["given"],
+        usages: &["given condition"],
+        summary: "Inside `prove`, `odds` or `simulate`, drops the cases in which the condition is false. The odds are \
+                  then shared among the cases that are left.",
+        examples: &[("odds { let n = choose 1..4; given n > 1; n % 2 }", "[0: 2/3, 1: 1/3]")],
+    },
+    Keyword {
+        names: &["expect"],
+        usages: &["expect condition"],
+        summary: "Checks a fact, and stops with an error unless it is true. For a comparison, the error shows both \
+                  sides.",
+        examples: &[("let hand = pack | take 5; expect len hand == 5; \"all is well\"", "all is well")],
+    },
+    Keyword {
+        names: &["use"],
+        usages: &["use \"file.trick\""],
+        summary: "Runs another script once, without printing its values, and brings in its names. The path starts \
+                  from the folder of the file that says it, or in the REPL, from the working directory.",
+        examples: &[("use \"scripts/bomb.trick\"; flipper [1, 2, 3]", "[2, 1, 3]")],
+    },
+    Keyword {
+        names: &["and", "or", "not"],
+        usages: &["condition and condition", "condition or condition", "not condition"],
+        summary: "Both, either, and the opposite. The right side runs only if the left does not settle the answer.",
+        examples: &[("1..9 | keep { it > 6 or it < 3 and not it == 1 }", "[2, 7, 8, 9]")],
+    },
+    Keyword {
+        names: &["true", "false", "none"],
+        usages: &["true", "false", "none"],
+        summary: "The two truths, which are all that a condition takes, and the value that means \"not found\".",
+        examples: &[("1 < 2", "true"), ("1..3 | position 9", "none")],
+    },
+];

@@ -1,0 +1,148 @@
+//! The pages of help, made from the table of operations.
+
+mod keywords;
+#[cfg(test)]
+mod reference;
+
+use self::keywords::{KEYWORDS, Keyword};
+use crate::error::{Code, Result};
+use crate::ops::{self, GROUPS, Group, Operation};
+use crate::wording::{clipped, nearest};
+
+/// A part of a page.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Block {
+    /// A title, or how something is written.
+    Heading(String),
+    /// What is said of the headings above it.
+    Description(String),
+    /// Text that stands on its own.
+    Paragraph(String),
+    /// Terms, each with its meaning.
+    Table(Vec<(String, String)>),
+    /// Programs, each with what it prints.
+    Examples(&'static [(&'static str, &'static str)]),
+    /// A break between two parts of the page.
+    Gap,
+}
+
+/// Every operation and keyword, under each of its names.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    ops::all().flat_map(Operation::names).chain(keyword_names())
+}
+
+fn keyword_names() -> impl Iterator<Item = &'static str> {
+    KEYWORDS.iter().flat_map(|keyword| keyword.names).copied()
+}
+
+/// The page for a name or a group, the results of a search for any other words, or with no words, the contents.
+/// `command` is what the reader types to get another page.
+pub fn page(topic: &str, command: &str) -> Result<Vec<Block>> {
+    let topic = topic.trim();
+    let name = topic.to_lowercase();
+    let is_titled = |group: &Group| group.title.to_lowercase() == name;
+    // `Text` is a group and `text` is an operation, but otherwise letter case does not matter.
+    if topic.is_empty() {
+        Ok(contents(command))
+    } else if let Some(group) = GROUPS.into_iter().find(|group| group.title == topic) {
+        Ok(group_page(group))
+    } else if let Some(id) = names().find(|known| known.eq_ignore_ascii_case(topic)).and_then(ops::named) {
+        Ok(operation_page(id.operation(), GROUPS[usize::from(id.group)]))
+    } else if let Some(keyword) = KEYWORDS.iter().find(|keyword| keyword.names.contains(&name.as_str())) {
+        Ok(keyword_page(keyword))
+    } else if let Some(group) = GROUPS.into_iter().find(|group| is_titled(group)) {
+        Ok(group_page(group))
+    } else {
+        search(&name, command)
+    }
+}
+
+fn contents(command: &str) -> Vec<Block> {
+    let groups =
+        GROUPS.iter().map(|group| (group.title, group.operations.iter().map(|operation| operation.name).collect()));
+    let keywords = ("Keywords", keyword_names().collect::<Vec<_>>());
+    let rows = groups.chain([keywords]).map(|(title, names)| (title.to_owned(), names.join(" ")));
+    let advice = format!(
+        "`{command} take` explains one name, with examples; `{command} moves` explains a group. Any other word is \
+         searched for, as in `{command} deal`."
+    );
+    vec![Block::Table(rows.collect()), Block::Gap, Block::Paragraph(advice)]
+}
+
+fn group_page(group: &Group) -> Vec<Block> {
+    let rows = group.operations.iter().map(|operation| (operation.usage(), operation.summary.to_owned()));
+    vec![
+        Block::Heading(group.title.into()),
+        Block::Paragraph(group.about.into()),
+        Block::Gap,
+        Block::Table(rows.collect()),
+    ]
+}
+
+fn operation_page(operation: &Operation, group: &Group) -> Vec<Block> {
+    let mut page = vec![Block::Heading(operation.usage())];
+    page.extend((!operation.parameters.is_empty()).then(|| Block::Heading(operation.piped_usage())));
+    page.push(Block::Description(operation.summary.into()));
+    if !operation.other_names.is_empty() {
+        page.push(Block::Description(format!("Other names: {}", operation.other_names.join(", "))));
+    }
+    page.extend([Block::Examples(operation.examples), Block::Gap]);
+    page.extend([Block::Heading(group.title.into()), Block::Description(group.about.into())]);
+    page
+}
+
+fn keyword_page(keyword: &Keyword) -> Vec<Block> {
+    let usages = keyword.usages.iter().map(|&usage| Block::Heading(usage.into()));
+    usages.chain([Block::Description(keyword.summary.into()), Block::Examples(keyword.examples)]).collect()
+}
+
+fn search(words: &str, command: &str) -> Result<Vec<Block>> {
+    let operations = ops::all()
+        .filter(|operation| mentions(words, &operation.names().collect::<Vec<_>>(), operation.summary))
+        .map(|operation| (operation.usage(), operation.summary.to_owned()));
+    let keywords = KEYWORDS
+        .iter()
+        .filter(|keyword| mentions(words, keyword.names, keyword.summary))
+        .map(|keyword| (keyword.names.join(" "), keyword.summary.to_owned()));
+    let groups = GROUPS
+        .iter()
+        .filter(|group| mentions(words, &[], group.title))
+        .map(|group| (group.title.to_owned(), format!("A group: see `{command} {}`.", group.title)));
+    let found: Vec<_> = groups.chain(operations).chain(keywords).collect();
+    if found.is_empty() {
+        let error = Code::UnknownName.error(format!("nothing in the help mentions `{}`", clipped(words, 40)));
+        return Err(error.help(format!("`{command}` lists every name")).suggest(words, names()));
+    }
+    let near = nearest(words, names()).map(|name| [Block::Gap, Block::Paragraph(format!("Did you mean `{name}`?"))]);
+    Ok([Block::Table(found)].into_iter().chain(near.into_iter().flatten()).collect())
+}
+
+/// Whether each word starts one in the names or the summary. Looking inside words would find "ace" in "place".
+fn mentions(words: &str, names: &[&str], summary: &str) -> bool {
+    let is_gap = |character: char| !character.is_alphanumeric();
+    let text = format!("{} {summary}", names.join(" ")).to_lowercase();
+    let is_there = |word: &str| {
+        let singular = word.strip_suffix('s').filter(|singular| singular.len() > 2).unwrap_or(word);
+        text.split(is_gap).any(|known| known.starts_with(word) || known == singular)
+    };
+    let mut words = words.split(is_gap).filter(|word| !word.is_empty()).peekable();
+    words.peek().is_some() && words.all(is_there)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_keyword_has_a_page() {
+        assert!(crate::syntax::token::KEYWORDS.iter().all(|(name, _)| keyword_names().any(|known| known == *name)));
+    }
+
+    #[test]
+    fn a_search_needs_every_word_and_matches_only_their_starts() {
+        assert!(mentions("cuts pack", &["cut"], "Moves a packet."));
+        assert!(!mentions("cut deal", &["cut"], "Moves a packet."));
+        assert!(!mentions("ace", &["insert"], "Puts a card in its place."));
+        assert!(!mentions("?", &["empty?"], ""));
+    }
+}

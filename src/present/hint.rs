@@ -1,0 +1,67 @@
+//! How the operation that is being typed is called.
+
+use crate::ops;
+use crate::syntax::token::{Kind, Token};
+use crate::syntax::tokenize;
+
+/// The usage and the summary of the operation whose call `typed` ends in. `names` are the user's own.
+pub fn hint(typed: &str, names: &[String]) -> Option<(String, &'static str)> {
+    let (name, is_piped) = current_call(typed)?;
+    let operation = ops::named(name).filter(|_| !names.iter().any(|own| own == name))?.operation();
+    Some((if is_piped { operation.piped_usage() } else { operation.usage() }, operation.summary))
+}
+
+/// The name at the head of the call that the entry ends in, and whether a pipe leads into it.
+fn current_call(entry: &str) -> Option<(&str, bool)> {
+    // For the entry and each bracket that is open, the first token of its latest operand, and the token before that.
+    let mut heads: Vec<(Option<Token>, Kind)> = vec![(None, Kind::Newline)];
+    let tokens = tokenize(entry, 0);
+    for (&token, next) in tokens.iter().zip(&tokens[1..]) {
+        let (head, before) = heads.last_mut()?;
+        let is_sign = token.kind == Kind::Minus && token.spaced && !next.spaced && head.is_some();
+        match token.kind {
+            Kind::Comment if next.kind == Kind::End => return None,
+            kind if kind.is_closer() => drop(heads.pop()),
+            kind if ends_a_call(kind) && !is_sign => (*head, *before) = (None, kind),
+            kind => {
+                head.get_or_insert(token);
+                heads.extend(kind.closer().map(|_| (None, kind)));
+            }
+        }
+    }
+    // Inside an argument that calls nothing of its own, the call around it is still the one being written.
+    heads.into_iter().rev().find_map(|(head, before)| {
+        let name = &entry[head.filter(|head| head.kind == Kind::Name && before != Kind::Let)?.span.range()];
+        ops::named(name).map(|_| (name, before == Kind::Pipe))
+    })
+}
+
+fn ends_a_call(kind: Kind) -> bool {
+    use Kind::*;
+    let is_operator = matches!(kind, Plus | Minus | Star | Slash | DoubleSlash | Percent | DoubleStar | DoublePlus);
+    let is_separator = matches!(kind, Pipe | Compare(_) | Comma | Colon | Semicolon | Newline | Arrow | Equals);
+    is_operator || is_separator || (kind.is_keyword() && !matches!(kind, True | False | None | Odds | Simulate))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hint_is_for_the_innermost_call_that_is_still_open() {
+        let cases = [
+            ("take", Some(("take", false))),
+            ("pack | cut -1", Some(("cut", true))),
+            ("pack | take (len ", Some(("len", false))),
+            ("pack | take (len d) ", Some(("take", true))),
+            ("pack | keep { it > ", Some(("keep", true))),
+            ("pack | take 2 | ", None),
+            ("let top", None),
+            ("take # sort", None),
+            ("take )", None),
+        ];
+        for (entry, expected) in cases {
+            assert_eq!(current_call(entry), expected, "{entry}");
+        }
+    }
+}

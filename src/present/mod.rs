@@ -1,0 +1,14 @@
+//! All that a front end shows, as data. Nothing here writes anywhere or picks a colour: the terminal draws this data in
+//! its way, and a web page can in another.
+
+pub mod chart;
+pub mod completion;
+pub mod help;
+pub mod highlight;
+pub mod hint;
+pub mod json;
+pub mod output;
+pub mod report;
+pub mod summary;
+pub mod text;
+pub mod view;

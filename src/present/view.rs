@@ -1,0 +1,56 @@
+//! A value as things on a table: cards, decks and piles.
+
+use crate::core::cards::Card;
+use crate::value::{Kind, List, Value};
+
+const MOST_CARDS: usize = 208;
+const MOST_PILES: usize = 26;
+/// About four lines.
+const LONGEST_TEXT: usize = 240;
+
+/// A value to draw. Of a long list it has only the start.
+#[derive(Clone, Debug, PartialEq)]
+pub enum View {
+    /// A playing card.
+    Card(Card),
+    /// The first items of a list, each a card or other, and how many the list has.
+    Deck(Vec<View>, usize),
+    /// The first decks of a list of lists, and how many the list has.
+    Piles(Vec<View>, usize),
+    /// Anything else, as source.
+    Other(String),
+}
+
+impl View {
+    pub(crate) fn of(value: &Value) -> View {
+        let is_pile = |pile: Value| pile.kind() == Kind::List;
+        match value {
+            Value::List(piles) if !piles.is_empty() && piles.iter().take(MOST_PILES).all(is_pile) => {
+                let deck =
+                    |pile: Value| if let Value::List(cards) = &pile { View::deck(cards) } else { View::item(pile) };
+                View::Piles(piles.iter().take(MOST_PILES).map(deck).collect(), piles.len())
+            }
+            Value::List(cards) => View::deck(cards),
+            other => View::item(other.clone()),
+        }
+    }
+
+    fn deck(cards: &List) -> View {
+        View::Deck(cards.iter().take(MOST_CARDS).map(View::item).collect(), cards.len())
+    }
+
+    fn item(item: Value) -> View {
+        if let Value::Card(word) = item { View::Card(word.card()) } else { View::Other(item.shortened(LONGEST_TEXT)) }
+    }
+}
+
+/// For each card that a view of the deck has, whether another lay there before. After a stage that changed the size
+/// nearly all would be marked, and the marks would say nothing, so then there are none.
+pub(super) fn moved(before: &Value, after: &Value) -> Vec<bool> {
+    match (before, after) {
+        (Value::List(before), Value::List(after)) if before.len() == after.len() => {
+            before.iter().zip(after.iter()).take(MOST_CARDS).map(|(before, after)| before != after).collect()
+        }
+        _ => Vec::new(),
+    }
+}

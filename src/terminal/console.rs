@@ -1,0 +1,176 @@
+//! The command's frontend: results to standard output, all else to standard error, and files from the disk.
+
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+
+use super::files::Disk;
+use super::flags::Flags;
+use super::style::{BOLD, colored_card, is_colored, paint};
+use super::{Status, streams, trace};
+use crate::error::{Code, Error, Result};
+use crate::frontend::{Event, Frontend, cannot_write};
+use crate::limits::Budget;
+use crate::present::output::Stage;
+use crate::present::report::Report;
+use crate::present::{json, text};
+use crate::source::Sources;
+use crate::value::Value;
+use crate::value::print::{plain_card, terminal_safe, write_bare};
+
+pub struct Console {
+    pub arguments: Vec<String>,
+    pub json: bool,
+    pub out: Stream,
+    pub errors: Stream,
+    disk: Disk,
+    /// Set once standard output has failed.
+    broken: Option<io::ErrorKind>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Stream {
+    pub is_terminal: bool,
+    pub is_colored: bool,
+}
+
+impl Console {
+    pub fn new(flags: &Flags) -> Console {
+        let out =
+            Stream { is_terminal: io::stdout().is_terminal(), is_colored: is_colored(flags.color, &io::stdout()) };
+        let errors =
+            Stream { is_terminal: io::stderr().is_terminal(), is_colored: is_colored(flags.color, &io::stderr()) };
+        let disk = Disk { folder: PathBuf::new(), is_off: flags.no_files };
+        Console { arguments: Vec::new(), json: flags.json, out, errors, disk, broken: None }
+    }
+
+    pub fn width(&self) -> usize {
+        streams::width(self.out.is_terminal.then(|| terminal_size::terminal_size_of(io::stdout())).flatten())
+    }
+
+    pub fn error_width(&self) -> usize {
+        streams::width(self.errors.is_terminal.then(|| terminal_size::terminal_size_of(io::stderr())).flatten())
+    }
+
+    /// Writes text, which must be safe for a terminal already, to standard output.
+    pub fn write(&mut self, text: &str) -> Result<()> {
+        streams::write_out(text).map_err(|cause| self.output_failed(&cause))
+    }
+
+    pub fn write_line(&mut self, text: &str) -> Result<()> {
+        self.write(text).and_then(|()| self.write("\n"))
+    }
+
+    fn output_failed(&mut self, cause: &io::Error) -> Error {
+        self.broken = Some(cause.kind());
+        cannot_write(cause)
+    }
+
+    pub fn note(&mut self, note: &str) {
+        let note = format!("note: {}", terminal_safe(note));
+        let width = if self.errors.is_terminal { self.error_width() } else { usize::MAX };
+        let lines = text::wrap(&note, width, 6).join("\n");
+        streams::write_error(&(lines.replacen("note:", &paint("note:", BOLD, self.errors.is_colored), 1) + "\n"));
+    }
+
+    /// Reports an error, and gives the status that it calls for.
+    pub fn fail(&mut self, error: &Error, sources: &Sources) -> Status {
+        // Whoever closed the pipe has read all that they wanted.
+        if self.broken == Some(io::ErrorKind::BrokenPipe) && error.code == Code::Output {
+            return Status::Success;
+        }
+        let report = Report::new(error, sources).render(self.error_width(), self.errors.is_colored);
+        streams::write_error(&report);
+        if error.code == Code::Interrupted { Status::Interrupted } else { Status::Failure }
+    }
+
+    /// Reports that the command cannot start on what it was given.
+    pub fn refuse(&mut self, error: &Error) -> Status {
+        self.fail(error, &Sources::default());
+        Status::Misuse
+    }
+
+    /// Writes what is still buffered. If that fails, so does the command.
+    pub fn finish(mut self, status: Status) -> Status {
+        match streams::flush() {
+            Err(cause) if self.broken.is_none() => {
+                let error = self.output_failed(&cause);
+                status.max(self.fail(&error, &Sources::default()))
+            }
+            _ => status,
+        }
+    }
+
+    /// Prints a whole value, piece by piece, so that a long one needs no copy as text.
+    fn print(&mut self, value: &Value, budget: &Budget) -> Result<()> {
+        value.check_printable(budget)?;
+        if self.json {
+            return self.write_line(&json::to_json(value, budget)?);
+        }
+        let value = match value {
+            Value::Text(text) if self.out.is_terminal => &Value::from(&*terminal_safe(text)),
+            other => other,
+        };
+        let style = if self.out.is_colored { colored_card } else { plain_card };
+        let mut pieces = Pieces { console: self, budget, pending: String::new(), outcome: Ok(()) };
+        let _ = write_bare(value, style, &mut pieces);
+        let Pieces { pending, outcome, .. } = pieces;
+        outcome.and_then(|()| self.write(&(pending + "\n")))
+    }
+}
+
+/// Gathers small pieces of text, and writes them out in large ones.
+struct Pieces<'a> {
+    console: &'a mut Console,
+    budget: &'a Budget,
+    pending: String,
+    outcome: Result<()>,
+}
+
+impl std::fmt::Write for Pieces<'_> {
+    fn write_str(&mut self, piece: &str) -> std::fmt::Result {
+        self.pending += piece;
+        if self.pending.len() >= 1 << 16 {
+            self.outcome = self.budget.poll().and_then(|()| self.console.write(&self.pending));
+            self.pending.clear();
+        }
+        if self.outcome.is_ok() { Ok(()) } else { Err(std::fmt::Error) }
+    }
+}
+
+impl Frontend for Console {
+    fn show(&mut self, event: Event<'_>, budget: &Budget) -> Result<()> {
+        match event {
+            Event::Result(value, _) | Event::Print(value) => self.print(value, budget)?,
+            Event::Chart(weights) if self.json => {
+                let rows =
+                    weights.rows.iter().map(|(outcome, weight)| Ok((outcome.clone(), Value::number(weight.clone())?)));
+                self.print(&rows.collect::<Result<crate::value::Map>>()?.into(), budget)?;
+            }
+            Event::Proved { covered, dropped } if self.json => {
+                self.write_line(&format!(r#"{{"proved":true,"cases":{covered},"dropped":{dropped}}}"#))?;
+            }
+            Event::Chart(_) | Event::Proved { .. } => {
+                self.write_line(&text::printed(event, self.width(), budget)?.unwrap_or_default())?;
+            }
+            Event::Note(note) => self.note(note),
+            Event::Trace(step) => {
+                streams::write_error(&trace::lines(&Stage::of(step), self.error_width(), self.errors.is_colored))
+            }
+        }
+        // A reader at the end of a pipe sees each result before the next, which may be slow, is begun.
+        let is_result = matches!(event, Event::Result(..) | Event::Proved { .. } | Event::Chart(_));
+        if is_result { streams::flush().map_err(|cause| self.output_failed(&cause)) } else { Ok(()) }
+    }
+
+    fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
+        self.disk.read(path)
+    }
+
+    fn identify(&self, path: &Path) -> PathBuf {
+        self.disk.identify(path)
+    }
+
+    fn arguments(&self) -> &[String] {
+        &self.arguments
+    }
+}

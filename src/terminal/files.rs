@@ -1,0 +1,73 @@
+//! Reading files within the size limit, and writing them whole or not at all.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crate::error::{Code, Result};
+use crate::frontend::{cannot_read, without_detours};
+use crate::limits::{MAX_FILE_BYTES, too_large_a_file};
+use crate::wording::clipped;
+
+/// The files that a script may read.
+pub struct Disk {
+    /// Where relative paths start.
+    pub folder: PathBuf,
+    pub is_off: bool,
+}
+
+impl Disk {
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>> {
+        if self.is_off {
+            return Err(Code::File.error("files are turned off").help("`--no-files` refuses `load` and `use`"));
+        }
+        read(&self.folder, path)
+    }
+
+    pub fn identify(&self, path: &Path) -> PathBuf {
+        self.folder.join(path).canonicalize().unwrap_or_else(|_| without_detours(path))
+    }
+}
+
+/// The bytes of `path`, which starts from `folder`, or of standard input for `-`.
+pub fn read(folder: &Path, path: &Path) -> Result<Vec<u8>> {
+    // One byte past the limit is enough to know, even of a file that has no end.
+    let read_all = |source: &mut dyn Read| {
+        let mut bytes = Vec::new();
+        source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
+    };
+    let bytes = if path.as_os_str() == "-" {
+        super::streams::without_progress(|| read_all(&mut io::stdin().lock()))
+    } else {
+        File::open(folder.join(path)).and_then(|mut file| read_all(&mut file))
+    };
+    match bytes {
+        Ok(bytes) if bytes.len() > MAX_FILE_BYTES => {
+            Err(too_large_a_file(&format!("`{}`", clipped(&path.to_string_lossy(), 200))))
+        }
+        bytes => bytes.map_err(|cause| cannot_read(path, &cause)),
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfPresent {
+    Replace,
+    Refuse,
+}
+
+/// Writes a file beside its place and then renames it, so that a full disk or a kill leaves no half of one.
+pub fn write_whole(path: &Path, text: &str, if_present: IfPresent) -> io::Result<()> {
+    // Writing through a link keeps it a link.
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let old = path.metadata().ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let mut file = tempfile::Builder::new().prefix(".trick-").make_in(folder, |path| File::create_new(path))?;
+    file.write_all(text.as_bytes())?;
+    old.map(|old| file.as_file().set_permissions(old.permissions())).transpose()?;
+    file.as_file().sync_all()?;
+    let kept = if if_present == IfPresent::Replace { file.persist(&path) } else { file.persist_noclobber(&path) };
+    kept.map(drop).map_err(|failure| failure.error)
+}

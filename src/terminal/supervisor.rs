@@ -1,0 +1,97 @@
+//! What watches work from outside it: Ctrl-C, the memory alarm, the last word of the timeout, and the progress bar.
+
+use std::io::IsTerminal;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, mpsc};
+use std::time::{Duration, Instant};
+
+use super::{Status, allocator, streams};
+use crate::limits::{Budget, Progress, Stop, StopFlag};
+
+/// How long a script has to reach a checkpoint and stop itself, before the process is ended for it.
+const GRACE: Duration = Duration::from_millis(600);
+
+/// One flag and one gauge serve the whole process, which runs one script at a time.
+static STOP: LazyLock<Arc<StopFlag>> = LazyLock::new(Arc::default);
+static PROGRESS: Mutex<Progress> = Mutex::new(Progress { done: 0, total: None });
+
+/// Connects a budget to the process's flag, gauge and count of memory.
+pub fn adopt(budget: &mut Budget) {
+    budget.stop = STOP.clone();
+    budget.on_progress = Arc::new(|progress| *PROGRESS.lock().unwrap_or_else(PoisonError::into_inner) = progress);
+    budget.memory_in_use = allocator::bytes_in_use;
+    allocator::set_alarm(budget.limits.max_memory, &STOP);
+    // What stopped the last script says nothing about the next, unless it was the user.
+    if STOP.reason() != Some(Stop::Interrupt) {
+        STOP.lower();
+    }
+}
+
+/// Watches a script until the result is dropped. Ctrl-C and the timeout end the process if the script is slow to stop.
+pub fn watch_script(timed: Option<&Budget>) -> Watch {
+    on_interrupt(|| {
+        std::thread::sleep(GRACE);
+        streams::abandon("interrupted", Status::Interrupted);
+    });
+    Watch::start(timed.and_then(|budget| Some((budget.limits.timeout?, budget.out_of_time().message.clone()))))
+}
+
+/// Watches one entry of the REPL until the result is dropped. Ctrl-C stops only the work, at its next checkpoint.
+pub fn watch_entry() -> Watch {
+    on_interrupt(|| {});
+    STOP.lower();
+    Watch::start(None)
+}
+
+/// Whether Ctrl-C has been pressed since this was last asked. From now on, Ctrl-C does not end the process.
+pub fn take_interrupt() -> bool {
+    on_interrupt(|| {});
+    let was_pressed = STOP.reason() == Some(Stop::Interrupt);
+    STOP.lower();
+    was_pressed
+}
+
+fn on_interrupt(then: fn()) {
+    // Only the first handler is installed. With none, Ctrl-C still ends the process, as the system's default.
+    let _ = ctrlc::set_handler(move || {
+        STOP.raise(Stop::Interrupt);
+        then();
+    });
+}
+
+/// A thread that shows progress and keeps the deadline. There is none where neither is wanted.
+pub struct Watch(Option<(mpsc::Sender<()>, std::thread::JoinHandle<()>)>);
+
+impl Watch {
+    fn start(timeout: Option<(Duration, String)>) -> Watch {
+        let shows_progress = std::io::stderr().is_terminal();
+        if !shows_progress && timeout.is_none() {
+            return Watch(None);
+        }
+        let (finish, finished) = mpsc::channel();
+        let started = Instant::now();
+        streams::restart_progress();
+        let thread = std::thread::Builder::new().spawn(move || {
+            while finished.recv_timeout(Duration::from_millis(100)) == Err(mpsc::RecvTimeoutError::Timeout) {
+                if let Some((timeout, message)) = &timeout
+                    && started.elapsed() > timeout.saturating_add(GRACE)
+                {
+                    streams::abandon(message, Status::Failure);
+                } else if shows_progress {
+                    let progress = *PROGRESS.lock().unwrap_or_else(PoisonError::into_inner);
+                    streams::show_progress(progress);
+                }
+            }
+        });
+        Watch(thread.ok().map(|thread| (finish, thread)))
+    }
+}
+
+impl Drop for Watch {
+    fn drop(&mut self) {
+        if let Some((finish, thread)) = self.0.take() {
+            drop(finish);
+            let _ = thread.join();
+            streams::restart_progress();
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! What a second front end needs: results and traces as data, checking, stopping, progress, help and completion.
+//!
+//! **This module is outside the promise that programs keep working.** Any release may change it.
+
+use std::io;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use crate::core::cards::{Card, Suit};
+use crate::embed::{Error, Session, Value, files_are_off};
+pub use crate::frontend::Step;
+use crate::frontend::{Event, Frontend, cannot_read, cannot_write};
+pub use crate::limits::Progress;
+use crate::limits::{Budget, Stop};
+pub use crate::present::chart::{Bar, Chart};
+pub use crate::present::completion::complete;
+pub use crate::present::help::Block;
+pub use crate::present::highlight::{Class, highlight};
+pub use crate::present::hint::hint;
+pub use crate::present::output::{Output, Stage};
+pub use crate::present::summary::Summary;
+pub use crate::present::view::View;
+use crate::session::Script;
+use crate::{error, present};
+
+/// As [`Host`](crate::Host), but it gets data rather than text.
+pub trait Viewer {
+    /// Takes one thing that the script shows. An error stops the script.
+    fn show(&mut self, output: Output) -> io::Result<()>;
+
+    /// Reads a file for `load` or `use`. By default every file is refused.
+    fn read_file(&mut self, _path: &Path) -> io::Result<Vec<u8>> {
+        Err(files_are_off())
+    }
+}
+
+impl Frontend for &mut dyn Viewer {
+    fn show(&mut self, event: Event<'_>, budget: &Budget) -> error::Result<()> {
+        Viewer::show(*self, Output::of(event, budget)?).map_err(|cause| cannot_write(&cause))
+    }
+
+    fn read(&mut self, path: &Path) -> error::Result<Vec<u8>> {
+        self.read_file(path).map_err(|cause| cannot_read(path, &cause))
+    }
+}
+
+/// As [`Session::run`]. If `traced`, the viewer also gets each stage and each choice.
+pub fn run(
+    session: &mut Session,
+    name: &str,
+    source: &str,
+    traced: bool,
+    mut viewer: &mut dyn Viewer,
+) -> Result<(), Error> {
+    session.inner.chance.set_traced(traced);
+    let result = session.attempt(|session| session.run(Script::in_file(name, source), &mut viewer));
+    session.inner.chance.set_traced(false);
+    result.map(drop)
+}
+
+/// Finds the mistakes that can be seen without running a script.
+pub fn check(session: &mut Session, name: &str, source: &str, mut viewer: &mut dyn Viewer) -> Result<(), Error> {
+    session.attempt(|session| session.check(Script::in_file(name, source), &mut viewer))
+}
+
+/// A function that any thread may call, to stop what the session is running.
+pub fn stopper(session: &Session) -> impl Fn() + Send + Sync + use<> {
+    let flag = session.inner.budget.stop.clone();
+    move || flag.raise(Stop::Interrupt)
+}
+
+/// Has a function called from time to time during each long search.
+pub fn on_progress(session: &mut Session, report: impl Fn(Progress) + Send + Sync + 'static) {
+    session.inner.budget.on_progress = Arc::new(report);
+}
+
+/// The names that the session's scripts have defined, for [`complete`], [`highlight`] and [`hint`].
+pub fn names(session: &Session) -> Vec<String> {
+    session.inner.names().into_iter().map(|(name, _)| name.to_owned()).collect()
+}
+
+/// The page for a name or a group, the results of a search for any other words, or with no words, the contents.
+/// `command` is what the reader types to get another page.
+pub fn help(topic: &str, command: &str) -> Result<Vec<Block>, Error> {
+    present::help::page(topic, command).map_err(|error| Error::new(&error, &Default::default()))
+}
+
+/// A value as JSON, in the form that the command prints.
+pub fn to_json(session: &mut Session, value: &Value) -> Result<String, Error> {
+    session.attempt(|session| present::json::to_json(&value.0, &session.budget))
+}

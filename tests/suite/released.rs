@@ -1,0 +1,45 @@
+//! Programs keep working: each release's scripts, in tests/released/, print what they did then.
+//!
+//! Those files never change. What may differ is the number of cases in a proof, and the lines that are listed here.
+
+use std::path::{Path, PathBuf};
+
+use crate::support::{ROOT, trick_in};
+
+/// The lines that depend on a seed's choices: the script, and how the line starts.
+const SEEDED: &[(&str, &str)] = &[
+    ("0.1/scripts/kruskal.trick", "You end on their card about 8"),
+    ("0.1/scripts/twenty_one.trick", "They thought of "),
+];
+
+/// The results that were wrong: the script, the line as it was, the line as it is, and the reason.
+const CORRECTED: &[(&str, &str, &str, &str)] = &[];
+
+fn scripts_in(folder: &Path) -> Vec<PathBuf> {
+    let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let scripts = |path: PathBuf| if path.is_dir() { scripts_in(&path) } else { vec![path] };
+    paths.flat_map(scripts).filter(|path| path.extension().is_some_and(|extension| extension == "trick")).collect()
+}
+
+/// What must stay the same in a script's output.
+fn promised<'a>(script: &Path, output: &'a str) -> Vec<&'a str> {
+    let seeded = SEEDED.iter().filter(|(name, _)| script.ends_with(name)).map(|&(_, start)| start);
+    let starts: Vec<_> = seeded.chain(["proved for "]).collect();
+    output.lines().map(|line| starts.iter().copied().find(|start| line.starts_with(start)).unwrap_or(line)).collect()
+}
+
+#[test]
+fn each_released_script_prints_what_it_did() {
+    let scripts = scripts_in(&Path::new(ROOT).join("tests/released"));
+    assert!(scripts.len() > 30, "{scripts:?}");
+    for script in scripts {
+        let mut expected = std::fs::read_to_string(script.with_extension("out")).unwrap();
+        for (_, was, is, reason) in CORRECTED.iter().filter(|(name, ..)| script.ends_with(name)) {
+            assert!(expected.contains(was), "{script:?} never printed {was}, which is corrected because {reason}");
+            expected = expected.replace(was, is);
+        }
+        let run = trick_in(script.parent().unwrap(), &["--seed", "0", script.to_str().unwrap()]);
+        run.success();
+        assert_eq!(promised(&script, &run.out), promised(&script, &expected), "{script:?}");
+    }
+}

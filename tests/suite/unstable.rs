@@ -1,0 +1,145 @@
+//! What a second front end sees.
+
+use std::sync::{Arc, Mutex};
+
+use trick::Session;
+use trick::unstable::{self, Block, Chart, Class, Output, Step, View, Viewer};
+
+struct Gathered(Vec<Output>);
+
+impl Viewer for Gathered {
+    fn show(&mut self, output: Output) -> std::io::Result<()> {
+        self.0.push(output);
+        Ok(())
+    }
+}
+
+fn shown(source: &str, traced: bool) -> Vec<Output> {
+    let mut viewer = Gathered(Vec::new());
+    unstable::run(&mut Session::new(), "page", source, traced, &mut viewer).unwrap();
+    viewer.0
+}
+
+fn chart(source: &str) -> Chart {
+    let [Output::Chart(chart)] = &shown(source, false)[..] else { panic!("{source} gave no chart") };
+    chart.clone()
+}
+
+#[test]
+fn piles_of_cards_arrive_as_cards() {
+    let [Output::Value(summary, View::Piles(piles, 2))] = &shown("[[^AS], [1]]", false)[..] else { panic!() };
+    let View::Deck(cards, 1) = &piles[0] else { panic!("{piles:?}") };
+    assert!(matches!(cards[..], [View::Card(card)] if card.rank() == Some(1) && card.is_face_up()));
+    assert_eq!((&*summary.text, &piles[1]), ("[[^AS], [1]]", &View::Deck(vec![View::Other("1".into())], 1)));
+}
+
+#[test]
+fn a_long_value_gives_its_length() {
+    let [Output::Value(list, View::Deck(start, len)), Output::Value(text, _)] =
+        &shown("1..1_000_000_000; copies 2000 \"é\" | join \"\"", false)[..]
+    else {
+        panic!()
+    };
+    assert!(
+        !list.is_whole && list.text.ends_with("(1,000,000,000 items)") && (start.len(), *len) == (208, 1_000_000_000)
+    );
+    assert!(!text.is_whole && text.text.ends_with("é… (2,000 characters)"));
+}
+
+#[test]
+fn a_decimal_says_whether_it_is_exact_and_keeps_its_significant_digits() {
+    let cases = [
+        ("1/4", "= 0.25"),
+        ("-2/3", "≈ -0.6667"),
+        ("1/221", "≈ 0.004525"),
+        ("999999/1000000", "= 0.999999"),
+        ("2999999/3000000", "≈ 0.9999996667"),
+        ("1/3000000000000000", "≈ 3.333 × 10^-16"),
+        ("-10000000000000000/3", "≈ -3.333 × 10^15"),
+    ];
+    for (fraction, expected) in cases {
+        let [Output::Value(summary, _)] = &shown(fraction, false)[..] else { panic!() };
+        assert_eq!(summary.decimal.as_deref(), Some(expected));
+    }
+}
+
+#[test]
+fn odds_arrive_as_bars_and_an_estimate_has_a_margin_that_is_never_zero() {
+    let bars = chart("odds { choose [1, 2, 2] }").bars;
+    let rows: Vec<_> = bars.iter().map(|bar| (&*bar.label, &*bar.weight, &*bar.percent, bar.length())).collect();
+    assert_eq!(rows, [("1", "1/3", "33.33%", 0.5), ("2", "2/3", "66.67%", 1.0)]);
+    assert!(
+        chart("simulate 10_000 { choose 1..2 }").remarks[0].contains("10,000 trials: each percentage is within ±0.9")
+    );
+    assert!(chart("simulate 10 { 1 }").remarks[0].contains("±28 points"));
+}
+
+#[test]
+fn a_long_chart_keeps_the_likeliest_rows_and_accounts_for_the_rest() {
+    let chart = chart("odds { choose (1..100 | map { [it, it] } | to_map) }");
+    assert_eq!((&*chart.bars[0].label, chart.bars.len(), &*chart.total.percent), ("81", 20, "100.00%"));
+    assert!(chart.remarks[0].contains("80 more outcomes, none likelier than these, with 64.16%"), "{chart:?}");
+}
+
+#[test]
+fn a_trace_says_which_cards_moved() {
+    let [Output::Stage(start), Output::Stage(flip), Output::Value(..)] = &shown("1..3 | flip", true)[..] else {
+        panic!()
+    };
+    assert_eq!((start.step, flip.step, &*flip.label), (Step::Start, Step::Stage, "flip"));
+    assert_eq!(flip.moved, [true, true, false]);
+}
+
+#[test]
+fn checking_runs_and_defines_nothing() {
+    let (mut session, mut viewer) = (Session::new(), Gathered(Vec::new()));
+    unstable::check(&mut session, "page", "let n = 1 / 0; print n", &mut viewer).unwrap();
+    assert!(viewer.0.is_empty() && unstable::names(&session).is_empty());
+    assert_eq!(unstable::check(&mut session, "page", "sortt", &mut viewer).unwrap_err().code(), "trick::unknown_name");
+}
+
+#[test]
+fn a_search_reports_progress_until_it_is_stopped() {
+    let mut session = Session::new();
+    let (stop, totals) = (unstable::stopper(&session), Arc::new(Mutex::new(Vec::new())));
+    let seen = totals.clone();
+    unstable::on_progress(&mut session, move |progress| {
+        if progress.done > 100 {
+            seen.lock().unwrap().push(progress.total);
+            stop();
+        }
+    });
+    assert_eq!(session.eval("simulate (10 ** 15) { 1 }").unwrap_err().code(), "trick::interrupted");
+    assert_eq!(totals.lock().unwrap()[0], Some(10u64.pow(15)));
+    assert_eq!(session.eval("1 + 1").unwrap().as_i64(), Some(2));
+}
+
+#[test]
+fn an_editor_gets_help_with_the_users_names_in_mind() {
+    let mut session = Session::new();
+    let value = session.eval("let reversal = [AS, 1/2]; reversal").unwrap();
+    assert_eq!(unstable::to_json(&mut session, &value).unwrap(), r#"["AS","1/2"]"#);
+    let names = unstable::names(&session);
+    assert_eq!(unstable::complete("pack | rever", &names, &[]), ("rever", vec!["reversal".into(), "reverse".into()]));
+    assert_eq!(unstable::hint("pack | take ", &names), Some(("deck | take n".into(), "The top n cards.")));
+    assert!(unstable::highlight("reversal | top", &names).contains(&("top", Class::Operation)));
+    assert_eq!(unstable::help("take", "help").unwrap()[0], Block::Heading("take n deck".into()));
+}
+
+#[test]
+fn the_librarys_errors_name_no_flag() {
+    let mut limits = trick::Limits::default();
+    (limits.max_memory, limits.max_cases) = (1 << 20, 10);
+    let programs = [
+        "copies (10 ** 9) 1",
+        "odds { choose 1..11 }",
+        "odds { choose 1..4 + choose 1..4 }",
+        "1..11 | period rotate",
+        "odds { print 1 }",
+        "choose [0] / 0",
+    ];
+    for program in programs {
+        let report = Session::with_limits(limits.clone()).eval(program).unwrap_err().report();
+        assert!(!report.contains("--"), "{report}");
+    }
+}
