@@ -64,7 +64,6 @@ impl StopFlag {
         self.0.store(0, Relaxed);
     }
 
-    #[inline]
     pub fn is_raised(&self) -> bool {
         self.0.load(Relaxed) != 0
     }
@@ -119,7 +118,6 @@ impl Budget {
         (self.on_progress)(Progress { done, total });
     }
 
-    #[inline]
     pub fn poll(&self) -> Result<()> {
         if self.stop.is_raised() { Err(self.stopped()) } else { Ok(()) }
     }
@@ -134,7 +132,6 @@ impl Budget {
     }
 
     /// Checks that there is room for `count` things of `size` bytes each, before they are allocated.
-    #[inline]
     pub fn reserve(&self, count: usize, size: usize) -> Result<()> {
         const WORTH_ASKING: u64 = 1 << 16;
         let bytes = (count as u64).saturating_mul(size as u64);
@@ -147,7 +144,6 @@ impl Budget {
     }
 
     /// Checks the depth and the unshared size of a value that has just been made.
-    #[inline]
     pub fn admit(&self, depth: usize, bytes: u64) -> Result<()> {
         if depth > MAX_NESTING || bytes > self.limits.max_memory { Err(self.not_admitted(depth)) } else { Ok(()) }
     }

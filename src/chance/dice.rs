@@ -39,7 +39,6 @@ pub fn random_seed() -> u64 {
 pub struct Random(Xoroshiro128PlusPlus);
 
 impl Random {
-    #[inline]
     pub fn new(seed: u64) -> Random {
         Random(Xoroshiro128PlusPlus::seed_from_u64(seed))
     }
@@ -51,7 +50,6 @@ impl Random {
 
 impl Dice for Random {
     /// Lemire's method: scale a random word, and reject the few words that would favour some results.
-    #[inline]
     fn below(&mut self, bound: u64) -> u64 {
         loop {
             let scaled = u128::from(self.0.next_u64()) * u128::from(bound);

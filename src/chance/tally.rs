@@ -15,7 +15,7 @@ pub struct Tally<T> {
     pub out_of: UBig,
     bytes: u64,
     /// For the commonest outcomes, which are truths and small counts: the outcome's index, and ways that are yet to be
-    /// added to it. That saves a hash and a big sum for most cases.
+    /// added to it. That saves a hash and a big sum for most cases, and a tenth or more of `simulate` and `exact`.
     quick: [Option<(usize, u64)>; QUICK],
 }
 

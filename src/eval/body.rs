@@ -111,7 +111,7 @@ impl SendableBody for CopiedBody<'_> {
     }
 }
 
-/// A worker's frontend. Runnable inside a form is refused before it can print or read, so only the arguments matter.
+/// A worker's frontend. Code inside a form is refused before it can print or read, so only the arguments matter.
 struct NoFrontend<'a>(&'a [String]);
 
 impl Frontend for NoFrontend<'_> {

@@ -205,7 +205,6 @@ fn with_slots<const N: usize>(run: impl FnOnce(&mut [Value]) -> Flow<Value>) -> 
 }
 
 /// Assigns to a slot that holds `none`, which needs no dropping.
-#[inline(always)]
 fn fill_empty(slot: &mut Value, value: Value) {
     std::mem::forget(std::mem::replace(slot, value));
 }

@@ -22,7 +22,7 @@ impl Compiler<'_> {
         })
     }
 
-    /// Runnable that gives `true`, or else an error that shows the part that is false.
+    /// Code that gives `true`, or else an error that shows the part that is false.
     pub fn claim(&mut self, claim: Claim, condition: &Expr) -> Runnable {
         let span = condition.span;
         match &condition.node {

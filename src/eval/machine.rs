@@ -137,7 +137,6 @@ impl<'a> Machine<'a> {
     }
 }
 
-#[inline(always)]
 fn stack_address() -> usize {
     let marker = 0u8;
     std::ptr::from_ref(&marker).addr()

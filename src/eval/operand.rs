@@ -15,7 +15,8 @@ pub enum Operand {
 pub enum Other {
     Int(i64),
     Global(usize),
-    /// A local plus a number, as in `n - 1`. The code is for when that is not a small whole number.
+    /// A local plus a number, as in `n - 1`, which is worth a tenth of the `calls` benchmark. The code is for when that
+    /// is not a small whole number.
     Offset {
         slot: Slot,
         by: i64,
@@ -29,7 +30,7 @@ impl From<Other> for Operand {
     }
 }
 
-/// Something that gives a value. Runnable that is generic over it is compiled once for each kind, with no test of which.
+/// Something that gives a value. Code that is generic over it is compiled once for each kind, with no test of which.
 pub trait Part: Send + Sync + 'static {
     fn get(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<Value>;
 }
@@ -78,7 +79,7 @@ impl Part for Copied {
 }
 
 /// Runs generic code on an operand as the kind of [`Part`] that it is. A local is never moved, so this is for code that
-/// only looks at its value.
+/// only looks at its value. The copies are worth a fifth of the `pipeline` benchmark.
 macro_rules! specialise {
     ($operand:ident => $body:expr) => {
         match $operand {

@@ -165,7 +165,6 @@ arguments! {
 impl Argument for Value {
     const KIND: Option<Kind> = None;
 
-    #[inline(always)]
     fn convert(value: Value, _: usize, _: &mut Context<'_>) -> Result<Value> {
         Ok(value)
     }
@@ -187,7 +186,6 @@ fn natural(cx: &Context<'_>, index: usize, number: &Value) -> Result<UBig> {
     UBig::try_from(whole(cx, index, number)?).map_err(negative)
 }
 
-#[inline]
 fn count(cx: &Context<'_>, index: usize, number: &Value) -> Result<usize> {
     if let Value::Int(int) = number
         && let Ok(count) = usize::try_from(*int)
@@ -199,7 +197,6 @@ fn count(cx: &Context<'_>, index: usize, number: &Value) -> Result<usize> {
 }
 
 /// Checks that the deck, which is the last argument, has at least `count` cards.
-#[inline]
 pub fn enough(cx: &Context<'_>, count: usize, deck: &List) -> Result<()> {
     if count <= deck.len() { Ok(()) } else { Err(too_few(cx, &counted(count, "card"), deck)) }
 }
@@ -214,13 +211,11 @@ pub fn too_few(cx: &Context<'_>, wanted: &str, deck: &List) -> Error {
 }
 
 /// The index of a position, counted from 1, that must be in the deck.
-#[inline]
 pub fn index_of(cx: &Context<'_>, argument: usize, position: usize, deck: &List) -> Result<usize> {
     at_least_one(cx, argument, position).map_err(|error| error.help("positions count from 1, the top card"))?;
     enough(cx, position, deck).map(|()| position - 1)
 }
 
-#[inline]
 pub fn at_least_one(cx: &Context<'_>, argument: usize, count: usize) -> Result<()> {
     if count == 0 { Err(cx.refuse(Code::BadValue, argument, "a number from 1 up", &Value::Int(0))) } else { Ok(()) }
 }
@@ -237,7 +232,6 @@ pub fn all_of_kind(cx: &Context<'_>, kind: Kind, list: &List) -> Result<()> {
 }
 
 /// Checks that an argument can be compared with others, which a function cannot.
-#[inline]
 pub fn comparable(cx: &Context<'_>, argument: usize, value: &Value) -> Result<()> {
     if value.footprint().holds_function() {
         return Err(cx.refuse(Code::WrongKind, argument, "values that can be compared, which functions cannot", value));
@@ -246,7 +240,6 @@ pub fn comparable(cx: &Context<'_>, argument: usize, value: &Value) -> Result<()
 }
 
 /// As [`comparable`], for a list that is the last argument.
-#[inline]
 pub fn comparable_items(cx: &Context<'_>, list: &List) -> Result<()> {
     if list.holds_function() { comparable(cx, cx.last(), &list.clone().into()) } else { Ok(()) }
 }

@@ -40,7 +40,6 @@ struct Id(u8);
 impl Argument for Id {
     const KIND: Option<Kind> = Some(Kind::Number);
 
-    #[inline]
     fn convert(value: Value, index: usize, cx: &mut Context<'_>) -> Result<Id> {
         let id = if let Value::Int(int) = value { u8::try_from(int).ok() } else { None };
         id.map(Id).ok_or_else(|| {

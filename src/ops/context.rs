@@ -52,7 +52,6 @@ impl Context<'_> {
         self.apply(&mut given.iter().cloned().chain(arguments.iter_mut().map(std::mem::take)).collect::<Vec<_>>())
     }
 
-    #[inline(always)]
     fn for_operation(&mut self, operation: &'static Operation) -> Context<'_> {
         Context { operation, span: self.span, budget: self.budget, runtime: self.runtime }
     }

@@ -77,7 +77,6 @@ pub static GROUP: Group = Group {
     ],
 };
 
-#[inline(always)]
 fn len(cx: &mut Context<'_>, value: Value) -> Result<usize> {
     if let Value::List(list) = value { Ok(list.len()) } else { size_of_other(cx, &value) }
 }

@@ -33,7 +33,6 @@ impl Like {
         }
     }
 
-    #[inline]
     pub fn matches(&self, item: &Value) -> bool {
         match (self, item) {
             (Like::Face(face), Value::Card(word)) => word.card().facing(false) == *face,
@@ -56,7 +55,6 @@ impl Like {
 impl Matcher {
     /// Reads the first argument as a match for these items. A value that none of them could be like is refused,
     /// because "not found" would be a wrong answer to what was meant.
-    #[inline]
     pub fn new(cx: &mut Context<'_>, wanted: Value, items: &List) -> Result<Matcher> {
         if let Value::Function(function) = wanted {
             return Callback::new(cx, function, 0).map(Matcher::Test);
@@ -91,7 +89,6 @@ impl Matcher {
     }
 
     /// The index of the first item for which the match is as `wanted`.
-    #[inline]
     pub fn first(&mut self, cx: &mut Context<'_>, list: &List, wanted: bool) -> Flow<Option<usize>> {
         for index in if wanted { self.candidates(list) } else { 0..list.len() } {
             if self.matches(cx, list.at(index))? == wanted {

@@ -73,7 +73,6 @@ pub fn join(left: Value, right: Value, budget: &Budget) -> Result<Value> {
     joined.admitted(budget)
 }
 
-#[inline]
 pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
     match comparison {
         Comparison::Equal => equal(left, right),
@@ -82,7 +81,6 @@ pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> Result<bo
     }
 }
 
-#[inline]
 fn equal(left: &Value, right: &Value) -> Result<bool> {
     let alike = left.kind() == right.kind() || left.kind() == Kind::None || right.kind() == Kind::None;
     if alike && !left.footprint().holds_function() && !right.footprint().holds_function() {

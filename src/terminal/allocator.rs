@@ -1,7 +1,8 @@
 //! Counts the memory that the whole process holds, and raises the stop flag when that passes the limit.
 //!
 //! Each thread keeps its own count until it amounts to something, so allocating touches nothing shared. It also keeps
-//! a few small blocks for reuse, since a search makes and drops the same short lists millions of times.
+//! a few small blocks for reuse, since a search makes and drops the same short lists millions of times. With mimalloc
+//! in their place, the `closures`, `simulate` and `exact` benchmarks take up to a tenth longer.
 
 #![allow(unsafe_code, reason = "an allocator cannot be written without it")]
 
@@ -53,7 +54,6 @@ pub fn set_alarm(limit: u64, flag: &Arc<StopFlag>) {
 }
 
 /// The shelf for a small block.
-#[inline(always)]
 fn shelf_for(layout: Layout) -> Option<usize> {
     Some((layout.size() + 7) / 16).filter(|&shelf| shelf < SIZES && layout.align() <= 8)
 }
@@ -135,13 +135,11 @@ unsafe fn give_back(block: *mut u8, layout: Layout) {
 // SAFETY: every block comes from `System` with its `system_layout`, which is at least as large and as aligned as was
 // asked for, and goes back with the same. Counting neither allocates through this allocator nor unwinds.
 unsafe impl GlobalAlloc for CountingAllocator {
-    #[inline]
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let kept = shelf_for(layout).and_then(|shelf| SHELVES.with(|shelves| shelves[shelf].take()));
         kept.unwrap_or_else(|| unsafe { fetch(layout) })
     }
 
-    #[inline]
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         if !shelf_for(layout).is_some_and(|shelf| SHELVES.with(|shelves| unsafe { shelves[shelf].put(block) })) {
             unsafe { give_back(block, layout) }

@@ -25,7 +25,6 @@ enum Growing {
 
 impl ListBuilder {
     /// A builder that will get at least `expected` items.
-    #[inline]
     pub fn expecting(expected: usize) -> ListBuilder {
         ListBuilder { items: Growing::Empty { expected } }
     }
@@ -94,13 +93,11 @@ impl ListBuilder {
     }
 }
 
-#[inline]
 fn with_room<T>(count: usize, budget: &Budget) -> Result<Vec<T>> {
     budget.reserve(count, size_of::<T>())?;
     Ok(Vec::with_capacity(count))
 }
 
-#[inline]
 fn push_within<T>(items: &mut Vec<T>, item: T, budget: &Budget) -> Result<()> {
     if items.len() == items.capacity() {
         budget.admit(0, size_of_val(&items[..]) as u64)?;

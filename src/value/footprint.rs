@@ -22,13 +22,11 @@ impl Footprint {
     /// A list, map or function with nothing in it yet.
     pub(super) const CONTAINER: Footprint = Footprint { bytes: 80, shape: ONE_LEVEL };
 
-    #[inline]
     fn flat(bytes: usize) -> Footprint {
         Footprint { bytes: bytes as u64, shape: 0 }
     }
 
     /// A list whose items take so many bytes in all, and hold nothing else.
-    #[inline]
     pub(super) fn packed(bytes: usize) -> Footprint {
         Footprint { bytes: Footprint::CONTAINER.bytes + bytes as u64, ..Footprint::CONTAINER }
     }
@@ -43,7 +41,6 @@ impl Footprint {
     }
 
     /// The footprint of a function that captured what this one holds.
-    #[inline]
     pub(super) fn of_function(self, chooses: bool) -> Footprint {
         Footprint { shape: self.shape | HOLDS_FUNCTION | if chooses { MAY_CHOOSE } else { 0 }, ..self }
     }
@@ -55,12 +52,10 @@ impl Footprint {
         self.shape = enclosing(self.shape, inner.shape);
     }
 
-    #[inline]
     pub fn depth(self) -> usize {
         (self.shape / ONE_LEVEL) as usize
     }
 
-    #[inline]
     pub fn holds_function(self) -> bool {
         self.shape & HOLDS_FUNCTION != 0
     }
@@ -113,7 +108,6 @@ impl Census {
 }
 
 /// The shape of a container once it also holds something of another shape.
-#[inline(always)]
 fn enclosing(outer: u64, inner: u64) -> u64 {
     outer.max(inner + ONE_LEVEL) | (outer | inner) & FLAGS
 }

@@ -30,7 +30,6 @@ pub struct Function {
 
 impl Function {
     /// `chooses` says whether the code itself mentions anything that makes a choice.
-    #[inline]
     pub fn new(callable: Callable, arity: usize, captured: Vec<Value>, chooses: bool) -> Function {
         let footprint = Footprint::holding(&captured).of_function(chooses);
         Function { callable, arity, captured, footprint }

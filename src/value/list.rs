@@ -87,7 +87,6 @@ fn packed(items: &[Value]) -> Option<List> {
 }
 
 impl<T: Item> From<Vec<T>> for List {
-    #[inline(always)]
     fn from(items: Vec<T>) -> List {
         T::pack(items)
     }
@@ -120,17 +119,14 @@ impl List {
     }
 
     /// Values that cannot be packed, with their footprint.
-    #[inline(always)]
     pub(super) fn of_values(items: Vec<Value>, footprint: Footprint) -> List {
         List::store(items.len(), footprint, Items::Values(items))
     }
 
-    #[inline]
     pub fn items(&self) -> &Items {
         &self.0.items
     }
 
-    #[inline]
     pub fn len(&self) -> usize {
         self.0.len
     }
@@ -150,7 +146,6 @@ impl List {
         }
     }
 
-    #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = Value> + ExactSizeIterator {
         (0..self.len()).map(
             #[inline(always)]
@@ -170,7 +165,6 @@ impl List {
         (0..self.len()).rev().try_for_each(|index| take(index, self.at(index)))
     }
 
-    #[inline]
     pub(super) fn footprint(&self) -> Footprint {
         self.0.footprint
     }
@@ -195,7 +189,6 @@ impl List {
     }
 
     /// Takes the items if this is their only owner, and otherwise copies them.
-    #[inline]
     pub fn unpack(self, budget: &Budget) -> Result<Unpacked> {
         let shared = match Rc::try_unwrap(self.0).map(|stored| stored.items) {
             Ok(Items::Ints(items)) => return Ok(Unpacked::Ints(items)),

@@ -87,7 +87,6 @@ impl Clone for Value {
 pub struct CardWord(u64);
 
 impl CardWord {
-    #[inline]
     pub fn card(self) -> Card {
         Card::from_byte(self.0 as u8)
     }
@@ -123,7 +122,6 @@ impl Kind {
 }
 
 impl Value {
-    #[inline]
     pub fn kind(&self) -> Kind {
         match self {
             Value::None => Kind::None,
@@ -148,7 +146,6 @@ impl Value {
     }
 
     /// Whether the value lies wholly in its two words.
-    #[inline(always)]
     fn is_immediate(&self) -> bool {
         matches!(self, Value::None | Value::False | Value::True | Value::Int(_) | Value::Card(_))
     }
@@ -177,7 +174,6 @@ impl Value {
         std::mem::replace(self, value).discard();
     }
 
-    #[inline]
     pub fn as_truth(&self) -> Option<bool> {
         match self {
             Value::True => Some(true),
@@ -204,7 +200,6 @@ impl Value {
 macro_rules! values_from {
     ($($name:ident: $type:ty => $value:expr,)*) => {$(
         impl From<$type> for Value {
-            #[inline]
             fn from($name: $type) -> Value {
                 $value
             }

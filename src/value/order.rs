@@ -104,7 +104,6 @@ fn compounds_equal(a: &Value, b: &Value) -> bool {
 impl Eq for Value {}
 
 impl Ord for Value {
-    #[inline]
     fn cmp(&self, other: &Value) -> Ordering {
         compare(self, other, MapOrder::Ignored)
     }
@@ -117,7 +116,6 @@ impl PartialOrd for Value {
 }
 
 impl Hash for Value {
-    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Value::None | Value::False | Value::True | Value::Function(_) => self.as_truth().hash(state),
@@ -166,7 +164,6 @@ impl Same {
 }
 
 impl PartialEq for Same {
-    #[inline]
     fn eq(&self, other: &Same) -> bool {
         match (self, other) {
             (Same::Plain(a), Same::Plain(b)) => a.is_same(b),
@@ -179,7 +176,6 @@ impl PartialEq for Same {
 impl Eq for Same {}
 
 impl Hash for Same {
-    #[inline]
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
             Same::Plain(value) => value.hash(state),
@@ -200,7 +196,6 @@ impl<T> Distinct<T> {
     }
 
     /// The index of the value's entry and its data, which `new` makes if the value has not been seen.
-    #[inline]
     pub fn entry(&mut self, value: Value, new: impl FnOnce() -> T) -> (usize, &mut T) {
         let key = if value.footprint().holds_function() { Same::Apart(value, self.len()) } else { Same::Plain(value) };
         let entry = self.entries.entry(key);

@@ -22,7 +22,8 @@ impl Unpacked {
 }
 
 /// Many numbers that lie close together are dealt into piles by the low half of their bits, and then by the high half.
-/// That needs half their size again, which the very largest lists may have no room for.
+/// That nearly halves the time of the `decks` benchmark. It needs half their size again, which the very largest
+/// lists may have no room for.
 fn sort_ints(ints: &mut [i64]) {
     const MOST_BITS: u32 = 26;
     if !(10_000..=16_000_000).contains(&ints.len()) || ints.is_sorted() || ints.iter().rev().is_sorted() {

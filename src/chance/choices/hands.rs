@@ -67,7 +67,6 @@ struct Hands {
 }
 
 impl Hands {
-    #[inline]
     fn step(&mut self) -> bool {
         let size = self.places.len();
         let can_rise = |&card: &usize| self.group_end[self.places[card]] + size - card <= self.group_end.len();

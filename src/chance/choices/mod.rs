@@ -62,7 +62,6 @@ pub struct Weight {
 pub static CERTAIN: Weight = Weight { ways: UBig::ONE, out_of: UBig::ONE };
 
 impl Weight {
-    #[inline]
     pub fn times(&self, other: &Weight) -> Weight {
         Weight { ways: &self.ways * &other.ways, out_of: &self.out_of * &other.out_of }
     }

@@ -16,7 +16,6 @@ const INSTEAD: &str = "choose from fewer options";
 pub struct OneOf(pub List);
 
 impl Choice for OneOf {
-    #[inline]
     fn sample(self, dice: &mut impl Dice, _: &Budget) -> Result<Value> {
         Ok(self.0.at(dice.index(self.0.len())))
     }
