@@ -2,9 +2,11 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use dashu_ratio::RBig;
+
 use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
-use crate::value::{Value, Weights};
+use crate::value::{Map, Value, Weights};
 use crate::wording::clipped;
 
 #[derive(Clone, Copy)]
@@ -13,12 +15,26 @@ pub enum Event<'a> {
     Result(&'a Value, Option<Origin>),
     Print(&'a Value),
     Chart(&'a Weights),
+    Plot {
+        points: &'a [Point],
+        /// The same numbers, for a program to read.
+        #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command prints JSON"))]
+        table: &'a Map,
+    },
     Proved {
         covered: u64,
         dropped: u64,
     },
     Note(&'a str),
     Trace(Trace<'a>),
+}
+
+/// One number of a plot.
+pub struct Point {
+    pub label: Value,
+    /// Which of its label's numbers it is, if there are several.
+    pub series: Option<Value>,
+    pub number: RBig,
 }
 
 /// The form that a map of outcomes came from.

@@ -2,7 +2,11 @@
 
 pub mod bomb;
 pub mod cards;
+pub mod dealing;
 pub mod enchantments;
+pub mod estimates;
+pub mod faces;
 pub mod moves;
+pub mod poker;
 pub mod spellbound;
 pub mod stacks;

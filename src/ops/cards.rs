@@ -111,7 +111,7 @@ fn suit(cx: &Context<'_>, card: Card) -> Result<Suit> {
 }
 
 #[cold]
-fn joker(cx: &Context<'_>, card: Card) -> Error {
+pub fn joker(cx: &Context<'_>, card: Card) -> Error {
     let error = Code::BadValue.error(format!("a joker has no {}", cx.operation.name)).blame(0, card.to_string());
     error.help("take the jokers out first, with `reject Joker`")
 }

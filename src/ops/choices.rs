@@ -146,7 +146,7 @@ fn outcomes(weights: &Weights) -> List {
     weights.rows.iter().map(|(outcome, _)| outcome.clone()).collect::<Vec<_>>().into()
 }
 
-fn chance(cx: &mut Context<'_>, wanted: Value, weights: Weights) -> Flow<Value> {
+pub fn chance(cx: &mut Context<'_>, wanted: Value, weights: Weights) -> Flow<Value> {
     let mut matcher = Matcher::new(cx, wanted, &outcomes(&weights))?;
     let mut matching = RBig::ZERO;
     for (outcome, weight) in &weights.rows {

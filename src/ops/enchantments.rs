@@ -17,10 +17,14 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("deck", &["list"], typed!(deck))
             .words(WordSlots::ListItems)
-            .summary("The list, as playing cards if every item spells one. A text is read as `load` reads a file.")
+            .summary(
+                "The list, as playing cards if every item spells one. A map gives so many copies of each key, and a \
+                 text is read as `load` reads a file.",
+            )
             .examples(&[
                 ("deck [warrior, \"ice storm\"]", "[\"warrior\", \"ice storm\"]"),
                 ("deck [as, \"ten of hearts\"]", "[AS, 10H]"),
+                ("deck [Land: 2, Spell: 1]", "[\"Land\", \"Land\", \"Spell\"]"),
                 ("deck \"AS, KH 2D\"", "[AS, KH, 2D]"),
             ]),
         Operation::new("double", &["deck"], typed!(double))
@@ -67,8 +71,11 @@ fn deck(cx: &mut Context<'_>, source: Value) -> Result<Value> {
             Ok(list.iter().map(card).collect::<Option<Vec<Card>>>().map(Value::from).unwrap_or(source))
         }
         Value::List(_) => Ok(source),
+        Value::Map(counts) => deck(cx, super::dealing::copies_of_each(cx, counts)?.into()),
         Value::Text(text) => super::outside::read_deck(cx, "the text", text),
-        other => Err(cx.refuse(Code::WrongKind, 0, "a list or a text", other).help("write `deck [1, 3, 9]`")),
+        other => Err(cx
+            .refuse(Code::WrongKind, 0, "a list, a map of counts or a text", other)
+            .help("write `deck [1, 3, 9]`")),
     }
 }
 

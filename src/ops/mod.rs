@@ -8,7 +8,10 @@ mod bomb;
 mod cards;
 mod choices;
 mod context;
+mod dealing;
+mod distribution;
 mod enchantments;
+mod games;
 mod lists;
 mod loops;
 mod maps;
@@ -19,10 +22,14 @@ pub mod operators;
 mod outside;
 mod searches;
 mod spellbound;
+mod spreadsheet;
+mod statistics;
 mod study;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod texts;
+mod undo;
 
 pub use context::{Context, Prepared, Runtime};
 
@@ -38,11 +45,15 @@ pub struct Group {
     pub operations: &'static [Operation],
 }
 
-pub static GROUPS: [&Group; 14] = [
+pub static GROUPS: [&Group; 18] = [
     &cards::GROUP,
+    &games::GROUP,
     &moves::GROUP,
+    &dealing::GROUP,
     &study::GROUP,
     &choices::GROUP,
+    &statistics::GROUP,
+    &tables::GROUP,
     &lists::GROUP,
     &searches::GROUP,
     &loops::GROUP,

@@ -121,7 +121,7 @@ fn deal_off(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Vec<Value>
     Ok(vec![deck.gather((0..count).rev()).into(), deck.slice(count..deck.len()).into()])
 }
 
-fn deal_piles(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
+pub fn deal_piles(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
     at_least_one(cx, 0, count)?;
     cx.budget.reserve(count, List::OVERHEAD)?;
     cx.budget.reserve(deck.len(), deck.item_size())?;

@@ -72,7 +72,7 @@ fn all(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<bool> {
     Ok(Matcher::new(cx, wanted, &deck)?.first(cx, &deck, false)?.is_none())
 }
 
-fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<usize> {
+pub fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<usize> {
     let mut matcher = Matcher::new(cx, wanted, &deck)?;
     let mut count = 0;
     for index in matcher.candidates(&deck) {

@@ -41,7 +41,7 @@ pub static GROUP: Group = Group {
 };
 
 /// Uses a step that may make no choices, on a deck that must stay comparable.
-fn use_once(cx: &mut Context<'_>, step: &mut Callback<1>, deck: &Value) -> Flow<Value> {
+pub fn use_once(cx: &mut Context<'_>, step: &mut Callback<1>, deck: &Value) -> Flow<Value> {
     let name = cx.operation.name;
     let next = without_choices(&mut step.as_body(cx), name, deck)?;
     comparable(cx, 0, &next)?;

@@ -2,6 +2,7 @@
 
 use dashu_ratio::RBig;
 
+use crate::core::estimates::margin;
 use crate::error::Result;
 use crate::frontend::Origin;
 use crate::limits::Budget;
@@ -15,13 +16,13 @@ const LONGEST_OUTCOME: usize = 300;
 const LONGEST_CHART: usize = 60;
 const ROWS_OF_A_LONG_CHART: usize = 20;
 
-/// Outcomes and how likely they are.
+/// Outcomes and how likely they are, or a *plot*: numbers that are not shares of a total.
 #[derive(Clone, Debug)]
 pub struct Chart {
     /// One for each outcome.
     pub bars: Vec<Bar>,
-    /// The last row, which is drawn with no bar.
-    pub total: Bar,
+    /// The last row, which is drawn with no bar. A plot has none.
+    pub total: Option<Bar>,
     /// Sentences to go under the chart, such as the margin of an estimate.
     pub remarks: Vec<String>,
 }
@@ -31,15 +32,17 @@ pub struct Chart {
 pub struct Bar {
     /// The outcome, as it prints.
     pub label: String,
-    /// The exact weight.
+    /// In a plot with several bars side by side for one label, which of them this is.
+    pub series: Option<String>,
+    /// The exact weight, or in a plot, the number as a decimal.
     pub weight: String,
-    /// Its chance, as a percentage.
+    /// Its chance, as a percentage. In a plot it is empty.
     pub percent: String,
     pub(super) share: RBig,
 }
 
 impl Bar {
-    /// How long it is, where the longest bar is 1.
+    /// How long it is, where the longest bar is 1. A plot's negative numbers have negative lengths.
     pub fn length(&self) -> f64 {
         self.share.to_f64().value()
     }
@@ -51,11 +54,11 @@ impl Chart {
         let heaviest = weights.rows.iter().map(|(_, weight)| weight).max().unwrap_or(&weights.total);
         let bar = |label: String, weight: &RBig| {
             let percent = percent(&weights.chance(weight));
-            Bar { label, weight: weight.to_string(), percent, share: weight / heaviest }
+            Bar { label, series: None, weight: weight.to_string(), percent, share: weight / heaviest }
         };
         let bars = weights.rows.iter().map(|(outcome, weight)| Ok(bar(outcome.printed(budget)?, weight)));
         let total = Bar { share: RBig::ZERO, ..bar("total".to_owned(), &weights.total) };
-        Ok(Chart { bars: bars.collect::<Result<_>>()?, total, remarks: Vec::new() })
+        Ok(Chart { bars: bars.collect::<Result<_>>()?, total: Some(total), remarks: Vec::new() })
     }
 
     /// The result of a form, shortened if it is long.
@@ -102,14 +105,4 @@ fn estimate(counts: &Weights) -> String {
         counted(&counts.total, "trial"),
         (points * scale).ceil() / scale
     )
-}
-
-/// The distance from a share to the far end of its 95% Wilson interval. The usual formula would claim a margin of
-/// zero for an outcome that came up every time.
-fn margin(share: f64, trials: f64) -> f64 {
-    const DEVIATIONS: f64 = 1.96;
-    let pull = DEVIATIONS * DEVIATIONS / trials;
-    let centre = (share + pull / 2.0) / (1.0 + pull);
-    let reach = DEVIATIONS * ((share * (1.0 - share) + pull / 4.0) / trials).sqrt() / (1.0 + pull);
-    (centre - share).abs() + reach
 }

@@ -8,6 +8,7 @@ pub mod highlight;
 pub mod hint;
 pub mod json;
 pub mod output;
+mod plot;
 pub mod report;
 pub mod summary;
 pub mod text;

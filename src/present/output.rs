@@ -1,6 +1,7 @@
 //! What a running script shows, as data.
 
 use super::chart::Chart;
+use super::plot::plot;
 use super::summary::Summary;
 use super::text;
 use super::view::{View, moved};
@@ -14,7 +15,7 @@ use crate::value::Value;
 pub enum Output {
     /// A result, or something printed.
     Value(Summary, View),
-    /// What `chart` shows, or the result of `odds` or `simulate`.
+    /// What `chart`, `plot` or `summary` shows, or the result of `odds` or `simulate`.
     Chart(Chart),
     /// The line that says what a proof covered.
     Proof(String),
@@ -47,6 +48,7 @@ impl Output {
             Event::Result(Value::Map(map), Some(origin)) => Output::Chart(Chart::of_form(map, origin, budget)?),
             Event::Result(value, _) | Event::Print(value) => Output::Value(Summary::of(value), View::of(value)),
             Event::Chart(weights) => Output::Chart(Chart::whole(weights, budget)?),
+            Event::Plot { points, .. } => Output::Chart(plot(points, budget)?),
             Event::Proved { covered, dropped } => Output::Proof(text::proved(covered, dropped)),
             Event::Note(note) => Output::Note(note.to_owned()),
             Event::Trace(trace) => Output::Stage(Stage::of(trace)),

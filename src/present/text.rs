@@ -1,11 +1,13 @@
 //! Results as plain lines of text, for a pipe, a golden file or an embedding program.
 
+use dashu_base::Abs;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::chart::{Bar, Chart};
+use super::plot::plot;
 use crate::error::Result;
 use crate::frontend::Event;
 use crate::limits::Budget;
@@ -20,6 +22,7 @@ pub fn printed(event: Event<'_>, width: usize, budget: &Budget) -> Result<Option
     Ok(match event {
         Event::Result(value, _) | Event::Print(value) => Some(value.printed(budget)?),
         Event::Chart(weights) => Some(chart(&Chart::whole(weights, budget)?, width)),
+        Event::Plot { points, .. } => Some(chart(&plot(points, budget)?, width)),
         Event::Proved { covered, dropped } => Some(proved(covered, dropped)),
         Event::Note(_) | Event::Trace(_) => None,
     })
@@ -34,44 +37,76 @@ pub fn proved(covered: u64, dropped: u64) -> String {
     }
 }
 
-/// One line for each outcome and one for the total, with no line end after the last. An outcome or an exact weight
+/// One line for each bar and one for any total, with no line end after the last. An outcome or an exact weight
 /// that is too long for its column gets lines of its own, so that nothing is cut short.
 pub fn chart(chart: &Chart, width: usize) -> String {
     const LONGEST_BAR: usize = 40;
     const SHORTEST_BAR: usize = 8;
-    let rows = || chart.bars.iter().chain([&chart.total]);
+    let rows = || chart.bars.iter().chain(&chart.total);
     let widest =
-        |cell: fn(&Bar) -> usize, most: usize| rows().map(cell).filter(|&width| width <= most).max().unwrap_or(0);
-    let percent_width = widest(|row| row.percent.len(), usize::MAX);
+        |cell: &dyn Fn(&Bar) -> usize, most: usize| rows().map(cell).filter(|&width| width <= most).max().unwrap_or(0);
+    let series_column = widest(&|row| line_safe(&row.label).width(), width / 3);
+    let heading = |row: &Bar| match &row.series {
+        Some(series) => format!("{}  {}", pad(&line_safe(&row.label), series_column), line_safe(series)),
+        None => line_safe(&row.label),
+    };
+    let percent_width = widest(&|row| row.percent.len(), usize::MAX);
     let spare = width.saturating_sub(percent_width + SHORTEST_BAR + 6);
-    let weight_width = widest(|row| row.weight.len(), spare / 2);
-    let label_width = widest(|row| line_safe(&row.label).width(), spare - weight_width);
+    let weight_width = widest(&|row| row.weight.len(), spare / 2);
+    let label_width = widest(&|row| heading(row).width(), spare - weight_width);
     let bar_width = (SHORTEST_BAR + spare - weight_width - label_width).min(LONGEST_BAR);
+    let axis = Axis::new(&chart.bars, bar_width);
 
     let mut lines = Vec::new();
-    for Bar { label, weight, percent, share } in rows() {
-        let label = line_safe(label);
+    for row @ Bar { weight, percent, share, .. } in rows() {
+        let label = heading(row);
         let label_fits = label.width() <= label_width;
         let weight_fits = weight.len() <= weight_width;
         let right = |text: &str, width: usize| " ".repeat(width - text.len()) + text;
         let cells = [
             pad(if label_fits { &label } else { "" }, label_width),
-            pad(&bar(share, bar_width), bar_width),
+            pad(&axis.bar(share), bar_width),
             right(if weight_fits { weight } else { "" }, weight_width),
             right(percent, percent_width),
         ];
         lines.extend(if label_fits { Vec::new() } else { wrap(&label, width, 1) });
-        lines.push(cells.join("  "));
+        lines.push(cells.join("  ").trim_end().to_owned());
         lines.extend(if weight_fits { Vec::new() } else { wrap(&format!("  = {weight}"), width, 4) });
     }
     lines.join("\n")
 }
 
-/// A bar drawn to an eighth of a column. Anything that can happen at all gets a sliver.
-fn bar(share: &RBig, width: usize) -> String {
-    let eighths =
-        usize::try_from((share * UBig::from(8 * width)).round()).unwrap_or(0).max(usize::from(!share.is_zero()));
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+/// Where bars start, and how long they are drawn.
+struct Axis {
+    /// The columns to the left of zero.
+    zero: usize,
+    /// The columns for a share of 1.
+    scale: RBig,
+}
+
+impl Axis {
+    fn new(bars: &[Bar], width: usize) -> Axis {
+        let below = bars.iter().map(|bar| -&bar.share).fold(RBig::ZERO, RBig::max);
+        let above = bars.iter().map(|bar| bar.share.clone()).fold(RBig::ZERO, RBig::max);
+        let span = (&below + above).max(RBig::ONE);
+        // Zero is moved right to the edge of a column, which may take one column from the bars.
+        let scale = RBig::from(width - usize::from(!below.is_zero())) / span;
+        Axis { zero: usize::try_from((below * &scale).ceil()).unwrap_or(0), scale }
+    }
+
+    /// A bar drawn to an eighth of a column, or if it is negative, shaded and to a whole one. Anything that is not zero
+    /// gets a sliver.
+    fn bar(&self, share: &RBig) -> String {
+        let length = |parts: u8| {
+            let exact = (share * &self.scale * UBig::from(parts)).abs();
+            usize::try_from(exact.round()).unwrap_or(0).max(usize::from(!share.is_zero()))
+        };
+        if *share < RBig::ZERO {
+            return format!("{:>1$}", "░".repeat(length(1)), self.zero);
+        }
+        let eighths = length(8);
+        " ".repeat(self.zero) + &"█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+    }
 }
 
 /// Breaks text into lines of at most `width` columns, at spaces where it can. Later lines are indented.

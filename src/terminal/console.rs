@@ -146,10 +146,11 @@ impl Frontend for Console {
                     weights.rows.iter().map(|(outcome, weight)| Ok((outcome.clone(), Value::number(weight.clone())?)));
                 self.print(&rows.collect::<Result<crate::value::Map>>()?.into(), budget)?;
             }
+            Event::Plot { table, .. } if self.json => self.print(&table.clone().into(), budget)?,
             Event::Proved { covered, dropped } if self.json => {
                 self.write_line(&format!(r#"{{"proved":true,"cases":{covered},"dropped":{dropped}}}"#))?;
             }
-            Event::Chart(_) | Event::Proved { .. } => {
+            Event::Chart(_) | Event::Plot { .. } | Event::Proved { .. } => {
                 self.write_line(&text::printed(event, self.width(), budget)?.unwrap_or_default())?;
             }
             Event::Note(note) => self.note(note),
@@ -158,7 +159,8 @@ impl Frontend for Console {
             }
         }
         // A reader at the end of a pipe sees each result before the next, which may be slow, is begun.
-        let is_result = matches!(event, Event::Result(..) | Event::Proved { .. } | Event::Chart(_));
+        let is_result =
+            matches!(event, Event::Result(..) | Event::Proved { .. } | Event::Chart(_) | Event::Plot { .. });
         if is_result { streams::flush().map_err(|cause| self.output_failed(&cause)) } else { Ok(()) }
     }
 

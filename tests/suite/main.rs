@@ -4,15 +4,19 @@
 
 mod architecture;
 mod command;
+mod dealing;
 mod docs;
 mod embedding;
 mod facts;
 mod files;
+mod games;
 mod golden;
 mod limits;
 mod properties;
 mod released;
 mod samplers;
+mod statistics;
 mod support;
+mod tables;
 mod trace;
 mod unstable;

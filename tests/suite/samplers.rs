@@ -19,6 +19,10 @@ fn each_sampler_agrees_with_its_exact_distribution() {
         "[1, 1, 2, 3, 4] | draw_hand 3",
         "[1, 1, 2, 3, 4] | draw_until { it > 2 }",
         "1..4 | riffle",
+        "[1, 1, 2, 1, 3] | pick",
+        "1..5 | overhand 3",
+        "[1, 2, 1, 1, 2, 3] | overhand 2.5",
+        "[1] ++ copies 51 0 | repeat 2 (overhand 8) | position 1",
         "interleave [[1, 2], [3], [4, 1]]",
     ];
     for body in bodies {
@@ -48,6 +52,8 @@ fn a_seed_gives_these_choices() {
         ("1..9 | draw_until 4", "[2, 9, 5, 1, 3, 4]"),
         ("1..9 | riffle", "[5, 1, 2, 6, 3, 7, 8, 4, 9]"),
         ("interleave [(1..4), (5..9)]", "[5, 1, 6, 7, 2, 8, 3, 4, 9]"),
+        ("1..9 | pick", "[6, [1, 2, 3, 4, 5, 7, 8, 9]]"),
+        ("1..9 | overhand 3", "[8, 9, 5, 6, 7, 2, 3, 4, 1]"),
         ("simulate 100 { choose 1..3 }", "[1: 33, 2: 39, 3: 28]"),
     ];
     for (program, expected) in choices {

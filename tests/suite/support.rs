@@ -80,3 +80,13 @@ pub fn folder_with<B: AsRef<[u8]>>(files: &[(&str, B)]) -> TempDir {
 pub fn value(program: &str) -> String {
     trick::Session::new().eval(program).unwrap().to_string()
 }
+
+/// Checks that each program is refused, with a report that points at the source and says this.
+#[track_caller]
+pub fn refused(programs: &[(&str, &str)]) {
+    for (program, saying) in programs {
+        let error = trick::Session::new().eval(program).expect_err(program);
+        let report = on_one_line(&error.report());
+        assert!(error.place().is_some() && report.contains(saying), "{saying:?} is not in {report}");
+    }
+}

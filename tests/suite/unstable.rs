@@ -77,7 +77,10 @@ fn odds_arrive_as_bars_and_an_estimate_has_a_margin_that_is_never_zero() {
 #[test]
 fn a_long_chart_keeps_the_likeliest_rows_and_accounts_for_the_rest() {
     let chart = chart("odds { choose (1..100 | map { [it, it] } | to_map) }");
-    assert_eq!((&*chart.bars[0].label, chart.bars.len(), &*chart.total.percent), ("81", 20, "100.00%"));
+    assert_eq!(
+        (&*chart.bars[0].label, chart.bars.len(), &*chart.total.as_ref().unwrap().percent),
+        ("81", 20, "100.00%")
+    );
     assert!(chart.remarks[0].contains("80 more outcomes, none likelier than these, with 64.16%"), "{chart:?}");
 }
 
@@ -142,4 +145,17 @@ fn the_librarys_errors_name_no_flag() {
         let report = Session::with_limits(limits.clone()).eval(program).unwrap_err().report();
         assert!(!report.contains("--"), "{report}");
     }
+}
+
+#[test]
+fn a_plot_and_a_summary_are_charts_with_no_total() {
+    let plot = chart("plot [20: [play: 1/2, draw: -2], 24: 1]");
+    let bars: Vec<_> =
+        plot.bars.iter().map(|bar| (&*bar.label, bar.series.as_deref(), &*bar.weight, bar.length())).collect();
+    assert_eq!(bars, [("20", Some("play"), "0.5", 0.25), ("20", Some("draw"), "-2.0", -1.0), ("24", None, "1.0", 0.5)]);
+    assert!(plot.total.is_none() && plot.bars.iter().all(|bar| bar.percent.is_empty()));
+
+    let summary = chart("summary [2, 4, 4, 4, 5, 5, 7, 9]");
+    let figures: Vec<_> = summary.bars.iter().map(|bar| &*bar.weight).collect();
+    assert_eq!(figures, ["5.0", "2.0", "2.0", "4.0", "4.5", "5.0", "9.0"]);
 }

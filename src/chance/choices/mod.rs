@@ -4,13 +4,19 @@ mod draws;
 mod groups;
 mod hands;
 mod interleavings;
+mod overhand;
+mod selection;
 mod single;
+#[cfg(test)]
+mod tests;
 
 use dashu_int::UBig;
 
 pub use draws::{Draw, DrawUntil};
 pub use hands::Hand;
 pub use interleavings::{Interleave, Riffle};
+pub use overhand::Overhand;
+pub use selection::Selection;
 pub use single::{Cut, OneOf, Table, Weighted};
 
 use super::dice::Dice;

@@ -64,7 +64,7 @@ fn contents(command: &str) -> Vec<Block> {
     let rows = groups.chain([keywords]).map(|(title, names)| (title.to_owned(), names.join(" ")));
     let advice = format!(
         "`{command} take` explains one name, with examples; `{command} moves` explains a group. Any other word is \
-         searched for, as in `{command} deal`."
+         searched for, as in `{command} pile`."
     );
     vec![Block::Table(rows.collect()), Block::Gap, Block::Paragraph(advice)]
 }

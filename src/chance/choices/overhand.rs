@@ -1,0 +1,166 @@
+//! The overhand shuffle, in Robin Pemantle's model: each gap between two cards breaks with the same chance, and the
+//! packets land in reverse order.
+
+use dashu_base::BitTest;
+use dashu_int::UBig;
+use indexmap::IndexMap;
+
+use super::groups::Groups;
+use super::{Choice, Cursor, Table, Weight, within_limit};
+use crate::chance::dice::Dice;
+use crate::core::dealing;
+use crate::error::Result;
+use crate::limits::Budget;
+use crate::value::number::check_digits;
+use crate::value::{List, Map, Value};
+
+const INSTEAD: &str = "follow one card among blanks, as in `[1] ++ copies 51 0`";
+
+pub struct Overhand {
+    pub deck: List,
+    /// The chance that a gap breaks, which is not zero.
+    pub gap_breaks: Weight,
+}
+
+fn shuffled(deck: &List, breaks_above: impl FnMut(usize) -> bool) -> Value {
+    deck.gather(dealing::overhand(deck.len(), breaks_above).flatten()).into()
+}
+
+impl Choice for Overhand {
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
+        budget.reserve(self.deck.len(), self.deck.item_size())?;
+        Ok(shuffled(&self.deck, |_| dice.below_big(&self.gap_breaks.out_of) < self.gap_breaks.ways))
+    }
+
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
+        let Overhand { deck, gap_breaks } = self;
+        let groups = Groups::of(&deck, budget)?;
+        // If no gap can hold, the other results must not be listed: a proof could fail on one that never happens.
+        if gap_breaks.ways == gap_breaks.out_of || deck.len() < 2 {
+            return Ok(Box::new(Table::new(vec![(shuffled(&deck, |_| true), UBig::ONE, None)], UBig::ONE)));
+        }
+        let count = within_limit(fewest_results(&groups), INSTEAD, budget)?;
+        let gaps = Gaps::new(deck.len() - 1, gap_breaks, budget)?;
+        if groups.sizes.len() == deck.len() {
+            return Ok(Box::new(Patterns { deck, gaps, pattern: 0, count }));
+        }
+        let row = |(pile, ways): (Pile, UBig)| {
+            budget.poll()?;
+            Ok((groups.faces.gather(pile.into_iter().map(usize::from)).into(), ways, None))
+        };
+        let rows = merged_piles(&groups, &gaps, budget)?.into_iter().map(row).collect::<Result<_>>()?;
+        Ok(Box::new(Table::new(rows, gaps.out_of)))
+    }
+}
+
+/// The ways for the gaps of one deck to break or hold.
+struct Gaps {
+    one_breaks: UBig,
+    /// The ways for each number of gaps to hold, from none up.
+    all_hold: Vec<UBig>,
+    out_of: UBig,
+}
+
+impl Gaps {
+    fn new(count: usize, gap_breaks: Weight, budget: &Budget) -> Result<Gaps> {
+        let one_holds = &gap_breaks.out_of - &gap_breaks.ways;
+        let mut gaps = Gaps { one_breaks: gap_breaks.ways, all_hold: vec![UBig::ONE], out_of: UBig::ONE };
+        for held in 0..count {
+            gaps.out_of *= &gap_breaks.out_of;
+            check_digits(&gaps.out_of)?;
+            budget.poll()?;
+            budget.admit(0, held as u64 * gaps.out_of.bit_len() as u64 / 8)?;
+            gaps.all_hold.push(&gaps.all_hold[held] * &one_holds);
+        }
+        Ok(gaps)
+    }
+}
+
+/// A number of results that the shuffle is sure to have, if it fits a `u64`. It is exact if no two cards are identical.
+///
+/// Any card can end on top, with any shuffle of the cards that were above it at the bottom. Results with different top
+/// cards differ, so the counts for the lowest card of each group can be added up.
+fn fewest_results(groups: &Groups) -> Option<u64> {
+    let mut with_top_card = vec![0; groups.sizes.len()];
+    let mut total = 0u64;
+    for &group in &groups.of_card {
+        let above = total.max(1);
+        total = (total - with_top_card[group]).checked_add(above)?;
+        with_top_card[group] = above;
+    }
+    Some(total)
+}
+
+/// A cursor for a deck of different cards, where each pattern of breaks gives a result of its own.
+struct Patterns {
+    deck: List,
+    gaps: Gaps,
+    /// A bit for each gap, set if it breaks.
+    pattern: u64,
+    count: u64,
+}
+
+impl Cursor for Patterns {
+    fn count(&self) -> u64 {
+        self.count
+    }
+
+    fn value(&self) -> Value {
+        shuffled(&self.deck, |index| self.pattern >> (index - 1) & 1 == 1)
+    }
+
+    fn weight(&self) -> Weight {
+        let broken = self.pattern.count_ones() as usize;
+        let ways = self.gaps.one_breaks.pow(broken) * &self.gaps.all_hold[self.deck.len() - 1 - broken];
+        Weight { ways, out_of: self.gaps.out_of.clone() }
+    }
+
+    fn advance(&mut self, budget: &Budget) -> Result<bool> {
+        Ok(self.skip(1, budget)? == 1)
+    }
+
+    fn skip(&mut self, most: u64, _: &Budget) -> Result<u64> {
+        let skipped = most.min(self.count - 1 - self.pattern);
+        self.pattern += skipped;
+        Ok(skipped)
+    }
+}
+
+/// Cards as their groups. Each new group doubles [`fewest_results`], so a deck that gets this far has at most 64.
+type Pile = Vec<u8>;
+type Piles = IndexMap<Pile, UBig, foldhash::fast::RandomState>;
+
+/// The results for a deck with identical cards, where many patterns of breaks give one result.
+///
+/// A shuffle is its last packet on top of a shuffle of the cards that were above that packet. So this shuffles the top
+/// card, then the top two, and so on, and merges the piles that are the same at each size.
+fn merged_piles(groups: &Groups, gaps: &Gaps, budget: &Budget) -> Result<Piles> {
+    let cards: Pile = groups.of_card.iter().map(|&group| group as u8).collect();
+    let pile_bytes = Map::ENTRY_SIZE + cards.len() * groups.faces.item_size() + gaps.out_of.bit_len() / 8;
+    let mut bytes = 0;
+    let mut by_size = vec![Piles::from_iter([(Pile::new(), UBig::ONE)])];
+    let mut pile = Pile::new();
+    for end in 1..=cards.len() {
+        let mut piles = Piles::default();
+        for (start, earlier) in by_size.iter().enumerate() {
+            let holds_together = &gaps.all_hold[end - start - 1];
+            let packet_ways = if start == 0 { holds_together.clone() } else { holds_together * &gaps.one_breaks };
+            for (under, ways) in earlier {
+                budget.poll()?;
+                pile.clear();
+                pile.extend_from_slice(&cards[start..end]);
+                pile.extend_from_slice(under);
+                if let Some(total) = piles.get_mut(&pile) {
+                    *total += ways * &packet_ways;
+                } else {
+                    bytes += pile_bytes as u64;
+                    budget.admit(0, bytes).map_err(|error| error.help(format!("{INSTEAD}, or use `simulate`")))?;
+                    piles.insert(pile.clone(), ways * &packet_ways);
+                }
+            }
+        }
+        within_limit(Some(piles.len() as u64), INSTEAD, budget)?;
+        by_size.push(piles);
+    }
+    Ok(by_size.pop().unwrap_or_default())
+}

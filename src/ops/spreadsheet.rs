@@ -1,0 +1,147 @@
+//! A table as CSV, which a spreadsheet reads as the same numbers and texts.
+
+use dashu_base::Abs;
+use dashu_int::UBig;
+use dashu_ratio::RBig;
+use indexmap::IndexSet;
+
+use super::Context;
+use crate::error::{Code, Error, Result};
+use crate::limits::Budget;
+use crate::value::number::{decimal, leading_zeros};
+use crate::value::{Kind, Value};
+
+/// All that a spreadsheet keeps of a number.
+const SIGNIFICANT_DIGITS: usize = 15;
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+const SHAPES: &str = "a table is a map, as `odds` gives, or a list of rows: `[[1, 2], [3, 4]]` or `[[n: 1], [n: 2]]`";
+
+struct Row {
+    /// The first cell, if the row is an entry of a map.
+    key: Option<Value>,
+    cells: Value,
+}
+
+impl Row {
+    fn is_empty(&self) -> bool {
+        match (&self.key, &self.cells) {
+            (None, Value::List(cells)) => cells.is_empty(),
+            (None, Value::Map(cells)) => cells.entries().is_empty(),
+            _ => false,
+        }
+    }
+}
+
+pub fn csv(cx: &mut Context<'_>, table: Value) -> Result<String> {
+    let rows = rows(cx, &table)?;
+    table.check_printable(cx.budget)?;
+    let columns: IndexSet<&Value, foldhash::fast::RandomState> = rows
+        .iter()
+        .filter_map(|row| if let Value::Map(cells) = &row.cells { Some(cells.entries().keys()) } else { None })
+        .flatten()
+        .collect();
+
+    let mut sheet = Sheet::new(cx.budget);
+    if rows[0].cells.kind() == Kind::Map {
+        let corner = rows[0].key.as_ref().map(|_| Value::None);
+        sheet.add_row(corner.into_iter().chain(columns.iter().copied().cloned()))?;
+    }
+    for Row { key, cells } in &rows {
+        let key = key.iter().cloned();
+        match cells {
+            Value::List(cells) => sheet.add_row(key.chain(cells.iter())),
+            Value::Map(cells) => {
+                let cell = |&column: &&Value| cells.entries().get(column).cloned().unwrap_or_default();
+                sheet.add_row(key.chain(columns.iter().map(cell)))
+            }
+            cell => sheet.add_row(key.chain([cell.clone()])),
+        }?;
+    }
+    sheet.finish()
+}
+
+/// The rows of a table: at least one, and either all maps or none.
+fn rows(cx: &Context<'_>, table: &Value) -> Result<Vec<Row>> {
+    super::arguments::comparable(cx, 0, table).map_err(|_| {
+        let error = Code::WrongKind.error("a function cannot be written in a cell").blame(0, table.brief());
+        error.help("give it its last argument, so that the table has its result")
+    })?;
+    let rows: Vec<Row> = match table {
+        Value::Map(map) => {
+            map.entries().iter().map(|(key, cells)| Row { key: Some(key.clone()), cells: cells.clone() }).collect()
+        }
+        Value::List(list) => {
+            if let Some(index) = list.kinds().position(|kind| !matches!(kind, Kind::List | Kind::Map)) {
+                let error = cx.refuse_item(0, "a list or a map for each row", list, index);
+                return Err(error.help("for one column, write `map { [it] } | csv`; for one row, `csv [cards]`"));
+            }
+            list.iter().map(|cells| Row { key: None, cells }).collect()
+        }
+        other => return Err(cx.refuse(Code::WrongKind, 0, "a table", other).help(SHAPES)),
+    };
+    if rows.iter().all(Row::is_empty) {
+        return Err(cx.refuse(Code::BadValue, 0, "a table with something in it", table).help(SHAPES));
+    }
+    let is_map = |row: &Row| row.cells.kind() == Kind::Map;
+    let first = &rows[0];
+    if let Some(index) = rows.iter().position(|row| is_map(row) != is_map(first)) {
+        let [one, other] = [first, &rows[index]].map(|row| row.cells.kind().noun());
+        let error = Code::WrongKind.error(format!("row 1 of this table is {one}, but row {} is {other}", index + 1));
+        return Err(error
+            .blame(0, table.brief())
+            .help("the keys of maps name the columns, so make every row a map, or none"));
+    }
+    Ok(rows)
+}
+
+struct Sheet<'a> {
+    writer: csv::Writer<Vec<u8>>,
+    budget: &'a Budget,
+}
+
+impl Sheet<'_> {
+    fn new(budget: &Budget) -> Sheet<'_> {
+        Sheet { writer: csv::WriterBuilder::new().flexible(true).from_writer(Vec::new()), budget }
+    }
+
+    fn add_row(&mut self, cells: impl Iterator<Item = Value>) -> Result<()> {
+        for value in cells {
+            self.budget.poll()?;
+            self.budget.admit(0, self.writer.get_ref().len() as u64)?;
+            self.writer.write_field(cell(&value, self.budget)?).map_err(cannot_write)?;
+        }
+        self.writer.write_record(None::<&str>).map_err(cannot_write)
+    }
+
+    /// The text, without its last line end, which printing adds.
+    fn finish(self) -> Result<String> {
+        let mut bytes = self.writer.into_inner().map_err(cannot_write)?;
+        bytes.pop();
+        String::from_utf8(bytes).map_err(cannot_write)
+    }
+}
+
+fn cannot_write(cause: impl std::fmt::Display) -> Error {
+    Code::Output.error(format!("cannot write the table: {cause}"))
+}
+
+fn cell(value: &Value, budget: &Budget) -> Result<String> {
+    match value {
+        Value::None => Ok(String::new()),
+        // A spreadsheet would read `1/3` as a date.
+        Value::Big(fraction) if !fraction.is_int() => Ok(rounded(fraction)),
+        Value::Text(text) if text.starts_with(FORMULA_STARTS) => Ok(format!("'{text}")),
+        other => other.printed(budget),
+    }
+}
+
+fn rounded(fraction: &RBig) -> String {
+    let whole = fraction.trunc().abs();
+    let whole_digits = if whole.is_zero() { 0 } else { whole.to_string().len() };
+    if whole_digits >= SIGNIFICANT_DIGITS {
+        let unit = UBig::from(10u8).pow(whole_digits - SIGNIFICANT_DIGITS);
+        return ((fraction / &unit).round() * unit).to_string();
+    }
+    let digits = decimal(fraction, SIGNIFICANT_DIGITS - whole_digits + leading_zeros(fraction));
+    digits.trim_end_matches('0').trim_end_matches('.').to_owned()
+}

@@ -1,0 +1,83 @@
+//! Tables of results, for the eye and for a spreadsheet.
+
+use super::arguments::typed;
+use super::spreadsheet::csv;
+use super::{Context, Group, Operation};
+use crate::error::{Code, Result};
+use crate::frontend::{Event, Point};
+use crate::value::{Kind, Value};
+
+pub static GROUP: Group = Group {
+    title: "Tables",
+    about: "A *sweep* asks one question for each of several values: `20..26 | map { [it, question it] } | to_map`. \
+            Like `chart`, `plot` cannot be used inside `prove`, `odds` or `simulate`.",
+    operations: &[
+        Operation::new("plot", &["map"], typed!(plot))
+            .quiet()
+            .summary(
+                "Prints a bar and a decimal for each number, in the map's order, and passes the map on. Unlike \
+                 `chart`, it has no total and shares nothing out. If the values are maps, each key gets a bar.",
+            )
+            .examples(&[
+                (
+                    "odds { choose 1..3 } | or_more | plot",
+                    "1  ████████████████████████████████████████  1.0000\n\
+                     2  ██████████████████████████▋               0.6667\n\
+                     3  █████████████▍                            0.3333",
+                ),
+                (
+                    "[20: [play: 0.5, draw: 0.6], 24: [play: 0.7, draw: 0.8]] | plot",
+                    "20  play  █████████████████████████                 0.5\n\
+                     20  draw  ██████████████████████████████            0.6\n\
+                     24  play  ███████████████████████████████████       0.7\n\
+                     24  draw  ████████████████████████████████████████  0.8",
+                ),
+            ]),
+        Operation::new("csv", &["table"], typed!(csv))
+            .summary(
+                "A text to export to a spreadsheet, from a list of lists, a list of maps, or a map. Each entry of a \
+                 map is a row that starts with its key, and rows that are maps get a header. Fractions become \
+                 decimals of 15 significant digits, and `none` an empty cell. A text that could be taken for a \
+                 formula gets a `'` in front.",
+            )
+            .examples(&[
+                ("[[name: \"a,b\", p: 1/4]] | csv | split \"\\n\"", "[\"name,p\", \"\\\"a,b\\\",0.25\"]"),
+                ("odds { choose [1, 2, 2] } | csv", "1,0.333333333333333\n2,0.666666666666667"),
+            ]),
+    ],
+};
+
+const SWEEP: &str = "give each number a label, as in `1..5 | map { [it, it * it] } | to_map | plot`";
+
+fn plot(cx: &mut Context<'_>, table: Value) -> Result<Value> {
+    let map = match &table {
+        Value::Map(map) if !map.entries().is_empty() => map,
+        Value::Map(_) => return Err(cx.refuse(Code::BadValue, 0, "at least one number", &table).help(SWEEP)),
+        other => return Err(cx.refuse(Code::WrongKind, 0, "a map", other).help(SWEEP)),
+    };
+    let mut points = Vec::new();
+    for (label, value) in map.entries() {
+        cx.budget.poll()?;
+        match value {
+            Value::Map(several) if !several.entries().is_empty() => {
+                for (series, value) in several.entries() {
+                    points.push(point(cx, label, Some(series), value)?);
+                }
+            }
+            _ => points.push(point(cx, label, None, value)?),
+        }
+    }
+    cx.show(Event::Plot { points: &points, table: map })?;
+    Ok(table)
+}
+
+fn point(cx: &Context<'_>, label: &Value, series: Option<&Value>, value: &Value) -> Result<Point> {
+    let Some(number) = value.as_number() else {
+        let error = cx.refuse(Code::WrongKind, 0, &format!("a number for {}", label.brief()), value);
+        return Err(error.blame(0, String::new()).help(match value.kind() {
+            Kind::Text => "`percent` and `decimal` give texts; leave them out, since `plot` writes the decimals",
+            _ => "each value is a number, or for several bars, a map of numbers such as `[play: 0.5, draw: 0.6]`",
+        }));
+    };
+    Ok(Point { label: label.clone(), series: series.cloned(), number })
+}
