@@ -203,7 +203,7 @@ fn on_both<T>(
         std::mem::forget((left, right));
         return Ok(result);
     }
-    Ok(slow(left, right)?)
+    slow(left, right)
 }
 
 fn arithmetic(

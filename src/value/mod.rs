@@ -34,7 +34,7 @@ use crate::error::Result;
 use crate::limits::Budget;
 
 /// Two words: a tag and a payload. Every payload is one whole word, which lets a value travel in two registers.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Value {
     #[default]
     None,
@@ -53,34 +53,6 @@ pub enum Value {
 pub type Text = Rc<String>;
 
 const _: () = assert!(size_of::<Value>() == 16 && size_of::<Result<Value>>() == 16);
-
-impl Clone for Value {
-    /// Written out so that the commonest kinds are copied in line, with no jump through a table.
-    #[inline(always)]
-    fn clone(&self) -> Value {
-        #[inline(never)]
-        fn clone_rare(value: &Value) -> Value {
-            match value {
-                Value::None => Value::None,
-                Value::False => Value::False,
-                Value::True => Value::True,
-                Value::Int(int) => Value::Int(*int),
-                Value::Card(word) => Value::Card(*word),
-                Value::Big(big) => Value::Big(big.clone()),
-                Value::Text(text) => Value::Text(text.clone()),
-                Value::List(list) => Value::List(list.clone()),
-                Value::Map(map) => Value::Map(map.clone()),
-                Value::Function(function) => Value::Function(function.clone()),
-            }
-        }
-        match self {
-            Value::Int(int) => Value::Int(*int),
-            Value::List(list) => Value::List(list.clone()),
-            Value::Text(text) => Value::Text(text.clone()),
-            other => clone_rare(other),
-        }
-    }
-}
 
 /// A card, widened to a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
