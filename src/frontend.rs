@@ -2,6 +2,7 @@
 
 use std::path::{Component, Path, PathBuf};
 
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use crate::error::{Code, Error, Result};
@@ -22,8 +23,8 @@ pub enum Event<'a> {
         table: &'a Map,
     },
     Proved {
-        covered: u64,
-        dropped: u64,
+        covered: &'a UBig,
+        dropped: &'a UBig,
     },
     Note(&'a str),
     Trace(Trace<'a>),

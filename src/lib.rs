@@ -43,6 +43,7 @@ mod present;
 mod repl;
 mod resolve;
 mod session;
+mod solve;
 mod source;
 mod spelling;
 mod syntax;

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
+use super::attempt::{Attempt, Engine, Task};
 use super::choices::{Choice, Cursor};
 use super::dice::Random;
 use super::memo::{Mark, PrefixMemo, Recall};
 use super::messages;
-use super::picks::Site;
-use super::stack::{ChoiceStack, Counts};
-use crate::error::Result;
+use super::picks::{Pick, Site};
+use super::stack::{Breadth, ChoiceStack, Counts};
+use crate::error::{Code, Result};
 use crate::flow::{Exit, Flow};
-use crate::limits::Budget;
+use crate::limits::{Budget, MAX_CHOICES};
 use crate::value::Value;
 
 /// The braces of a form, or a step, together with the machine that runs it.
@@ -19,6 +20,12 @@ pub trait Body {
     fn budget(&self) -> &Budget;
     /// Runs the code once. A step takes the deck, and a form ignores it.
     fn run(&mut self, deck: &Value) -> Flow<Value>;
+    /// Tells a step which round of a merge its next runs belong to.
+    fn start_round(&mut self, _round: usize) {}
+    /// Hands a form's body to the solver, unless this thread does not have the program as it was written.
+    fn solve(&mut self, _task: Task) -> Option<Attempt> {
+        None
+    }
     /// A copy for other threads, unless it would be larger than `most_bytes`.
     fn sendable(&self, _most_bytes: u64) -> Option<Box<dyn SendableBody + '_>> {
         None
@@ -38,13 +45,29 @@ pub struct Chance {
     pub(super) counts: Counts,
     /// The choice with the most results so far, which is the one to blame if a search grows too large.
     pub(super) widest: Option<(u64, Site)>,
-    /// Set when a case is left so that its proof can put off a large merge. The whole walk then ends.
-    pub(super) merge_postponed: bool,
+    /// Why the case is being left, unless it is for a false `given`.
+    pub(super) detour: Option<Detour>,
+    pub engine: Engine,
     /// How long a search runs alone before it starts threads. The tests set it to zero.
     pub(super) wait_for_threads: Duration,
     /// Present if the tests' oracle is to run the exact forms. It gathers every error that any case raises.
     #[cfg(test)]
-    pub(super) oracle_errors: Option<Vec<String>>,
+    pub oracle_errors: Option<Vec<String>>,
+}
+
+/// A reason to end the whole walk, and go about the form in another way.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Detour {
+    /// A proof has come to a large merge, which it puts off.
+    MergePostponed,
+    /// The search looks like having this many cases, so the solver should have a try.
+    Broad(u64),
+    /// One shuffle has more results than a search may have cases.
+    TooWide,
+    /// An inner form needs the solver, which a worker cannot run.
+    MainThread,
+    /// Compiled code that the solver called has come to a choice.
+    Choice,
 }
 
 pub(super) struct ChoiceContext {
@@ -64,6 +87,12 @@ pub(super) enum ChoiceSource {
     Trial,
     /// The stack.
     Search,
+    /// The dice, with a record of each pick.
+    Recorded(Vec<Pick>),
+    /// The dice, but a shuffle gives its first result. This holds the most results that one has had.
+    Scout(u64),
+    /// The solver makes the choices, so compiled code must stop at one.
+    Solver,
     Replay(std::vec::IntoIter<Value>),
     /// The step given to this operation may make no choices.
     Refused(&'static str),
@@ -82,6 +111,8 @@ pub(super) struct Rules {
     pub step_of: Option<&'static str>,
     pub traced: bool,
     pub merging: Merging,
+    /// The breadth at which a search with a shuffle in it is offered to the solver, and that of the searches around it.
+    pub too_broad: Option<(u64, Breadth)>,
 }
 
 /// When `repeat` merges its rounds. A merge runs every case of them before the first case of what follows, which can
@@ -121,7 +152,8 @@ impl Chance {
             context,
             counts: Counts::default(),
             widest: None,
-            merge_postponed: false,
+            detour: None,
+            engine: Engine::default(),
             wait_for_threads: Duration::from_millis(2),
             #[cfg(test)]
             oracle_errors: None,
@@ -137,14 +169,33 @@ impl Chance {
     pub fn pick(&mut self, choice: impl Choice, site: Site, budget: &Budget) -> Flow<Value> {
         let context = &mut *self.context;
         let value = match &mut context.source {
-            ChoiceSource::Performance | ChoiceSource::Trial => choice.sample(&mut context.dice, budget)?,
+            source @ (ChoiceSource::Performance | ChoiceSource::Trial | ChoiceSource::Recorded(_)) => {
+                let value = choice.sample(&mut context.dice, budget)?;
+                if let ChoiceSource::Recorded(picks) = source {
+                    picks.push(Pick { site, value: value.clone() });
+                }
+                value
+            }
+            ChoiceSource::Scout(_) if context.choices_made > MAX_CHOICES / 100 => return Err(Exit::LeaveCase),
+            ChoiceSource::Scout(_) if !site.chooser.shuffles => choice.sample(&mut context.dice, budget)?,
+            ChoiceSource::Scout(widest) => {
+                let cursor = choice.cursor(budget).inspect_err(|_| *widest = u64::MAX)?;
+                *widest = cursor.count().max(*widest);
+                cursor.value()
+            }
+            ChoiceSource::Solver => return Err(self.take_detour(Detour::Choice)),
             ChoiceSource::Search => {
                 if self.is_at_new_choice() {
-                    self.add_choice_point(choice.cursor(budget)?, site)?;
+                    self.add_choice(choice.cursor(budget), site)?;
                 }
                 return Ok(self.read_choice_point()?);
             }
-            ChoiceSource::Replay(picks) => picks.next().ok_or(Exit::LeaveCase)?,
+            ChoiceSource::Replay(picks) => {
+                let pick = picks.next().ok_or(Exit::LeaveCase)?;
+                #[cfg(test)]
+                super::choices::assert_possible(choice, &pick, budget);
+                pick
+            }
             ChoiceSource::Refused(operation) => {
                 return Err(messages::choice_refused(site.chooser.name, operation).into());
             }
@@ -158,6 +209,26 @@ impl Chance {
     /// In a search, whether no earlier case has come to the next choice.
     pub(super) fn is_at_new_choice(&self) -> bool {
         self.context.choices_made == self.context.stack.depth()
+    }
+
+    fn add_choice(&mut self, cursor: Result<Box<dyn Cursor>>, site: Site) -> Flow<()> {
+        let Some((most, around)) = self.context.rules.too_broad else { return self.add_choice_point(cursor?, site) };
+        if site.chooser.shuffles && cursor.as_ref().is_err_and(|error| error.code == Code::Limit) {
+            return Err(self.take_detour(Detour::TooWide));
+        }
+        self.add_choice_point(cursor?, site)?;
+        let Breadth { cases, shuffles } = around.times(self.context.stack.breadth());
+        if shuffles && cases >= most { Err(self.take_detour(Detour::Broad(cases))) } else { Ok(()) }
+    }
+
+    pub(super) fn take_detour(&mut self, detour: Detour) -> Exit {
+        self.detour = Some(detour);
+        Exit::LeaveCase
+    }
+
+    /// Whether code that the solver called has left its case because it came to a choice, and not for a false `given`.
+    pub fn left_at_a_choice(&mut self) -> bool {
+        self.detour.take().is_some()
     }
 
     pub(super) fn add_choice_point(&mut self, cursor: Box<dyn Cursor>, site: Site) -> Flow<()> {

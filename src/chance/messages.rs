@@ -5,7 +5,8 @@ use crate::error::{Code, Error, Note};
 use crate::limits::{Budget, MAX_CHOICES};
 use crate::wording::{counted, grouped};
 
-pub const ENDLESS_GAME: &str = "a game that can go on for ever has endless cases; estimate it with `simulate`";
+pub const ENDLESS_GAME: &str = "a game that can go on for ever has endless cases; estimate it with `simulate`, or for a redraw, \
+                                draw once and keep the good hands with `given`";
 
 pub fn choice_refused(chooser: &str, operation: &str) -> Error {
     Code::Chance
@@ -53,11 +54,20 @@ pub fn too_many_cases(widest: Option<(u64, Site)>, budget: &Budget) -> Error {
     let error =
         Code::Limit.error(format!("this search is past the limit of {} cases", grouped(budget.limits.max_cases)));
     let error = error.help(format!(
-        "choose from less (`map rank` first makes equal cards one case), estimate with `simulate`, or raise {}",
+        "choose from less (cards that are equal make one case), estimate with `simulate`, or raise {}",
         budget.names.max_cases
     ));
     let Some((count, Site { chooser, span })) = widest else { return error };
     error.label(span, format!("`{}` has {} results here, the most of any choice", chooser.name, grouped(count)))
+}
+
+pub fn limit_is_low(error: Error, budget: &Budget) -> Error {
+    let most = grouped(budget.limits.max_cases);
+    error.note(format!("The limit of {most} cases bounds this work too, and {} raises it.", budget.names.max_cases))
+}
+
+pub fn nothing_proved(error: Error, performances: u64) -> Error {
+    error.note(format!("It held in {}, but that proves nothing.", counted(performances, "random performance")))
 }
 
 /// Says what made a search so long that it was stopped.

@@ -4,6 +4,7 @@
 //! is random. An exact search runs the same code once for every case, and answers from a stack of the choices that
 //! make up that case. `docs/architecture.md` follows one such search through these files.
 
+mod attempt;
 pub mod choices;
 mod context;
 mod dice;
@@ -13,7 +14,9 @@ mod messages;
 #[cfg(test)]
 mod oracle;
 mod parallel;
+mod performance;
 mod picks;
+mod plain;
 mod plan;
 mod rounds;
 mod search;
@@ -24,11 +27,15 @@ mod tests;
 mod trials;
 mod walk;
 
+pub use attempt::{Attempt, Engine, Solution, Task};
 pub use context::{Body, Chance, SendableBody};
+#[cfg(test)]
+pub use dice::Dice;
 pub use dice::{Random, random_seed};
-pub use forms::{replay, run_form};
+pub use forms::run_form;
 pub use memo::Recall;
 pub use messages::ENDLESS_GAME;
-pub use picks::{Chooser, Pick, Site};
+pub use performance::{perform, replay};
+pub use picks::{Chooser, Pick, Site, Trail};
 pub use plan::{Failure, Form};
-pub use rounds::{each_result, merge_rounds, without_choices};
+pub use rounds::{each_result, each_way, merge_rounds, merge_while_small, without_choices};

@@ -21,6 +21,9 @@ pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> R
     // Of outcomes that are equal but for the order of a map, the least stands for all.
     let mut outcomes: BTreeMap<Value, (Value, RBig)> = BTreeMap::new();
     let mut errors = Vec::new();
+    if body.chance().repeated_by().is_none() {
+        body.chance().counts.run = 0;
+    }
     loop {
         let result = context.run_case(body, &Value::None);
         let ChoiceSource::Oracle(rolls) = &mut context.source else { unreachable!("a context keeps its source") };
@@ -46,5 +49,5 @@ pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> R
     let kept = outcomes.values().fold(RBig::ZERO, |kept, (_, chance)| kept + chance);
     let odds = outcomes.into_values().map(|(outcome, chance)| Ok((outcome, Value::number(chance / &kept)?)));
     let value = if form == Form::Prove { Value::True } else { odds.collect::<Result<Map>>()?.into() };
-    Ok(Findings { value, covered: 0, dropped: 0 })
+    Ok(Findings { value, covered: 0u8.into(), dropped: 0u8.into() })
 }

@@ -13,6 +13,8 @@ pub struct Chooser {
     pub verb: &'static str,
     /// What to write instead, if it makes a search too long.
     pub if_slow: &'static str,
+    /// Whether the solver can leave its result unknown.
+    pub shuffles: bool,
 }
 
 /// An operation that makes a choice, where it was called.
@@ -30,17 +32,23 @@ pub struct Pick<V = Value> {
 }
 
 /// The picks of the first case that led to a merged deck. Decks share the rounds that they have in common.
-#[derive(Clone, Default)]
-pub struct Trail(Option<Rc<Round>>);
+#[derive(Clone)]
+pub struct Trail<V = Value>(Option<Rc<Round<V>>>);
 
-struct Round {
-    earlier: Trail,
-    picks: Vec<Pick>,
+struct Round<V> {
+    earlier: Trail<V>,
+    picks: Vec<Pick<V>>,
     total: usize,
 }
 
-impl Trail {
-    pub fn then(&self, picks: Vec<Pick>) -> Trail {
+impl<V> Default for Trail<V> {
+    fn default() -> Trail<V> {
+        Trail(None)
+    }
+}
+
+impl<V: Clone> Trail<V> {
+    pub fn then(&self, picks: Vec<Pick<V>>) -> Trail<V> {
         if picks.is_empty() {
             return self.clone();
         }
@@ -51,7 +59,7 @@ impl Trail {
         self.0.as_ref().map_or(0, |round| round.total)
     }
 
-    pub fn picks(&self) -> Vec<Pick> {
+    pub fn picks(&self) -> Vec<Pick<V>> {
         let rounds: Vec<_> = std::iter::successors(self.0.as_deref(), |round| round.earlier.0.as_deref()).collect();
         rounds.into_iter().rev().flat_map(|round| round.picks.iter().cloned()).collect()
     }

@@ -1,5 +1,7 @@
 //! What a form is asked, and what it can come back with.
 
+use dashu_int::UBig;
+
 use super::context::{Chance, ChoiceSource, Rules};
 use super::messages;
 use super::picks::Pick;
@@ -26,14 +28,21 @@ impl Form {
 pub struct Findings {
     /// `true` for a proof, and otherwise the map of outcomes.
     pub value: Value,
-    pub covered: u64,
-    pub dropped: u64,
+    pub covered: UBig,
+    pub dropped: UBig,
 }
 
 pub struct Failure {
     pub error: Error,
     /// The case that failed, if one of an exact search did. A search that ran past a limit has none.
     pub case: Option<Vec<Pick<Portable>>>,
+}
+
+impl Failure {
+    pub(super) fn in_case(error: Error, form: Form, picks: &[Pick]) -> Failure {
+        let case = picks.iter().map(|pick| Pick { site: pick.site, value: Portable::from(&pick.value) });
+        Failure { case: Some(case.collect()), error: messages::tell_case(error, form.name(), picks) }
+    }
 }
 
 impl From<Error> for Failure {

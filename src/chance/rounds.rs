@@ -1,13 +1,14 @@
-//! Searches through the choices of one step: for `reachable`, and to merge equal decks between the rounds of `repeat`.
+//! Searches through the choices of one step: for `reachable`, for the solver, and to merge equal decks between the
+//! rounds of `repeat` and `fold` and the stages of a pipeline.
 
 use dashu_int::UBig;
 
-use super::choices::{CERTAIN, Table, Weight};
-use super::context::{Body, ChoiceContext, ChoiceSource, Merging, Rules};
+use super::choices::{Table, Weight};
+use super::context::{Body, ChoiceContext, ChoiceSource, Detour, Merging, Rules};
 use super::messages::too_many_choices;
-use super::picks::{Site, Trail};
+use super::picks::{Pick, Site, Trail};
 use super::search::Search;
-use super::stack::ChoiceStack;
+use super::stack::{Breadth, ChoiceStack};
 use super::tally::Tally;
 use super::walk::Cases;
 use crate::error::Result;
@@ -17,6 +18,9 @@ use crate::value::Value;
 
 /// The cases in a merge that is quick enough to be done before anything else.
 const SMALL_MERGE: u64 = 20_000;
+/// What a merge that may stop will hold. It copies and hashes each deck in each round, so a large one is not worth it.
+const MOST_DECKS: usize = 50_000;
+const LARGEST_DECK: u64 = 4096;
 
 /// Runs a step once, with any choice an error.
 pub fn without_choices(step: &mut dyn Body, operation: &'static str, deck: &Value) -> Flow<Value> {
@@ -39,6 +43,17 @@ pub fn each_result(
     result
 }
 
+/// For the solver: each case of a step, with its chance and its picks. Gives how many cases `given` dropped.
+pub fn each_way(
+    step: &mut dyn Body,
+    mut found: impl FnMut(Result<Value>, &Weight, Vec<Pick>) -> Result<()>,
+) -> Flow<u64> {
+    let rules = step.chance().context.rules;
+    let outer = std::mem::take(&mut step.chance().counts);
+    let result = each_case(step, rules, &Value::None, |result, stack, _| found(result, stack.weight(), stack.picks()));
+    result.and(Ok(std::mem::replace(&mut step.chance().counts, outer).dropped))
+}
+
 /// Visits each case of a step that `given` keeps, with its choices. The visitor decides what a failure means.
 fn each_case(
     step: &mut dyn Body,
@@ -52,7 +67,7 @@ fn each_case(
         match search.run(step, deck) {
             Ok(value) => visit(Ok(value), &search.0.stack, &budget)?,
             Err(Exit::Failed(error)) => visit(Err(error), &search.0.stack, &budget)?,
-            Err(Exit::LeaveCase) if step.chance().merge_postponed => return Err(Exit::LeaveCase),
+            Err(Exit::LeaveCase) if step.chance().detour.is_some() => return Err(Exit::LeaveCase),
             Err(Exit::LeaveCase) => step.chance().counts.dropped += 1,
         }
         if search.0.choices_made > 0 {
@@ -67,48 +82,94 @@ fn each_case(
 /// `repeat` in an exact search. It follows every deck through each round, merges those that are the same, and
 /// offers the last round's decks as one choice.
 pub fn merge_rounds(step: &mut dyn Body, site: Site, rounds: usize, deck: Value) -> Flow<Value> {
-    if step.chance().is_at_new_choice() {
-        let table = last_round(step, site, rounds, deck)?;
-        step.chance().add_choice_point(Box::new(table), site)?;
-    }
-    Ok(step.chance().read_choice_point()?)
+    merge(step, site, rounds, deck, false).map(|(_, deck)| deck)
 }
 
-fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value) -> Flow<Table> {
-    let rules = step.chance().context.rules;
+/// As [`merge_rounds`], for code that may have nothing to merge. It stops before a round that has too many decks to
+/// hold, or that fails, and gives how many it did. The caller runs the rest case by case, so the first failure stays first.
+pub fn merge_while_small(step: &mut dyn Body, site: Site, rounds: usize, deck: Value) -> Flow<(usize, Value)> {
+    merge(step, site, rounds, deck, true)
+}
+
+fn merge(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: bool) -> Flow<(usize, Value)> {
+    if step.chance().is_at_new_choice() {
+        let table = last_round(step, site, rounds, deck, may_stop)?;
+        step.chance().add_choice_point(Box::new(table), site)?;
+    }
+    let chance = step.chance();
+    let rounds = chance.context.stack.rounds_at(chance.choices_made());
+    Ok((rounds, chance.read_choice_point()?))
+}
+
+/// The decks after some rounds, each with its ways and the picks of the first case that led to it.
+struct Decks {
+    rows: Vec<(Value, UBig, Trail)>,
+    out_of: UBig,
+}
+
+fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: bool) -> Flow<Table> {
     let small = step.chance().counts.run + SMALL_MERGE.min(step.budget().limits.max_cases / 2);
-    let mut decks = Tally::default();
-    decks.add(deck, &CERTAIN, Trail::default, step.budget())?;
-    for _ in 0..rounds {
-        let out_of = decks.out_of.clone();
-        for (deck, ways, trail) in std::mem::take(&mut decks).into_outcomes() {
-            let so_far = Weight { ways, out_of: out_of.clone() };
-            let mut failed_trail = None;
-            let searched = each_case(step, rules, &deck, |result, stack, budget| {
-                let result = result.inspect_err(|_| failed_trail = Some(trail.then(stack.picks())))?;
-                decks.add(result, &so_far.times(stack.weight()), || trail.then(stack.picks()), budget)
-            });
-            if let Some(trail) = failed_trail {
-                record_failure(&mut step.chance().context, site, trail);
-            }
-            searched?;
-            if trail.len() > MAX_CHOICES {
-                return Err(too_many_choices().into());
-            } else if rules.merging == Merging::WhileSmall && step.chance().counts.run > small {
-                step.chance().merge_postponed = true;
+    let mut decks = Decks { rows: vec![(deck, UBig::ONE, Trail::default())], out_of: UBig::ONE };
+    let mut done = 0;
+    while done < rounds {
+        let counts = step.chance().counts;
+        let mut failed_trail = None;
+        step.start_round(done);
+        match next_round(step, &decks, Round { left: rounds - done, small, may_stop }, &mut failed_trail) {
+            Ok(next) if next.rows.is_empty() => {
+                // Whoever runs a case counts it if it is dropped. This one's parts, at least one, have been counted here.
+                step.chance().counts.dropped -= 1;
                 return Err(Exit::LeaveCase);
             }
+            Ok(next) => decks = next,
+            Err(Exit::Failed(_)) if may_stop && !step.budget().stop.is_raised() => {
+                step.chance().counts = counts;
+                break;
+            }
+            Err(exit) => {
+                failed_trail.into_iter().for_each(|trail| record_failure(&mut step.chance().context, site, trail));
+                return Err(exit);
+            }
         }
-        if decks.is_empty() {
-            // Whoever runs a case counts it if it is dropped. This one's parts, at least one, have been counted here.
-            step.chance().counts.dropped -= 1;
-            return Err(Exit::LeaveCase);
-        }
+        done += 1;
         let run = step.chance().counts.run;
         step.budget().report_progress(run, None);
     }
-    let out_of = decks.out_of.clone();
-    Ok(Table::new(decks.into_outcomes().map(|(deck, ways, trail)| (deck, ways, Some(trail))).collect(), out_of))
+    let rows = decks.rows.into_iter().map(|(deck, ways, trail)| (deck, ways, Some(trail))).collect();
+    Ok(Table::new(rows, decks.out_of).after_rounds(done))
+}
+
+#[derive(Clone, Copy)]
+struct Round {
+    /// This one and those after it.
+    left: usize,
+    /// The count of cases past which a proof puts the merge off.
+    small: u64,
+    may_stop: bool,
+}
+
+fn next_round(step: &mut dyn Body, decks: &Decks, round: Round, failed_trail: &mut Option<Trail>) -> Flow<Decks> {
+    let around = &step.chance().context;
+    let each_deck = Breadth { cases: (decks.rows.len() as u64).saturating_mul(round.left as u64), shuffles: false };
+    let widen = |(most, outer): (u64, Breadth)| (most, outer.times(around.stack.breadth()).times(each_deck));
+    let rules = Rules { too_broad: around.rules.too_broad.map(widen), ..around.rules };
+    let mut next = Tally::default();
+    for (deck, ways, trail) in &decks.rows {
+        let so_far = Weight { ways: ways.clone(), out_of: decks.out_of.clone() };
+        each_case(step, rules, deck, |result, stack, budget| {
+            let result = result.inspect_err(|_| *failed_trail = Some(trail.then(stack.picks())))?;
+            if round.may_stop && (next.len() > MOST_DECKS || result.footprint().bytes > LARGEST_DECK) {
+                return Err(budget.out_of_memory());
+            }
+            next.add(result, &so_far.times(stack.weight()), || trail.then(stack.picks()), budget)
+        })?;
+        if trail.len() > MAX_CHOICES {
+            return Err(too_many_choices().into());
+        } else if rules.merging == Merging::WhileSmall && step.chance().counts.run > round.small {
+            return Err(step.chance().take_detour(Detour::MergePostponed));
+        }
+    }
+    Ok(Decks { out_of: next.out_of.clone(), rows: next.into_outcomes().collect() })
 }
 
 /// Puts the picks that led to a failure on the stack around the `repeat`, where the failing case is read from.

@@ -2,14 +2,12 @@
 
 use super::choices::Weight;
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
-use super::messages::tell_case;
-use super::picks::Pick;
 use super::plan::{Failure, Form, Plan};
 use super::walk::Cases;
 use crate::error::{Error, Result};
 use crate::flow::{Exit, Flow};
 use crate::limits::Budget;
-use crate::value::{Portable, Value};
+use crate::value::Value;
 
 pub(super) struct Search(pub Box<ChoiceContext>);
 
@@ -24,8 +22,8 @@ impl Search {
         self.0.stack.is_probing = true;
         let result = self.run(body, &Value::None);
         self.0.stack.is_probing = false;
-        // Another thread has this case, so if it fails or is postponed here, that thread's report comes first.
-        body.chance().merge_postponed = false;
+        // Another thread has this case, so if it fails or takes a detour here, that thread's report comes first.
+        body.chance().detour = None;
         match result {
             Err(Exit::Failed(error)) => Err(error),
             _ if self.0.stack.depth() == depth => self.advance(body.budget()),
@@ -51,9 +49,7 @@ impl Cases for Search {
     }
 
     fn failure(&self, error: Error, form: Form) -> Failure {
-        let picks = self.0.stack.picks();
-        let case = picks.iter().map(|pick| Pick { site: pick.site, value: Portable::from(&pick.value) });
-        Failure { case: Some(case.collect()), error: tell_case(error, form.name(), &picks) }
+        Failure::in_case(error, form, &self.0.stack.picks())
     }
 
     fn advance(&mut self, budget: &Budget) -> Result<bool> {

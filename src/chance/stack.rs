@@ -25,6 +25,21 @@ pub struct Counts {
     pub dropped: u64,
 }
 
+/// The product of some choices' numbers of results, and whether a shuffle is among them.
+#[derive(Clone, Copy)]
+pub struct Breadth {
+    pub cases: u64,
+    pub shuffles: bool,
+}
+
+impl Breadth {
+    pub const ONE: Breadth = Breadth { cases: 1, shuffles: false };
+
+    pub fn times(self, other: Breadth) -> Breadth {
+        Breadth { cases: self.cases.saturating_mul(other.cases), shuffles: self.shuffles || other.shuffles }
+    }
+}
+
 #[derive(Default)]
 pub struct ChoiceStack {
     points: Vec<ChoicePoint>,
@@ -47,6 +62,7 @@ struct ChoicePoint {
     /// The picks up to here. A merged `repeat` is one point but many picks.
     picks: usize,
     memo_position: usize,
+    breadth: Breadth,
 }
 
 impl ChoiceStack {
@@ -66,7 +82,17 @@ impl ChoiceStack {
 
     pub fn push(&mut self, cursor: Box<dyn Cursor>, site: Site, memo_position: usize) -> Flow<()> {
         let weight = CERTAIN.clone();
-        self.points.push(ChoicePoint { cursor, site, index: 0, value: Value::None, weight, picks: 0, memo_position });
+        let breadth = self.breadth().times(Breadth { cases: cursor.count(), shuffles: site.chooser.shuffles });
+        self.points.push(ChoicePoint {
+            cursor,
+            site,
+            index: 0,
+            value: Value::None,
+            weight,
+            picks: 0,
+            memo_position,
+            breadth,
+        });
         self.update_top();
         if self.is_probing { Err(Exit::LeaveCase) } else { Ok(check_digits(&self.weight().out_of)?) }
     }
@@ -131,6 +157,15 @@ impl ChoiceStack {
     /// About how many results each choice of this case has.
     pub fn widths(&self) -> Vec<u64> {
         self.points.iter().map(|point| point.cursor.count()).collect()
+    }
+
+    /// How many cases there would be if all were shaped like this one so far.
+    pub fn breadth(&self) -> Breadth {
+        self.points.last().map_or(Breadth::ONE, |top| top.breadth)
+    }
+
+    pub fn rounds_at(&self, position: usize) -> usize {
+        self.points[position].cursor.rounds()
     }
 
     /// The chance of the current case.

@@ -77,6 +77,10 @@ impl<T> Tally<T> {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.outcomes.len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.outcomes.len() == 0
     }

@@ -1,7 +1,7 @@
 //! Runs a form's body for each case or trial in turn, and gathers what it gives.
 
 use super::choices::Weight;
-use super::context::Body;
+use super::context::{Body, Detour};
 use super::messages::function_as_outcome;
 use super::plan::{Failure, Form, Plan};
 use super::stack::Path;
@@ -34,7 +34,7 @@ pub(super) trait Cases {
 /// Why a walk ended before its last case.
 pub(super) enum Halt {
     Failed(Failure),
-    MergePostponed,
+    Detour(Detour),
 }
 
 impl From<Error> for Halt {
@@ -77,9 +77,7 @@ impl<C: Cases> CaseWalk<C> {
                     self.tally.add(outcome, self.cases.weight(), || (), &self.budget)?;
                 }
             }
-            Err(Exit::LeaveCase) if std::mem::take(&mut body.chance().merge_postponed) => {
-                return Err(Halt::MergePostponed);
-            }
+            Err(Exit::LeaveCase) if let Some(detour) = body.chance().detour.take() => return Err(Halt::Detour(detour)),
             Err(Exit::LeaveCase) => body.chance().counts.dropped += 1,
             // A limit is no one case's fault.
             Err(Exit::Failed(error)) if matches!(error.code, Code::Limit | Code::Interrupted) => {

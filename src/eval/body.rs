@@ -5,13 +5,14 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::machine::{Compiled, Machine};
-use crate::chance::{Body, Chance, SendableBody};
+use super::machine::{Compiled, Machine, Runnable};
+use crate::chance::{Attempt, Body, Chance, Engine, SendableBody, Task};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::frontend::{Event, Frontend};
 use crate::limits::Budget;
 use crate::ops::{Prepared, Runtime};
+use crate::solve::{Program, solve};
 use crate::value::{Callable, Function, Items, Portable, Value};
 
 /// The body of a form, ready to run on one machine.
@@ -42,6 +43,11 @@ impl Body for FormBody<'_, '_> {
         self.machine.run(&mut self.prepared)
     }
 
+    fn solve(&mut self, task: Task) -> Option<Attempt> {
+        let Machine { written, globals, budget, .. } = *self.machine;
+        Some(solve(&self.function, Program { functions: written?.functions, globals }, self.machine, task, budget))
+    }
+
     fn sendable(&self, most_bytes: u64) -> Option<Box<dyn SendableBody + '_>> {
         let Machine { functions, globals, calls, .. } = *self.machine;
         let body = Value::Function(self.function.clone());
@@ -53,7 +59,30 @@ impl Body for FormBody<'_, '_> {
             body: Portable::from(&body),
             arguments: self.machine.frontend.arguments().to_vec(),
             calls,
+            engine: self.machine.chance.engine,
         }))
+    }
+}
+
+/// The first stages of a pipeline, in the frame that they were written in.
+pub struct Stages<'m, 'a> {
+    pub machine: &'m mut Machine<'a>,
+    pub frame: &'m [Value],
+    pub code: &'m Runnable,
+}
+
+impl Body for Stages<'_, '_> {
+    fn chance(&mut self) -> &mut Chance {
+        self.machine.chance
+    }
+
+    fn budget(&self) -> &Budget {
+        self.machine.budget
+    }
+
+    /// Each run gets a copy of the frame, since the last use of a local takes its value.
+    fn run(&mut self, _: &Value) -> Flow<Value> {
+        (self.code)(self.machine, &mut self.frame.to_vec())
     }
 }
 
@@ -97,6 +126,7 @@ struct CopiedBody<'a> {
     body: Portable,
     arguments: Vec<String>,
     calls: usize,
+    engine: Engine,
 }
 
 impl SendableBody for CopiedBody<'_> {
@@ -104,6 +134,7 @@ impl SendableBody for CopiedBody<'_> {
         let mut globals = vec![Value::None; self.global_count];
         self.globals.iter().for_each(|(index, value)| globals[*index] = value.into());
         let mut chance = Chance::new(0);
+        chance.engine = self.engine;
         let mut frontend = NoFrontend(&self.arguments);
         let mut machine = Machine::new(self.functions, &globals, budget, &mut chance, &mut frontend, None);
         machine.calls = self.calls;

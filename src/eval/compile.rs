@@ -66,6 +66,7 @@ impl Compiler<'_> {
             Node::Claim(claim, condition) => self.claim(*claim, condition),
             Node::Given(condition) => self.given(condition),
             Node::Form(kind, parts) => self.form(*kind, parts),
+            Node::Merged(pipeline) => self.merged(pipeline),
             Node::Remembering(body) => self.remembering(body),
             Node::Remembered(work) => self.remembered(work),
         })

@@ -1,13 +1,15 @@
 //! `prove`, `odds` and `simulate`: hands a compiled body to the search, and shows what comes of it.
 
-use super::body::FormBody;
+use super::body::{FormBody, Stages};
 use super::compile::{Compiler, compile};
 use super::machine::{Machine, Runnable, runnable};
 use super::operand::Part;
-use crate::chance::{self, Failure, Form};
+use crate::chance::{self, Chooser, Failure, Form, Site, merge_while_small};
 use crate::error::{Code, Error, Result};
+use crate::flow::{Exit, Flow};
 use crate::frontend::Event;
 use crate::resolve::tree::{Expr, FormKind};
+use crate::solve::Evaluator;
 use crate::value::{Portable, Value};
 
 impl Compiler<'_> {
@@ -22,7 +24,23 @@ impl Compiler<'_> {
                 FormKind::Simulate => trials(&parts[0].get(machine, frame)?).map_err(|error| error.at(first))?,
             };
             let body = parts[parts.len() - 1].get(machine, frame)?;
-            Ok(machine.run_form(form, &body).map_err(|error| error.or_at(keyword))?)
+            machine.run_form(form, &body).map_err(|exit| exit.map_error(|error| error.or_at(keyword)))
+        })
+    }
+
+    /// In a search, the cases of a pipeline so far are one choice, in which those that give the same are merged.
+    pub fn merged(&mut self, pipeline: &Expr) -> Runnable {
+        static PIPE: Chooser = Chooser { name: "|", verb: "gave", if_slow: "Make fewer choices", shuffles: false };
+        let site = Site { chooser: &PIPE, span: pipeline.span };
+        let code = self.operand(pipeline).into_runnable();
+        runnable(move |machine, frame| {
+            if machine.chance.merges_rounds()
+                && let (1, value) =
+                    merge_while_small(&mut Stages { machine, frame, code: &code }, site, 1, Value::None)?
+            {
+                return Ok(value);
+            }
+            code(machine, frame)
         })
     }
 }
@@ -38,18 +56,19 @@ fn trials(count: &Value) -> Result<Form> {
     }
 }
 
-impl Machine<'_> {
-    fn run_form(&mut self, form: Form, body: &Value) -> Result<Value> {
+impl Evaluator for Machine<'_> {
+    fn run_form(&mut self, form: Form, body: &Value) -> Flow<Value> {
         let is_outermost = self.chance.repeated_by().is_none();
         let findings = match chance::run_form(&mut FormBody::new(self, body), form) {
-            Ok(findings) => findings,
+            Ok(findings) => findings.ok_or(Exit::LeaveCase)?,
             Err(Failure { error, case: Some(case) }) if is_outermost => {
-                return Err(self.replay(form, body, &case, error));
+                return Err(self.replay(form, body, &case, error).into());
             }
-            Err(failure) => return Err(failure.error),
+            Err(failure) => return Err(failure.error.into()),
         };
         if form == Form::Prove && is_outermost {
-            self.frontend.show(Event::Proved { covered: findings.covered, dropped: findings.dropped }, self.budget)?;
+            self.frontend
+                .show(Event::Proved { covered: &findings.covered, dropped: &findings.dropped }, self.budget)?;
         }
         if is_outermost && self.chance.is_traced() {
             let note = format!(
@@ -58,9 +77,11 @@ impl Machine<'_> {
             );
             self.frontend.show(Event::Note(&note), self.budget)?;
         }
-        findings.value.admitted(self.budget)
+        Ok(findings.value.admitted(self.budget)?)
     }
+}
 
+impl Machine<'_> {
     /// Runs a failing case once more, with every function watched, to trace it and to explain it better.
     #[cold]
     fn replay(&mut self, form: Form, body: &Value, case: &[chance::Pick<Portable>], error: Error) -> Error {

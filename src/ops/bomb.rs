@@ -2,6 +2,7 @@
 
 use super::arguments::{Argument, enough, typed};
 use super::context::Callback;
+use super::rule::{DECK, Rule};
 use super::{Context, Group, Operation, Variant, WordSlots};
 use crate::core::{bomb, moves};
 use crate::error::{Code, Result};
@@ -13,9 +14,11 @@ pub static GROUP: Group = Group {
     about: "An id is 0 to 255. For each of its eight bits, from the rightmost, 0 flips the wires and 1 rotates them.",
     operations: &[
         Operation::new("flip", &["wires"], typed!(flip))
+            .rule(Rule::Moves(DECK))
             .summary("Swaps the first two. To turn cards over, use `turn_over`.")
             .examples(&[("flip [\"red\", \"yellow\", \"blue\"]", "[\"yellow\", \"red\", \"blue\"]")]),
         Operation::new("rotate", &["wires"], typed!(rotate))
+            .rule(Rule::Moves(DECK))
             .summary("Moves each one place to the left, and the first to the end.")
             .examples(&[("rotate [\"red\", \"yellow\", \"blue\"]", "[\"yellow\", \"blue\", \"red\"]")]),
         Operation::new("bits", &["id"], typed!(|Id(id): Id| bomb::bits(id).map(i64::from).to_vec()))

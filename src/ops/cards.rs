@@ -3,6 +3,7 @@
 use dashu_int::IBig;
 
 use super::arguments::{all_of_kind, typed};
+use super::rule::Rule;
 use super::{Context, Group, Operation, WordSlots};
 use crate::core::cards::{COLORS, Card, Suit};
 use crate::core::stacks;
@@ -59,12 +60,15 @@ pub static GROUP: Group = Group {
             .summary("Whether a card is face up.")
             .examples(&[("[^AS KH] | count is_face_up", "1")]),
         Operation::new("turn_over", &["cards"], typed!(turn_over))
+            .rule(Rule::EachItem { reverses: true })
             .summary("Turns over one card, or a packet as a block, which also reverses it.")
             .examples(&[("[AS ^KH] | turn_over", "[KH, ^AS]")]),
         Operation::new("face_up", &["cards"], typed!(|cx: &mut Context<'_>, cards: Value| face(cx, cards, true)))
+            .rule(Rule::EachItem { reverses: false })
             .summary("Turns one card, or each card, face up. The order is kept.")
             .examples(&[("[^AS KH] | face_up", "[^AS, ^KH]")]),
         Operation::new("face_down", &["cards"], typed!(|cx: &mut Context<'_>, cards: Value| face(cx, cards, false)))
+            .rule(Rule::EachItem { reverses: false })
             .summary("Turns one card, or each card, face down. The order is kept.")
             .examples(&[("[^AS KH] | face_down", "[AS, KH]")]),
     ],

@@ -6,6 +6,7 @@ use dashu_ratio::RBig;
 
 use super::arguments::{all_of_kind, comparable_items, enough, index_of, typed, weights};
 use super::matcher::Matcher;
+use super::rule::{DECK, Drawing, Mixing, Part, Rule};
 use super::{Context, Group, Operation, Variant};
 use crate::chance::choices::{Cut, Draw, DrawUntil, Hand, Interleave, OneOf, Riffle, Weighted};
 use crate::error::{Code, Result};
@@ -23,42 +24,42 @@ pub static GROUP: Group = Group {
         Operation::new("choose", &["options"], typed!(choose))
             .chooses()
             .verb("picked")
-            .summary("One item of a list, or one key of a map of weights.")
+            .rule(Rule::Choose).summary("One item of a list, or one key of a map of weights.")
             .examples(&[("odds { choose [a: 1, b: 3] }", "[\"a\": 1/4, \"b\": 3/4]")]),
         Operation::new("free_cut", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Cut(deck))))
             .chooses()
-            .summary("Cuts the deck anywhere, or not at all.")
+            .rule(Rule::Moves(DECK)).summary("Cuts the deck anywhere, or not at all.")
             .examples(&[("odds { 1..2 | free_cut }", "[[1, 2]: 1/2, [2, 1]: 1/2]")]),
         Operation::new("shuffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| draw(cx, deck.len(), deck)))
             .chooses_in_order()
             .variant(Variant::DeferredShuffle, &DEFERRED_SHUFFLE)
-            .summary("Shuffles so that every order is equally likely.")
+            .rule(Rule::Draws(Drawing::Shuffle)).summary("Shuffles so that every order is equally likely.")
             .examples(&[("odds { pack | shuffle | top | color }", "[\"black\": 1/2, \"red\": 1/2]")]),
         Operation::new("draw", &["n", "deck"], typed!(draw))
             .chooses_in_order()
-            .summary("n random cards, in the order drawn.")
+            .rule(Rule::Draws(Drawing::InOrder)).summary("n random cards, in the order drawn.")
             .examples(&[("odds { [1, 1, 2] | draw 2 }", "[[1, 1]: 1/3, [1, 2]: 1/3, [2, 1]: 1/3]")]),
         Operation::new("draw_hand", &["n", "deck"], typed!(draw_hand))
             .chooses()
-            .summary("n random cards, sorted, which makes far fewer cases than `draw`. Its top card is the lowest, not the first drawn.")
+            .rule(Rule::Draws(Drawing::Hand)).summary("n random cards, sorted, which makes far fewer cases than `draw`. Its top card is the lowest, not the first drawn.")
             .examples(&[("odds { [1, 1, 2] | draw_hand 2 }", "[[1, 1]: 1/3, [1, 2]: 2/3]")]),
         Operation::new("draw_until", &["match", "deck"], typed!(draw_until))
             .chooses()
-            .summary("Random cards, up to and including the first match. It is an error if nothing matches.")
+            .rule(Rule::DrawUntil).summary("Random cards, up to and including the first match. It is an error if nothing matches.")
             .examples(&[("odds { pack | map color | draw_until red | len } | mean", "53/27")]),
         Operation::new("riffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Riffle(deck))))
             .chooses()
-            .summary("A riffle shuffle as people do it: the Gilbert–Shannon–Reeds model.")
+            .rule(Rule::Mixes(Mixing::Riffle, DECK)).summary("A riffle shuffle as people do it: the Gilbert–Shannon–Reeds model.")
             .examples(&[("odds { 1..3 | riffle } | chance 1..3", "1/2")]),
         Operation::new("interleave", &["packets"], typed!(interleave))
             .chooses()
-            .summary("Riffles packets together, every way equally likely.")
+            .rule(Rule::Mixes(Mixing::Interleave, &[Part::Lists])).summary("Riffles packets together, every way equally likely.")
             .examples(&[("odds { interleave [[1], [2, 3]] } | len", "3")]),
         Operation::new("chance", &["match", "weights"], typed!(chance))
             .summary("The probability that the outcome matches.")
             .examples(&[("odds { choose 1..6 } | chance { it > 4 }", "1/3"), ("[a: 3, b: 1] | chance \"a\"", "3/4")]),
         Operation::new("mean", &["numbers"], typed!(mean))
-            .summary("The average of a list, or of outcomes by their weights.")
+            .rule(Rule::Mean).summary("The average of a list, or of outcomes by their weights.")
             .examples(&[("odds { choose 1..6 } | mean", "7/2"), ("mean [1, 2, 6]", "3")]),
         Operation::new("chart", &["weights"], typed!(chart))
             .quiet()
@@ -72,11 +73,16 @@ pub static GROUP: Group = Group {
     ],
 };
 
-static DEFERRED_SHUFFLE: Operation = Operation::new("shuffle", &["deck"], typed!(|deck: List| deck));
-pub static TAKE_AFTER_SHUFFLE: Operation = Operation::new("take", &["n", "deck"], typed!(draw)).chooses_in_order();
-pub static NTH_AFTER_SHUFFLE: Operation = Operation::new("nth", &["position", "deck"], typed!(any_card)).chooses();
+static DEFERRED_SHUFFLE: Operation =
+    Operation::new("shuffle", &["deck"], typed!(|deck: List| deck)).rule(Rule::Unchanged);
+pub static TAKE_AFTER_SHUFFLE: Operation =
+    Operation::new("take", &["n", "deck"], typed!(draw)).chooses_in_order().rule(Rule::Draws(Drawing::TopOfShuffle));
+pub static NTH_AFTER_SHUFFLE: Operation =
+    Operation::new("nth", &["position", "deck"], typed!(any_card)).chooses().rule(Rule::Draws(Drawing::CardOfShuffle));
 pub static TOP_AFTER_SHUFFLE: Operation =
-    Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| any_card(cx, 1, deck))).chooses();
+    Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| any_card(cx, 1, deck)))
+        .chooses()
+        .rule(Rule::Draws(Drawing::CardOfShuffle));
 
 fn choose(cx: &mut Context<'_>, options: Value) -> Flow<Value> {
     match options {

@@ -174,6 +174,12 @@ impl Callback<2> {
             &mut Target::Native(operation) => self.call_operation(cx, operation, [first, second]),
         }
     }
+
+    /// The function as a step that a search can run, with the list's next item in each round.
+    pub fn as_rounds<'a>(&'a mut self, cx: &'a mut Context<'_>, list: &'a List) -> impl Body {
+        let call = |cx: &mut Context<'_>, so_far: Value, round: usize| self.call(cx, so_far, list.at(round));
+        Step { cx: cx.for_operation(cx.operation), call, round: 0 }
+    }
 }
 
 impl Callback<1> {
@@ -222,7 +228,8 @@ impl Callback<1> {
 
     /// The function as a step that a search can run.
     pub fn as_body<'a>(&'a mut self, cx: &'a mut Context<'_>) -> impl Body {
-        Step { cx: cx.for_operation(cx.operation), step: self }
+        let call = |cx: &mut Context<'_>, deck: Value, _: usize| self.call(cx, deck);
+        Step { cx: cx.for_operation(cx.operation), call, round: 0 }
     }
 }
 
@@ -239,12 +246,13 @@ fn wrong_arity(cx: &Context<'_>, given: usize, taken: usize) -> Error {
         })
 }
 
-struct Step<'a> {
+struct Step<'a, F> {
     cx: Context<'a>,
-    step: &'a mut Callback<1>,
+    call: F,
+    round: usize,
 }
 
-impl Body for Step<'_> {
+impl<F: FnMut(&mut Context<'_>, Value, usize) -> Flow<Value>> Body for Step<'_, F> {
     fn chance(&mut self) -> &mut Chance {
         self.cx.runtime.chance()
     }
@@ -254,6 +262,10 @@ impl Body for Step<'_> {
     }
 
     fn run(&mut self, deck: &Value) -> Flow<Value> {
-        self.step.call(&mut self.cx, deck.clone())
+        (self.call)(&mut self.cx, deck.clone(), self.round)
+    }
+
+    fn start_round(&mut self, round: usize) {
+        self.round = round;
     }
 }

@@ -5,6 +5,7 @@ use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
 use super::arguments::{all_of_kind, at_least_one, enough, index_of, too_few, typed};
+use super::rule::{COUNT_AND_DECK, COUNTS_AND_DECK, DECK, Mixing, Part, Rule};
 use super::undo::undo;
 use super::{Context, Group, Operation};
 use crate::chance::choices::{Overhand, Selection, Weight};
@@ -20,29 +21,36 @@ pub static GROUP: Group = Group {
             the rest of the deck.",
     operations: &[
         Operation::new("deal", &["sizes", "deck"], typed!(deal))
+            .rule(Rule::Moves(COUNT_AND_DECK))
             .summary("Deals a hand of each size, one whole hand after another.")
             .examples(&[("1..6 | deal [2, 3]", "[[2, 1], [5, 4, 3]]")]),
         Operation::new("deal_hands", &["players", "size", "deck"], typed!(deal_hands))
+            .rule(Rule::Moves(COUNTS_AND_DECK))
             .summary("Deals round the table until each player has a hand of this size.")
             .examples(&[("1..7 | deal_hands 2 2", "[[3, 1], [4, 2]]")]),
         Operation::new("pick", &["deck"], typed!(pick))
             .chooses()
+            .rule(Rule::Moves(DECK))
             .summary("A free selection: any card, and the deck without it. Equal cards that lie together are one case.")
             .examples(&[("odds { 1..3 | pick } | keys", "[[1, [2, 3]], [2, [1, 3]], [3, [1, 2]]]")]),
         Operation::new("weave", &["packets"], typed!(weave))
+            .rule(Rule::Moves(&[Part::Lists]))
             .summary("A faro of any packets: a card from each in turn, from the top, until all run out.")
             .examples(&[("weave [[1, 2], [3, 4, 5, 6]]", "[1, 3, 2, 4, 5, 6]")]),
         Operation::new("overhand", &["size", "deck"], typed!(overhand))
             .chooses()
+            .rule(Rule::Mixes(Mixing::Other, COUNT_AND_DECK))
             .summary(
                 "An overhand shuffle in packets of about this size: each gap between two cards breaks with chance \
                  1/size, and the packets land in reverse order.",
             )
             .examples(&[("odds { [1] ++ copies 51 0 | overhand 8 | position 1 } | chance 52", "1/8")]),
         Operation::new("spell", &["text", "deck"], typed!(spell))
+            .rule(Rule::Moves(COUNT_AND_DECK))
             .summary("Deals a card to a pile for each letter or digit, and drops the rest on top, as `coat` does.")
             .examples(&[("1..6 | spell \"a ce!\"", "[4, 5, 6, 3, 2, 1]"), ("pack | spell (card_name AS) | top", "QC")]),
         Operation::new("turn_nth", &["positions", "deck"], typed!(turn_nth))
+            .rule(Rule::Turns)
             .summary("Turns over the playing cards at these positions, or at one position, where they lie.")
             .examples(&[("[AS KH 2D] | turn_nth [1, 3]", "[^AS, KH, ^2D]"), ("[AS ^KH] | turn_nth 2", "[AS, KH]")]),
         Operation::new("undo", &["step", "deck"], typed!(undo))
@@ -57,14 +65,10 @@ pub static GROUP: Group = Group {
     ],
 };
 
-fn as_count(value: &Value) -> Option<usize> {
-    if let Value::Int(int) = value { usize::try_from(*int).ok() } else { None }
-}
-
 /// The first argument, a list of whole numbers that are not negative.
 fn counts_in(cx: &Context<'_>, list: &List, wanted: &str) -> Result<SmallVec<[usize; 8]>> {
     cx.budget.reserve(list.len(), size_of::<usize>())?;
-    let count = |(index, item): (usize, Value)| as_count(&item).ok_or_else(|| cx.refuse_item(0, wanted, list, index));
+    let count = |(index, item): (usize, Value)| item.as_count().ok_or_else(|| cx.refuse_item(0, wanted, list, index));
     list.iter().enumerate().map(count).collect()
 }
 
@@ -79,7 +83,7 @@ fn enough_for_all(cx: &Context<'_>, total: u128, deck: &List) -> Result<()> {
 
 fn deal(cx: &mut Context<'_>, sizes: Value, deck: List) -> Result<List> {
     let Value::List(sizes) = sizes else {
-        let n = as_count(&sizes).unwrap_or(5);
+        let n = sizes.as_count().unwrap_or(5);
         return Err(cx.refuse(Code::WrongKind, 0, "a list with the size of each hand", &sizes).help(format!(
             "`deal [{n}]` deals one hand of {n}, `deal_off {n}` gives that hand and the rest, `deal_hands 4 {n}` deals \
              four such hands round the table, and `deal_piles {n}` deals every card into {n} piles"
@@ -147,7 +151,7 @@ fn spell(cx: &mut Context<'_>, text: Value, deck: List) -> Result<List> {
 }
 
 fn turn_nth(cx: &mut Context<'_>, positions: Value, deck: List) -> Result<List> {
-    let positions = match (&positions, as_count(&positions)) {
+    let positions = match (&positions, positions.as_count()) {
         (Value::List(list), _) => counts_in(cx, list, "positions, counted from 1")?,
         (_, Some(position)) => SmallVec::from_slice(&[position]),
         (other, None) => {
@@ -174,7 +178,7 @@ fn turn_nth(cx: &mut Context<'_>, positions: Value, deck: List) -> Result<List> 
 pub fn copies_of_each(cx: &Context<'_>, counts: &Map) -> Result<List> {
     let mut deck = ListBuilder::expecting(0);
     for (card, count) in counts.entries() {
-        let Some(count) = as_count(count) else {
+        let Some(count) = count.as_count() else {
             let code = if count.kind() == Kind::Number { Code::BadValue } else { Code::WrongKind };
             let error = cx.refuse(code, 0, &format!("a number of copies of {}", card.brief()), count);
             return Err(error.help("each count is a whole number, from 0 up, as in `deck [Land: 24, Spell: 36]`"));

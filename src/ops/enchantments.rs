@@ -1,6 +1,7 @@
 //! Elyse's enchantments.
 
 use super::arguments::{all_of_kind, comparable_items, typed};
+use super::rule::{DECK, Rule};
 use super::{Context, Group, Operation, WordSlots};
 use crate::core::cards::Card;
 use crate::core::enchantments::{
@@ -29,6 +30,7 @@ pub static GROUP: Group = Group {
             ]),
         Operation::new("double", &["deck"], typed!(double))
             .also(&["seeingDouble"])
+            .rule(Rule::EachItem { reverses: false })
             .summary("Doubles every number.")
             .examples(&[("[1, 2, 3, 4, 10] | double", "[2, 4, 6, 8, 20]")]),
         Operation::new("triple3", &["deck"], typed!(triple3))
@@ -37,10 +39,12 @@ pub static GROUP: Group = Group {
             .examples(&[("[1, 3, 9, 3, 7] | triple3", "[1, 3, 3, 3, 9, 3, 3, 3, 7]")]),
         Operation::new("middle", &["deck"], typed!(middle))
             .also(&["middleTwo"])
+            .rule(Rule::Moves(DECK))
             .summary("The two middle cards of a deck of even size.")
             .examples(&[("1..10 | middle", "[5, 6]")]),
         Operation::new("sandwich", &["deck"], typed!(sandwich))
             .also(&["sandwichTrick"])
+            .rule(Rule::Moves(DECK))
             .summary("Moves the bottom card and then the top card into the middle of a deck of even size.")
             .examples(&[("[1, 2, 3, 5, 6, 10] | sandwich", "[2, 3, 10, 1, 5, 6]")]),
         Operation::new("twos", &["deck"], typed!(twos))
@@ -49,6 +53,7 @@ pub static GROUP: Group = Group {
             .examples(&[("[1, 2, 3, 4, 10, 2] | twos", "[2, 2]")]),
         Operation::new("sort", &["deck"], typed!(sort))
             .also(&["perfectlyOrdered"])
+            .rule(Rule::Sort)
             .summary("Puts a deck in order, lowest on top. Cards go by suit, and then from ace to king.")
             .examples(&[
                 ("[10, 1, 5, 3, 2, 8, 7] | sort", "[1, 2, 3, 5, 7, 8, 10]"),
@@ -56,6 +61,7 @@ pub static GROUP: Group = Group {
             ]),
         Operation::new("reverse", &["deck"], typed!(reverse))
             .also(&["reorder"])
+            .rule(Rule::Moves(DECK))
             .summary("Reverses the order. No card is turned over.")
             .examples(&[("[10, 1, 5, 3, 2] | reverse", "[2, 3, 5, 1, 10]")]),
     ],

@@ -2,6 +2,7 @@
 
 use super::arguments::{all_of_kind, typed};
 use super::cards::joker;
+use super::rule::Rule;
 use super::{Context, Group, Operation};
 use crate::core::cards::{Card, Suit};
 use crate::core::faces;
@@ -29,13 +30,16 @@ pub static GROUP: Group = Group {
             .summary("The four suits, in the order of `sort`.")
             .examples(&[("suits", "[\"clubs\", \"diamonds\", \"hearts\", \"spades\"]")]),
         Operation::new("counts", &["matches", "deck"], typed!(counts))
+            .rule(Rule::Counts)
             .summary("The `count` of each match in a list, with the zeros that `tally` leaves out.")
             .examples(&[("[AS KS 2D] | counts suits", "[0, 1, 0, 2]")]),
         Operation::new("poker", &["cards"], typed!(poker))
+            .rule(Rule::IgnoresOrder)
             .summary("The strength of the best five cards at poker, from 1 to 7,462. The greater wins, and equals tie.")
             .examples(&[("[poker [7C 5D 4H 3S 2C], poker [AS KS QS JS 10S 2D 3D]]", "[1, 7462]")]),
         Operation::new("poker_name", &["cards"], typed!(poker_name))
             .gives_one_of(&CATEGORY_NAMES)
+            .rule(Rule::IgnoresOrder)
             .summary(
                 "What the best five cards make, as a text: `high card`, `pair`, `two pair`, `three of a kind`, \
                  `straight`, `flush`, `full house`, `four of a kind` or `straight flush`.",

@@ -10,8 +10,9 @@ use indexmap::IndexMap;
 use super::arguments::{all_of_kind, comparable, comparable_items, enough, typed};
 use super::context::Callback;
 use super::operators::{check_ordered, order};
+use super::rule::Rule;
 use super::{Context, Group, Operation};
-use crate::chance::merge_rounds;
+use crate::chance::{merge_rounds, merge_while_small};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::value::number::check_digits;
@@ -22,24 +23,30 @@ pub static GROUP: Group = Group {
     about: "`f` is a function: an operation's name, a step such as `(take 1)`, or braces such as `{ it * 2 }`.",
     operations: &[
         Operation::new("map", &["f", "list"], typed!(map))
+            .rule(Rule::Map)
             .summary("Replaces each item with what the function gives for it.")
             .examples(&[("[AS KH] | map rank", "[1, 13]")]),
         Operation::new("flat_map", &["f", "list"], typed!(flat_map))
+            .rule(Rule::FlatMap)
             .summary("Replaces each item with all the items of the list that the function gives for it.")
             .examples(&[("1..2 | flat_map (copies 2)", "[1, 1, 2, 2]")]),
         Operation::new("each", &["f", "list"], typed!(each))
             .quiet()
+            .rule(Rule::Each)
             .summary(
                 "Runs the function for each item, for the sake of its `print` or `expect`, and passes the list on.",
             )
             .examples(&[("[Mage, Rogue] | each { print \"{it} has {power it}\" }", "Mage has 20\nRogue has 30")]),
         Operation::new("fold", &["start", "f", "list"], typed!(fold))
+            .rule(Rule::Fold)
             .summary("Reduces a list to one value: the function gets the result so far and each item in turn.")
             .examples(&[("1..4 | fold 1 { product n -> product * n }", "24")]),
         Operation::new("repeat", &["n", "step", "x"], typed!(repeat))
+            .rule(Rule::Repeat)
             .summary("Applies a step n times.")
             .examples(&[("1..5 | repeat 2 (cut 1)", "[3, 4, 5, 1, 2]")]),
         Operation::new("until", &["test", "step", "x"], typed!(until))
+            .rule(Rule::Until)
             .summary("Applies a step until the test holds, which it may from the start.")
             .examples(&[("1 | until { it > 99 } { it * 2 }", "128")]),
         Operation::new(
@@ -47,6 +54,7 @@ pub static GROUP: Group = Group {
             &["numbers"],
             typed!(|cx: &mut Context<'_>, list: List| Value::number(total(cx, &list)?)),
         )
+        .rule(Rule::Sum)
         .summary("Adds the numbers up.")
         .examples(&[("sum 1..4", "10")]),
         Operation::new(
@@ -54,6 +62,7 @@ pub static GROUP: Group = Group {
             &["list"],
             typed!(|cx: &mut Context<'_>, list: List| best(cx, None, &list, Ordering::Less)),
         )
+        .rule(Rule::Best(Ordering::Less))
         .summary("The least of some numbers, texts or lists.")
         .examples(&[("min [3, 1, 2]", "1")]),
         Operation::new(
@@ -61,24 +70,31 @@ pub static GROUP: Group = Group {
             &["list"],
             typed!(|cx: &mut Context<'_>, list: List| best(cx, None, &list, Ordering::Greater)),
         )
+        .rule(Rule::Best(Ordering::Greater))
         .summary("The greatest of some numbers, texts or lists.")
         .examples(&[("max [3, 1, 2]", "3")]),
         Operation::new("min_by", &["f", "list"], typed!(min_by))
+            .rule(Rule::Best(Ordering::Less))
             .summary("The item for which the function gives the least; the first, if several do.")
             .examples(&[("[KC 2S 2H] | min_by rank", "2S")]),
         Operation::new("max_by", &["f", "list"], typed!(max_by))
+            .rule(Rule::Best(Ordering::Greater))
             .summary("The item for which the function gives the most; the first, if several do.")
             .examples(&[("deck [Mage, Rogue] | max_by power", "Rogue")]),
         Operation::new("sort_by", &["f", "list"], typed!(sort_by))
+            .rule(Rule::SortBy)
             .summary("Sorts by what the function gives. Items that tie keep their order.")
             .examples(&[("[KC 2S KC] | unique | sort_by rank", "[2S, KC]")]),
         Operation::new("unique", &["list"], typed!(unique))
+            .rule(Rule::Unique)
             .summary("Drops duplicates, keeping the first of each.")
             .examples(&[("unique [3, 1, 3]", "[3, 1]")]),
         Operation::new("tally", &["list"], typed!(tally))
+            .rule(Rule::IgnoresOrder)
             .summary("How many there are of each item, as a map sorted by key.")
             .examples(&[("[3, 1, 3] | tally", "[1: 1, 3: 2]")]),
         Operation::new("group_by", &["f", "list"], typed!(group_by))
+            .rule(Rule::GroupBy)
             .summary("The items in groups by what the function gives, as a map sorted by key.")
             .examples(&[("[KH AS 2H] | group_by color", "[\"black\": [AS], \"red\": [KH, 2H]]")]),
     ],
@@ -112,9 +128,14 @@ fn each(cx: &mut Context<'_>, mut function: Callback<1>, list: List) -> Flow<Lis
 }
 
 fn fold(cx: &mut Context<'_>, start: Value, mut function: Callback<2>, list: List) -> Flow<Value> {
-    let mut result = start;
-    for item in list.iter() {
-        result = function.call(cx, result, item)?;
+    let (merged, mut result) = if list.len() > 1 && function.may_choose() && cx.runtime.chance().merges_rounds() {
+        let site = cx.site();
+        merge_while_small(&mut function.as_rounds(cx, &list), site, list.len(), start)?
+    } else {
+        (0, start)
+    };
+    for index in merged..list.len() {
+        result = function.call(cx, result, list.at(index))?;
     }
     Ok(result)
 }

@@ -2,6 +2,7 @@
 
 use super::arguments::{comparable, typed};
 use super::operators::{self, repeated_key};
+use super::rule::{Part, Rule};
 use super::{Context, Group, Operation};
 use crate::error::Result;
 use crate::value::{Entries, List, ListBuilder, Map, Value};
@@ -11,24 +12,30 @@ pub static GROUP: Group = Group {
     about: "A map keeps its keys in the order that they were added. `m.name` reads a key that is a text.",
     operations: &[
         Operation::new("keys", &["map"], typed!(|map: Map| map.entries().keys().cloned().collect::<Vec<_>>()))
+            .rule(Rule::Moves(&[Part::Map]))
             .summary("The keys, as a list.")
             .examples(&[("[a: 1, b: 2] | keys", "[\"a\", \"b\"]")]),
         Operation::new("values", &["map"], typed!(|map: Map| map.entries().values().cloned().collect::<Vec<_>>()))
+            .rule(Rule::Moves(&[Part::Map]))
             .summary("The values, as a list.")
             .examples(&[("[a: 1, b: 2] | values", "[1, 2]")]),
         Operation::new("entries", &["map"], typed!(entries))
+            .rule(Rule::Moves(&[Part::Map]))
             .summary("A list of pairs, each a key and its value.")
             .examples(&[("[a: 1] | entries", "[[\"a\", 1]]")]),
         Operation::new("to_map", &["pairs"], typed!(to_map))
             .summary("Makes a map of pairs. No key may come twice.")
             .examples(&[("[[AS, 11], [KH, 10]] | to_map", "[AS: 11, KH: 10]")]),
         Operation::new("get", &["key", "map"], typed!(get))
+            .rule(Rule::Moves(&[Part::Read, Part::Map]))
             .summary("Looks up a key. It is an error if the map does not have it.")
             .examples(&[("[a: 1] | get \"a\"", "1")]),
         Operation::new("get_or", &["key", "default", "map"], typed!(get_or))
+            .rule(Rule::Moves(&[Part::Read, Part::Item, Part::Map]))
             .summary("Looks up a key, or gives the default.")
             .examples(&[("[a: 1] | put \"b\" 2 | get_or \"c\" 0", "0")]),
         Operation::new("put", &["key", "value", "map"], typed!(put))
+            .rule(Rule::Moves(&[Part::Read, Part::Item, Part::Map]))
             .summary("The map with a key added, or its value replaced.")
             .examples(&[("[a: 1] | put \"b\" 2", "[\"a\": 1, \"b\": 2]")]),
     ],

@@ -20,6 +20,7 @@ mod moves;
 mod numbers;
 pub mod operators;
 mod outside;
+pub mod rule;
 mod searches;
 mod spellbound;
 mod spreadsheet;
@@ -32,8 +33,10 @@ mod texts;
 mod undo;
 
 pub use context::{Context, Prepared, Runtime};
+pub use matcher::Like;
 
 use self::arguments::typed;
+use self::rule::Rule;
 use crate::chance::Chooser;
 use crate::flow::Flow;
 use crate::value::{Callable, Function, List, OperationId, Value};
@@ -91,6 +94,7 @@ pub struct Operation {
     /// Whether it is used for what it does, so that its value may go unused and is not printed again.
     pub quiet: bool,
     pub chooser: Chooser,
+    pub rule: Rule,
     /// Every text that it can give, if it gives only a few.
     pub gives_one_of: &'static [&'static str],
     /// Another operation, which scripts cannot name, that takes over from this one in some places.
@@ -130,7 +134,13 @@ impl Operation {
             word_slots: WordSlots::None,
             chooses: false,
             quiet: false,
-            chooser: Chooser { name, verb: "gave", if_slow: "Make cards equal first, as with `map rank`" },
+            chooser: Chooser {
+                name,
+                verb: "gave",
+                if_slow: "Make cards equal first, as with `map rank`",
+                shuffles: false,
+            },
+            rule: Rule::None,
             gives_one_of: &[],
             variant: None,
         }
@@ -169,6 +179,10 @@ impl Operation {
     const fn chooses_in_order(self) -> Operation {
         let if_slow = "If the order of the cards does not matter, use `draw_hand`";
         Operation { chooser: Chooser { if_slow, ..self.chooser }, ..self.chooses() }
+    }
+
+    const fn rule(self, rule: Rule) -> Operation {
+        Operation { rule, chooser: Chooser { shuffles: rule.shuffles(), ..self.chooser }, ..self }
     }
 
     const fn verb(self, verb: &'static str) -> Operation {

@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use super::arguments::{Argument, typed, weights};
 use super::distribution::{Distribution, sum};
 use super::operators::order;
+use super::rule::Rule;
 use super::{Context, Group, Operation};
 use crate::core::estimates;
 use crate::error::{Code, Result};
@@ -25,12 +26,14 @@ pub static GROUP: Group = Group {
     about: "As for `mean`, `numbers` is a list of numbers, or a map of weights from `odds`, `simulate` or `tally`.",
     operations: &[
         Operation::new("variance", &["numbers"], typed!(variance))
+            .rule(Rule::IgnoresOrder)
             .summary("The variance of the whole population, exactly. Its `sqrt` is the standard deviation.")
             .examples(&[("odds { choose 1..6 } | variance", "35/12")]),
         Operation::new("quantile", &["share", "numbers"], typed!(quantile))
             .summary("A percentile: the least outcome with at least this share, from 0 to 1, at or below it.")
             .examples(&[("odds { choose 1..6 } | quantile 0.9", "6")]),
         Operation::new("median", &["numbers"], typed!(median))
+            .rule(Rule::IgnoresOrder)
             .summary("The middle outcome, or the mean of the two middle ones.")
             .examples(&[("[median [1, 2, 9], median 1..6]", "[2, 7/2]")]),
         Operation::new("summary", &["numbers"], typed!(summary))

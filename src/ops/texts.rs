@@ -3,6 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::arguments::{each_text, typed};
+use super::rule::Rule;
 use super::{Context, Group, Operation};
 use crate::error::{Code, Result};
 use crate::value::{List, ListBuilder, Text, Value};
@@ -17,6 +18,7 @@ pub static GROUP: Group = Group {
             &["texts"],
             typed!(|cx: &mut Context<'_>, texts: Value| each_text(cx, &texts, str::to_uppercase)),
         )
+        .rule(Rule::EachItem { reverses: false })
         .summary("Raises every letter.")
         .examples(&[("upper [\"ice storm\"]", "[\"ICE STORM\"]")]),
         Operation::new(
@@ -24,9 +26,11 @@ pub static GROUP: Group = Group {
             &["texts"],
             typed!(|cx: &mut Context<'_>, texts: Value| each_text(cx, &texts, str::to_lowercase)),
         )
+        .rule(Rule::EachItem { reverses: false })
         .summary("Lowers every letter.")
         .examples(&[("lower Mage", "mage")]),
         Operation::new("trim", &["texts"], typed!(trim))
+            .rule(Rule::EachItem { reverses: false })
             .summary("Removes white space from both ends.")
             .examples(&[("trim [\" Mage \"]", "[\"Mage\"]")]),
         Operation::new("letters", &["text"], typed!(letters))

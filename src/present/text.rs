@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::frontend::Event;
 use crate::limits::Budget;
 use crate::value::print::line_safe;
-use crate::wording::{counted, grouped};
+use crate::wording::grouped;
 
 /// The columns that text is laid out for, where there is no window to ask.
 pub const WIDTH: usize = 80;
@@ -29,12 +29,24 @@ pub fn printed(event: Event<'_>, width: usize, budget: &Budget) -> Result<Option
 }
 
 /// The line that a proof prints.
-pub fn proved(covered: u64, dropped: u64) -> String {
-    match (covered, dropped) {
-        (1, 0) => "proved for the 1 case there is".to_owned(),
-        (_, 0) => format!("proved for all {} cases", grouped(covered)),
-        _ => format!("proved for {}; `given` dropped {}", counted(covered, "case"), grouped(dropped)),
+pub fn proved(covered: &UBig, dropped: &UBig) -> String {
+    match (covered.is_one(), dropped.is_zero()) {
+        (true, true) => "proved for the 1 case there is".to_owned(),
+        (true, false) => format!("proved for 1 case; `given` dropped {}", readable(dropped)),
+        (false, true) => format!("proved for all {} cases", readable(covered)),
+        (false, false) => format!("proved for {} cases; `given` dropped {}", readable(covered), readable(dropped)),
     }
+}
+
+/// A count in full, or past 10^15, to three figures.
+fn readable(count: &UBig) -> String {
+    let ten = UBig::from(10u8);
+    if *count <= ten.pow(15) {
+        return grouped(count);
+    }
+    // Half of the last figure that is kept rounds it, and may carry.
+    let rounded = (count + ten.pow(count.to_string().len() - 4) * 5u8).to_string();
+    format!("{}.{} × 10^{}", &rounded[..1], &rounded[1..3], rounded.len() - 1)
 }
 
 /// One line for each bar and one for any total, with no line end after the last. An outcome or an exact weight

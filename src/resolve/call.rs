@@ -13,6 +13,8 @@ use crate::value::OperationId;
 /// A chain becomes nested expressions, which run fastest. After this many links the value so far is put in a slot
 /// and the nesting starts again, so a long chain needs no deep recursion.
 const LINKS_NESTED: usize = 8;
+/// Only nested stages can merge their cases, so a statement has this many links to spare for that.
+const MERGING_LINKS: usize = 256;
 
 /// What a pipe supplies: the deck, and the stage that gave it, if that was written down.
 pub struct Piped {
@@ -31,6 +33,7 @@ impl<'a> Resolver<'a, '_> {
             Node::Stage(Stage { label_width, is_first, is_last: Some(span) == last_stage }, Box::new(value)).at(span)
         };
 
+        let mut choices_named = self.choices_named;
         let mut value = match (deck, &head.kind) {
             (Some(deck), kind) => {
                 let piped = Some(Piped { deck: Node::local(deck).at(head.span), stage: None });
@@ -45,9 +48,26 @@ impl<'a> Resolver<'a, '_> {
         let mut previous = head.span;
         let mut nested = 0;
         let mut traced = false;
-        for link in links {
+        let mut choosing_links = 0;
+        let mut is_unmerged = false;
+        for link in links.iter().map(Some).chain([None]) {
+            if std::mem::replace(&mut choices_named, self.choices_named) < self.choices_named {
+                choosing_links += 1;
+                is_unmerged = choosing_links > 1;
+            }
+            let may_merge = choosing_links > 0 && self.may_merge();
+            if may_merge && is_unmerged && !self.may_fuse(&mut value, link) {
+                let span = value.span;
+                value = Node::Merged(Box::new(value)).at(span);
+                is_unmerged = false;
+            }
+            let Some(link) = link else { break };
             let so_far = head.span.to(previous);
-            nested += 1;
+            if may_merge {
+                self.merging_links += 1
+            } else {
+                nested += 1
+            }
             // A shuffle waits for its next stage, which may be one that it can be fused with.
             if nested > LINKS_NESTED && (deferrable_shuffle(&mut value).is_none() || nested > 2 * LINKS_NESTED) {
                 let slot = *spare_slot.get_or_insert_with(|| self.locals.new_slot());
@@ -77,6 +97,19 @@ impl<'a> Resolver<'a, '_> {
         // The span of a stage is only its own, but what stands for the whole chain must cover it all.
         spilt.push(value);
         Ok(Node::Block(spilt).at(span))
+    }
+
+    fn may_merge(&self) -> bool {
+        self.options.shortcuts && self.locals.is_in_function() && self.merging_links < MERGING_LINKS
+    }
+
+    /// Whether this ends in a shuffle that the next stage, or a call around the whole chain, may make a draw.
+    fn may_fuse(&self, value: &mut Expr, next: Option<&Link>) -> bool {
+        let draws = |call: &ast::Call| match self.meaning_of(&call.callee) {
+            Some(Meaning::Operation(id)) => id.variant(Variant::AfterShuffle).is_some(),
+            _ => false,
+        };
+        deferrable_shuffle(value).is_some() && next.is_none_or(|link| matches!(link, Link::Stage(call) if draws(call)))
     }
 
     pub(super) fn call(

@@ -26,7 +26,7 @@ use crate::value::{OperationId, Text};
 pub struct Options {
     /// Whether `_` names the last value, as it does in the REPL.
     pub interactive: bool,
-    /// Whether `shuffle | take 5` may become a draw. Only the tests' oracle does without.
+    /// Whether `shuffle | take 5` may become a draw, and a pipeline's cases may merge. Only the tests' oracle does without.
     pub shortcuts: bool,
 }
 
@@ -50,6 +50,7 @@ pub fn statement(
         hides: Vec::new(),
         forms_around: 0,
         choices_named: 0,
+        merging_links: 0,
         defining: Vec::new(),
     };
     resolver.top_level_statement(statement).map_err(|error| crate::syntax::blame_slashes(error, source))
@@ -68,6 +69,8 @@ struct Resolver<'a, 'older> {
     forms_around: usize,
     /// Rises with each mention of something that makes a choice, so a change in it says that some code might.
     choices_named: usize,
+    /// How many links have been nested more deeply than usual, for the sake of a merge.
+    merging_links: usize,
     /// Where each definition being resolved finds itself, and whether it has looked yet.
     defining: Vec<(Place, bool)>,
 }

@@ -107,6 +107,8 @@ pub enum Node {
     Form(FormKind, Vec<Expr>),
     /// One stage of a pipeline, marked for traces.
     Stage(Stage, Box<Expr>),
+    /// A pipeline up to a stage that makes a choice, after an earlier one did. Many of its cases may give the same.
+    Merged(Box<Expr>),
     /// Work that comes before a choice, and need not be redone for each case.
     Remembered(Box<Expr>),
     /// The body of a function that has such work.
@@ -193,7 +195,7 @@ impl Expr {
         match &mut self.node {
             Constant(_) | Local { .. } | Global(_) => Vec::new(),
             Negate(inner) | Not(inner) | Let(_, inner) | Claim(_, inner) | Given(inner) => vec![inner],
-            Stage(_, inner) | Remembered(inner) | Remembering(inner) => vec![inner],
+            Stage(_, inner) | Merged(inner) | Remembered(inner) | Remembering(inner) => vec![inner],
             Arithmetic(_, sides) | Binary(_, sides) | Compare(_, sides) => sides.iter_mut().collect(),
             Template(items) | List(items) | Logic(_, items) | Block(items) | Form(_, items) => {
                 items.iter_mut().collect()
@@ -215,7 +217,9 @@ impl Expr {
     /// The part that gives this expression its value, past blocks and marks.
     pub fn tail(&self) -> &Expr {
         match &self.node {
-            Node::Stage(_, inner) | Node::Remembered(inner) | Node::Remembering(inner) => inner.tail(),
+            Node::Stage(_, inner) | Node::Merged(inner) | Node::Remembered(inner) | Node::Remembering(inner) => {
+                inner.tail()
+            }
             Node::Block(items) => items.last().map_or(self, Expr::tail),
             _ => self,
         }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::{Args, ColorChoice};
 
 use super::supervisor;
-use crate::chance::random_seed;
+use crate::chance::{Engine, random_seed};
 use crate::limits::{Limits, SettingNames};
 use crate::session::Session;
 
@@ -50,6 +50,11 @@ impl Flags {
             max_cases: "`--max-cases`",
             timeout: "`--timeout`",
             trace: "`--trace`",
+        };
+        session.chance.engine = match std::env::var("TRICK_ENGINE").as_deref() {
+            Ok("plain") => Engine::Plain,
+            Ok("solver") => Engine::Solver,
+            _ => Engine::Either,
         };
         session.chance.set_traced(self.trace);
         let seed = self.seed.unwrap_or_else(random_seed);

@@ -3,7 +3,7 @@
 use super::{Footprint, Value};
 
 /// An operation's place in the table of operations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct OperationId {
     pub group: u16,
     pub index: u16,

@@ -163,6 +163,15 @@ impl Value {
         }
     }
 
+    pub fn as_list(&self) -> Option<&List> {
+        if let Value::List(list) = self { Some(list) } else { None }
+    }
+
+    /// The number, if it is whole, not negative, and small enough to count items.
+    pub fn as_count(&self) -> Option<usize> {
+        if let Value::Int(int) = self { usize::try_from(*int).ok() } else { None }
+    }
+
     pub fn as_text(&self) -> Option<&str> {
         if let Value::Text(text) = self { Some(text) } else { None }
     }

@@ -11,6 +11,7 @@ mod single;
 mod tests;
 
 use dashu_int::UBig;
+use dashu_ratio::RBig;
 
 pub use draws::{Draw, DrawUntil};
 pub use hands::Hand;
@@ -56,6 +57,11 @@ pub trait Cursor {
     fn trail(&self) -> Option<&Trail> {
         None
     }
+
+    /// How many rounds of a merge its results come after.
+    fn rounds(&self) -> usize {
+        0
+    }
 }
 
 /// A chance, as a fraction that is never reduced.
@@ -73,6 +79,12 @@ impl Weight {
     }
 }
 
+impl From<&Weight> for RBig {
+    fn from(weight: &Weight) -> RBig {
+        RBig::from_parts(weight.ways.clone().into(), weight.out_of.clone())
+    }
+}
+
 /// The count, if there is one within the limit on cases. Otherwise an error that says what to write `instead`.
 fn within_limit(count: Option<u64>, instead: &str, budget: &Budget) -> Result<u64> {
     count.filter(|&count| count <= budget.limits.max_cases).ok_or_else(|| too_wide(instead, budget))
@@ -85,4 +97,13 @@ fn too_wide(instead: &str, budget: &Budget) -> Error {
     Code::Limit
         .error(format!("this choice alone has more results than the limit of {most} cases"))
         .help(format!("{instead}, or estimate with `simulate`; {setting} raises the limit"))
+}
+
+/// A replay takes its picks on trust, so the tests check each against the choice's own results, where those are few.
+#[cfg(test)]
+pub fn assert_possible(choice: impl Choice, pick: &Value, budget: &Budget) {
+    let Ok(mut cursor) = choice.cursor(budget) else { return };
+    while cursor.count() < 10_000 && !pick.footprint().holds_function() && !cursor.value().is_same(pick) {
+        assert!(cursor.advance(budget).unwrap(), "{pick:?} could not have been picked");
+    }
 }

@@ -125,11 +125,16 @@ pub struct Table {
     rows: Vec<(Value, UBig, Option<Trail>)>,
     out_of: UBig,
     index: usize,
+    rounds: usize,
 }
 
 impl Table {
     pub fn new(rows: Vec<(Value, UBig, Option<Trail>)>, out_of: UBig) -> Table {
-        Table { rows, out_of, index: 0 }
+        Table { rows, out_of, index: 0, rounds: 0 }
+    }
+
+    pub fn after_rounds(self, rounds: usize) -> Table {
+        Table { rounds, ..self }
     }
 }
 
@@ -153,5 +158,9 @@ impl Cursor for Table {
 
     fn trail(&self) -> Option<&Trail> {
         self.rows[self.index].2.as_ref()
+    }
+
+    fn rounds(&self) -> usize {
+        self.rounds
     }
 }

@@ -1,0 +1,106 @@
+//! What the solver may take for granted about an operation, when some of its cards are unknown.
+//!
+//! A rule only makes the solver quicker. With none, it runs the operation itself on every value that the arguments can
+//! have, which is always right.
+
+use std::cmp::Ordering;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rule {
+    None,
+    /// It rearranges items without looking at them. If it makes a choice, that choice is its result.
+    Moves(&'static [Part]),
+    /// As `Moves`, for a shuffle that has too many results to list.
+    Mixes(Mixing, &'static [Part]),
+    /// It takes cards at random, each as likely as any other.
+    Draws(Drawing),
+    DrawUntil,
+    /// One item of a list at random.
+    Choose,
+    /// It gives back the list that it gets.
+    Unchanged,
+    /// Given a list, it changes each item on its own, and then reverses the list or not.
+    EachItem {
+        reverses: bool,
+    },
+    /// It turns some playing cards over where they lie.
+    Turns,
+    /// Its result does not depend on the order of its one list.
+    IgnoresOrder,
+    Search(Search),
+    Counts,
+    OneOf,
+    Without,
+    Unique,
+    Length,
+    Sum,
+    Mean,
+    /// The first item that is furthest in this direction, by a key if it has one.
+    Best(Ordering),
+    Sort,
+    SortBy,
+    GroupBy,
+    Map,
+    FlatMap,
+    Flatten,
+    Each,
+    Fold,
+    Repeat,
+    Until,
+    OnTop,
+}
+
+/// What a move does with one of its arguments.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Part {
+    /// It reads it, as it does a count.
+    Read,
+    Item,
+    List,
+    Lists,
+    /// It reads the keys, and moves the values.
+    Map,
+}
+
+/// The parts of most moves.
+pub const DECK: &[Part] = &[Part::List];
+pub const COUNT_AND_DECK: &[Part] = &[Part::Read, Part::List];
+pub const COUNTS_AND_DECK: &[Part] = &[Part::Read, Part::Read, Part::List];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Mixing {
+    Riffle,
+    Interleave,
+    Other,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Drawing {
+    Shuffle,
+    InOrder,
+    Hand,
+    /// The top cards of a deck that is yet to be shuffled.
+    TopOfShuffle,
+    /// One card of such a deck, by its position if it is given one.
+    CardOfShuffle,
+}
+
+/// What is made of the items that match.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Search {
+    Any,
+    All,
+    Count,
+    Keep,
+    Reject,
+    First,
+    /// Where the first is, if the top card is at this number.
+    Position(i64),
+}
+
+impl Rule {
+    /// Whether the operation's results are so many and so alike that the solver may be quicker than the plain search.
+    pub const fn shuffles(self) -> bool {
+        matches!(self, Rule::Mixes(..) | Rule::Draws(_) | Rule::DrawUntil)
+    }
+}
