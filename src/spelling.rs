@@ -4,7 +4,7 @@
 
 use foldhash::{HashMap, HashSet};
 
-use crate::value::{Items, Text, Value};
+use crate::value::{Items, Map, Text, Value};
 use crate::wording::nearest;
 
 /// Past this many names or texts, the script is no question about a deck, and comparing them all would be slow.
@@ -13,6 +13,8 @@ const MOST: usize = 2000;
 #[derive(Default)]
 pub struct Spelling {
     names: HashSet<Text>,
+    /// The keys and the other texts of loaded tables, which are right as they stand however near a name they are.
+    other_cells: HashSet<Text>,
     /// A name for each way of writing one without its capitals and punctuation.
     by_letters: HashMap<String, Text>,
     /// The texts that have been written, and are not yet known to be names or near misses.
@@ -30,15 +32,32 @@ impl Spelling {
         let Value::List(deck) = deck else { return };
         let Items::Values(cards) = deck.items() else { return };
         for card in cards {
-            if let Value::Text(name) = card
-                && self.names.len() < MOST
-                && self.names.insert(name.clone())
-            {
-                // A card with two faces is usually called by its first.
-                for face in [name.as_str(), name.split(" // ").next().unwrap_or_default()] {
-                    self.by_letters.entry(letters(face)).or_insert_with(|| name.clone());
-                }
-                self.compared = 0;
+            match card {
+                Value::Text(name) => self.add_name(name),
+                Value::Map(row) => self.add_row(row),
+                _ => {}
+            }
+        }
+    }
+
+    fn add_name(&mut self, name: &Text) {
+        if self.names.len() < MOST && self.names.insert(name.clone()) {
+            for form in ways_to_call(name) {
+                self.by_letters.entry(letters(form)).or_insert_with(|| name.clone());
+            }
+            self.compared = 0;
+        }
+    }
+
+    fn add_row(&mut self, row: &Map) {
+        for (key, cell) in row.entries() {
+            match cell {
+                Value::Text(name) if key.as_text() == Some("name") => self.add_name(name),
+                Value::Text(text) if self.names.len() < MOST => drop(self.other_cells.insert(text.clone())),
+                _ => {}
+            }
+            if let Value::Text(key) = key {
+                self.other_cells.insert(key.clone());
             }
         }
     }
@@ -50,7 +69,7 @@ impl Spelling {
         }
         let mut notes = Vec::new();
         for text in self.written.split_off(self.compared) {
-            match self.meant_by(&text).filter(|_| !self.names.contains(&text)) {
+            match self.meant_by(&text).filter(|_| !self.names.contains(&text) && !self.other_cells.contains(&text)) {
                 Some(name) => notes.push(format!(
                     "no card that was loaded is called {}; did you mean {}?",
                     Value::from(text).shortened(120),
@@ -75,6 +94,16 @@ impl Spelling {
         let near = || self.by_letters.get(nearest(&wanted, known.filter(one_slip_away))?);
         self.by_letters.get(&wanted).filter(|_| !wanted.is_empty()).or_else(near).cloned()
     }
+}
+
+/// A name in full, and as players shorten `Fire // Ice`, `Snatch (red)` and `Iono XYZ 185`.
+fn ways_to_call(name: &str) -> [&str; 4] {
+    let before = |mark: &str| name.split(mark).next().unwrap_or(name);
+    let without_printing = match name.rsplitn(3, ' ').collect::<Vec<&str>>()[..] {
+        [number, set, rest] if number.contains(char::is_numeric) && !set.contains(char::is_lowercase) => rest,
+        _ => name,
+    };
+    [name, before(" // "), before(" ("), without_printing]
 }
 
 fn letters(name: &str) -> String {

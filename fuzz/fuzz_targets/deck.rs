@@ -1,4 +1,5 @@
-//! Any bytes load as a deck, or give an error that renders safely. The first byte picks the file's extension.
+//! Any bytes load as a deck, or give an error that renders safely. The first byte picks the file's extension, and
+//! `load` or `load_table`. The samples in `tests/decks` make a good starting corpus, each behind one such byte.
 
 #![no_main]
 
@@ -19,7 +20,9 @@ impl trick::Host for OneFile<'_> {
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((first, bytes)) = input.split_first() else { return };
-    let script = format!("load \"deck.{}\"", ["txt", "csv", "tsv", "json"][usize::from(first % 4)]);
+    let extension = ["txt", "csv", "tsv", "json", "dck", "dek", "svf", "ydk"][usize::from(first % 8)];
+    let operation = ["load", "load_table"][usize::from(first / 8 % 2)];
+    let script = format!("{operation} \"deck.{extension}\"");
     let mut limits = trick::Limits::default();
     limits.max_memory = 1 << 20;
     if let Err(error) = trick::Session::with_limits(limits).run("fuzz", &script, &mut OneFile(bytes)) {

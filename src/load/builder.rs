@@ -1,11 +1,14 @@
-//! Gathers names and their counts for any reader, and decides whether they are playing cards.
+//! Gathers names and their counts for any reader, tells of what was left out, and decides whether the names are
+//! playing cards.
 
-use unicode_normalization::UnicodeNormalization;
-
-use super::input::{Input, is_space, label, short};
-use super::items::{CARD_SPELLINGS, card};
+use super::deck::{Deck, Loaded};
+use super::details::Details;
+use super::input::Input;
+use super::left_out::LeftOut;
+use super::mentions::Mentions;
+use super::playing_cards::{CARD_SPELLINGS, card, is_kind_of_joker};
 use super::sections::Aside;
-use super::{Deck, Loaded};
+use super::text::{composed, is_space, label, short};
 use crate::core::cards::Card;
 use crate::error::Result;
 use crate::wording::{counted, grouped};
@@ -17,19 +20,24 @@ pub struct DeckBuilder<'a> {
     input: Input<'a>,
     names: Vec<(String, usize)>,
     pub copies: usize,
+    pub details: Details,
     /// The size of the deck if it turns out to be texts.
     bytes: usize,
     /// How many names are playing cards, leaving aside jokers, which many games have.
     cards: usize,
     /// `AS` can only mean a playing card, whereas `Queen of Hearts` might be anyone.
     has_signs: bool,
+    /// `Red Joker` is a playing card only in the company of others.
+    has_kinds_of_joker: bool,
     others: usize,
     first_other: Option<&'a str>,
-    left_out: Vec<(Aside, usize)>,
+    left_out: LeftOut,
     copies_at_last_total: usize,
     first_total: Option<&'a str>,
     totals: usize,
+    skipped: Mentions<'a>,
     pub notes: Vec<String>,
+    pub cautions: Vec<String>,
 }
 
 impl<'a> DeckBuilder<'a> {
@@ -38,33 +46,47 @@ impl<'a> DeckBuilder<'a> {
             input,
             names: Vec::new(),
             copies: 0,
+            details: Details::default(),
             bytes: 0,
             cards: 0,
             has_signs: false,
+            has_kinds_of_joker: false,
             others: 0,
             first_other: None,
-            left_out: Vec::new(),
+            left_out: LeftOut::default(),
             copies_at_last_total: 0,
             first_total: None,
             totals: 0,
+            skipped: Mentions::default(),
             notes: Vec::new(),
+            cautions: Vec::new(),
         }
     }
 
-    /// Adds copies of a name. `written` is the slice of the text to blame for it.
-    pub fn add(&mut self, name: &str, copies: usize, written: &'a str) -> Result<()> {
+    /// Adds copies of a name, with its details as keys and cells. `written` is the slice of the text to blame for it.
+    pub fn add(&mut self, name: &str, copies: usize, written: &'a str, details: &[(&str, &str)]) -> Result<()> {
         if copies == 0 {
             return Ok(());
         }
         let name = normalised(name);
         match card(&name) {
-            Some(card) if card.suit().is_none() => {}
-            Some(_) => (self.cards, self.has_signs) = (self.cards + 1, self.has_signs || !name.contains(' ')),
-            None => (self.others, self.first_other) = (self.others + 1, self.first_other.or(Some(written))),
+            Some(card) if card.suit().is_none() => self.has_kinds_of_joker |= is_kind_of_joker(&name),
+            Some(_) => {
+                self.cards += 1;
+                self.has_signs |= !name.contains(' ');
+            }
+            None => {
+                self.others += 1;
+                self.first_other.get_or_insert(written);
+            }
         }
         self.copies = self.copies.saturating_add(copies);
         self.bytes = self.bytes.saturating_add(copies.saturating_mul(VALUE_BYTES + name.len()));
         self.input.reserve(written, if self.others == 0 { self.copies } else { self.bytes })?;
+        if self.input.keeps_details {
+            self.details.push(copies, details);
+            self.input.reserve(written, self.details.bytes)?;
+        }
         match self.names.last_mut() {
             Some((last, earlier)) if *last == name => *earlier += copies,
             _ => self.names.push((name, copies)),
@@ -73,15 +95,23 @@ impl<'a> DeckBuilder<'a> {
     }
 
     pub fn leave_out(&mut self, aside: Aside, copies: usize) {
-        match self.left_out.iter_mut().find(|(known, _)| *known == aside) {
-            Some((_, earlier)) => *earlier = earlier.saturating_add(copies),
-            None => self.left_out.push((aside, copies)),
-        }
+        self.left_out.add(aside, copies);
+    }
+
+    /// Passes over a line that is no card.
+    pub fn skip(&mut self, line: &'a str) {
+        self.skipped.push(line);
+    }
+
+    /// Whether any name so far is not a playing card.
+    pub fn has_names(&self) -> bool {
+        self.others > 0
     }
 
     /// Takes back the newest copies, which have turned out to be a sideboard.
     pub fn move_to_sideboard(&mut self, mut copies: usize) {
-        self.leave_out(Aside::Sideboard, copies);
+        self.leave_out(Aside::SIDEBOARD, copies);
+        self.details.take_back(copies);
         self.copies -= copies;
         while let Some((_, last)) = self.names.pop_if(|(_, last)| *last <= copies) {
             copies -= last;
@@ -93,7 +123,7 @@ impl<'a> DeckBuilder<'a> {
 
     /// Whether a number is the sum of the deck so far, of all that was listed, or of the rows since the last total.
     pub fn adds_up_to(&self, total: usize) -> bool {
-        let listed = self.left_out.iter().fold(self.copies, |sum, (_, copies)| sum.saturating_add(*copies));
+        let listed = self.copies.saturating_add(self.left_out.total());
         [self.copies, listed, self.copies - self.copies_at_last_total].contains(&total)
     }
 
@@ -111,20 +141,18 @@ impl<'a> DeckBuilder<'a> {
     }
 
     pub fn finish(mut self) -> Result<Loaded> {
+        self.notes.extend(
+            self.skipped.note(self.input, 3, |lines, quoted| format!("skipped {lines} with no card: {quoted}")),
+        );
         if let Some(row) = self.first_total {
             let note = format!("skipped {} of totals, starting with `{}`", counted(self.totals, "row"), short(row));
             self.notes.push(self.input.about(row, note));
         }
-        if !self.left_out.is_empty() {
-            let describe = |&(aside, count): &(Aside, usize)| {
-                format!("{aside:?} ({})", counted(count, if aside == Aside::About { "line" } else { "card" }))
-            };
-            let parts: Vec<String> = self.left_out.iter().map(describe).collect();
-            let kept = counted(self.copies, "card");
-            self.notes.push(format!("{}: kept {kept} and left out {}", self.input.name, parts.join(", ")));
-        }
+        self.notes.extend(self.left_out.note(self.input, self.copies));
         let deck = match self.first_other {
-            None if self.copies > 0 => Deck::Cards(self.playing_cards()?),
+            None if self.cards > 0 || (self.copies > 0 && !self.has_kinds_of_joker) => {
+                Deck::Cards(self.playing_cards()?)
+            }
             Some(other) if self.cards + usize::from(self.has_signs) > self.others => {
                 let message = format!("`{}` is among playing cards, but is not one", short(other));
                 let texts =
@@ -133,7 +161,7 @@ impl<'a> DeckBuilder<'a> {
             }
             _ => Deck::Names(self.names),
         };
-        Ok(Loaded { deck, notes: self.notes })
+        Ok(Loaded { deck, details: self.details, notes: self.notes, cautions: self.cautions })
     }
 
     fn playing_cards(&self) -> Result<Vec<Card>> {
@@ -164,8 +192,4 @@ fn normalised(name: &str) -> String {
         plain.push_str(word);
     }
     composed(plain)
-}
-
-pub fn composed(text: String) -> String {
-    if text.is_ascii() { text } else { text.nfc().collect() }
 }

@@ -1,100 +1,50 @@
 //! Bytes to decks.
 //!
-//! [`decode`] makes text of the bytes, and [`read`] picks a reader for it: JSON, a table, loose numbers or playing
-//! cards, or a deck list. No reader guesses in silence. What can be read two ways is an error that says how to settle
-//! it, and whatever is left out earns a note.
+//! [`decode`] makes text of the bytes, and [`read`] hands it to the first of the `formats` that recognises it. No reader
+//! guesses in silence. What can be read two ways is an error that says how to settle it, and whatever is left out earns
+//! a note. The other modules here are what the formats share.
 
-mod ambiguity;
 mod builder;
-mod deck_list;
+mod deck;
+mod deck_line;
+mod details;
 mod encoding;
-mod header;
+mod formats;
 mod input;
-mod items;
-mod json;
-mod line;
+mod left_out;
+mod list;
+mod mentions;
 mod number;
+mod playing_cards;
 mod sections;
-mod table;
 #[cfg(test)]
 mod tests;
+mod text;
+mod xml;
 
-use dashu_ratio::RBig;
-
+pub use self::deck::{Data, Deck, Loaded};
+pub use self::details::{Cell, Table};
 pub use self::encoding::decode;
-use self::input::{Input, trim};
-use self::items::Kind;
-pub use self::json::Data;
+use self::input::Input;
 pub use self::number::number;
-use crate::core::cards::Card;
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::limits::Budget;
-
-#[derive(Debug, PartialEq)]
-pub enum Deck {
-    Integers(Vec<i64>),
-    /// At least one of these is a fraction, or too large for an `i64`.
-    Numbers(Vec<RBig>),
-    Cards(Vec<Card>),
-    /// Each name and its copies, in file order. A name may come more than once, but never with no copies.
-    Names(Vec<(String, usize)>),
-    Json(Data),
-}
-
-#[derive(Debug)]
-pub struct Loaded {
-    pub deck: Deck,
-    pub notes: Vec<String>,
-}
-
-impl From<Deck> for Loaded {
-    fn from(deck: Deck) -> Loaded {
-        Loaded { deck, notes: Vec::new() }
-    }
-}
 
 /// Reads a deck. The name appears in messages, and its extension is a hint to the format.
 pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Loaded> {
     // A text from a script has not been through `decode`.
     let text = encoding::with_line_feeds(text.into());
-    let input = Input { name, text: &text, budget };
-    let body = trim(&text);
-    let first_line = body.lines().next().unwrap_or(body);
-    if ["<?xml", "<!DOCTYPE", "<!doctype", "<html", "{\\rtf", "%PDF"].iter().any(|start| body.starts_with(start)) {
-        let help = "save or export the deck as plain text, CSV or JSON";
-        return Err(input.error(first_line, "this is the start of a formatted document, not of a deck", help));
-    }
-    if input.has_extension("json") {
-        return json::read(input, body).map(Loaded::from);
-    }
-    if !body.starts_with(['[', '{']) || sections::is_bracketed_heading(first_line) {
-        return read_rows(input);
-    }
-    json::read(input, body).map(Loaded::from).or_else(|error| {
-        // A printed deck, such as `[AS, KH]`, is not JSON, but it should read back.
-        let inside = body.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        match inside.filter(|inside| !inside.contains(['"', '[', '{'])).map(|inside| (inside, items::survey(inside))) {
-            Some((inside, Kind::Numbers)) => items::numbers(input, inside),
-            Some((inside, Kind::Cards)) => items::cards(input, inside).map(Loaded::from),
-            _ => Err(error),
-        }
-    })
+    formats::read(Input { name, text: &text, body: &text, budget, keeps_details: false })
 }
 
-/// Reads every format but JSON.
-fn read_rows(input: Input<'_>) -> Result<Loaded> {
-    let start = header::find(input)?;
-    let mut loaded = match &start.header {
-        Some(header) => table::read(input, header, start.body)?,
-        None => match items::survey(start.body) {
-            Kind::Numbers => items::numbers(input, start.body)?,
-            Kind::Cards => items::cards(input, start.body)?.into(),
-            Kind::Names => deck_list::read(input, start.body)?,
-        },
-    };
-    loaded.notes.splice(..0, start.note);
-    if matches!(&loaded.deck, Deck::Names(names) if names.is_empty()) {
-        loaded.notes.push(format!("{} gives a deck with no cards", input.name));
+/// Reads a deck from a text that [`decode`] gave, and what the text says of each card besides its name.
+pub fn read_table(name: &str, text: &str, budget: &Budget) -> Result<(Loaded, Table)> {
+    let input = Input { name, text, body: text, budget, keeps_details: true };
+    let mut loaded = formats::read(input)?;
+    if matches!(loaded.deck, Deck::Json(_)) {
+        let error = Code::Data.error(format!("{name} is JSON, not a table or a deck list"));
+        return Err(error.help("use `load`, which keeps all that is in a JSON file"));
     }
-    Ok(loaded)
+    let table = std::mem::take(&mut loaded.details).into_table(input, &mut loaded.cautions)?;
+    Ok((loaded, table))
 }

@@ -4,7 +4,7 @@ use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::input::{is_digits, short, trim};
+use super::text::{is_digits, short, trim};
 use crate::error::{Code, Result};
 use crate::limits::{MAX_DIGITS, too_many_digits};
 
@@ -95,6 +95,30 @@ fn decimal(whole: &str, places: &str, exponent: i64) -> Result<RBig> {
     let significant = IBig::from(integer(significant)?);
     let power = UBig::from(10u8).pow(shift.unsigned_abs() as usize);
     Ok(if shift < 0 { RBig::from_parts(significant, power) } else { (significant * power).into() })
+}
+
+/// Whether the commas in a run of digits could be a decimal comma, or marks of thousands.
+pub fn may_be_one_number(run: &str) -> bool {
+    let Some((first, rest)) = run.split_once(',') else { return false };
+    let has_decimal_comma = (is_digits(first) || has_thousands_points(first)) && is_digits(rest);
+    let groups = rest.split_once('.').filter(|(_, places)| is_digits(places)).map_or(rest, |(groups, _)| groups);
+    let has_thousands = is_lead(first) && groups.split(',').all(is_group);
+    // `100,200,300` is far more often three numbers than one.
+    let is_even_row = rest.contains(',') && run.split(',').all(|digits| is_group(digits) && is_lead(digits));
+    has_decimal_comma || (has_thousands && !is_even_row)
+}
+
+pub fn has_thousands_points(text: &str) -> bool {
+    text.split_once('.').is_some_and(|(lead, groups)| is_lead(lead) && groups.split('.').all(is_group))
+}
+
+/// Whether digits could come before the first mark of thousands.
+fn is_lead(digits: &str) -> bool {
+    digits.len() <= 3 && is_digits(digits) && !digits.starts_with('0')
+}
+
+fn is_group(digits: &str) -> bool {
+    digits.len() == 3 && is_digits(digits)
 }
 
 #[cfg(test)]

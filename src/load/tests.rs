@@ -4,12 +4,16 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Data, Deck, Loaded, decode, read};
+use super::{Data, Deck, Loaded, decode, read, read_table};
 use crate::error::{Code, Error, Result};
 use crate::limits::{Budget, Limits, Stop};
 
+fn budget() -> Budget {
+    Budget::new(Limits { max_memory: 1 << 20, ..Limits::default() })
+}
+
 pub fn load(name: &str, text: &str) -> Result<Loaded> {
-    read(name, text, &Budget::new(Limits { max_memory: 1 << 20, ..Limits::default() }))
+    read(name, text, &budget())
 }
 
 fn joined(items: impl IntoIterator<Item = impl ToString>, between: &str) -> String {
@@ -42,7 +46,7 @@ fn shown_data(data: &Data) -> String {
 fn notes_of(text: &str, deck: &str) -> Vec<String> {
     let loaded = load("deck", text).unwrap_or_else(|error| panic!("{text:?}: {}", error.message));
     assert_eq!(shown(&loaded.deck), deck, "{text:?}");
-    loaded.notes
+    [loaded.notes, loaded.cautions].concat()
 }
 
 /// Each text gives its deck, with no note.
@@ -89,6 +93,10 @@ fn what_would_outgrow_a_limit_is_refused_where_it_stands() {
         "AS KH\n«99999999999999x Joker»",
         "600000x AS\n«600000x KH»",
         "name,count\n«Mage,99999999999999»",
+        "<Deck>\n«<Cards Quantity='99999999999999999999' Name='Mage'/>»</Deck>",
+        "[metadata]\n[Main]\n«99999999999999 Mage|M21»",
+        "«# 99999999999999x (1) Wisp»",
+        "Pokémon: 1\n«99999999999999 Iono PAL 185»",
         "1\n«1e999999999»",
         "[1,\n«1e999999999»]",
         &format!("{}«1e99999»", "1e99999 ".repeat(25)),
@@ -104,25 +112,39 @@ fn what_would_outgrow_a_limit_is_refused_where_it_stands() {
 fn every_reader_can_be_interrupted() {
     let budget = Budget::new(Limits::default());
     budget.stop.raise(Stop::Interrupt);
-    for text in ["1 2", "AS KH", "4 Mage", "name,count\nMage,4", "[1]"] {
+    let texts = "1 2|AS KH|4 Mage|name,count\nMage,4|[1]|<cockatrice_deck/>|# 1x (1) Wisp|N:A...|♠AK|1\n#extra|1. AS|\
+                 Ace,Spades|1\nAS\nBackDesign=Blue";
+    for text in texts.split('|') {
         assert_eq!(read("deck", text, &budget).unwrap_err().code, Code::Interrupted, "{text}");
     }
-}
-
-#[test]
-fn formatted_documents_are_refused() {
-    assert_cured(&[
-        ("«<?xml version=\"1.0\"?>»\n<Deck/>", "plain text", "4 Opt", "4 Opt"),
-        ("«{\\rtf1 4 Opt}»", "plain text", "4 Opt", "4 Opt"),
-    ]);
 }
 
 /// Random bytes seldom get past the first checks, so most cases are made of pieces that the readers know.
 fn any_file() -> impl Strategy<Value = Vec<u8>> {
     let pieces = "\n|\n|\n|\r| | | |,|,|;|\t|\"|\"|[|]|{|}|:|(|)|*|^|#|//|\\|.|/|-|x|×|e|0|1|4|60|000|\
                   99999999999999999999|AS|Joker|♠|of|Mage|é|\u{301}|\u{A0}|\u{FEFF}|(XLN)|name|count|\
-                  board|Total|Deck|Lands|Sideboard|SB:|About|null";
-    let starts = vec!["", "", "", "name,count\n", "card;board\n", "sep=", "[", "{\"a\":", "4 ", "AS KH ", "1 2 "];
+                  board|Total|Deck|Lands|Sideboard|SB:|About|null|<|>|/>|</Deck>|&|=|'|#extra|2x|PAL|Energy|suit|Tokens";
+    let starts = vec![
+        "",
+        "",
+        "",
+        "name,count\n",
+        "card;board\n",
+        "sep=",
+        "[",
+        "{\"a\":",
+        "4 ",
+        "AS KH ",
+        "1 2 ",
+        "<Deck><Cards ",
+        "[metadata]\n",
+        "Pokémon: 1\n4 ",
+        "N:A.K.",
+        "♠AK",
+        "rank,suit\n",
+        "1. ",
+        "# 2x (1) ",
+    ];
     let text = (select(starts), prop::collection::vec(select(pieces.split('|').collect::<Vec<&str>>()), 0..16));
     let marks: Vec<&[u8]> = vec![b"", b"\xEF\xBB\xBF", b"\xFF\xFE", b"\xFE\xFF"];
     let bytes = (select(marks), prop::collection::vec(any::<u8>(), 0..32));
@@ -144,9 +166,9 @@ proptest! {
     fn any_bytes_give_a_deck_or_an_error_in_place(bytes in any_file(), name in select(vec!["a", "a.csv", "a.json"])) {
         let decoded = decode(name, bytes);
         let is_text = decoded.is_ok();
-        if let Err(error) = decoded.and_then(|decoded| load(name, &decoded.text)) {
+        if let Err(error) = decoded.and_then(|decoded| read_table(name, &decoded.text, &budget())) {
             prop_assert!(error.help.is_some());
-            prop_assert!(error.data.as_ref().map_or(!is_text, |place| place.text.get(place.range.clone()).is_some()));
+            prop_assert!(error.data.as_ref().map_or(!is_text || error.message.contains("is JSON"), |place| place.text.get(place.range.clone()).is_some()));
         }
     }
 }

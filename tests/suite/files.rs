@@ -1,21 +1,167 @@
 //! Scripts and decks as people save them. The reader's own tests have the finer points.
 
-use crate::support::{folder_with, trick_in, trick_reading};
+use std::path::Path;
+
+use crate::support::{ROOT, folder_with, trick_in, trick_reading};
 
 /// The text in each encoding and with each kind of line end.
 fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| format!("\u{FEFF}{text}").encode_utf16().flat_map(bytes).collect();
-    vec![
+    let mut ways: Vec<Vec<u8>> = vec![
         text.into(),
         format!("\u{FEFF}{text}").into(),
         text.replace('\n', "\r\n").into(),
         text.replace('\n', "\r").into(),
         text.replace(' ', "\u{A0}").into(),
-        text.replace('û', "u\u{302}").into(),
+        text.replace('û', "u\u{302}").replace('é', "e\u{301}").into(),
         utf16(u16::to_le_bytes),
         utf16(u16::to_be_bytes),
-        text.chars().map(|latin| latin as u8).collect(),
-    ]
+    ];
+    ways.extend(text.chars().map(|latin| u8::try_from(latin).ok()).collect::<Option<Vec<u8>>>());
+    ways
+}
+
+/// One file under any name, and the notes that reading it gave.
+struct OneFile {
+    bytes: Vec<u8>,
+    notes: String,
+    printed: Vec<String>,
+}
+
+impl trick::Host for OneFile {
+    fn print(&mut self, text: &str) -> std::io::Result<()> {
+        self.printed.push(text.trim_end().to_owned());
+        Ok(())
+    }
+
+    fn note(&mut self, note: &str) -> std::io::Result<()> {
+        self.notes += note;
+        Ok(())
+    }
+
+    fn read_file(&mut self, _: &Path) -> std::io::Result<Vec<u8>> {
+        Ok(self.bytes.clone())
+    }
+}
+
+/// The cards that a program gives, as `tests/decks/expected.tsv` writes them, and what it said about the file.
+fn cards_from(program: &str, bytes: impl Into<Vec<u8>>) -> (String, String) {
+    let mut file = OneFile { bytes: bytes.into(), notes: String::new(), printed: Vec::new() };
+    if let Err(error) = trick::Session::new().run("test", &format!("{program} | each print"), &mut file) {
+        assert_eq!(error.code(), "trick::data", "{}", error.report());
+        return ("error".into(), error.to_string());
+    }
+    let runs = file.printed.chunk_by(|a, b| a == b).map(|run| match run.len() {
+        1 => run[0].clone(),
+        copies => format!("{copies} {}", run[0]),
+    });
+    (runs.collect::<Vec<String>>().join("|"), file.notes)
+}
+
+struct Sample {
+    name: String,
+    text: String,
+    cards: String,
+    said: String,
+}
+
+fn samples() -> Vec<Sample> {
+    let folder = Path::new(ROOT).join("tests/decks");
+    let read = |name: &str| std::fs::read_to_string(folder.join(name)).unwrap().replace("\r\n", "\n");
+    let sample = |row: &str| {
+        let mut cells = row.split('\t').map(String::from);
+        let name = cells.next().unwrap();
+        Sample { text: read(&name), name, cards: cells.next().unwrap(), said: cells.next().unwrap_or_default() }
+    };
+    let samples: Vec<Sample> = read("expected.tsv").lines().skip(1).map(sample).collect();
+    assert_eq!(samples.len() + 1, folder.read_dir().unwrap().count(), "each sample needs a row");
+    samples
+}
+
+#[test]
+fn each_sample_gives_its_cards_and_its_note() {
+    for Sample { name, text, cards, said } in samples() {
+        let (found, notes) = cards_from(&format!("load \"{name}\""), text);
+        assert_eq!(found, cards, "{name}: {notes}");
+        assert!(notes.contains(&said) && notes.is_empty() == said.is_empty(), "{name}: {notes}");
+    }
+}
+
+#[test]
+fn each_sample_gives_the_same_cards_however_it_was_saved() {
+    for Sample { name, text, cards, .. } in samples() {
+        let program = format!("load \"{name}\"");
+        for bytes in ways_to_save(&text) {
+            assert_eq!(cards_from(&program, &bytes[..]).0, cards, "{name}: {}", bytes.escape_ascii());
+        }
+        // XML's own entities are in lower case.
+        let upper = text.to_uppercase().replace("&AMP;", "&amp;");
+        for text in [upper, text.to_lowercase()] {
+            assert_eq!(cards_from(&program, &*text).0.to_lowercase(), cards.to_lowercase(), "{text}");
+        }
+    }
+}
+
+#[test]
+fn load_table_has_the_cards_of_load() {
+    for Sample { name, text, cards, .. } in samples() {
+        assert_eq!(cards_from(&format!("load_table \"{name}\" | map {{ it.name }}"), text).0, cards, "{name}");
+    }
+}
+
+#[test]
+fn load_table_keeps_the_other_columns() {
+    let cases = [
+        (
+            "Card Name,Qty,Mana Value,Art\n7,2,1.5,\nOpt,1,,",
+            r#"2 ["name": "7", "qty": 2, "mana_value": 3/2, "art": none]|["name": "Opt", "qty": 1, "mana_value": none, "art": none]"#,
+        ),
+        (
+            "name,id,p/t,code,cost\nElf,007,2/2,1E5,-1",
+            r#"["name": "Elf", "id": "007", "p/t": "2/2", "code": "1E5", "cost": -1]"#,
+        ),
+        ("name,tag,Tag,,x\nElf,a,b,c,d", r#"["name": "Elf", "tag": "a", "tag_3": "b", "x": "d", "column_4": "c"]"#),
+        (
+            "Name,Simple Name,Edition\nOpt (Foil),Opt,XLN",
+            r#"["name": "Opt", "full_name": "Opt (Foil)", "edition": "XLN", "set": "XLN"]"#,
+        ),
+        ("name,suit\nAce,Spades", r#"["name": AS, "rank": "Ace", "suit": "Spades"]"#),
+        (
+            "2 Iono PAL 185\n1 Iono PAL 254",
+            r#"2 ["name": "Iono", "set": "PAL", "number": 185]|["name": "Iono", "set": "PAL", "number": 254]"#,
+        ),
+        (
+            "59 Opt (XLN) 65\n1 Island\n\n2 Duress (M21) 96a",
+            r#"59 ["name": "Opt", "set": "XLN", "number": 65]|["name": "Island", "set": none, "number": none]"#,
+        ),
+        ("[Main]\n1 Opt|XLN|2", r#"["name": "Opt", "set": "XLN"]"#),
+        ("# 1x (4) Fireball", r#"["name": "Fireball", "cost": 4]"#),
+        ("W:A... K... - -", r#"["name": AS, "seat": "W"]|["name": KS, "seat": "N"]"#),
+        ("AS KH", r#"["name": AS]|["name": KH]"#),
+        ("{\"a\": 1}", "error"),
+    ];
+    for (text, cards) in cases {
+        assert_eq!(cards_from("load_table \"a\"", text).0, cards);
+    }
+    let (costs, note) = cards_from("load_table \"a\" | map { [it.cost] }", "name,count,cost\nOpt,1,1\nBlaze,1,X");
+    assert_eq!((&*costs, note.trim_end()), (r#"["1"]|["X"]"#, "a: `cost` holds texts, not numbers, because of `X`"));
+}
+
+#[test]
+fn a_name_without_its_pitch_or_printing_is_a_near_miss() {
+    let meant = |program: &str, text: &str| trick_reading(text, &["-e", program]).errors;
+    assert!(meant(r#"load "-" | count "Snatch""#, "2 Snatch (red)").contains(r#"did you mean "Snatch (red)"?"#));
+    assert!(meant(r#"load "-" | count "Dawn""#, "2 Dawn XYZ 87\n1 Elf").contains(r#"did you mean "Dawn XYZ 87"?"#));
+    let table = "name,type\nSpells,Spell\nMountain,spells";
+    assert!(meant(r#"load_table "-" | count { it.name == "Mountian" }"#, table).contains(r#""Mountain"?"#));
+    assert_eq!(meant(r#"load_table "-" | count { it.type == "spells" }"#, table), "");
+}
+
+#[test]
+fn only_cards_that_are_left_out_stop_a_form() {
+    let odds = |text: &str| trick_reading("", &["-e", &format!("odds {{ deck \"{text}\" | len }} | keys")]);
+    assert_eq!(odds("40 Opt\\n\\n5 Duress").success(), "[45]");
+    odds("60 Opt\\n\\n5 Duress").fails(1, "left out Sideboard");
 }
 
 #[test]

@@ -5,36 +5,37 @@
 
 use std::fmt;
 
-use dashu_ratio::RBig;
 use indexmap::IndexMap;
 use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::Deck;
-use super::builder::{DeckBuilder, composed};
-use super::input::{Input, short};
-use super::items::card;
-use super::number::{digit_bytes, number};
+use super::Format;
 use crate::error::{Error, Result};
 use crate::limits::{MAX_NESTING, too_deep};
+use crate::load::builder::DeckBuilder;
+use crate::load::deck::{Data, Deck, Loaded};
+use crate::load::input::Input;
+use crate::load::number::{digit_bytes, number};
+use crate::load::playing_cards::card;
+use crate::load::sections::is_bracketed_heading;
+use crate::load::text::{composed, short, trim};
 
-#[derive(Debug, PartialEq)]
-pub enum Data {
-    None,
-    Truth(bool),
-    Number(RBig),
-    Text(String),
-    List(Vec<Data>),
-    Map(Vec<(String, Data)>),
+pub const FORMAT: Format = Format { recognises, read };
+
+fn recognises(input: Input<'_>) -> bool {
+    let body = trim(input.body);
+    input.has_extension("json")
+        || (body.starts_with(['[', '{']) && !body.lines().next().is_some_and(is_bracketed_heading))
 }
 
-pub fn read<'a>(input: Input<'a>, body: &'a str) -> Result<Deck> {
+fn read(input: Input<'_>) -> Result<Loaded> {
+    let body = trim(input.body);
     let mut reader = Reader { input, rest: body, depth: 0, bytes: 0, fault: None };
     let mut parser = serde_json::Deserializer::from_str(body);
     parser.disable_recursion_limit();
     let data = reader.deserialize(&mut parser).and_then(|data| parser.end().map(|()| data));
     let data = data.map_err(|error| reader.fault.unwrap_or_else(|| malformed(input, body, &error)))?;
-    Ok(playing_cards(input, body, &data)?.unwrap_or(Deck::Json(data)))
+    Ok(playing_cards(input, body, &data)?.unwrap_or(Deck::Json(data)).into())
 }
 
 /// Judges a list of texts as the names of any other file are judged.
@@ -49,7 +50,7 @@ fn playing_cards<'a>(input: Input<'a>, body: &'a str, data: &Data) -> Result<Opt
     let mut builder = DeckBuilder::new(input);
     for (text, written) in texts.into_iter().zip(written) {
         input.budget.poll()?;
-        builder.add(text, 1, written.get())?;
+        builder.add(text, 1, written.get(), &[])?;
     }
     Ok(Some(builder.finish()?.deck).filter(|deck| matches!(deck, Deck::Cards(_))))
 }

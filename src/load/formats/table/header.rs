@@ -2,9 +2,11 @@
 
 use csv::{Reader, ReaderBuilder, StringRecord};
 
-use super::input::{Input, SEPARATORS, is_comment, label, short, trim, trim_cells};
-use super::line::{Count, DeckLine};
+use super::ranks::{RANK_LABELS, rank_and_suit_columns};
 use crate::error::Result;
+use crate::load::deck_line::{Count, DeckLine};
+use crate::load::input::Input;
+use crate::load::text::{SEPARATORS, is_comment, label, short, trim, trim_cells};
 use crate::wording::counted;
 
 /// A header lies within this many rows of the top, and is no longer than this many bytes.
@@ -12,16 +14,35 @@ const MOST_ROWS: usize = 100;
 const MOST_BYTES: usize = 1 << 16;
 
 /// The best comes first, since a table may have a `Card` number beside its `Name`.
-const NAME_LABELS: [&str; 7] = ["cardname", "name", "cardnames", "names", "card", "cards", "title"];
+const NAME_LABELS: [&str; 9] =
+    ["simplename", "cardname", "name", "cardnames", "names", "card", "cards", "title", "productname"];
 const COUNT_LABELS: [&str; 9] =
     ["count", "quantity", "qty", "copies", "amount", "cardcount", "numberofcopies", "totalquantity", "totalqty"];
 
 /// Where the cards begin.
 pub struct Start<'a> {
-    /// Absent unless there are several columns. A single column is read like any other list.
-    pub header: Option<Header<'a>>,
+    header: Option<Header<'a>>,
+    /// The title rows above the header.
+    above: Vec<&'a str>,
     pub body: &'a str,
-    pub note: Option<String>,
+}
+
+impl<'a> Start<'a> {
+    /// Absent unless there are several columns. A single column is read like any other list.
+    pub fn header(&self) -> Option<&Header<'a>> {
+        self.header.as_ref().filter(|header| header.is_wide())
+    }
+
+    /// Refuses an unclear header, and gives a note on the rows above a clear one.
+    pub fn check(&self, input: Input<'_>) -> Result<Option<String>> {
+        if let Some(header) = &self.header {
+            header.check(input, &self.above)?;
+        }
+        Ok(self.above.first().map(|first| {
+            let rows = counted(self.above.len(), "row");
+            input.about(first, format!("skipped {rows} above the header, starting with `{}`", short(first)))
+        }))
+    }
 }
 
 pub struct Header<'a> {
@@ -30,11 +51,13 @@ pub struct Header<'a> {
     /// Each column's title as written, up to the last that has one.
     pub titles: Vec<String>,
     pub labels: Vec<String>,
+    /// The column of names, or of ranks if there is a column of suits to go with it.
     pub name: usize,
+    pub suit: Option<usize>,
     pub count: Option<usize>,
 }
 
-pub fn find(input: Input<'_>) -> Result<Start<'_>> {
+pub fn find(input: Input<'_>) -> Start<'_> {
     let (declared, text) = declared_separator(input.text);
     let rows = text.lines().filter(|line| !trim_cells(line).is_empty() && !is_skipped(line));
     let rows: Vec<&str> = rows.take(MOST_ROWS).collect();
@@ -46,8 +69,7 @@ pub fn find(input: Input<'_>) -> Result<Start<'_>> {
     let best = candidates.min_by_key(|(_, header)| (header.count.is_none(), !header.is_wide()));
     // `Card, Mage` with nothing below is more likely two names.
     let best = best.filter(|(above, header)| header.count.is_some() || above + 1 < rows.len());
-    let Some((above, mut header)) = best else { return Ok(Start { header: None, body: text, note: None }) };
-    header.check(input, &rows[..above])?;
+    let Some((above, mut header)) = best else { return Start { header: None, above: Vec::new(), body: text } };
     // A header that was typed in afterwards may not use the separator that the rows do.
     if let (None, Some(row)) = (declared, rows.get(above + 1))
         && !rows[above + 1..].iter().any(|row| row.contains(char::from(header.separator)))
@@ -56,12 +78,15 @@ pub fn find(input: Input<'_>) -> Result<Start<'_>> {
     {
         header.separator = separator as u8;
     }
-    let note = (above > 0).then(|| {
-        let note = format!("skipped {} above the header, starting with `{}`", counted(above, "row"), short(rows[0]));
-        input.about(rows[0], note)
-    });
-    let body = &input.text[input.range_of(header.line).end..];
-    Ok(Start { header: header.is_wide().then_some(header), body, note })
+    if header.labels.iter().any(|label| label == "suit") {
+        let below = rows[above + 1..].join("\n");
+        let below: Vec<StringRecord> = reader(&below, header.separator).into_records().flatten().collect();
+        if let Some((rank, suit)) = rank_and_suit_columns(&header.labels, header.name, &below) {
+            header.name = rank;
+            header.suit = Some(suit);
+        }
+    }
+    Start { body: input.after(header.line).body, header: Some(header), above: rows[..above].to_vec() }
 }
 
 /// Excel reads and writes a first line such as `sep=;`.
@@ -90,16 +115,23 @@ impl<'a> Header<'a> {
     fn parse(line: &'a str, separator: u8) -> Option<Header<'a>> {
         // Building a reader costs far more than this test.
         let lower = (line.len() <= MOST_BYTES).then(|| line.to_ascii_lowercase())?;
-        NAME_LABELS.iter().find(|label| lower.contains(*label))?;
+        NAME_LABELS.iter().chain(&["suit"]).find(|label| lower.contains(*label))?;
         let cells: StringRecord = reader(line, separator).records().next()?.ok()?;
         let mut titles: Vec<String> = cells.iter().map(|cell| trim(cell).to_owned()).collect();
         while titles.pop_if(|title| title.is_empty()).is_some() {}
         // A remark in brackets, as in `Quantity (pcs)`, does not change what a column is.
         let labels: Vec<String> = titles.iter().map(|title| label(title.split('(').next().unwrap_or(""))).collect();
-        let name = NAME_LABELS.iter().find_map(|wanted| labels.iter().position(|label| label == wanted))?;
+        let column = |wanted: &&str| labels.iter().position(|label| label == wanted);
+        let name =
+            NAME_LABELS.iter().find_map(column).or_else(|| column(&"suit").and(RANK_LABELS.iter().find_map(column)))?;
         let count = labels.iter().position(|label| COUNT_LABELS.contains(&label.as_str()));
-        let header = Header { line, separator, titles, labels, name, count };
+        let header = Header { line, separator, titles, labels, name, suit: None, count };
         (header.is_wide() || header.labels[name] != "title").then_some(header)
+    }
+
+    /// The column to fall back on where TCGplayer's `Simple Name` is empty.
+    pub fn full_name(&self) -> Option<usize> {
+        (self.labels[self.name] == "simplename").then(|| self.labels.iter().position(|label| label == "name"))?
     }
 
     fn is_wide(&self) -> bool {

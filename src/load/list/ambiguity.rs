@@ -1,26 +1,31 @@
 //! The deck lists that can be read two ways. Each is refused with a cure, and the tests try every cure.
 
-use super::input::{Input, SEPARATORS, is_digits, is_space, short, trim};
-use super::items::{CARD_SPELLINGS, card, items};
-use super::line::{Count, DeckLine, marked_count};
-use super::number::is_number;
-use super::sections::heading;
-use crate::core::cards::Suit;
 use crate::error::{Error, Result};
+use crate::load::deck_line::{Count, DeckLine, marked_count, whole_count};
+use crate::load::input::Input;
+use crate::load::mentions::Mentions;
+use crate::load::number::is_number;
+use crate::load::playing_cards::{CARD_SPELLINGS, card, items, leading_cards, suit, suit_first, suit_sign};
+use crate::load::sections::heading;
+use crate::load::text::{SEPARATORS, is_digits, is_space, short, trim};
 
 const ONE_OR_SEVERAL: &str = "put each card on its own line; if this is one name, put the name in double quotes";
 
-/// Watches the lines of a list go by, since some ambiguity lie in one line and others in what all lines share.
+/// Watches the lines of a list go by, since some doubts lie in one line and others in what all lines share.
 pub struct Ambiguity<'a> {
     input: Input<'a>,
     lines: usize,
     first_counted: Option<&'a str>,
     first_bare: Option<&'a str>,
+    /// The lines whose commas were taken to be part of a name.
+    with_commas: Mentions<'a>,
+    /// The first such line with no count, which needs a line with no comma to vouch for it.
+    bare_with_comma: Option<&'a str>,
     /// How many lines are like `1 Mage`, `2 Rogue`, with their own position for a count, and how many of those
     /// hold playing cards.
     in_sequence: usize,
     cards_in_sequence: usize,
-    /// How many lines are like `10 H`.
+    /// How many lines are like `10 H` or `10,Hearts`.
     ranks_and_suits: usize,
     /// How many lines are like `Mage 4`. `Red 2` after `Red 1` is not, hence the name before the last number.
     numbers_last: usize,
@@ -38,6 +43,8 @@ impl<'a> Ambiguity<'a> {
             lines: 0,
             first_counted: None,
             first_bare: None,
+            with_commas: Mentions::default(),
+            bare_with_comma: None,
             in_sequence: 0,
             cards_in_sequence: 0,
             ranks_and_suits: 0,
@@ -53,7 +60,7 @@ impl<'a> Ambiguity<'a> {
         self.lines += 1;
         let copies = match entry.count {
             Count::Absent => 1,
-            Count::Plain(copies) | Count::Marked(copies) => copies,
+            Count::Plain(copies) | Count::Cell(copies) | Count::Marked(copies) => copies,
             Count::Unclear => {
                 let help = "give one whole count, as in `4x Mage`; if this is all one name, put `1x` before it and the \
                             name in double quotes; if the lines are only numbered, remove the numbers";
@@ -61,15 +68,18 @@ impl<'a> Ambiguity<'a> {
             }
         };
         self.check_name(line, entry)?;
-        if entry.count == Count::Absent {
+        if entry.count != Count::Absent {
+            self.first_counted.get_or_insert(line);
+        } else if entry.aside.is_none() {
             self.first_bare.get_or_insert(line);
             self.watch_bare(entry.name);
-        } else {
-            self.first_counted.get_or_insert(line);
         }
-        if let Count::Plain(copies) = entry.count {
-            let is_suit = entry.name.parse().ok().and_then(Suit::from_sign).is_some();
-            self.ranks_and_suits += usize::from(is_suit && (2..=10).contains(&copies));
+        self.ranks_and_suits += usize::from(match entry.count {
+            Count::Plain(2..=10) => suit_sign(entry.name).is_some(),
+            Count::Cell(0..=14) => suit(entry.name).is_some(),
+            _ => false,
+        });
+        if let Count::Plain(copies) | Count::Cell(copies) = entry.count {
             if copies == self.lines {
                 self.in_sequence += 1;
                 self.cards_in_sequence += usize::from(card(entry.name).is_some());
@@ -100,18 +110,31 @@ impl<'a> Ambiguity<'a> {
         if entry.quoted {
             return Ok(());
         }
-        if name.contains('\t') || (entry.count == Count::Absent && name.contains(SEPARATORS)) {
-            let help =
-                format!("{ONE_OR_SEVERAL}; above a table, put a header such as `name,count`; start a title with `# `");
-            return Err(self.error(line, "could be one name, several names or a row of a table", help));
+        if name.contains("</") || name.contains("/>") {
+            return Err(self.error(line, "is markup, not a card", "save or export the deck as plain text"));
         }
-        // The comma in `100,000 Arrows` follows a digit.
-        let pieces = name.split(SEPARATORS).zip(name.split(SEPARATORS).skip(1));
-        let mut after_separators = pieces.filter(|(before, _)| !before.ends_with(char::is_numeric));
-        if after_separators.any(|(_, after)| trim(after).split_once(is_space).is_some_and(|(word, _)| is_count(word)))
+        let is_bare = entry.count == Count::Absent;
+        let may_be_cells = name.contains(SEPARATORS) && (is_bare || matches!(entry.count, Count::Cell(_)));
+        // After `4,Jace`, a comma and a space are not the separator. After `4, Jace` they are.
+        let is_spaced_row = !is_bare && line.split_once(SEPARATORS).is_some_and(|(_, rest)| rest.starts_with(is_space));
+        if name.contains('\t') || (may_be_cells && (is_spaced_row || !has_commas_of_a_name(name))) {
+            return Err(self.several_cells(line));
+        }
+        if counts_after_commas(name).any(|(number, words)| is_second_card(name, number, words))
             || has_several_cards(name)
         {
             return Err(self.error(line, "could be one name or several cards", ONE_OR_SEVERAL));
+        }
+        if is_bare && is_nearly_a_hand(name) {
+            let help = format!("{CARD_SPELLINGS}; for names, {ONE_OR_SEVERAL}");
+            return Err(self.error(line, "could be one name or several cards", help));
+        }
+        if may_be_cells && is_bare {
+            self.bare_with_comma.get_or_insert(line);
+        }
+        if (may_be_cells && is_bare) || counts_after_commas(name).next().is_some() {
+            self.with_commas.push(line);
+            return Ok(());
         }
         if self.lines == 1 && !name.starts_with(char::is_numeric) {
             self.inner_number = name.split(is_space).rev().skip(1).any(is_count);
@@ -137,8 +160,21 @@ impl<'a> Ambiguity<'a> {
         }
     }
 
-    pub fn finish(mut self) -> Result<()> {
+    /// Gives a note if a comma might have parted two cards.
+    pub fn finish(mut self) -> Result<Option<String>> {
         self.end_group()?;
+        if let Some(line) = self.bare_with_comma.filter(|_| self.with_commas.count == self.lines) {
+            return Err(self.several_cells(line));
+        }
+        self.check_all_lines()?;
+        Ok(self.with_commas.note(self.input, 3, |lines, quoted| {
+            format!(
+                "took the comma to be part of a name in {lines}: {quoted}; for several cards, give each its own line"
+            )
+        }))
+    }
+
+    fn check_all_lines(&self) -> Result<()> {
         let lines = self.lines;
         let is_numbered = (self.in_sequence == lines && lines >= 5) || (self.cards_in_sequence == lines && lines >= 2);
         Err(match (self.first_bare, self.first_counted) {
@@ -157,7 +193,10 @@ impl<'a> Ambiguity<'a> {
                 self.error(first, "starts a run of numbers that could be positions or counts", help)
             }
             (None, Some(first)) if self.ranks_and_suits == lines => {
-                let help = format!("{CARD_SPELLINGS}, with no space; copies of a name are written like `10x H`");
+                let help = format!(
+                    "{CARD_SPELLINGS}, with no space; above two columns, put the header `rank,suit`; copies of a name \
+                     are written like `10x H`"
+                );
                 self.error(first, "could be a playing card, or a count and a name", help)
             }
             (None, Some(only)) if lines == 1 && self.inner_number => {
@@ -165,6 +204,12 @@ impl<'a> Ambiguity<'a> {
             }
             _ => return Ok(()),
         })
+    }
+
+    fn several_cells(&self, line: &str) -> Error {
+        let help =
+            format!("{ONE_OR_SEVERAL}; above a table, put a header such as `name,count`; start a title with `# `");
+        self.error(line, "could be one name, several names or a row of a table", help)
     }
 
     fn error(&self, line: &str, fault: &str, help: impl Into<String>) -> Error {
@@ -177,18 +222,60 @@ fn has_several_cards(name: &str) -> bool {
     items(name).nth(1).is_some() && items(name).take(1000).filter_map(card).nth(1).is_some()
 }
 
+/// Such a name is a hand like `H2 S5`, which might be dice or squares, or one like `AhKdQx`, which has a slip in it.
+fn is_nearly_a_hand(name: &str) -> bool {
+    (items(name).nth(1).is_some() && items(name).take(1000).all(|item| suit_first(item).is_some()))
+        || leading_cards(name).0.len() > 2
+}
+
+/// Whether the commas fall as in `Jace, Adept // Jace, Unbound`: one to a face, before a space and a word.
+fn has_commas_of_a_name(name: &str) -> bool {
+    let is_word = |rest: &str| rest.starts_with(is_space) && !rest.contains(',') && !is_number(trim(rest));
+    !name.contains(';') && name.split("//").all(|face| face.split_once(',').is_none_or(|(_, rest)| is_word(rest)))
+}
+
+/// The number and the words after it, in each part of a name like `Mage, 2 Rogue`.
+fn counts_after_commas(name: &str) -> impl Iterator<Item = (&str, &str)> {
+    let pieces = name.split(SEPARATORS).zip(name.split(SEPARATORS).skip(1));
+    // The comma in `100,000 Arrows` follows a digit.
+    let after_commas = pieces.filter(|(before, _)| !before.ends_with(char::is_numeric));
+    after_commas.filter_map(|(_, after)| trim(after).split_once(is_space)).filter(|(word, _)| is_count(word))
+}
+
+/// Whether a number and its words are written like a second card after `name`, as `3 a.m.` and `2099 Edition` are not.
+fn is_second_card(name: &str, number: &str, words: &str) -> bool {
+    let is_abbreviation = words.split(is_space).next().is_some_and(|word| word.trim_end_matches('.').contains('.'));
+    let is_in_same_case = name.starts_with(char::is_lowercase) == words.starts_with(char::is_lowercase);
+    whole_count(number).is_none_or(|copies| copies < 100 && is_in_same_case && !is_abbreviation)
+}
+
 fn is_count(word: &str) -> bool {
     is_digits(word) || marked_count(word).is_some()
 }
 
 #[cfg(test)]
 mod tests {
-    use crate::load::tests::assert_cured;
+    use crate::load::tests::{assert_cured, assert_noted};
+
+    #[test]
+    fn a_comma_in_a_name_gets_a_note() {
+        assert_noted(&[
+            ("Opt\nJace, Adept // Jace, Unbound", "1 Opt|1 Jace, Adept // Jace, Unbound", "part of a name in 1 line"),
+            ("1 BIG APPLE, 3 A.M.\n2 Opt", "1 BIG APPLE, 3 A.M.|2 Opt", "`1 BIG APPLE, 3 A.M.`"),
+            ("2 Opt\n1 Spider, 2099 Edition", "2 Opt|1 Spider, 2099 Edition", "line 2 of deck"),
+        ]);
+    }
 
     #[test]
     fn a_line_that_reads_two_ways_is_refused() {
         assert_cured(&[
-            ("Opt\n«Jace, Adept»", "double quotes", "Opt\n\"Jace, Adept\"", "1 Opt|1 Jace, Adept"),
+            ("«Jace, Adept»", "double quotes", "\"Jace, Adept\"", "1 Jace, Adept"),
+            ("Opt\n«Mage, Rogue, Monk»", "own line", "Opt\nMage\nRogue\nMonk", "1 Opt|1 Mage|1 Rogue|1 Monk"),
+            ("Opt\n«Mage, 4»", "`name,count`", "name,count\nOpt,1\nMage, 4", "1 Opt|4 Mage"),
+            ("«4,Mage,XLN»", "header", "count,name,set\n4,Mage,XLN", "4 Mage"),
+            ("«4, Mage, XLN»", "header", "count, name, set\n4, Mage, XLN", "4 Mage"),
+            ("«4 mage, 2 rogue»\n1 opt", "own line", "4 mage\n2 rogue\n1 opt", "4 mage|2 rogue|1 opt"),
+            ("Opt\n«<b>Mage</b>»", "plain text", "Opt\nMage", "1 Opt|1 Mage"),
             ("«Mage, Rogue»", "own line", "Mage\nRogue", "1 Mage|1 Rogue"),
             ("«\"Mage\",\"Rogue\"»", "own line", "\"Mage\"\n\"Rogue\"", "1 Mage|1 Rogue"),
             ("«Mage;4»\nRogue;2", "`name,count`", "name,count\nMage;4\nRogue;2", "4 Mage|2 Rogue"),
@@ -196,7 +283,7 @@ mod tests {
             ("«4 Mage, 2 Rogue»\n1 Opt", "own line", "4 Mage\n2 Rogue\n1 Opt", "4 Mage|2 Rogue|1 Opt"),
             ("«4 Mage 2 Rogue»", "double quotes", "4 \"Mage 2 Rogue\"", "4 Mage 2 Rogue"),
             ("«AS KH and so on»", "double quotes", "\"AS KH and so on\"", "1 AS KH and so on"),
-            ("«1. Mage»\n2. Rogue", "remove the numbers", "Mage\nRogue", "1 Mage|1 Rogue"),
+            ("Mage\nRogue\n«1. Monk»", "remove the numbers", "Mage\nRogue", "1 Mage|1 Rogue"),
             ("«4 X Marks the Spot»", "`4x Mage`", "4x X Marks the Spot", "4 X Marks the Spot"),
             ("«4 Mage x2»", "double quotes", "1x \"4 Mage x2\"", "1 4 Mage x2"),
             ("«+2 Mace»", "`1x`", "1x \"+2 Mace\"", "1 +2 Mace"),
@@ -210,7 +297,7 @@ mod tests {
     fn a_list_that_reads_two_ways_is_refused() {
         assert_cured(&[
             ("4 Mage\n«Rogue»", "`1x`", "4 Mage\n1x Rogue", "4 Mage|1 Rogue"),
-            ("«Burn»\n\n4 Mage", "`# `", "# Burn\n\n4 Mage", "4 Mage"),
+            ("«1,Hearts»\n13,Spades", "`rank,suit`", "rank,suit\n1,Hearts\n13,Spades", "cards AH KS"),
             ("«Mage 4»\nRogue (2)", "`Mage x4`", "Mage x4\nRogue x2", "4 Mage|2 Rogue"),
             ("«Area 51»", "`1x`", "1x Area 51", "1 Area 51"),
             ("«1 AS»\n2 KH", "`1x`", "1x AS\n2 KH", "cards AS KH KH"),

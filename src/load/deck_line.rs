@@ -1,50 +1,66 @@
-//! One line of a deck list, taken apart: `SB: 4x Opt (XLN) 65 *F* [Draw]`.
+//! A card's line in a deck list, taken apart: `SB: 4x Opt (XLN) 65 *F* [Draw]`.
 
-use super::input::{is_digits, is_space, split_remark, trim, trim_cells, unquoted};
 use super::number::is_number;
-use super::sections::{Aside, Heading, heading, tagged};
+use super::playing_cards::card;
+use super::sections::{Aside, Heading, by_any_category, by_first_category, heading};
+use super::text::{
+    SEPARATORS, is_digits, is_space, split_last_word, split_remark, trim, trim_cells, unquoted, without_bullet,
+};
 
 const TIMES: [char; 3] = ['x', 'X', '×'];
+
+/// In Flesh and Blood, cards of one name differ by these.
+const PITCHES: [&str; 3] = ["red", "yellow", "blue"];
 
 /// Each search for a tag may cross the whole line, so their number must be bounded.
 const MOST_TAGS: usize = 32;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Count {
+    #[default]
     Absent,
     /// As in `4 Mage`, where the number might be something else.
     Plain(usize),
+    /// As in `4,Mage`, where further cells might follow.
+    Cell(usize),
     /// As in `4x Mage` or `Mage x4`, which can only be a count.
     Marked(usize),
     /// As in `1. Mage`, `2.5 Mage` or `4 Mage x2`.
     Unclear,
 }
 
+#[derive(Default)]
 pub struct DeckLine<'a> {
     pub count: Count,
     pub name: &'a str,
+    /// The printing and the first category, which are empty if the line gives none.
+    pub set: &'a str,
+    pub number: &'a str,
+    pub category: &'a str,
     /// The section that the line itself claims, by a prefix or a tag.
     pub aside: Option<Aside>,
     /// Whether quotes vouch that the name is one name.
     pub quoted: bool,
     /// A dropped `(xln)` that nothing else shows to be a set code rather than a word.
     pub doubtful_code: Option<&'a str>,
+    /// Categories that keep the card in the deck, though a later one would not.
+    pub doubtful_categories: Option<&'a str>,
 }
 
 impl<'a> DeckLine<'a> {
     pub fn parse(line: &'a str) -> DeckLine<'a> {
         // A spreadsheet quotes a whole line that holds a comma.
         let cell = unquoted(line);
-        let name = cell.unwrap_or(line);
-        let mut entry =
-            DeckLine { count: Count::Absent, name, aside: None, quoted: cell.is_some(), doubtful_code: None };
+        let name = cell.unwrap_or(without_bullet(line));
+        let mut entry = DeckLine { name, quoted: cell.is_some(), ..DeckLine::default() };
         if let Some((prefix, rest)) = name.split_once(':')
             && let Some(Heading::Aside(aside)) = heading(prefix)
         {
             entry.aside = Some(aside);
             entry.name = trim(rest);
         }
-        (entry.count, entry.name) = leading_count(entry.name);
+        (entry.count, entry.name) =
+            enclosed_count(entry.name).filter(|_| !entry.quoted).unwrap_or_else(|| leading_count(entry.name));
         if unquoted(entry.name).is_none() {
             entry.drop_tags();
         }
@@ -59,10 +75,11 @@ impl<'a> DeckLine<'a> {
         let (name, remark) = split_remark(self.name);
         self.name = name;
         if remark.contains('!') {
-            self.aside = self.aside.or(tagged(remark));
+            self.aside = self.aside.or(by_any_category(remark));
         }
         // Deckstats puts the set first, as in `[XLN#65] Opt`.
-        if let Some((_, name)) = name.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+        if let Some((printing, name)) = name.strip_prefix('[').and_then(|rest| rest.split_once(']')) {
+            (self.set, self.number) = split_printing(printing);
             self.name = trim(name);
         }
         for _ in 0..MOST_TAGS {
@@ -85,14 +102,29 @@ impl<'a> DeckLine<'a> {
     }
 
     fn without_tag(&mut self) -> Option<&'a str> {
+        if let Some((rest, "*")) = split_last_word(self.name) {
+            return Some(rest);
+        }
         let pairs = [('[', ']'), ('*', '*'), ('^', '^'), ('<', '>')];
         let split = |(open, close): (char, char)| self.name.strip_suffix(close)?.rsplit_once(open);
         let (rest, tag) = pairs.into_iter().find_map(split).filter(|(rest, _)| rest.ends_with(is_space))?;
-        self.aside = self.aside.or(tagged(tag));
+        let aside = by_first_category(tag);
+        self.aside = self.aside.or(aside);
+        if aside.is_none() && by_any_category(tag).is_some() {
+            self.doubtful_categories = Some(tag);
+        }
+        if self.name.ends_with(']') {
+            match split_printing(tag) {
+                (set, number) if is_set_code(set) && !set.contains(char::is_lowercase) => {
+                    (self.set, self.number) = (set, number);
+                }
+                _ => self.category = trim(tag.split([',', '{']).next().unwrap_or(tag)),
+            }
+        }
         Some(rest)
     }
 
-    /// Drops `(XLN)` or `(XLN) 65`, but not the `(Red)` or `(4)` that may tell one card from another.
+    /// Drops `(XLN)`, `(XLN) 65` or `() 65`, but not the `(Large)`, `(red)` or `(4)` that may tell one card from another.
     fn without_set(&mut self) -> Option<&'a str> {
         let (before, last) = self.name.rsplit_once(is_space)?;
         let numbered = !last.ends_with(')') && last.contains(|sign: char| sign.is_ascii_digit());
@@ -100,17 +132,43 @@ impl<'a> DeckLine<'a> {
         let code = word.strip_prefix(['(', '['])?.strip_suffix([')', ']'])?;
         let has_upper = code.contains(|sign: char| sign.is_ascii_uppercase());
         let has_lower = code.contains(|sign: char| sign.is_ascii_lowercase());
-        let fits =
-            (2..=6).contains(&code.len()) && code.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '_');
         // `(F)` marks a foil.
-        if !(code == "F" || (fits && (has_upper != has_lower || numbered))) {
+        if code == "F" {
+            return Some(rest);
+        }
+        let is_pitch = PITCHES.iter().any(|pitch| pitch.eq_ignore_ascii_case(code));
+        if is_pitch || !(code.is_empty() || (is_set_code(code) && (has_upper != has_lower || numbered))) {
             return None;
         }
+        (self.set, self.number) = (code, if numbered { last } else { "" });
         if has_lower && !numbered {
             self.doubtful_code = Some(word);
         }
         Some(rest)
     }
+}
+
+fn is_set_code(code: &str) -> bool {
+    (2..=6).contains(&code.len()) && code.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '_')
+}
+
+/// The set and the number in `XLN#65` or `XLN:65`.
+fn split_printing(printing: &str) -> (&str, &str) {
+    printing.split_once(['#', ':']).unwrap_or((printing, ""))
+}
+
+/// Reads the count in `(4) Mage`, `4,Mage` or `"4","Mage"`.
+fn enclosed_count(line: &str) -> Option<(Count, &str)> {
+    if let Some((count, name)) = line.strip_prefix(['(', '[']).and_then(|rest| rest.split_once([')', ']'])) {
+        let count = whole_count(count).map(Count::Plain).or(marked_count(count).map(Count::Marked))?;
+        return name.starts_with(is_space).then_some((count, trim(name)));
+    }
+    let (count, name) = line.split_once(SEPARATORS)?;
+    let copies = whole_count(unquoted(count).unwrap_or(count))?;
+    // A tab is also a space, and the comma in `1,000 Mage` is part of a number.
+    let is_cell =
+        count.starts_with('"') || !(line[count.len()..].starts_with('\t') || name.starts_with(char::is_numeric));
+    is_cell.then_some((Count::Cell(copies), trim(name)))
 }
 
 fn leading_count(line: &str) -> (Count, &str) {
@@ -130,7 +188,7 @@ fn leading_count(line: &str) -> (Count, &str) {
     match (whole_count(first), rest.split_once(is_space)) {
         (Some(copies), Some(("x" | "×", name))) => (Count::Marked(copies), trim(name)),
         // `2 of Cups` is one name.
-        (Some(_), Some(("of", _))) => (Count::Absent, line),
+        (Some(_), Some((word, _))) if word == "of" || card(line).is_some() => (Count::Absent, line),
         // `X Marks the Spot` is a real card, so a capital may be either.
         (Some(_), Some(("X" | "-" | "–" | "*", _))) => (Count::Unclear, rest),
         (Some(copies), _) => (Count::Plain(copies), rest),
@@ -151,7 +209,7 @@ pub fn marked_count(word: &str) -> Option<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::Count::{Absent, Marked, Plain, Unclear};
+    use super::Count::{Absent, Cell, Marked, Plain, Unclear};
     use super::*;
 
     #[test]
@@ -160,9 +218,10 @@ mod tests {
         let cases = [
             (marked, Marked(4)),
             ("Mage x4 (XLN) 1|Mage (XLN) 1 x4|\"Mage\" x4", Marked(4)),
-            ("4 Mage|04\tMage|4\u{A0}Mage|\"4 Mage\"|4 \"Mage\"", Plain(4)),
+            ("4 Mage|04\tMage|4\u{A0}Mage|\"4 Mage\"|4 \"Mage\"|(4) Mage|- 4 Mage|• [4] Mage", Plain(4)),
+            ("4,Mage|4; Mage|\"4\",\"Mage\"", Cell(4)),
             ("1. Mage|1) Mage|2.5 Mage|-1 Mage|1,000 Mage|4 Mage x2", Unclear),
-            ("Mage|\"Mage\"", Absent),
+            ("Mage|\"Mage\"|* Mage", Absent),
         ];
         for (lines, count) in cases {
             for line in lines.split('|') {
@@ -177,9 +236,10 @@ mod tests {
         let cases = [
             ("1 Opt (XLN) 65|1 Opt (PLST) XLN-65 *F*|1 Opt (pxln) 65★ [Card Draw] ^Have,#37d67a^", None),
             ("1 [XLN#65] Opt|1 Opt <showcase> [XLN] (F)|1 Opt [XLN] 65|1 Opt #draw|1 Opt # sideboard", None),
-            ("SB: 1 Opt|sb:1 Opt|Sideboard: 1 Opt|1x Opt (xln) 65 [Sideboard{noDeck},Draw]", Some(Aside::Sideboard)),
-            ("1 Opt *CMDR*|1 Opt # !Commander|1x Opt [Commander{top}]", Some(Aside::Commander)),
-            ("1x Opt [Maybeboard{noDeck}{noPrice}]|1x Opt [Cuts{noDeck}]", Some(Aside::Maybeboard)),
+            ("1 Opt () 483|1 Opt (DAR) 101 *|1 Opt [Draw,Sideboard]|1 Opt [Tokens]|1 Opt [foil] [WHO:2]", None),
+            ("SB: 1 Opt|sb:1 Opt|Sideboard: 1 Opt|1x Opt (xln) 65 [Sideboard{noDeck},Draw]", Some(Aside::SIDEBOARD)),
+            ("1 Opt *CMDR*|1 Opt # !Commander|1x Opt [Commander{top}]", Some(Aside::COMMANDER)),
+            ("1x Opt [Maybeboard{noDeck}{noPrice}]|1x Opt [Cuts{noDeck}]", Some(Aside::MAYBEBOARD)),
         ];
         for (lines, aside) in cases {
             for line in lines.split('|') {
@@ -190,8 +250,18 @@ mod tests {
     }
 
     #[test]
+    fn the_printing_is_kept_apart() {
+        for line in
+            ["1 Opt (XLN) 65 *F* [Draw]", "1 [XLN#65] Opt", "1 [XLN:65] Opt", "1 Opt [XLN:65]", "1 Opt [XLN] 65"]
+        {
+            let entry = DeckLine::parse(line);
+            assert_eq!((entry.set, entry.number), ("XLN", "65"), "{line}");
+        }
+    }
+
+    #[test]
     fn names_keep_what_belongs_to_them() {
-        let names = "Fire // Ice|Urza's Saga|Mage (Red)|Mage (4)|B.F.M. (Big Furry Monster)|Agent #7|+2 Mace|X|\
+        let names = "Fire // Ice|Urza's Saga|Mage (Large)|Snatch (red)|Snatch (BLUE)|Mage (4)|B.F.M. (Big Furry Monster)|Agent #7|+2 Mace|X|\
                      1996 World Champion|Circle of Protection: Red|Kongming, \"Sleeping Dragon\"|Q*bert*";
         for name in names.split('|') {
             assert_eq!(DeckLine::parse(&format!("4 {name}")).name, name);

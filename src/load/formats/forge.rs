@@ -1,0 +1,49 @@
+//! Forge's `.dck`: sections such as `[Main]`, and cards such as `4 Shock|M21|1`.
+
+use super::Format;
+use crate::load::deck_line::DeckLine;
+use crate::load::input::Input;
+use crate::load::list::{self, Line};
+use crate::load::sections::{Aside, Heading, heading, is_bracketed_heading};
+use crate::load::text::{is_comment, label, trim};
+
+pub const FORMAT: Format = Format { recognises, read: |input| list::read(input, classify) };
+
+/// The sections that hold `Key=value` lines instead of cards.
+const SETTINGS: [&str; 5] = ["metadata", "general", "shop", "quest", "duel"];
+
+/// `[Main]` and `[Sideboard]` alone are headings of any list.
+fn recognises(input: Input<'_>) -> bool {
+    let lines = || input.head().content();
+    let Some(first) = lines().next() else { return false };
+    let has_sets = || lines().any(|line| line.starts_with(char::is_numeric) && line.contains('|'));
+    (section(first).is_some() && (input.has_extension("dck") || lines().any(is_settings)))
+        || ((is_bracketed_heading(first) || input.has_extension("dck")) && has_sets())
+}
+
+fn section(line: &str) -> Option<&str> {
+    line.strip_prefix('[')?
+        .strip_suffix(']')
+        .filter(|name| name.starts_with(char::is_alphabetic) && !name.contains([',', '"']))
+}
+
+fn is_settings(line: &str) -> bool {
+    section(line).is_some_and(|name| SETTINGS.contains(&label(name).as_str()))
+}
+
+fn classify(line: &str) -> Line<'_> {
+    if is_settings(line) || (line.contains('=') && !line.starts_with(char::is_numeric) && !is_comment(line)) {
+        return Line::Remark;
+    }
+    if section(line).is_some() {
+        return Line::Heading(heading(line).unwrap_or(Heading::Aside(Aside::OTHER)));
+    }
+    let mut parts = line.split('|').map(trim);
+    let Line::Card(mut entry) = Line::parse(parts.next().unwrap_or(line)) else { return Line::parse(line) };
+    // A `+` marks a foil.
+    entry.name = entry.name.strip_suffix('+').unwrap_or(entry.name);
+    let set = parts.next().unwrap_or(entry.set);
+    // A bare number only picks one of the set's pictures.
+    let number = parts.next().and_then(|part| part.strip_prefix('[')?.strip_suffix(']')).unwrap_or(entry.number);
+    Line::Card(DeckLine { set, number, quoted: true, ..entry })
+}

@@ -1,0 +1,96 @@
+//! Hearthstone's export, whose cards are comments such as `# 2x (4) Fireball`, above a deck code.
+
+use super::Format;
+use crate::error::Result;
+use crate::load::builder::DeckBuilder;
+use crate::load::deck::Loaded;
+use crate::load::deck_line::marked_count;
+use crate::load::input::Input;
+use crate::load::sections::Aside;
+use crate::load::text::{is_comment, is_digits, is_space, short, starts_in_any_case, trim, unquoted};
+
+pub const FORMAT: Format = Format { recognises, read };
+
+struct CardLine<'a> {
+    indent: usize,
+    copies: usize,
+    cost: &'a str,
+    name: &'a str,
+}
+
+/// In any other list, such a comment is a card that its owner has taken out.
+fn recognises(input: Input<'_>) -> bool {
+    let head = input.head();
+    head.lines().any(|line| card_line(line).is_some())
+        && (head.content().any(is_deck_code) || head.content().all(|line| card_line(line).is_some()))
+}
+
+fn read(input: Input<'_>) -> Result<Loaded> {
+    let mut builder = DeckBuilder::new(input);
+    let mut first_indent: Option<usize> = None;
+    let mut is_ended = false;
+    for line in input.lines().filter(|line| !line.is_empty()) {
+        input.budget.poll()?;
+        match card_line(line) {
+            Some(_) if is_ended => {
+                return Err(input.error(line, "a second deck starts here", "keep one deck in each file"));
+            }
+            // The cards that another card brings along are indented under it.
+            Some(card) if card.indent > *first_indent.get_or_insert(card.indent) => {
+                builder.leave_out(Aside::SIDEBOARD, card.copies)
+            }
+            Some(card) => builder.add(card.name, card.copies, line, &[("cost", card.cost)])?,
+            None if is_deck_code(line) => is_ended = builder.copies > 0,
+            None if is_comment(line) && !starts_with_count(line) => {}
+            None => {
+                let message = format!("`{}` is in a Hearthstone deck, but is not a whole card", short(line));
+                return Err(input.error(
+                    line,
+                    message,
+                    "write a card like `# 2x (4) Fireball`, and start a title with `# `",
+                ));
+            }
+        }
+    }
+    match input.lines().find(|line| is_deck_code(line)) {
+        Some(code) => builder.skip(code),
+        None => builder.cautions.push(format!("{} has no deck code at its end, so it may be cut off", input.name)),
+    }
+    builder.finish()
+}
+
+/// Every code is base 64, and starts with the same two bytes.
+pub fn is_deck_code(line: &str) -> bool {
+    let is_base_64 = || line.chars().all(|sign| sign.is_ascii_alphanumeric() || "+/=".contains(sign));
+    line.len() >= 12 && starts_in_any_case(line, "AAE") && is_base_64()
+}
+
+fn starts_with_count(comment: &str) -> bool {
+    trim(comment.trim_start_matches('#')).split(is_space).next().and_then(marked_count).is_some()
+}
+
+fn card_line(line: &str) -> Option<CardLine<'_>> {
+    let line = unquoted(line).unwrap_or(line);
+    let line = line.strip_prefix('#').unwrap_or(line);
+    let (count, rest) = trim(line).split_once(is_space)?;
+    let (cost, name) = trim(rest).strip_prefix('(')?.split_once(')')?;
+    let indent = line.chars().take_while(|&sign| is_space(sign)).count().max(1);
+    let card = CardLine { indent, copies: marked_count(count)?, cost, name: trim(name) };
+    (is_digits(cost) && !card.name.is_empty()).then_some(card)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::load::tests::{assert_cured, assert_noted, assert_reads};
+
+    #[test]
+    fn a_deck_that_is_not_whole_is_not_read_in_silence() {
+        let whole = "# 2x (1) Wisp\nAAEBAf0EAAK0BLsCAAA=";
+        assert_cured(&[
+            ("# 2x (1) Wisp\n«# 2x (4»", "`# 2x (4) Fireball`", whole, "2 Wisp"),
+            (&format!("{whole}\n### Other\n«# 1x (2) Frostbolt»"), "one deck", whole, "2 Wisp"),
+        ]);
+        assert_noted(&[("### Sparks\n# 2x (1) Wisp\n", "2 Wisp", "may be cut off")]);
+        assert_reads(&[("# 2x (1) Wisp\n4 Opt", "4 Opt")]);
+    }
+}

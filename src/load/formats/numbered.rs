@@ -1,0 +1,108 @@
+//! A list whose lines are numbered, such as a magician's stack: `1. 4C`, `2. 2H`.
+
+use super::Format;
+use crate::error::Result;
+use crate::load::deck::Loaded;
+use crate::load::deck_line::{DeckLine, whole_count};
+use crate::load::input::Input;
+use crate::load::list::{self, Line};
+use crate::load::number::is_number;
+use crate::load::playing_cards::card;
+use crate::load::sections::heading;
+use crate::load::text::{SEPARATORS, is_space, short, trim};
+use crate::wording::grouped;
+
+pub const FORMAT: Format = Format { recognises, read };
+
+/// `1 4C` and `2 2H` might be counts, but nobody has this many cards in copies that rise one by one.
+const FEWEST_UNMARKED: usize = 10;
+
+struct NumberedLine<'a> {
+    position: usize,
+    /// Whether the number has a `.` or a `)`, as a count has not.
+    is_marked: bool,
+    rest: &'a str,
+}
+
+fn recognises(input: Input<'_>) -> bool {
+    let mut lines = input.head().content().filter(|line| heading(line).is_none()).peekable();
+    lines.next_if(|title| is_title(title));
+    let Some(lines) = lines.map(numbered).collect::<Option<Vec<NumberedLine<'_>>>>() else { return false };
+    let is_in_order = || lines.iter().zip(1..).all(|(line, position)| line.position == position);
+    (!lines.is_empty() && lines.iter().all(|line| line.is_marked)) || (lines.len() >= FEWEST_UNMARKED && is_in_order())
+}
+
+fn read(input: Input<'_>) -> Result<Loaded> {
+    let mut last = 0;
+    let mut is_after_heading = false;
+    for (place, line) in input.content().enumerate() {
+        input.budget.poll()?;
+        match numbered(line) {
+            Some(NumberedLine { position, .. }) if position == last + 1 || (position == 1 && is_after_heading) => {
+                last = position
+            }
+            None if heading(line).is_some() || (place == 0 && is_title(line)) => {}
+            _ => {
+                let message = format!("`{}` stands where number {} should", short(line), grouped(last + 1));
+                let help = "number the lines 1, 2, 3 and so on, with none missing; write a count like `4x Mage`";
+                return Err(input.error(line, message, help));
+            }
+        }
+        is_after_heading = heading(line).is_some();
+    }
+    list::read(input, classify)
+}
+
+fn is_title(line: &str) -> bool {
+    !line.starts_with(char::is_numeric) && card(line).is_none()
+}
+
+fn classify(line: &str) -> Line<'_> {
+    match (numbered(line), Line::parse(line)) {
+        (Some(line), _) => Line::Card(DeckLine::parse(line.rest)),
+        (None, Line::Card(_)) => Line::Remark,
+        (None, other) => other,
+    }
+}
+
+fn numbered(line: &str) -> Option<NumberedLine<'_>> {
+    let (digits, after) = line.split_at(line.find(|sign: char| !sign.is_ascii_digit())?);
+    let marked = after.strip_prefix(['.', ')']);
+    let spaced = marked.unwrap_or(after);
+    let rest = trim(spaced.trim_start_matches(SEPARATORS));
+    let is_clear = match marked {
+        Some(_) => card(rest).is_some() || (spaced.starts_with(is_space) && !is_number(rest)),
+        None => card(rest).is_some() && rest != after,
+    };
+    is_clear.then_some(NumberedLine { position: whole_count(digits)?, is_marked: marked.is_some(), rest })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::load::tests::{assert_cured, assert_noted, assert_reads};
+
+    #[test]
+    fn positions_are_not_counts() {
+        let unmarked: String =
+            (1..).zip("A23456789T".chars()).map(|(place, rank)| format!("{place},{rank}H\n")).collect();
+        assert_reads(&[
+            ("1) Mage\n2) Land", "1 Mage|1 Land"),
+            ("1. 4 Mage\n2. 2x Opt", "4 Mage|2 Opt"),
+            ("01.4C\n02.\t2 OF HEARTS", "cards 4C 2H"),
+            (&unmarked, "cards AH 2H 3H 4H 5H 6H 7H 8H 9H 10H"),
+        ]);
+        assert_noted(&[
+            ("My stack\n1. 4C\n2. 2H", "cards 4C 2H", "`My stack`"),
+            ("1. Mage\nSideboard\n1. Opt", "1 Mage", "Sideboard (1 card)"),
+        ]);
+    }
+
+    #[test]
+    fn a_gap_in_the_numbers_is_refused() {
+        assert_cured(&[
+            ("1. 4C\n«3. 7D»", "none missing", "1. 4C\n2. 2H\n3. 7D", "cards 4C 2H 7D"),
+            ("«4) Mage»\n2) Opt", "`4x Mage`", "4x Mage\n2x Opt", "4 Mage|2 Opt"),
+            ("«1. Mage»\n2. 4 Opt", "`1x`", "1. 1x Mage\n2. 4 Opt", "1 Mage|4 Opt"),
+        ]);
+    }
+}

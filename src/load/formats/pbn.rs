@@ -1,0 +1,178 @@
+//! Portable Bridge Notation: `N:AK4.J32..QT98765 …`, alone or in a `[Deal "…"]` tag.
+
+use super::Format;
+use crate::core::cards::{Card, Suit};
+use crate::error::Result;
+use crate::load::builder::DeckBuilder;
+use crate::load::deck::Loaded;
+use crate::load::input::Input;
+use crate::load::playing_cards::leading_rank;
+use crate::load::text::{is_space, short, starts_in_any_case, strip_prefix_in_any_case, trim};
+use crate::wording::counted;
+
+pub const FORMAT: Format = Format { recognises, read };
+
+const SEATS: [&str; 4] = ["N", "E", "S", "W"];
+const SUITS: [Suit; 4] = [Suit::Spades, Suit::Hearts, Suit::Diamonds, Suit::Clubs];
+const HOW_TO_WRITE: &str =
+    "write each hand as spades.hearts.diamonds.clubs, like `AK4.J32..QT98765`, and a hidden hand as `-`";
+
+fn recognises(input: Input<'_>) -> bool {
+    let Some(first) = lines(input.head()).next() else { return false };
+    let is_tag = first.strip_prefix('[').and_then(|tag| tag.split_once(is_space)).is_some_and(|(name, value)| {
+        name.chars().all(|sign| sign.is_ascii_alphabetic()) && !name.is_empty() && value.starts_with('"')
+    });
+    is_tag || is_bare_deal(first)
+}
+
+fn read(input: Input<'_>) -> Result<Loaded> {
+    let mut builder = DeckBuilder::new(input);
+    let mut first: Option<&str> = None;
+    let mut deals: usize = 0;
+    for line in lines(input) {
+        input.budget.poll()?;
+        match deal_in(input, line)? {
+            Some(deal) => {
+                first.get_or_insert(deal);
+                deals += 1;
+            }
+            None => builder.skip(line),
+        }
+    }
+    let Some(deal) = first else {
+        let line = lines(input).next().unwrap_or(input.body);
+        return Err(input.error(
+            line,
+            "this is like a PBN file, but holds no deal",
+            "export it again with the hands, which are in a `[Deal \"…\"]` line",
+        ));
+    };
+    if deals > 1 {
+        builder.notes.push(input.about(deal, format!("read only the first of {}", counted(deals, "deal"))));
+    }
+    add_hands(input, deal, &mut builder)?;
+    builder.finish()
+}
+
+/// The lines outside comments, which follow `%` or `;`, or lie in braces.
+fn lines(input: Input<'_>) -> impl Iterator<Item = &str> {
+    let mut in_braces = false;
+    input.content().filter(|line| !line.starts_with(['%', ';'])).filter(move |line| {
+        let is_comment = in_braces || line.starts_with('{');
+        let outside_quotes = line.rsplit('"').next().filter(|_| !is_comment).unwrap_or(line);
+        in_braces =
+            outside_quotes.rfind(['{', '}']).map_or(in_braces, |place| outside_quotes[place..].starts_with('{'));
+        !is_comment
+    })
+}
+
+fn split_seat(deal: &str) -> (Option<usize>, &str) {
+    let after_seat =
+        |(place, seat): (usize, &str)| Some((Some(place), strip_prefix_in_any_case(deal, seat)?.strip_prefix(':')?));
+    SEATS.into_iter().enumerate().find_map(after_seat).unwrap_or((None, deal))
+}
+
+/// With no seat before it, only a full hand is told from a version number or a date.
+fn is_bare_deal(line: &str) -> bool {
+    let (seat, hands) = split_seat(line);
+    let Some(first) = hands.split(is_space).find(|word| !matches!(*word, "" | "-")) else { return false };
+    match seat {
+        Some(_) => first.matches('.').count() >= 2 || (first.contains('.') && hand(&format!("{first}..")).is_some()),
+        None => hand(first).is_some_and(|cards| cards.len() == 13),
+    }
+}
+
+fn deal_in<'a>(input: Input<'_>, line: &'a str) -> Result<Option<&'a str>> {
+    if is_bare_deal(line) {
+        return Ok(line.split(['%', ';']).next().map(trim));
+    }
+    let mut tags = line.split('[').skip(1).filter(|tag| starts_in_any_case(tag, "Deal"));
+    let Some(value) = tags.find_map(|tag| trim(&tag["Deal".len()..]).strip_prefix('"')) else { return Ok(None) };
+    match value.split_once('"') {
+        Some((deal, _)) => Ok(Some(trim(deal)).filter(|deal| !matches!(*deal, "" | "?"))),
+        None => Err(input.error(line, "this deal has no closing quote, so it may be cut off", HOW_TO_WRITE)),
+    }
+}
+
+fn add_hands<'a>(input: Input<'a>, deal: &'a str, builder: &mut DeckBuilder<'a>) -> Result<()> {
+    let (first_seat, hands) = split_seat(deal);
+    let mut dealt: Vec<Card> = Vec::new();
+    let mut hand_size: Option<usize> = None;
+    let mut known_hands: usize = 0;
+    for (place, written) in hands.split(is_space).filter(|word| !word.is_empty()).enumerate() {
+        let refuse = |fault: String| input.error(written, format!("`{}` {fault}", short(written)), HOW_TO_WRITE);
+        if place >= SEATS.len() {
+            return Err(refuse("comes after the four hands".into()));
+        } else if written == "-" {
+            continue;
+        }
+        let cards = hand(written).ok_or_else(|| refuse("is not a hand of four suits".into()))?;
+        let size = *hand_size.get_or_insert(cards.len());
+        if cards.len() != size {
+            return Err(refuse(format!("has {}, but the first hand has {size}", counted(cards.len(), "card"))));
+        }
+        let seat = first_seat.map_or("", |first| SEATS[(first + place) % SEATS.len()]);
+        for card in cards {
+            if dealt.contains(&card) {
+                return Err(refuse(format!("holds {card}, which has been dealt already")));
+            }
+            dealt.push(card);
+            builder.add(&card.to_string(), 1, written, &[("seat", seat)])?;
+        }
+        known_hands += 1;
+    }
+    if known_hands < SEATS.len() {
+        builder
+            .cautions
+            .push(input.about(deal, format!("this deal gives only {} of four", counted(known_hands, "hand"))));
+    }
+    Ok(())
+}
+
+fn hand(written: &str) -> Option<Vec<Card>> {
+    let mut holdings = written.split('.');
+    let mut cards: Vec<Card> = Vec::new();
+    for suit in SUITS {
+        let mut ranks = holdings.next()?.trim_matches('-');
+        while !ranks.is_empty() {
+            let (rank, rest) = leading_rank(ranks)?;
+            cards.push(Card::new(rank, suit)?);
+            ranks = rest;
+        }
+    }
+    holdings.next().is_none().then_some(cards)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::load::tests::{assert_cured, assert_noted, assert_reads};
+
+    const ENDING: &str = "w:A.K.. ..q.J 2.3.. ...T9";
+    const CARDS: &str = "cards AS KH QD JC 2S 3H 10C 9C";
+
+    #[test]
+    fn the_deck_is_the_first_deal_as_written() {
+        assert_reads(&[
+            (ENDING, CARDS),
+            (&format!("% PBN 2.1\n{{ not this:\n[Deal \"N:A...\"]\n}}\n[Deal \"{ENDING}\"]"), CARDS),
+        ]);
+        assert_noted(&[
+            (&format!("{ENDING}\nN:A... K... Q... J..."), CARDS, "the first of 2 deals"),
+            ("N:- A.K.. - -", "cards AS KH", "only 1 hand"),
+        ]);
+    }
+
+    #[test]
+    fn a_damaged_deal_is_refused() {
+        let cases = [
+            "N:A.K.. «..Q»",
+            "N:A.K.. «..Q.»",
+            "N:A.K.. «A.Q..»",
+            "N:«A.x..»",
+            "N:A... - - - «K...»",
+            "«[Deal \"N:A.K..»",
+        ];
+        assert_cured(&cases.map(|marked| (marked, "spades.hearts", ENDING, CARDS)));
+        assert_cured(&[("«[Event \"Club\"]»\n[Dealer \"N\"]", "with the hands", ENDING, CARDS)]);
+    }
+}

@@ -1,0 +1,70 @@
+//! Playing cards whose rank and suit are two words or two cells, with no header: `Diamonds Ace`, or `king,spades`.
+
+use super::Format;
+use super::survey::lines_of_items;
+use crate::core::cards::Card;
+use crate::error::Result;
+use crate::load::deck::{Deck, Loaded};
+use crate::load::input::Input;
+use crate::load::playing_cards::{card, is_kind_of_joker, items, rank, suit};
+use crate::load::text::{short, without_bullet};
+
+pub const FORMAT: Format = Format { recognises, read };
+
+/// `2 Hearts` may be a count and a name, so some rank must be a letter or a word.
+fn recognises(input: Input<'_>) -> bool {
+    let lines = || lines_of_items(input.head()).map(without_bullet);
+    let pairs = || lines().filter(|line| items(line).any(|item| suit(item).is_some()) && cards_in(line).is_some());
+    let has_letter = |line: &str| items(line).any(|item| rank(item).is_some() && item.starts_with(char::is_alphabetic));
+    pairs().any(has_letter) && lines().filter(|line| cards_in(line).is_some()).count() * 2 > lines().count()
+}
+
+fn read(input: Input<'_>) -> Result<Loaded> {
+    let mut cards: Vec<Card> = Vec::new();
+    for line in lines_of_items(input).map(without_bullet) {
+        input.budget.poll()?;
+        cards.extend(cards_in(line).ok_or_else(|| {
+            let message = format!("`{}` is among ranks and suits, but is not a rank and a suit", short(line));
+            let help = "write each card like `King Spades` or `K,S`; above more columns, put a header such as \
+                        `rank,suit,points`; start a title with `# `";
+            input.error(line, message, help)
+        })?);
+    }
+    Ok(Deck::Cards(cards).into())
+}
+
+fn cards_in(line: &str) -> Option<Vec<Card>> {
+    if is_kind_of_joker(line) {
+        return Some(vec![Card::JOKER]);
+    }
+    let pair = |rank_word: &str, suit_word: &str| Card::new(rank(rank_word)?, suit(suit_word)?);
+    let mut words = items(line);
+    let mut cards: Vec<Card> = Vec::new();
+    while let Some(first) = words.next() {
+        cards
+            .push(card(first).or_else(|| words.next().and_then(|second| pair(first, second).or(pair(second, first))))?);
+    }
+    Some(cards)
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::load::tests::{assert_cured, assert_reads};
+
+    #[test]
+    fn rank_and_suit_may_come_in_either_order() {
+        assert_reads(&[
+            ("Diamonds Ace\nSPADE 10\nJoker", "cards AD 10S Joker"),
+            ("king,spades\n\"2\",\"♥\"\nJoker,Red", "cards KS 2H Joker"),
+            ("A;S\n10;H", "cards AS 10H"),
+            ("Hearts Queen, Clubs Two", "cards QH 2C"),
+            ("2 Hearts\n3 Spades", "2 Hearts|3 Spades"),
+        ]);
+        assert_cured(&[(
+            "Ace,Clubs\nTwo,Clubs\n«Six,Clbus»",
+            "`K,S`",
+            "Ace,Clubs\nTwo,Clubs\nSix,Clubs",
+            "cards AC 2C 6C",
+        )]);
+    }
+}

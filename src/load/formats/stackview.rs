@@ -1,0 +1,68 @@
+//! StackView's `.svf`: pairs of lines, a card's number in its stack and then the card, in the order of the deck.
+
+use super::Format;
+use crate::error::Result;
+use crate::load::builder::DeckBuilder;
+use crate::load::deck::Loaded;
+use crate::load::deck_line::whole_count;
+use crate::load::input::Input;
+use crate::load::playing_cards::{CARD_SPELLINGS, card};
+use crate::load::text::{is_digits, short, starts_in_any_case};
+
+pub const FORMAT: Format = Format { recognises, read };
+
+fn recognises(input: Input<'_>) -> bool {
+    let lines: Vec<&str> = input.head().content().collect();
+    let starts_with_pair = matches!(lines[..], [number, next, ..] if is_digits(number) && card(next).is_some());
+    starts_with_pair
+        && (input.has_extension("svf") || lines.iter().any(|line| is_setting(line)) || is_whole_stack(&lines))
+}
+
+/// With no other mark, the numbers might be counts, unless they are 1, 2, 3 and so on in some order.
+fn is_whole_stack(lines: &[&str]) -> bool {
+    let mut numbers: Vec<Option<usize>> = lines.iter().step_by(2).map(|line| whole_count(line)).collect();
+    numbers.sort_unstable();
+    numbers.len() > 2 && numbers.iter().zip(1..).all(|(number, place)| *number == Some(place))
+}
+
+fn is_setting(line: &str) -> bool {
+    starts_in_any_case(line, "BackDesign")
+}
+
+fn read(input: Input<'_>) -> Result<Loaded> {
+    let mut builder = DeckBuilder::new(input);
+    let mut lines = input.content();
+    while let Some(number) = lines.next() {
+        input.budget.poll()?;
+        if is_setting(number) {
+            builder.skip(number);
+            continue;
+        }
+        let help = "in a StackView file, each card has two lines: its number in the stack, and then the card";
+        if !is_digits(number) {
+            return Err(input.error(number, format!("`{}` stands where a stack number should", short(number)), help));
+        }
+        let Some(name) = lines.next() else {
+            return Err(input.error(number, "this number has no card after it, so the file is cut off", help));
+        };
+        if card(name).is_none() {
+            return Err(input.error(name, format!("`{}` stands where a card should", short(name)), CARD_SPELLINGS));
+        }
+        builder.add(name, 1, name, &[("stack_number", number)])?;
+    }
+    builder.finish()
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::load::tests::assert_cured;
+
+    #[test]
+    fn a_broken_pair_is_refused() {
+        assert_cured(&[
+            ("2\nJS\n1\nKC\n«3»", "two lines", "2\nJS\n1\nKC\n3\n5C", "cards JS KC 5C"),
+            ("1\nJS\n«KC»\nBackDesign=Blue", "two lines", "1\nJS\n2\nKC\nBackDesign=Blue", "cards JS KC"),
+            ("1\nJS\n2\n«K»\nBackDesign=Blue", "`AS`", "1\nJS\n2\nKC\nBackDesign=Blue", "cards JS KC"),
+        ]);
+    }
+}

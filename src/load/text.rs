@@ -1,0 +1,101 @@
+//! The habits of text that all readers share: spaces, quotes, comments and labels.
+
+use std::borrow::Cow;
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::wording::clipped;
+
+/// What may stand between the cells of a row.
+pub const SEPARATORS: [char; 3] = [',', ';', '\t'];
+
+/// White space, and the invisible marks that pasting or joining files leaves behind.
+pub fn is_space(character: char) -> bool {
+    character.is_whitespace()
+        || matches!(character, '\u{1A}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{2060}' | '\u{FEFF}')
+}
+
+pub fn trim(text: &str) -> &str {
+    text.trim_matches(is_space)
+}
+
+/// A line without the empty cells that a spreadsheet puts around a single column.
+pub fn trim_cells(mut line: &str) -> &str {
+    loop {
+        line = line.trim_matches(|character| is_space(character) || SEPARATORS.contains(&character));
+        let before = line.strip_suffix("\"\"").filter(|rest| rest.is_empty() || rest.ends_with(SEPARATORS));
+        match before.or_else(|| line.strip_prefix("\"\"").filter(|rest| rest.starts_with(SEPARATORS))) {
+            Some(rest) => line = rest,
+            None => return line,
+        }
+    }
+}
+
+/// What is inside a pair of double quotes, unless the text is really several quoted cells.
+pub fn unquoted(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('"')?.strip_suffix('"')?;
+    let closes_a_cell = |piece: &str| ["\",", "\";", "\"\t", "\" \""].iter().any(|end| piece.contains(end));
+    (!inside.split("\"\"").any(closes_a_cell)).then(|| trim(inside))
+}
+
+pub fn is_comment(line: &str) -> bool {
+    let line = line.strip_prefix('"').unwrap_or(line);
+    // A spreadsheet writes these in a cell that has gone wrong, and the rest of that row must not vanish.
+    let faults = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
+    line.starts_with("//") || (line.starts_with('#') && !faults.iter().any(|fault| line.starts_with(fault)))
+}
+
+/// Splits off a remark at the end of a line. `Agent #7` has none.
+pub fn split_remark(line: &str) -> (&str, &str) {
+    let starts_remark = |&place: &usize| {
+        line[..place].ends_with(is_space) && !line[place + 1..].starts_with(|next: char| next.is_ascii_digit())
+    };
+    let place = line.match_indices('#').map(|(place, _)| place).find(starts_remark).unwrap_or(line.len());
+    (trim(&line[..place]), &line[place..])
+}
+
+pub fn is_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// A label's letters and digits in lower case, so that `Card_Name` and `card name` are alike. A text too long to be a
+/// label gives none.
+pub fn label(text: &str) -> String {
+    let text = if text.len() > 64 { "" } else { text };
+    let mut label = composed(text.to_lowercase());
+    label.retain(char::is_alphanumeric);
+    label
+}
+
+/// The user's text, short enough for a message.
+pub fn short(text: &str) -> Cow<'_, str> {
+    clipped(text, 50)
+}
+
+/// A line without the mark that makes it an item of a list.
+pub fn without_bullet(line: &str) -> &str {
+    line.strip_prefix(['-', '*', '•', '–', '·']).filter(|rest| rest.starts_with(is_space)).map_or(line, trim)
+}
+
+/// The label before the colon of a line such as `Format: Blitz`.
+pub fn key_of(line: &str) -> Option<String> {
+    line.split_once(':').map(|(key, _)| label(key))
+}
+
+/// The text before its last word, and that word.
+pub fn split_last_word(text: &str) -> Option<(&str, &str)> {
+    text.rsplit_once(is_space).map(|(rest, last)| (trim(rest), last))
+}
+
+pub fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a str> {
+    text.split_at_checked(prefix.len()).filter(|(start, _)| start.eq_ignore_ascii_case(prefix)).map(|(_, rest)| rest)
+}
+
+pub fn starts_in_any_case(text: &str, prefix: &str) -> bool {
+    strip_prefix_in_any_case(text, prefix).is_some()
+}
+
+/// The text with each accent joined to its letter.
+pub fn composed(text: String) -> String {
+    if text.is_ascii() { text } else { text.nfc().collect() }
+}
