@@ -46,7 +46,7 @@ pub fn heading(line: &str) -> Option<Heading> {
         "creature" | "land" | "instant" | "sorcery" | "sorcerie" | "artifact" | "enchantment" | "planeswalker"
         | "battle" | "spell" | "otherspell" | "nonland" => return Some(Heading::Type),
         "sideboard" | "sb" | "sidedeck" => Aside::SIDEBOARD,
-        "side" if line.starts_with('!') => Aside::SIDEBOARD,
+        "side" if line.starts_with('!') || line.eq_ignore_ascii_case("#side") => Aside::SIDEBOARD,
         "maybeboard" | "considering" => Aside::MAYBEBOARD,
         "extradeck" => Aside::EXTRA_DECK,
         "extra" if line.eq_ignore_ascii_case("#extra") => Aside::EXTRA_DECK,

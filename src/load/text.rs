@@ -45,6 +45,11 @@ pub fn is_comment(line: &str) -> bool {
     line.starts_with("//") || (line.starts_with('#') && !faults.iter().any(|fault| line.starts_with(fault)))
 }
 
+/// Whether a line is like `-----`, or is the fence around a list in a chat message.
+pub fn is_rule(line: &str) -> bool {
+    line.len() >= 3 && line.chars().all(|sign| "-=*~`".contains(sign))
+}
+
 /// Splits off a remark at the end of a line. `Agent #7` has none.
 pub fn split_remark(line: &str) -> (&str, &str) {
     let starts_remark = |&place: &usize| {

@@ -11,8 +11,13 @@ pub const FORMAT: Format = Format { recognises, read: |input| list::read(input, 
 const KEYS: [&str; 7] = ["name", "hero", "format", "class", "weapon", "weapons", "equipment"];
 
 fn recognises(input: Input<'_>) -> bool {
-    let is_mark = |line: &str| key_of(line).is_some_and(|key| key == "hero") || is_arena(line);
+    let is_mark = |line: &str| key(line).is_some_and(|key| key == "hero") || is_arena(line);
     input.head().content().any(is_mark) && has_counts(input, classify)
+}
+
+/// `Hero: Zero x2` is a card.
+fn key(line: &str) -> Option<String> {
+    key_of(line).filter(|_| !is_comment(line) && !Line::parse(line).is_counted())
 }
 
 /// `Arena` alone may be the title of a Magic deck.
@@ -23,7 +28,7 @@ fn is_arena(line: &str) -> bool {
 fn classify(line: &str) -> Line<'_> {
     if is_arena(line) {
         Line::Heading(Heading::Aside(Aside::Short("Arena cards")))
-    } else if !is_comment(line) && key_of(line).is_some_and(|key| KEYS.contains(&key.as_str())) {
+    } else if key(line).is_some_and(|key| KEYS.contains(&key.as_str())) {
         Line::Remark
     } else {
         Line::parse(line)

@@ -5,7 +5,7 @@ use crate::load::deck_line::DeckLine;
 use crate::load::input::Input;
 use crate::load::list::{self, Line};
 use crate::load::sections::{Aside, Heading, heading, is_bracketed_heading};
-use crate::load::text::{is_comment, label, trim};
+use crate::load::text::{is_comment, is_digits, label, trim};
 
 pub const FORMAT: Format = Format { recognises, read: |input| list::read(input, classify) };
 
@@ -16,9 +16,19 @@ const SETTINGS: [&str; 5] = ["metadata", "general", "shop", "quest", "duel"];
 fn recognises(input: Input<'_>) -> bool {
     let lines = || input.head().content();
     let Some(first) = lines().next() else { return false };
-    let has_sets = || lines().any(|line| line.starts_with(char::is_numeric) && line.contains('|'));
-    (section(first).is_some() && (input.has_extension("dck") || lines().any(is_settings)))
-        || ((is_bracketed_heading(first) || input.has_extension("dck")) && has_sets())
+    let has_set = |line: &str| line.starts_with(char::is_numeric) && line.split('|').nth(1).is_some_and(is_set);
+    let is_dck = input.has_extension("dck");
+    (section(first).is_some() && (is_dck || lines().any(is_settings)))
+        || ((is_dck || is_bracketed_heading(first)) && lines().any(has_set))
+        || lines().all(has_set)
+}
+
+fn is_set(code: &str) -> bool {
+    let is_word = code.contains(char::is_lowercase) && code.contains(char::is_uppercase);
+    !is_word
+        && code.len() >= 3
+        && !is_digits(code)
+        && code.chars().all(|sign| sign.is_ascii_alphanumeric() || sign == '_')
 }
 
 fn section(line: &str) -> Option<&str> {
@@ -46,4 +56,19 @@ fn classify(line: &str) -> Line<'_> {
     // A bare number only picks one of the set's pictures.
     let number = parts.next().and_then(|part| part.strip_prefix('[')?.strip_suffix(']')).unwrap_or(entry.number);
     Line::Card(DeckLine { set, number, quoted: true, ..entry })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::load::tests::assert_reads;
+
+    #[test]
+    fn a_bar_starts_a_set_only_where_it_must() {
+        assert_reads(&[
+            ("4 Shock|M21\n2 Opt|XLN|1", "4 Shock|2 Opt"),
+            ("[Main]\n4 Shock|M21\n2 Opt", "4 Shock|2 Opt"),
+            ("[Main]\n4 Cat|Dog", "4 Cat|Dog"),
+            ("4 Strike|DEF\n2 Opt", "4 Strike|DEF|2 Opt"),
+        ]);
+    }
 }

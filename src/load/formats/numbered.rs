@@ -9,7 +9,7 @@ use crate::load::list::{self, Line};
 use crate::load::number::is_number;
 use crate::load::playing_cards::card;
 use crate::load::sections::heading;
-use crate::load::text::{SEPARATORS, is_space, short, trim};
+use crate::load::text::{is_space, short};
 use crate::wording::grouped;
 
 pub const FORMAT: Format = Format { recognises, read };
@@ -69,7 +69,7 @@ fn numbered(line: &str) -> Option<NumberedLine<'_>> {
     let (digits, after) = line.split_at(line.find(|sign: char| !sign.is_ascii_digit())?);
     let marked = after.strip_prefix(['.', ')']);
     let spaced = marked.unwrap_or(after);
-    let rest = trim(spaced.trim_start_matches(SEPARATORS));
+    let rest = spaced.trim_start_matches(|sign: char| is_space(sign) || ",;:-".contains(sign));
     let is_clear = match marked {
         Some(_) => card(rest).is_some() || (spaced.starts_with(is_space) && !is_number(rest)),
         None => card(rest).is_some() && rest != after,

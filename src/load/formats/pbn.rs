@@ -25,32 +25,39 @@ fn recognises(input: Input<'_>) -> bool {
     is_tag || is_bare_deal(first)
 }
 
+/// A hand as it was written, and its place in `SEATS` if that is known.
+type Hand<'a> = (&'a str, Option<usize>);
+
 fn read(input: Input<'_>) -> Result<Loaded> {
     let mut builder = DeckBuilder::new(input);
-    let mut first: Option<&str> = None;
-    let mut deals: usize = 0;
+    let mut hands: Vec<Hand<'_>> = Vec::new();
+    let mut later_deals: usize = 0;
     for line in lines(input) {
         input.budget.poll()?;
-        match deal_in(input, line)? {
-            Some(deal) => {
-                first.get_or_insert(deal);
-                deals += 1;
-            }
-            None => builder.skip(line),
+        let Some(deal) = deal_in(input, line)? else {
+            builder.skip(line);
+            continue;
+        };
+        let (seat, written) = split_seat(deal);
+        let next_seat = hands.last().and_then(|(_, seat)| Some((seat.as_ref()? + 1) % SEATS.len()));
+        // Outside a tag, each hand may have a line of its own.
+        let goes_on = later_deals == 0 && !line.starts_with('[') && hands.len() < SEATS.len();
+        if hands.is_empty() || (goes_on && (seat.is_none() || seat == next_seat)) {
+            let seats = (0..=SEATS.len()).map(|place| seat.or(next_seat).map(|first| (first + place) % SEATS.len()));
+            hands.extend(written.split(is_space).filter(|word| !word.is_empty()).zip(seats));
+        } else {
+            later_deals += 1;
         }
     }
-    let Some(deal) = first else {
+    let Some(&(first, _)) = hands.first() else {
         let line = lines(input).next().unwrap_or(input.body);
-        return Err(input.error(
-            line,
-            "this is like a PBN file, but holds no deal",
-            "export it again with the hands, which are in a `[Deal \"…\"]` line",
-        ));
+        let help = "export it again with the hands, which are in a `[Deal \"…\"]` line";
+        return Err(input.error(line, "this is like a PBN file, but holds no deal", help));
     };
-    if deals > 1 {
-        builder.notes.push(input.about(deal, format!("read only the first of {}", counted(deals, "deal"))));
+    if later_deals > 0 {
+        builder.notes.push(input.about(first, format!("read only the first of {}", counted(later_deals + 1, "deal"))));
     }
-    add_hands(input, deal, &mut builder)?;
+    add_hands(input, &hands, &mut builder)?;
     builder.finish()
 }
 
@@ -77,13 +84,23 @@ fn is_bare_deal(line: &str) -> bool {
     let (seat, hands) = split_seat(line);
     let Some(first) = hands.split(is_space).find(|word| !matches!(*word, "" | "-")) else { return false };
     match seat {
-        Some(_) => first.matches('.').count() >= 2 || (first.contains('.') && hand(&format!("{first}..")).is_some()),
+        // A hand that is cut off or mistyped is still a hand.
+        Some(_) => {
+            first.matches('.').count() >= 3
+                || (first.len() > 4 && first.contains('.') && first.chars().all(is_in_a_hand))
+        }
         None => hand(first).is_some_and(|cards| cards.len() == 13),
     }
 }
 
+fn is_in_a_hand(sign: char) -> bool {
+    sign.is_ascii_digit() || ".TJQKA".contains(sign.to_ascii_uppercase())
+}
+
 fn deal_in<'a>(input: Input<'_>, line: &'a str) -> Result<Option<&'a str>> {
-    if is_bare_deal(line) {
+    if is_bare_deal(line)
+        || (line.chars().all(|sign| is_in_a_hand(sign) || is_space(sign)) && line.matches('.').count() > 2)
+    {
         return Ok(line.split(['%', ';']).next().map(trim));
     }
     let mut tags = line.split('[').skip(1).filter(|tag| starts_in_any_case(tag, "Deal"));
@@ -94,12 +111,11 @@ fn deal_in<'a>(input: Input<'_>, line: &'a str) -> Result<Option<&'a str>> {
     }
 }
 
-fn add_hands<'a>(input: Input<'a>, deal: &'a str, builder: &mut DeckBuilder<'a>) -> Result<()> {
-    let (first_seat, hands) = split_seat(deal);
+fn add_hands<'a>(input: Input<'a>, hands: &[Hand<'a>], builder: &mut DeckBuilder<'a>) -> Result<()> {
     let mut dealt: Vec<Card> = Vec::new();
     let mut hand_size: Option<usize> = None;
     let mut known_hands: usize = 0;
-    for (place, written) in hands.split(is_space).filter(|word| !word.is_empty()).enumerate() {
+    for (place, &(written, seat)) in hands.iter().enumerate() {
         let refuse = |fault: String| input.error(written, format!("`{}` {fault}", short(written)), HOW_TO_WRITE);
         if place >= SEATS.len() {
             return Err(refuse("comes after the four hands".into()));
@@ -111,7 +127,7 @@ fn add_hands<'a>(input: Input<'a>, deal: &'a str, builder: &mut DeckBuilder<'a>)
         if cards.len() != size {
             return Err(refuse(format!("has {}, but the first hand has {size}", counted(cards.len(), "card"))));
         }
-        let seat = first_seat.map_or("", |first| SEATS[(first + place) % SEATS.len()]);
+        let seat = seat.map_or("", |seat| SEATS[seat]);
         for card in cards {
             if dealt.contains(&card) {
                 return Err(refuse(format!("holds {card}, which has been dealt already")));
@@ -122,9 +138,7 @@ fn add_hands<'a>(input: Input<'a>, deal: &'a str, builder: &mut DeckBuilder<'a>)
         known_hands += 1;
     }
     if known_hands < SEATS.len() {
-        builder
-            .cautions
-            .push(input.about(deal, format!("this deal gives only {} of four", counted(known_hands, "hand"))));
+        builder.cautions.push(format!("{}: the deal gives only {} of four", input.name, counted(known_hands, "hand")));
     }
     Ok(())
 }
@@ -154,6 +168,7 @@ mod tests {
     fn the_deck_is_the_first_deal_as_written() {
         assert_reads(&[
             (ENDING, CARDS),
+            ("W:A.K..\n..Q.J\nE:2.3.. ...T9", CARDS),
             (&format!("% PBN 2.1\n{{ not this:\n[Deal \"N:A...\"]\n}}\n[Deal \"{ENDING}\"]"), CARDS),
         ]);
         assert_noted(&[

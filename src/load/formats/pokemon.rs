@@ -37,29 +37,30 @@ const SETS: &str = "BLW EPO NVI NXD DEX DRX DRV BCR PLS PLF PLB LTR KSS FLF FFI 
 const NAME_ENDINGS: [&str; 5] = ["EX", "GX", "VMAX", "VSTAR", "BREAK"];
 
 fn recognises(input: Input<'_>) -> bool {
-    (has_headings(input) && has_counts(input, Line::parse)) || has_known_sets(input)
+    (evidence_of_headings(input) > 0 && has_counts(input, Line::parse)) || has_known_sets(input)
 }
 
 fn read(input: Input<'_>) -> Result<Loaded> {
-    if has_headings(input) {
+    if evidence_of_headings(input) > 1 {
         list::read(input, |line| classify(line, looks_like_a_set))
     } else {
-        // Nothing but the other lines vouches for a new code, and `4 Soldier MK 2` must keep its name.
+        // Little vouches for a new code here, and `4 Soldier MK 2` must keep its name.
         list::read(input, |line| {
             classify(line, |code| is_known_set(code) || (code.len() > 2 && looks_like_a_set(code)))
         })
     }
 }
 
-/// Other games have trainers and energy too, so those headings count only with a number, and only together.
-fn has_headings(input: Input<'_>) -> bool {
-    let headings = |labels: &'static [&str]| input.head().lines().filter(move |line| is_among(labels, line));
-    headings(&POKEMON).next().is_some()
-        || headings(&OTHER_HEADINGS).filter(|line| !is_comment(line) && line.contains(char::is_numeric)).count() > 1
+/// Other games have trainers and energy too, so those headings need a number, and count for half as much.
+fn evidence_of_headings(input: Input<'_>) -> usize {
+    let is_other = |line: &str| is_among(&OTHER_HEADINGS, line) && !is_comment(line) && line.contains(char::is_numeric);
+    input.head().lines().map(|line| if is_among(&POKEMON, line) { 2 } else { usize::from(is_other(line)) }).sum()
 }
 
+/// `##Pokémon - 12` is a heading, but `# Pokémon` is only a comment.
 fn is_among(labels: &[&str], line: &str) -> bool {
     heading_label(line).is_some_and(|label| labels.contains(&label.as_str()))
+        && (!is_comment(line) || line.contains(char::is_numeric))
 }
 
 /// Whether at least half of the first lines end in a real set and a number.
@@ -73,9 +74,11 @@ fn has_known_sets(input: Input<'_>) -> bool {
 fn is_known_set(code: &str) -> bool {
     let is_in_one_case = !(code.contains(char::is_lowercase) && code.contains(char::is_uppercase));
     let is_listed = |code: &str| SETS.split(' ').any(|set| set.eq_ignore_ascii_case(code));
-    // Promotional sets are like `PR-SW`, and galleries like `CRZ-GG`.
+    // Promotional sets are like `PR-SW`, trainer kits like `TK-Lycanroc`, and galleries like `CRZ-GG`.
     is_in_one_case
-        && code.split_once('-').map_or(is_listed(code), |(set, _)| set.eq_ignore_ascii_case("PR") || is_listed(set))
+        && code
+            .split_once('-')
+            .map_or(is_listed(code), |(set, _)| ["PR", "TK"].contains(&&*set.to_uppercase()) || is_listed(set))
 }
 
 fn looks_like_a_set(code: &str) -> bool {
@@ -95,7 +98,9 @@ fn classify(line: &str, is_set: fn(&str) -> bool) -> Line<'_> {
     match Line::parse(line) {
         Line::Card(entry) => match (total(line), split_printing(entry.name, is_set)) {
             (Some(total), _) => Line::Total(total),
-            (_, Some((name, set, number))) if !entry.quoted => Line::Card(DeckLine { name, set, number, ..entry }),
+            (_, Some((name, set, number))) if !entry.quoted && entry.set.is_empty() => {
+                Line::Card(DeckLine { name, set, number, ..entry })
+            }
             _ => Line::Card(entry),
         },
         other => other,
@@ -138,6 +143,8 @@ mod tests {
             ("2 Iono PAL 185\n2 Arven SVI 166\n1 Dawn XYZ 9\n4 Soldier MK 2", "2 Iono|2 Arven|1 Dawn|4 Soldier MK 2"),
             ("4 Soldier MK 2\n2 Tank MKV 3", "4 Soldier MK 2|2 Tank MKV 3"),
             ("# Energy: 4\n4 Dark Energy 2\n1 Old Pal 2", "4 Dark Energy 2|1 Old Pal 2"),
+            ("Energy : 8\n8 Water Energy 3\n1 Soldier MK 2", "8 Water Energy|1 Soldier MK 2"),
+            ("# Pokemon\n4 Soldier MK 2", "4 Soldier MK 2"),
             ("Pokémon\nTrainer", "1 Pokémon|1 Trainer"),
         ]);
     }

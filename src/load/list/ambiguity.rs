@@ -5,9 +5,11 @@ use crate::load::deck_line::{Count, DeckLine, marked_count, whole_count};
 use crate::load::input::Input;
 use crate::load::mentions::Mentions;
 use crate::load::number::is_number;
-use crate::load::playing_cards::{CARD_SPELLINGS, card, items, leading_cards, suit, suit_first, suit_sign};
+use crate::load::playing_cards::{
+    CARD_SPELLINGS, card, items, leading_cards, leading_rank, suit, suit_first, suit_sign,
+};
 use crate::load::sections::heading;
-use crate::load::text::{SEPARATORS, is_digits, is_space, short, trim};
+use crate::load::text::{SEPARATORS, is_digits, is_space, short, strip_prefix_in_any_case, trim};
 
 const ONE_OR_SEVERAL: &str = "put each card on its own line; if this is one name, put the name in double quotes";
 
@@ -25,6 +27,8 @@ pub struct Ambiguity<'a> {
     /// hold playing cards.
     in_sequence: usize,
     cards_in_sequence: usize,
+    /// Whether any line is like `1,Mage`. A table's first column often numbers its rows.
+    has_cells: bool,
     /// How many lines are like `10 H` or `10,Hearts`.
     ranks_and_suits: usize,
     /// How many lines are like `Mage 4`. `Red 2` after `Red 1` is not, hence the name before the last number.
@@ -47,6 +51,7 @@ impl<'a> Ambiguity<'a> {
             bare_with_comma: None,
             in_sequence: 0,
             cards_in_sequence: 0,
+            has_cells: false,
             ranks_and_suits: 0,
             numbers_last: 0,
             last_stem: "",
@@ -74,6 +79,7 @@ impl<'a> Ambiguity<'a> {
             self.first_bare.get_or_insert(line);
             self.watch_bare(entry.name);
         }
+        self.has_cells |= matches!(entry.count, Count::Cell(_));
         self.ranks_and_suits += usize::from(match entry.count {
             Count::Plain(2..=10) => suit_sign(entry.name).is_some(),
             Count::Cell(0..=14) => suit(entry.name).is_some(),
@@ -176,7 +182,8 @@ impl<'a> Ambiguity<'a> {
 
     fn check_all_lines(&self) -> Result<()> {
         let lines = self.lines;
-        let is_numbered = (self.in_sequence == lines && lines >= 5) || (self.cards_in_sequence == lines && lines >= 2);
+        let is_numbered = (self.in_sequence == lines && lines >= if self.has_cells { 3 } else { 5 })
+            || (self.cards_in_sequence == lines && lines >= 2);
         Err(match (self.first_bare, self.first_counted) {
             (Some(bare), Some(counted)) => {
                 let fault = format!("has no count, though line {} has one", self.input.line_of(counted));
@@ -189,7 +196,7 @@ impl<'a> Ambiguity<'a> {
                 self.error(bare, "ends in a number that could be a count or part of the name", help)
             }
             (None, Some(first)) if is_numbered => {
-                let help = "if they are positions, remove them; if they are counts, write the first as `1x`";
+                let help = "if they are positions, remove them; if they are counts, write the first like `1x Mage`";
                 self.error(first, "starts a run of numbers that could be positions or counts", help)
             }
             (None, Some(first)) if self.ranks_and_suits == lines => {
@@ -222,9 +229,12 @@ fn has_several_cards(name: &str) -> bool {
     items(name).nth(1).is_some() && items(name).take(1000).filter_map(card).nth(1).is_some()
 }
 
-/// Such a name is a hand like `H2 S5`, which might be dice or squares, or one like `AhKdQx`, which has a slip in it.
+/// Whether a name is like `H2 S5`, which might be dice or squares, like `SAK4 HJ3 D98 C54`, or like `AhKdQsJx`.
 fn is_nearly_a_hand(name: &str) -> bool {
+    let holds = |(item, suit): (&str, &str)| strip_prefix_in_any_case(item, suit).and_then(leading_rank).is_some();
     (items(name).nth(1).is_some() && items(name).take(1000).all(|item| suit_first(item).is_some()))
+        || (items(name).zip(["S", "H", "D", "C"]).take_while(|pair| holds(*pair)).count() == 4
+            && name.contains(char::is_numeric))
         || leading_cards(name).0.len() > 2
 }
 
@@ -297,10 +307,12 @@ mod tests {
     fn a_list_that_reads_two_ways_is_refused() {
         assert_cured(&[
             ("4 Mage\n«Rogue»", "`1x`", "4 Mage\n1x Rogue", "4 Mage|1 Rogue"),
+            ("«1,Mage»\n2,Opt\n3,Monk", "`1x Mage`", "1x Mage\n2,Opt\n3,Monk", "1 Mage|2 Opt|3 Monk"),
+            ("«SAK HJ D98 C5»", "`K♦`", "A♠ K♠ J♥ 9♦ 8♦ 5♣", "cards AS KS JH 9D 8D 5C"),
             ("«1,Hearts»\n13,Spades", "`rank,suit`", "rank,suit\n1,Hearts\n13,Spades", "cards AH KS"),
             ("«Mage 4»\nRogue (2)", "`Mage x4`", "Mage x4\nRogue x2", "4 Mage|2 Rogue"),
             ("«Area 51»", "`1x`", "1x Area 51", "1 Area 51"),
-            ("«1 AS»\n2 KH", "`1x`", "1x AS\n2 KH", "cards AS KH KH"),
+            ("«1 AS»\n2 KH", "`1x Mage`", "1x AS\n2 KH", "cards AS KH KH"),
             ("«1 a»\n2 b\n3 e\n4 f\n5 g", "remove them", "a\nb\ne\nf\ng", "1 a|1 b|1 e|1 f|1 g"),
             ("«10 H»\n2 ♠", "no space", "10H\n2♠", "cards 10H 2S"),
             ("«10 H»", "`10x H`", "10x H", "10 H"),

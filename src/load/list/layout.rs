@@ -113,7 +113,7 @@ impl<'a> Layout<'a> {
         // Magic Online marks a sideboard with a blank line alone. A hundred cards are a Commander deck, which has none.
         if is_small && above >= 60 && builder.copies != 100 && self.gaps == 1 && !self.has_sections {
             builder.move_to_sideboard(group);
-        } else if builder.has_names() && ((is_small && above >= 30) || follows_a_deck) {
+        } else if builder.has_names() && ((is_small && above >= 20) || follows_a_deck) {
             let caution = format!(
                 "the last group, of {}, was kept in the deck; if it is a sideboard or a commander, write `Sideboard` or \
                  `Commander` above it",

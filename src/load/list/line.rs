@@ -4,7 +4,7 @@ use crate::load::builder::is_total;
 use crate::load::deck_line::{Count, DeckLine, whole_count};
 use crate::load::input::Input;
 use crate::load::sections::{Heading, heading, heading_among_counts};
-use crate::load::text::{is_comment, label};
+use crate::load::text::{is_comment, is_rule, label};
 
 /// Says what a line is. A format looks for its own kinds of line, and leaves the rest to [`Line::parse`].
 pub type Classify = fn(&str) -> Line<'_>;
@@ -53,11 +53,6 @@ impl<'a> Line<'a> {
 
 pub fn has_counts(input: Input<'_>, classify: Classify) -> bool {
     input.head().lines().any(|line| classify(line).is_counted())
-}
-
-/// Whether a line is like `-----`, or is the fence around a list in a chat message.
-fn is_rule(line: &str) -> bool {
-    line.len() >= 3 && line.chars().all(|sign| "-=*~`".contains(sign))
 }
 
 /// The number in `Total: 60` or `60 cards`.

@@ -62,8 +62,10 @@ impl<'a> Titles<'a> {
 
     /// Whether a line with no count is to be taken for a title or a heading.
     pub fn accept(&mut self, written: &'a str, entry: &DeckLine<'_>) -> bool {
-        let is_title = !looks_like_a_card(written, entry)
-            && (self.input.range_of(written).start < self.deck_start || self.stands_as_title(written));
+        let start = self.input.range_of(written).start;
+        let follows_empty_cell = self.input.text[..start].ends_with([',', ';']);
+        let is_title = !(follows_empty_cell || looks_like_a_card(written, entry))
+            && (start < self.deck_start || self.stands_as_title(written));
         if is_title {
             self.accepted.push(written);
         }
@@ -112,7 +114,7 @@ fn looks_like_a_card(written: &str, entry: &DeckLine<'_>) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use crate::load::tests::{assert_cured, assert_noted};
+    use crate::load::tests::{assert_cured, assert_noted, assert_reads};
 
     #[test]
     fn titles_and_headings_are_skipped_with_a_note() {
@@ -127,6 +129,11 @@ mod tests {
     }
 
     #[test]
+    fn a_counted_line_is_a_card_whatever_it_says() {
+        assert_reads(&[("Hero: Zero x2\nN: A. B. x1\nMade with Love x1", "2 Hero: Zero|1 N: A. B.|1 Made with Love")]);
+    }
+
+    #[test]
     fn what_may_be_a_card_is_refused() {
         assert_cured(&[
             ("4 Mage\n«Rogue»\n2 Opt", "`1x`", "4 Mage\n1x Rogue\n2 Opt", "4 Mage|1 Rogue|2 Opt"),
@@ -135,6 +142,7 @@ mod tests {
             ("Creatures\n«Mage»\n4 Rogue", "`1x`", "Creatures\n1x Mage\n4 Rogue", "1 Mage|4 Rogue"),
             ("«- Ring»\n- 4 Opt", "`1x`", "- 1x Ring\n- 4 Opt", "1 Ring|4 Opt"),
             ("«Ring (C21) 263»\n4 Opt", "`1x`", "1x Ring (C21) 263\n4 Opt", "1 Ring|4 Opt"),
+            (",«Ring»\n4,Opt", "`1x`", "1x Ring\n4,Opt", "1 Ring|4 Opt"),
             ("«Cost,Spell»\n4,Fireball", "header", "Cost,Name\n4,Fireball", "1 Fireball"),
             (
                 "4 Opt\nSB\n1 Duress\n\n«Burn»\n2 Shock",

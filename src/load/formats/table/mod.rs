@@ -16,7 +16,7 @@ use crate::load::builder::DeckBuilder;
 use crate::load::deck::Loaded;
 use crate::load::input::Input;
 use crate::load::sections::{Heading, Section};
-use crate::load::text::short;
+use crate::load::text::{is_rule, short};
 
 pub const FORMAT: Format = Format { recognises: |input| header::find(input).header().is_some(), read };
 
@@ -60,6 +60,8 @@ fn read_rows<'a>(input: Input<'a>, header: &Header<'_>, builder: &mut DeckBuilde
                 let note = format!("`{}` has no count, so it and rows like it were read as headings", short(row.text));
                 builder.notes.push(input.about(row.text, note));
             }
+        } else if is_rule(row.text) {
+            builder.skip(row.text);
         } else if filled > 0 && !is_skipped(row.text) && !row.repeats_header() {
             row.add_to(builder, section.aside)?;
             section.has_cards = true;
@@ -102,6 +104,7 @@ mod tests {
             ("set,name,count\nXLN,Opt,4\nTotal,,4", "4 Opt", "skipped 1 row of totals"),
             ("name,count\nOpt,4\nSubtotal,4\nMage,2\nSubtotal,2\n,6", "4 Opt|2 Mage", "skipped 3 rows of totals"),
             ("name,count\nLands,\nIsland,24", "24 Island", "`Lands,` has no count"),
+            ("name,count\nOpt,4\n```", "4 Opt", "skipped 1 line"),
             ("name,anzahl\nOpt,4", "1 Opt", "no column is titled `count`"),
         ]);
     }

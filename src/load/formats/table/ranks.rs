@@ -20,8 +20,9 @@ pub fn rank_and_suit_columns(labels: &[String], name: usize, rows: &[StringRecor
     };
     let holds_ranks = |column: &usize| holds_for_most(&|rank, suit| playing_card(rank, suit).is_some(), *column);
     let has_no_names = RANK_LABELS.contains(&labels[name].as_str());
+    let has_suits = rows.iter().any(|row| row.get(suits).map(trim).and_then(suit).is_some());
     // A `card` column may only number the rows.
-    let is_open = has_no_names || holds_ranks(&name) || holds_for_most(&|cell, _| is_digits(cell), name);
+    let is_open = has_no_names || (has_suits && holds_ranks(&name)) || holds_for_most(&|cell, _| is_digits(cell), name);
     let mut candidates = [column(&"rank"), column(&"face"), Some(name), column(&"value")].into_iter().flatten();
     let ranks = candidates.find(holds_ranks).filter(|_| is_open).or(has_no_names.then_some(name))?;
     Some((ranks, suits))
