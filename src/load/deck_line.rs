@@ -124,7 +124,7 @@ impl<'a> DeckLine<'a> {
         Some(rest)
     }
 
-    /// Drops `(XLN)`, `(XLN) 65` or `() 65`, but not the `(Large)`, `(red)` or `(4)` that may tell one card from another.
+    /// Drops `(XLN)`, `(XLN) 65` or `() 65`, but not the `(Large)`, `(red)` or `(4)` that tells cards apart.
     fn without_set(&mut self) -> Option<&'a str> {
         let (before, last) = self.name.rsplit_once(is_space)?;
         let numbered = !last.ends_with(')') && last.contains(|sign: char| sign.is_ascii_digit());
@@ -261,7 +261,8 @@ mod tests {
 
     #[test]
     fn names_keep_what_belongs_to_them() {
-        let names = "Fire // Ice|Urza's Saga|Mage (Large)|Snatch (red)|Snatch (BLUE)|Mage (4)|B.F.M. (Big Furry Monster)|Agent #7|+2 Mace|X|\
+        let names = "Fire // Ice|Urza's Saga|Mage (Large)|Snatch (red)|Snatch (BLUE)|Mage (4)|\
+                     B.F.M. (Big Furry Monster)|Agent #7|+2 Mace|X|\
                      1996 World Champion|Circle of Protection: Red|Kongming, \"Sleeping Dragon\"|Q*bert*";
         for name in names.split('|') {
             assert_eq!(DeckLine::parse(&format!("4 {name}")).name, name);

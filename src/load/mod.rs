@@ -1,8 +1,8 @@
 //! Bytes to decks.
 //!
-//! [`decode`] makes text of the bytes, and [`read`] hands it to the first of the `formats` that recognises it. No reader
-//! guesses in silence. What can be read two ways is an error that says how to settle it, and whatever is left out earns
-//! a note. The other modules here are what the formats share.
+//! [`decode`] makes text of the bytes, and [`read`] hands it to the first of the `formats` that recognises it. No
+//! reader guesses in silence. What can be read two ways is an error that says how to settle it, and whatever is left
+//! out earns a note. The other modules here are what the formats share.
 
 mod builder;
 mod deck;

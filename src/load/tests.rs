@@ -123,7 +123,8 @@ fn every_reader_can_be_interrupted() {
 fn any_file() -> impl Strategy<Value = Vec<u8>> {
     let pieces = "\n|\n|\n|\r| | | |,|,|;|\t|\"|\"|[|]|{|}|:|(|)|*|^|#|//|\\|.|/|-|x|×|e|0|1|4|60|000|\
                   99999999999999999999|AS|Joker|♠|of|Mage|é|\u{301}|\u{A0}|\u{FEFF}|(XLN)|name|count|\
-                  board|Total|Deck|Lands|Sideboard|SB:|About|null|<|>|/>|</Deck>|&|=|'|#extra|2x|PAL|Energy|suit|Tokens";
+                  board|Total|Deck|Lands|Sideboard|SB:|About|null|\
+                  <|>|/>|</Deck>|&|=|'|#extra|2x|PAL|Energy|suit|Tokens";
     let starts = vec![
         "",
         "",
@@ -168,7 +169,10 @@ proptest! {
         let is_text = decoded.is_ok();
         if let Err(error) = decoded.and_then(|decoded| read_table(name, &decoded.text, &budget())) {
             prop_assert!(error.help.is_some());
-            prop_assert!(error.data.as_ref().map_or(!is_text || error.message.contains("is JSON"), |place| place.text.get(place.range.clone()).is_some()));
+            match &error.data {
+                Some(place) => prop_assert!(place.text.get(place.range.clone()).is_some()),
+                None => prop_assert!(!is_text || error.message.contains("is JSON, not a table")),
+            }
         }
     }
 }

@@ -20,12 +20,16 @@ pub static GROUP: Group = Group {
             .examples(&[("1..3 | print | sum", "[1, 2, 3]\n6")]),
         Operation::new("load", &["path"], typed!(load))
             .summary(
-                "Reads a deck from a file: cards or numbers, a deck list, an app's export, CSV or JSON. The path \"-\" is standard input.",
+                "Reads a deck from a file: cards or numbers, a deck list, an app's export, CSV or JSON. \
+                 The path \"-\" is standard input.",
             )
             .examples(&[("load \"scripts/burn.txt\" | count \"Mountain\"", "20")]),
         Operation::new("load_table", &["path"], typed!(load_table))
-            .summary("Reads a table or a deck list as one map for each copy of a card, with its `name` and its other columns.")
-            .examples(&[("load_table \"scripts/burn.txt\" | top", "[\"name\": \"Goblin Guide\", \"set\": \"ZEN\", \"number\": 126]")]),
+            .summary("Reads a table or a deck list as one map for each copy of a card, with all its columns.")
+            .examples(&[(
+                r#"load_table "scripts/burn.txt" | top"#,
+                r#"["name": "Goblin Guide", "set": "ZEN", "number": 126]"#,
+            )]),
         Operation::new("args", &[], typed!(args))
             .summary("The script's arguments from the command line, as a list of texts.")
             .examples(&[("args | map number | sum", "0")]),

@@ -113,8 +113,8 @@ fn load_table_has_the_cards_of_load() {
 fn load_table_keeps_the_other_columns() {
     let cases = [
         (
-            "Card Name,Qty,Mana Value,Art\n7,2,1.5,\nOpt,1,,",
-            r#"2 ["name": "7", "qty": 2, "mana_value": 3/2, "art": none]|["name": "Opt", "qty": 1, "mana_value": none, "art": none]"#,
+            "Card Name,Qty,A B,C\n7,2,1.5,\nOpt,1,,",
+            r#"2 ["name": "7", "qty": 2, "a_b": 3/2, "c": none]|["name": "Opt", "qty": 1, "a_b": none, "c": none]"#,
         ),
         (
             "name,id,p/t,code,cost\nElf,007,2/2,1E5,-1",

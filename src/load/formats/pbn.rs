@@ -98,9 +98,9 @@ fn is_in_a_hand(sign: char) -> bool {
 }
 
 fn deal_in<'a>(input: Input<'_>, line: &'a str) -> Result<Option<&'a str>> {
-    if is_bare_deal(line)
-        || (line.chars().all(|sign| is_in_a_hand(sign) || is_space(sign)) && line.matches('.').count() > 2)
-    {
+    let is_more_hands =
+        || line.matches('.').count() > 2 && line.chars().all(|sign| is_in_a_hand(sign) || is_space(sign));
+    if is_bare_deal(line) || is_more_hands() {
         return Ok(line.split(['%', ';']).next().map(trim));
     }
     let mut tags = line.split('[').skip(1).filter(|tag| starts_in_any_case(tag, "Deal"));

@@ -28,10 +28,10 @@ const OTHER_HEADINGS: [&str; 12] = [
 ];
 
 /// The codes of the sets since 2011. They are only evidence: in a list that is known to be Pokémon, any code will do.
-const SETS: &str = "BLW EPO NVI NXD DEX DRX DRV BCR PLS PLF PLB LTR KSS FLF FFI PHF PRC DCR ROS AOR BKT BKP GEN FCO STS \
-                    EVO SUM GRI BUS SLG CIN UPR FLI CES DRM LOT TEU DET UNB UNM HIF CEC SSH RCL DAA CPA VIV SHF BST CRE \
-                    EVS CEL FST BRS ASR PGO LOR SIT CRZ SVI SVE SVP PAL OBF MEW PAR PAF TEF TWM SFA SCR SSP PRE JTG DRI \
-                    BLK WHT MEG MEE MEP PFL SVALT SWSHALT";
+const SETS: &str = "BLW EPO NVI NXD DEX DRX DRV BCR PLS PLF PLB LTR KSS FLF FFI PHF PRC DCR ROS AOR BKT BKP GEN FCO \
+                    STS EVO SUM GRI BUS SLG CIN UPR FLI CES DRM LOT TEU DET UNB UNM HIF CEC SSH RCL DAA CPA VIV SHF \
+                    BST CRE EVS CEL FST BRS ASR PGO LOR SIT CRZ SVI SVE SVP PAL OBF MEW PAR PAF TEF TWM SFA SCR SSP \
+                    PRE JTG DRI BLK WHT MEG MEE MEP PFL SVALT SWSHALT";
 
 /// Words in capitals that end a name.
 const NAME_ENDINGS: [&str; 5] = ["EX", "GX", "VMAX", "VSTAR", "BREAK"];

@@ -115,8 +115,8 @@ impl<'a> Layout<'a> {
             builder.move_to_sideboard(group);
         } else if builder.has_names() && ((is_small && above >= 20) || follows_a_deck) {
             let caution = format!(
-                "the last group, of {}, was kept in the deck; if it is a sideboard or a commander, write `Sideboard` or \
-                 `Commander` above it",
+                "the last group, of {}, was kept in the deck; if it is a sideboard or a commander, write \
+                 `Sideboard` or `Commander` above it",
                 counted(group, "card")
             );
             builder.cautions.push(input.about(line, caution));
