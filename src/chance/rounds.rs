@@ -121,7 +121,12 @@ fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_s
                 step.chance().counts.dropped -= 1;
                 return Err(Exit::LeaveCase);
             }
-            Ok(next) => decks = next,
+            Ok(next) => {
+                // Each deck is counted again by what follows, and a merge must not bring a search nearer the limit.
+                let run = &mut step.chance().counts.run;
+                *run -= if may_stop { (*run - counts.run).min(next.rows.len() as u64) } else { 0 };
+                decks = next;
+            }
             Err(Exit::Failed(_)) if may_stop && !step.budget().stop.is_raised() => {
                 step.chance().counts = counts;
                 break;

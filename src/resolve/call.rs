@@ -53,7 +53,7 @@ impl<'a> Resolver<'a, '_> {
         for link in links.iter().map(Some).chain([None]) {
             if std::mem::replace(&mut choices_named, self.choices_named) < self.choices_named {
                 choosing_links += 1;
-                is_unmerged = choosing_links > 1;
+                is_unmerged = choosing_links > 1 && matches!(value.node, Node::Stage(..));
             }
             let may_merge = choosing_links > 0 && self.may_merge();
             if may_merge && is_unmerged && !self.may_fuse(&mut value, link) {

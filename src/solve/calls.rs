@@ -123,9 +123,10 @@ impl Solver<'_> {
         let written = &self.program.functions[code];
         self.effort.spend(1 + written.frame_size / 4 + self.calls.len() / 64)?;
         // Recursion under an unknown condition ends only where no deal comes.
+        let is_recursive = self.calls.contains(&code);
         if self.calls.len() > MOST_CALLS {
             return Err(Stop::Endless);
-        } else if self.calls.contains(&code) {
+        } else if is_recursive {
             self.check_reachable()?;
         }
         frame.resize(written.frame_size, NONE);
@@ -134,7 +135,8 @@ impl Solver<'_> {
             frame[slot] = value.clone();
         }
         self.calls.push(code);
-        let result = self.eval(&written.body, &mut frame);
+        let mut run = |solver: &mut Self| solver.eval(&written.body, &mut frame);
+        let result = if is_recursive { self.without_bound(run) } else { run(self) };
         self.calls.pop();
         result
     }

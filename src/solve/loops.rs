@@ -2,7 +2,7 @@
 
 use super::calls::Use;
 use super::diagrams::Work;
-use super::effort::Step;
+use super::effort::{Step, Stop};
 use super::solver::Solver;
 use super::sym::{Item, Sym};
 use crate::value::{Kind, List, Value};
@@ -103,7 +103,19 @@ impl Solver<'_> {
         self.check_function(test, 1)?;
         self.check_function(step, 1)?;
         self.check_reachable()?;
-        let mut value = start.clone();
+        self.without_bound(|solver| solver.until_done(call, test, step, start.clone()))
+    }
+
+    /// Runs a loop that has no set number of rounds. If that runs out of steps after many shuffles, it is a redraw.
+    pub fn without_bound(&mut self, run: impl FnOnce(&mut Self) -> Step<Sym>) -> Step<Sym> {
+        let shuffles = self.case.places.shuffles.len();
+        match run(self) {
+            Err(Stop::TooLarge) if self.case.places.shuffles.len() > shuffles + 8 => Err(Stop::Endless),
+            result => result,
+        }
+    }
+
+    fn until_done(&mut self, call: Use, test: &Sym, step: &Sym, mut value: Sym) -> Step<Sym> {
         loop {
             self.effort.spend(1)?;
             let is_done = self.call(test, vec![value.clone()], call.span)?;

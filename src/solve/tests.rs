@@ -107,7 +107,7 @@ let cards = [AS KH 2S Joker]; let a = cards | draw 3; let b = cards | without a;
 let cards = [AS KH 2S 2H]; let a = cards | draw_hand 3; let b = cards | draw 2; let c = top b
 let cards = [AS AS KH KH 2D]; let [c, ..rest] = shuffle cards; let a = rest | draw 3; let b = [c, c]
 let cards = [AS KH 2S]; let a = shuffle cards; given top a != KH; let b = shuffle a; let c = top b
-let cards = [AS KH 2S 2H]; let a = cards | shuffle | turn_nth 2 | shuffle; let b = a | draw 2; let c = top b
+let cards = [AS KH 2S]; let a = cards | shuffle | turn_nth 2 | shuffle; let b = drop 1 a; let c = top a
 let cards = [AS KH 2S 3D]; let a = riffle cards; let b = [AS Joker] | shuffle; let c = top a";
 
 fn one_of<'a>(options: impl Iterator<Item = &'a str>, dice: &mut Random) -> &'a str {
@@ -143,7 +143,8 @@ enum Verdict {
     Odds,
     Proof,
     Error,
-    TooLarge,
+    GaveUp,
+    TooLargeForOracle,
 }
 
 /// The oracle, and the solver with and without the operations' rules.
@@ -176,11 +177,11 @@ impl Judges {
         self.oracle.inner.chance.oracle_errors = Some(Vec::new());
         let expected = run(&mut self.oracle);
         if expected.as_ref().is_err_and(|error| error.code() == "trick::limit") {
-            return Verdict::TooLarge;
+            return Verdict::TooLargeForOracle;
         }
         let solver = std::panic::AssertUnwindSafe(|| run(&mut self.solvers[usize::from(!with_rules)]));
         match (expected, std::panic::catch_unwind(solver).unwrap_or_else(|_| panic!("for {program}"))) {
-            (_, Err(error)) if error.code() == "trick::limit" => Verdict::TooLarge,
+            (_, Err(error)) if error.code() == "trick::limit" => Verdict::GaveUp,
             (Ok(expected), Ok(found)) if expected.starts_with("proved") => {
                 assert!(found.starts_with("proved"), "{found} for {program}");
                 Verdict::Proof
@@ -205,13 +206,15 @@ impl Judges {
 fn the_solver_agrees_with_the_oracle_on_generated_programs() {
     let programs = std::env::var("TRICK_PROGRAMS").map_or(4000, |count| count.parse().unwrap());
     let mut judges = Judges::new();
-    let mut seen = [0; 4];
+    let mut seen = [0; 5];
     for seed in 0..programs {
         seen[judges.compare(&program(&mut Random::new(seed)), true) as usize] += 1;
     }
-    let [odds, proofs, errors, too_large] = seen;
-    println!("{odds} odds, {proofs} proofs and {errors} errors agree; {too_large} were too large for either");
-    assert!(odds > programs / 4 && proofs > programs / 50 && errors > programs / 8 && too_large < programs / 8);
+    let [odds, proofs, errors, gave_up, too_large] = seen;
+    println!(
+        "{odds} odds, {proofs} proofs and {errors} errors agree; the solver gave up on {gave_up}, the oracle on {too_large}"
+    );
+    assert!(odds > programs / 4 && proofs > programs / 50 && errors > programs / 8 && gave_up < programs / 50);
 }
 
 #[test]
@@ -231,14 +234,14 @@ fn the_traps_hold() {
         "odds { [[0, 1], [1, \"a\"], [1, 2]] | shuffle | { given top it == [0, 1]; it } | shuffle | min }",
         "odds { let n = 1..3 | shuffle | top; { it + n } }",
     ] {
-        assert!(!matches!(judges.compare(program, true), Verdict::TooLarge), "{program}");
+        assert!(matches!(judges.compare(program, true), Verdict::Odds | Verdict::Error), "{program}");
     }
 }
 
 /// Something unknown of each kind, and in each way that the solver can hold it.
 const ARGUMENTS: &str = "d ¦ ns ¦ (top d) ¦ n ¦ 2 ¦ (suit (top d)) ¦ (map text ns) ¦ (d | keep red) ¦ (sort ns) \
     ¦ (chunks 2 d) ¦ (ns | zip d) ¦ [1: n, 2: 1] ¦ (tally ns) ¦ { it } ¦ { [it, n] } ¦ { n > 1 or it == it } ¦ { a b -> [b, n] } \
-    ¦ reverse ¦ out ¦ (text n) ¦ (d ++ [3C, 4C]) ¦ (nth n [Mage, Rogue, Mage]) ¦ [(reverse d), [n]] ¦ [1] ¦ (1/n) ¦ [a: reverse]";
+    ¦ reverse ¦ out ¦ (text n) ¦ (d ++ [3C, 4C]) ¦ (nth n [Mage, Rogue, Mage]) ¦ [(reverse d), [n]] ¦ [1] ¦ 1 ¦ (1/n) ¦ [a: reverse]";
 
 #[test]
 fn every_operation_gives_the_right_answer_with_its_rule_and_without() {

@@ -15,6 +15,7 @@ mod limits;
 mod properties;
 mod released;
 mod samplers;
+mod solver;
 mod statistics;
 mod support;
 mod tables;

@@ -1,0 +1,75 @@
+//! The solver as the command shows it: which engine runs, giving up, stopping and threads.
+
+use std::path::Path;
+
+use crate::support::{ROOT, Run, command, on_one_line, trick};
+
+const NEIGHBOURS: &str = "odds { pack | shuffle | map rank | windows 2 | any { [a, b] -> a == b } }";
+
+fn with_engine(engine: &str, code: &str) -> Run {
+    command(Path::new(ROOT), &["-e", code]).env("TRICK_ENGINE", engine).output().unwrap().into()
+}
+
+/// A low limit makes the solver give up sooner, in the same way.
+fn refusal(code: &str) -> String {
+    let run = trick(&["--max-cases", "5_000_000", "-e", code]);
+    on_one_line(&run.fails(1, "trick::limit").errors)
+}
+
+#[test]
+fn the_environment_can_force_an_engine() {
+    // The plain search has a case for each top card, and the solver counts the orders of all three.
+    let code = "prove { 1..3 | shuffle | top > 0 }";
+    assert_eq!(with_engine("plain", code).success(), "proved for all 3 cases");
+    assert_eq!(with_engine("solver", code).success(), "proved for all 6 cases");
+    with_engine("plain", "odds { pack | shuffle | bottom }").fails(1, "trick::limit");
+}
+
+#[test]
+fn json_has_the_whole_count() {
+    let run = trick(&["--json", "-e", "prove { pack | shuffle | len == 52 }"]);
+    let orders = trick(&["-e", "factorial 52"]).out;
+    assert_eq!(run.out, format!("{{\"proved\":true,\"cases\":{},\"dropped\":0}}\n", orders.trim()));
+}
+
+#[test]
+fn giving_up_points_at_the_stage_and_gives_advice_that_fits() {
+    assert!(refusal(NEIGHBOURS).contains("they grow too many here"));
+    assert!(refusal("odds { pack | repeat 7 riffle | position AS }").contains("map { it == AS }"));
+    let redraw = refusal("odds { [] | until { contains AS it } { pack | draw_hand 13 } | count red }");
+    assert!(redraw.contains("for ever") && redraw.contains("`given`"), "{redraw}");
+    let usual = trick(&["-e", "odds { pack | shuffle }"]).errors;
+    assert!(usual.contains("`simulate`") && !usual.contains("--max-cases"), "{usual}");
+}
+
+#[test]
+fn the_limits_on_time_and_memory_stop_it() {
+    let timed =
+        trick(&["--max-cases", "1_000_000_000_000", "--max-memory", "16G", "--timeout", "0.2", "-e", NEIGHBOURS]);
+    timed.fails(1, "time limit");
+    let small = trick(&["--max-cases", "1_000_000_000_000", "--max-memory", "20M", "-e", NEIGHBOURS]);
+    small.fails(1, "trick::limit");
+}
+
+#[test]
+fn threads_change_nothing() {
+    let programs = [
+        // The inner form first needs the solver in a case that a worker has.
+        "odds { let n = choose 1..300_000; if n < 299_990 then 0 else odds { pack | shuffle | take (n % 7) | count red } | mean }",
+        "odds { let n = choose 1..100_000; if n < 99_999 then 0 else pack | shuffle | take 9 | count red }",
+        "prove { let n = choose 1..1000; 1..9 | shuffle | reverse | take 3 | sum + n < 1024 }",
+        "simulate 100_000 { if choose 1..20_000 > 1 then 0 else odds { pack | shuffle | bottom | rank } | mean }",
+    ];
+    for program in programs {
+        let [one, eight] = ["1", "8"].map(|threads| trick(&["--seed", "1", "--threads", threads, "-e", program]));
+        assert_eq!(one, eight, "{program}");
+        assert!(!one.errors.contains("trick::limit"), "{}", one.errors);
+    }
+}
+
+#[test]
+fn where_the_plain_search_fits_its_first_failure_is_shown() {
+    let code = "prove { 1..9 | shuffle | reverse | nth 3 != 2 }";
+    assert_eq!(with_engine("", code), with_engine("plain", code));
+    assert_ne!(with_engine("solver", code), with_engine("plain", code));
+}
