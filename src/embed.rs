@@ -112,6 +112,15 @@ pub trait Host {
         self.print(&format!("note: {text}"))
     }
 
+    /// Takes a warning that a legal script most likely gives a wrong answer. By default it is ignored.
+    ///
+    /// # Errors
+    ///
+    /// An error stops the script.
+    fn warning(&mut self, _warning: &Error) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Reads a file for `load` or `use`. The path is the script's, so a host that trusts no script must check it.
     ///
     /// # Errors
@@ -141,6 +150,7 @@ impl Frontend for Hosted<'_> {
         let Some(host) = &mut self.0 else { return Ok(()) };
         let shown = match event {
             Event::Note(note) => host.note(note),
+            Event::Warning(warning, sources) => host.warning(&Error::warning(warning, sources)),
             _ => text::printed(event, WIDTH, budget)?.map_or(Ok(()), |text| host.print(&text)),
         };
         shown.map_err(|cause| cannot_write(&cause))
@@ -206,13 +216,17 @@ impl fmt::Debug for Value {
     }
 }
 
-/// Why a script stopped. It displays as one line; [`Error::report`] has the whole story.
+/// Why a script stopped, or a warning. It displays as one line; [`Error::report`] has the whole story.
 #[derive(Clone)]
 pub struct Error(Box<Report>);
 
 impl Error {
     pub(crate) fn new(error: &error::Error, sources: &Sources) -> Error {
         Error(Box::new(Report::new(error, sources)))
+    }
+
+    pub(crate) fn warning(warning: &error::Error, sources: &Sources) -> Error {
+        Error(Box::new(Report::warning(warning, sources)))
     }
 
     /// The kind of error, such as `trick::unknown_name`. Codes are stable, and wording is not.

@@ -31,6 +31,8 @@ pub enum Code {
     Output,
     Limit,
     Interrupted,
+    /// Something legal but doubtful, which stops only a strict run. It has a code of its own.
+    Warning(&'static str),
 }
 
 impl Code {
@@ -52,6 +54,7 @@ impl Code {
             Code::Output => "trick::output",
             Code::Limit => "trick::limit",
             Code::Interrupted => "trick::interrupted",
+            Code::Warning(code) => code,
         }
     }
 

@@ -7,6 +7,7 @@ use dashu_ratio::RBig;
 
 use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
+use crate::source::Sources;
 use crate::value::{Map, Value, Weights};
 use crate::wording::clipped;
 
@@ -27,6 +28,7 @@ pub enum Event<'a> {
         dropped: &'a UBig,
     },
     Note(&'a str),
+    Warning(&'a Error, &'a Sources),
     Trace(Trace<'a>),
 }
 

@@ -35,6 +35,7 @@ mod error;
 mod eval;
 mod flow;
 mod frontend;
+mod inspect;
 mod limits;
 mod load;
 mod ops;
@@ -52,6 +53,7 @@ mod terminal;
 mod timer;
 pub mod unstable;
 mod value;
+mod warning;
 mod wording;
 
 pub use crate::core::{bomb, enchantments, spellbound};

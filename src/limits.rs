@@ -54,10 +54,13 @@ pub enum Stop {
 #[repr(align(128))]
 pub struct StopFlag(AtomicU8);
 
+/// The bit that asks for each call to be shown to the warnings' inspector. Sharing the flag makes that cost nothing.
+const INSPECTING: u8 = 0x80;
+
 impl StopFlag {
     /// The first reason stands.
     pub fn raise(&self, reason: Stop) {
-        let _ = self.0.compare_exchange(0, reason as u8, Relaxed, Relaxed);
+        let _ = self.0.fetch_update(Relaxed, Relaxed, |flag| (flag & !INSPECTING == 0).then_some(flag | reason as u8));
     }
 
     pub fn lower(&self) {
@@ -65,12 +68,28 @@ impl StopFlag {
     }
 
     pub fn is_raised(&self) -> bool {
-        self.0.load(Relaxed) != 0
+        self.0.load(Relaxed) & !INSPECTING != 0
     }
 
     pub fn reason(&self) -> Option<Stop> {
-        let raised = self.0.load(Relaxed);
+        let raised = self.0.load(Relaxed) & !INSPECTING;
         [Stop::Interrupt, Stop::Timeout, Stop::Memory].into_iter().find(|&reason| reason as u8 == raised)
+    }
+
+    /// Whether a call must take the slow way: to stop, or to be inspected.
+    pub fn needs_attention(&self) -> bool {
+        self.0.load(Relaxed) != 0
+    }
+
+    pub fn is_inspecting(&self) -> bool {
+        self.0.load(Relaxed) & INSPECTING != 0
+    }
+
+    /// Gives whether it was inspecting before.
+    pub fn set_inspecting(&self, inspecting: bool) -> bool {
+        let before =
+            if inspecting { self.0.fetch_or(INSPECTING, Relaxed) } else { self.0.fetch_and(!INSPECTING, Relaxed) };
+        before & INSPECTING != 0
     }
 }
 

@@ -28,6 +28,11 @@ pub trait Viewer {
     /// Takes one thing that the script shows. An error stops the script.
     fn show(&mut self, output: Output) -> io::Result<()>;
 
+    /// Takes a warning. By default it is ignored.
+    fn warning(&mut self, _warning: Error) -> io::Result<()> {
+        Ok(())
+    }
+
     /// Reads a file for `load` or `use`. By default every file is refused.
     fn read_file(&mut self, _path: &Path) -> io::Result<Vec<u8>> {
         Err(files_are_off())
@@ -36,7 +41,11 @@ pub trait Viewer {
 
 impl Frontend for &mut dyn Viewer {
     fn show(&mut self, event: Event<'_>, budget: &Budget) -> error::Result<()> {
-        Viewer::show(*self, Output::of(event, budget)?).map_err(|cause| cannot_write(&cause))
+        let shown = match event {
+            Event::Warning(warning, sources) => self.warning(Error::warning(warning, sources)),
+            _ => Output::of(event, budget)?.map_or(Ok(()), |output| Viewer::show(*self, output)),
+        };
+        shown.map_err(|cause| cannot_write(&cause))
     }
 
     fn read(&mut self, path: &Path) -> error::Result<Vec<u8>> {

@@ -13,6 +13,7 @@ pub enum Engine {
     #[default]
     Either,
     Plain,
+    #[cfg(any(test, feature = "cli"))]
     Solver,
     /// The solver, as if only shuffles and draws had rules.
     #[cfg(test)]

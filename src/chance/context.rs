@@ -226,6 +226,11 @@ impl Chance {
         Exit::LeaveCase
     }
 
+    /// Whether the case is being left for some other reason than a false `given`.
+    pub fn is_on_detour(&self) -> bool {
+        self.detour.is_some()
+    }
+
     /// Whether code that the solver called has left its case because it came to a choice, and not for a false `given`.
     pub fn left_at_a_choice(&mut self) -> bool {
         self.detour.take().is_some()

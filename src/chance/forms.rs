@@ -160,6 +160,5 @@ fn conclude(form: Form, Solution { outcomes, covered, dropped }: Solution, budge
         budget.poll()?;
         tally.add(outcome, &Weight { ways: ways.unsigned_abs(), out_of }, || (), budget)?;
     }
-    let kept_any = !covered.is_zero() || !tally.is_empty();
-    Ok(Findings { value: plain::conclude(form, kept_any, tally)?, covered, dropped })
+    plain::conclude(form, tally, covered, dropped)
 }

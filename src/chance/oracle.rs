@@ -49,5 +49,5 @@ pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> R
     let kept = outcomes.values().fold(RBig::ZERO, |kept, (_, chance)| kept + chance);
     let odds = outcomes.into_values().map(|(outcome, chance)| Ok((outcome, Value::number(chance / &kept)?)));
     let value = if form == Form::Prove { Value::True } else { odds.collect::<Result<Map>>()?.into() };
-    Ok(Findings { value, covered: 0u8.into(), dropped: 0u8.into() })
+    Ok(Findings { value, covered: 0u8.into(), dropped: 0u8.into(), joined_maps: false })
 }

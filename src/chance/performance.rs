@@ -1,5 +1,6 @@
 //! Single runs of a body: at random with a record of the picks, or again from such a record.
 
+use super::attempt::Engine;
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
 use super::dice::Random;
 use super::messages;
@@ -13,6 +14,30 @@ use crate::value::{Portable, Value};
 pub fn perform(step: &mut dyn Body, seed: u64) -> Flow<Value> {
     let rules = step.chance().context.rules;
     recorded(step, rules, seed).0
+}
+
+/// Performs a form's body from fixed seeds, until one performance fails, and tells `ended` of each outcome, or of `None`
+/// where there is none. Gives whether it made no choice at all, in which case once is enough.
+pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Option<&Value>)) -> bool {
+    let rules = Rules { repeated_by: Some("simulate"), ..Rules::default() };
+    let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
+    let chance = body.chance();
+    let counts = chance.counts;
+    // The solver's work would not be counted, so an inner form that needs it ends the rehearsal.
+    let engine = std::mem::replace(&mut chance.engine, Engine::Plain);
+    let mut made_no_choice = false;
+    for seed in 0..performances {
+        context.dice = Random::new(seed);
+        let result = context.run_case(body, &Value::None);
+        ended(result.as_ref().ok());
+        made_no_choice = context.choices_made == 0 && result.is_ok();
+        if context.choices_made == 0 || matches!(result, Err(Exit::Failed(_))) {
+            break;
+        }
+    }
+    body.chance().engine = engine;
+    body.chance().counts = counts;
+    made_no_choice
 }
 
 fn recorded(body: &mut dyn Body, rules: Rules, seed: u64) -> (Flow<Value>, Vec<Pick>) {

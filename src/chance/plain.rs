@@ -41,10 +41,7 @@ pub(super) fn run(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Result
     chance.counts = Counts { run: if shares_limit { run } else { outer.run }, ..outer };
     let is_within_limit = run <= budget.limits.max_cases;
     match (walked, chance.widest) {
-        (Ok((covered, tally)), _) if is_within_limit => {
-            let value = conclude(plan.form, covered > 0, tally)?;
-            Ok(Findings { value, covered: covered.into(), dropped: dropped.into() })
-        }
+        (Ok((covered, tally)), _) if is_within_limit => Ok(conclude(plan.form, tally, covered.into(), dropped.into())?),
         (Err(Halt::Failed(failure)), Some((count @ 1000.., site))) if is_outermost && budget.stop.is_raised() => {
             Err(messages::blame_slowness(failure.error, count, site).into())
         }
@@ -81,16 +78,20 @@ fn walk_proof(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
     walk::<Search>(plan, body, uses_threads)
 }
 
-pub(super) fn conclude(form: Form, kept_any: bool, tally: Tally<()>) -> Result<Value> {
+pub(super) fn conclude(form: Form, tally: Tally<()>, covered: UBig, dropped: UBig) -> Result<Findings> {
+    let kept_any = !covered.is_zero() || !tally.is_empty();
     match form {
         Form::Simulate { .. } if !kept_any => return Err(messages::all_dropped("trial", form.name())),
         _ if !kept_any => return Err(messages::all_dropped("case", form.name())),
-        Form::Prove => return Ok(Value::True),
+        Form::Prove => return Ok(Findings { value: Value::True, covered, dropped, joined_maps: false }),
         _ => {}
     }
+    let distinct = tally.len();
     let outcomes = tally.into_sorted();
+    let joined_maps = outcomes.len() < distinct;
     // Sharing over what was kept, rather than over everything, is what makes up for the cases that `given` dropped.
     let total = if form == Form::Odds { outcomes.iter().map(|(_, ways)| ways).sum() } else { UBig::ONE };
     let share = |ways: UBig| Value::number(RBig::from_parts(ways.into(), total.clone()));
-    outcomes.into_iter().map(|(outcome, ways)| Ok((outcome, share(ways)?))).collect::<Result<Map>>().map(Value::from)
+    let odds = outcomes.into_iter().map(|(outcome, ways)| Ok((outcome, share(ways)?))).collect::<Result<Map>>()?;
+    Ok(Findings { value: odds.into(), covered, dropped, joined_maps })
 }

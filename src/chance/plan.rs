@@ -30,6 +30,8 @@ pub struct Findings {
     pub value: Value,
     pub covered: UBig,
     pub dropped: UBig,
+    /// Whether some outcome stands for maps that differ in the order of their entries.
+    pub joined_maps: bool,
 }
 
 pub struct Failure {

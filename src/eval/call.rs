@@ -8,6 +8,7 @@ use super::operand::{Operand, Part};
 use crate::error::{Code, Error};
 use crate::flow::Flow;
 use crate::ops::{Context, Operation};
+use crate::resolve::hides_operation;
 use crate::resolve::tree::{Call, Callee};
 use crate::source::Span;
 use crate::value::{Callable, Function, Value};
@@ -20,6 +21,7 @@ struct CallSpans {
     /// Those in the call itself, without one from a pipe.
     arguments: Vec<Span>,
     previous_stage: Option<Span>,
+    hides_operation: Option<u32>,
 }
 
 impl CallSpans {
@@ -40,12 +42,28 @@ impl CallSpans {
             (None, _) => error.at(self.whole),
         }
     }
+
+    /// Points at a callee that cannot be called, which is no surprise if it has taken an operation's name.
+    #[cold]
+    fn explain(&self, error: Error, machine: &Machine<'_>) -> Error {
+        let name = machine.written.map(|written| written.sources.text(self.name));
+        match self.hides_operation.zip(name) {
+            Some((line, name)) => error.at(self.name).help(hides_operation(name, line)),
+            None => error.at(self.name),
+        }
+    }
 }
 
 impl Compiler<'_> {
     pub fn call(&mut self, call: &Call, whole: Span) -> Runnable {
         let arguments = call.arguments.iter().map(|argument| argument.span).collect();
-        let spans = CallSpans { whole, name: call.name, arguments, previous_stage: call.previous };
+        let spans = CallSpans {
+            whole,
+            name: call.name,
+            arguments,
+            previous_stage: call.previous,
+            hides_operation: call.hides_operation,
+        };
         let piped = call.piped.as_ref().map(|deck| self.operand(deck));
         let written = self.operands(&call.arguments);
         match &call.callee {
@@ -137,7 +155,7 @@ fn value_call(callee: Operand, piped: Option<Operand>, arguments: Arguments, spa
         let deck = piped.as_ref().map(|deck| deck.get(machine, frame)).transpose()?;
         let function = match callee.get(machine, frame)? {
             Value::Function(function) if function.arity == count => function,
-            other => return Err(cannot_call(&other, count).at(spans.name).into()),
+            other => return Err(spans.explain(cannot_call(&other, count), machine).into()),
         };
         let size = match function.callable {
             Callable::Script(code) => machine.functions[code].frame_size,

@@ -38,7 +38,7 @@ impl Compiler<'_> {
                 let sides = Sides::of(sides, span);
                 runnable(move |machine, frame| {
                     let values = [left.get(machine, frame)?, right.get(machine, frame)?];
-                    match sides.compare(comparison, &values[0], &values[1])? {
+                    match machine.compare(comparison, &sides, &values[0], &values[1])? {
                         true => Ok(Value::True),
                         false => Err(show_sides(refuted(claim), sides, &values).into()),
                     }

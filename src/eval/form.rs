@@ -4,7 +4,7 @@ use super::body::{FormBody, Stages};
 use super::compile::{Compiler, compile};
 use super::machine::{Machine, Runnable, runnable};
 use super::operand::Part;
-use crate::chance::{self, Chooser, Failure, Form, Site, merge_while_small};
+use crate::chance::{self, Chooser, Failure, Findings, Form, Site, merge_while_small};
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow};
 use crate::frontend::Event;
@@ -24,7 +24,11 @@ impl Compiler<'_> {
                 FormKind::Simulate => trials(&parts[0].get(machine, frame)?).map_err(|error| error.at(first))?,
             };
             let body = parts[parts.len() - 1].get(machine, frame)?;
-            machine.run_form(form, &body).map_err(|exit| exit.map_error(|error| error.or_at(keyword)))
+            machine.rehearse(form, &body, keyword)?;
+            let findings = machine.uninspected(|machine| machine.answer(form, &body));
+            let findings = findings.map_err(|exit| exit.map_error(|error| error.or_at(keyword)))?;
+            machine.inspect_findings(form, &findings, keyword)?;
+            Ok(findings.value)
         })
     }
 
@@ -58,6 +62,12 @@ fn trials(count: &Value) -> Result<Form> {
 
 impl Evaluator for Machine<'_> {
     fn run_form(&mut self, form: Form, body: &Value) -> Flow<Value> {
+        self.answer(form, body).map(|findings| findings.value)
+    }
+}
+
+impl Machine<'_> {
+    fn answer(&mut self, form: Form, body: &Value) -> Flow<Findings> {
         let is_outermost = self.chance.repeated_by().is_none();
         let findings = match chance::run_form(&mut FormBody::new(self, body), form) {
             Ok(findings) => findings.ok_or(Exit::LeaveCase)?,
@@ -77,11 +87,9 @@ impl Evaluator for Machine<'_> {
             );
             self.frontend.show(Event::Note(&note), self.budget)?;
         }
-        Ok(findings.value.admitted(self.budget)?)
+        Ok(Findings { value: findings.value.admitted(self.budget)?, ..findings })
     }
-}
 
-impl Machine<'_> {
     /// Runs a failing case once more, with every function watched, to trace it and to explain it better.
     #[cold]
     fn replay(&mut self, form: Form, body: &Value, case: &[chance::Pick<Portable>], error: Error) -> Error {

@@ -8,10 +8,11 @@ use crate::chance::{Chance, ENDLESS_GAME, Site};
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow};
 use crate::frontend::Frontend;
+use crate::inspect::Inspector;
 use crate::limits::{Budget, MAX_CALLS, StopFlag};
-use crate::ops::{Prepared, Runtime};
+use crate::ops::{Operation, Prepared, Runtime};
 use crate::resolve::tree::{self, Slot};
-use crate::source::Sources;
+use crate::source::{Sources, Span};
 use crate::spelling::Spelling;
 use crate::value::{Function, Value};
 use crate::wording::grouped;
@@ -58,6 +59,7 @@ pub struct Written<'a> {
     pub functions: &'a [tree::Function],
     pub sources: &'a Sources,
     pub spelling: &'a RefCell<Spelling>,
+    pub inspector: &'a RefCell<Inspector>,
 }
 
 /// What watched code has reported so far.
@@ -111,8 +113,8 @@ impl<'a> Machine<'a> {
     /// Runs a function in a frame that has been filled in.
     #[inline(always)]
     pub(super) fn enter(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
-        if self.calls >= MAX_CALLS || self.stop.is_raised() || stack_address() < self.stack_floor {
-            return Err(self.cannot_enter().into());
+        if self.calls >= MAX_CALLS || self.stop.needs_attention() || stack_address() < self.stack_floor {
+            self.check_entry()?;
         }
         self.calls += 1;
         let result = (function.body)(self, frame);
@@ -121,10 +123,14 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    fn cannot_enter(&self) -> Error {
-        if self.stop.is_raised() {
-            return self.budget.stopped();
-        }
+    fn check_entry(&mut self) -> Result<()> {
+        self.budget.poll()?;
+        // A rehearsal counts calls too, since a long loop may use no operation.
+        self.inspect(1, |_, _| ())?;
+        if self.calls >= MAX_CALLS || stack_address() < self.stack_floor { Err(self.too_deep()) } else { Ok(()) }
+    }
+
+    fn too_deep(&self) -> Error {
         let message = match self.calls {
             MAX_CALLS.. => format!("this is past the limit of {} calls in progress", grouped(MAX_CALLS)),
             calls => format!("these {} calls in progress have reached the limit of the stack", grouped(calls)),
@@ -165,6 +171,10 @@ impl Runtime for Machine<'_> {
 
     fn run(&mut self, prepared: &mut Prepared) -> Flow<Value> {
         self.enter(&self.functions[prepared.code], &mut prepared.frame)
+    }
+
+    fn apply_inspected(&mut self, operation: &'static Operation, span: Span, arguments: &mut [Value]) -> Flow<Value> {
+        self.apply_and_inspect(operation, span, arguments)
     }
 
     fn chance(&mut self) -> &mut Chance {

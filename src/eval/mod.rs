@@ -10,6 +10,7 @@ mod call;
 mod claim;
 mod compile;
 mod form;
+mod inspection;
 mod machine;
 mod operand;
 mod operator;

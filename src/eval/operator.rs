@@ -192,7 +192,7 @@ fn on_both<T>(
     machine: &mut Machine<'_>,
     frame: &mut [Value],
     quick: impl FnOnce(i64, i64) -> Option<T>,
-    slow: impl FnOnce(Value, Value) -> Flow<T>,
+    slow: impl FnOnce(&mut Machine<'_>, Value, Value) -> Flow<T>,
 ) -> Flow<T> {
     let left = left.get(machine, frame)?;
     let right = right.get(machine, frame)?;
@@ -203,7 +203,7 @@ fn on_both<T>(
         std::mem::forget((left, right));
         return Ok(result);
     }
-    slow(left, right)
+    slow(machine, left, right)
 }
 
 fn arithmetic(
@@ -214,15 +214,19 @@ fn arithmetic(
 ) -> Runnable {
     runnable(move |machine, frame| {
         let quick = |a: i64, b: i64| operator().small(a, b).map(Value::Int);
-        on_both((&left, &right), machine, frame, quick, |left, right| Ok(sides.arithmetic(operator(), left, right)?))
+        on_both((&left, &right), machine, frame, quick, |_, left, right| {
+            Ok(sides.arithmetic(operator(), left, right)?)
+        })
     })
 }
 
 fn comparison<T: From<bool>>(operator: Comparison, left: impl Part, right: impl Part, sides: Sides) -> Runnable<T> {
     runnable(move |machine, frame| {
         let quick = |a: i64, b: i64| Some(operator.holds(a.cmp(&b)));
-        on_both((&left, &right), machine, frame, quick, |left, right| Ok(sides.compare(operator, &left, &right)?))
-            .map(T::from)
+        on_both((&left, &right), machine, frame, quick, |machine, left, right| {
+            Ok(machine.compare(operator, &sides, &left, &right)?)
+        })
+        .map(T::from)
     })
 }
 

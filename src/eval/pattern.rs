@@ -28,7 +28,13 @@ pub struct Binding {
 impl Binding {
     #[inline(always)]
     pub fn run(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<()> {
-        Ok(bind(&self.pattern, self.value.get(machine, frame)?, frame)?)
+        let value = self.value.get(machine, frame)?;
+        if let Pattern::List { span, .. } = self.pattern
+            && machine.budget.stop.is_inspecting()
+        {
+            machine.inspect(1, |inspector, _| inspector.taken_apart(&value, span))?;
+        }
+        Ok(bind(&self.pattern, value, frame)?)
     }
 }
 

@@ -33,7 +33,6 @@ impl Sides {
         operators::arithmetic(operator, &left, &right).map_err(|error| self.locate(error))
     }
 
-    #[inline(never)]
     pub fn compare(&self, comparison: Comparison, left: &Value, right: &Value) -> Result<bool> {
         operators::compare(comparison, left, right).map_err(|error| self.locate(error))
     }

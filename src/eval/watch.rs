@@ -40,7 +40,7 @@ impl Compiler<'_> {
         let sides = Sides::of(sides, span);
         runnable(move |machine, frame| {
             let values = [left.get(machine, frame)?, right.get(machine, frame)?];
-            let holds = sides.compare(comparison, &values[0], &values[1])?;
+            let holds = machine.compare(comparison, &sides, &values[0], &values[1])?;
             machine.watch.last_comparison = (!holds).then_some((sides, values));
             Ok(holds.into())
         })

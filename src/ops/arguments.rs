@@ -3,6 +3,7 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
+use super::concern::Concern;
 use super::context::{Callback, Context};
 use crate::core::cards::Card;
 use crate::error::{Code, Error, Result};
@@ -123,6 +124,12 @@ fn wrong_kind(kind: Kind, arguments: &[Value], index: usize, cx: &Context<'_>) -
         (Kind::Number, Value::Card(_)) => "`rank` gives a card's number".into(),
         (Kind::Number, Value::Text(text)) if text.contains(char::is_numeric) => {
             "`number` reads a number from a text".into()
+        }
+        (Kind::Map, Value::List(list)) if list.holds_function() => {
+            "give each move a name, in a map: `[out: faro out, in: faro in]`".into()
+        }
+        (Kind::List, Value::Card(_)) if cx.operation.concern == Concern::Flips => {
+            "`flip` swaps the bomb's wires; to turn a card over, use `turn_over`".into()
         }
         (Kind::Map, Value::List(_)) => "`tally` counts the items of a list, and gives a map".into(),
         (Kind::Card | Kind::Number | Kind::Text, Value::List(_)) if index == last => {

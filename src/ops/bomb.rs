@@ -1,6 +1,7 @@
 //! The bomb defuser.
 
 use super::arguments::{Argument, enough, typed};
+use super::concern::Concern;
 use super::context::Callback;
 use super::rule::{DECK, Rule};
 use super::{Context, Group, Operation, Variant, WordSlots};
@@ -15,6 +16,8 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("flip", &["wires"], typed!(flip))
             .rule(Rule::Moves(DECK))
+            .concern(Concern::Flips)
+            .related(&["turn_over"])
             .summary("Swaps the first two. To turn cards over, use `turn_over`.")
             .examples(&[("flip [\"red\", \"yellow\", \"blue\"]", "[\"yellow\", \"red\", \"blue\"]")]),
         Operation::new("rotate", &["wires"], typed!(rotate))

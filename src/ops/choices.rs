@@ -5,12 +5,13 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::arguments::{all_of_kind, comparable_items, enough, index_of, typed, weights};
+use super::concern::Concern;
 use super::matcher::Matcher;
 use super::rule::{DECK, Drawing, Mixing, Part, Rule};
 use super::{Context, Group, Operation, Variant};
 use crate::chance::choices::{Cut, Draw, DrawUntil, Hand, Interleave, OneOf, Riffle, Weighted};
-use crate::error::{Code, Result};
-use crate::flow::Flow;
+use crate::error::{Code, Error, Result};
+use crate::flow::{Exit, Flow};
 use crate::frontend::Event;
 use crate::value::number::check_digits;
 use crate::value::{Kind, List, ListBuilder, Value, Weights};
@@ -24,7 +25,7 @@ pub static GROUP: Group = Group {
         Operation::new("choose", &["options"], typed!(choose))
             .chooses()
             .verb("picked")
-            .rule(Rule::Choose).summary("One item of a list, or one key of a map of weights.")
+            .rule(Rule::Choose).search_words(&["random", "rand", "roll", "dice", "die"]).related(&["pick", "draw"]).summary("One item of a list, or one key of a map of weights.")
             .examples(&[("odds { choose [a: 1, b: 3] }", "[\"a\": 1/4, \"b\": 3/4]")]),
         Operation::new("free_cut", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Cut(deck))))
             .chooses()
@@ -33,15 +34,15 @@ pub static GROUP: Group = Group {
         Operation::new("shuffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| draw(cx, deck.len(), deck)))
             .chooses_in_order()
             .variant(Variant::DeferredShuffle, &DEFERRED_SHUFFLE)
-            .rule(Rule::Draws(Drawing::Shuffle)).summary("Shuffles so that every order is equally likely.")
+            .rule(Rule::Draws(Drawing::Shuffle)).search_words(&["mix", "randomize", "wash"]).related(&["riffle", "overhand", "free_cut", "draw", "deal"]).summary("Shuffles so that every order is equally likely.")
             .examples(&[("odds { pack | shuffle | top | color }", "[\"black\": 1/2, \"red\": 1/2]")]),
         Operation::new("draw", &["n", "deck"], typed!(draw))
             .chooses_in_order()
-            .rule(Rule::Draws(Drawing::InOrder)).summary("n random cards, in the order drawn.")
+            .rule(Rule::Draws(Drawing::InOrder)).search_words(&["sample"]).related(&["draw_hand", "deal", "pick", "shuffle"]).summary("n random cards, in the order drawn.")
             .examples(&[("odds { [1, 1, 2] | draw 2 }", "[[1, 1]: 1/3, [1, 2]: 1/3, [2, 1]: 1/3]")]),
         Operation::new("draw_hand", &["n", "deck"], typed!(draw_hand))
             .chooses()
-            .rule(Rule::Draws(Drawing::Hand)).summary("n random cards, sorted, which makes far fewer cases than `draw`. Its top card is the lowest, not the first drawn.")
+            .rule(Rule::Draws(Drawing::Hand)).related(&["draw"]).summary("n random cards, sorted, which makes far fewer cases than `draw`. Its top card is the lowest, not the first drawn.")
             .examples(&[("odds { [1, 1, 2] | draw_hand 2 }", "[[1, 1]: 1/3, [1, 2]: 2/3]")]),
         Operation::new("draw_until", &["match", "deck"], typed!(draw_until))
             .chooses()
@@ -49,21 +50,21 @@ pub static GROUP: Group = Group {
             .examples(&[("odds { pack | map color | draw_until red | len } | mean", "53/27")]),
         Operation::new("riffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Riffle(deck))))
             .chooses()
-            .rule(Rule::Mixes(Mixing::Riffle, DECK)).summary("A riffle shuffle as people do it: the Gilbert–Shannon–Reeds model.")
+            .rule(Rule::Mixes(Mixing::Riffle, DECK)).concern(Concern::Weaves).related(&["interleave", "shuffle", "faro"]).summary("A riffle shuffle as people do it: the Gilbert–Shannon–Reeds model.")
             .examples(&[("odds { 1..3 | riffle } | chance 1..3", "1/2")]),
         Operation::new("interleave", &["packets"], typed!(interleave))
             .chooses()
             .rule(Rule::Mixes(Mixing::Interleave, &[Part::Lists])).summary("Riffles packets together, every way equally likely.")
             .examples(&[("odds { interleave [[1], [2, 3]] } | len", "3")]),
         Operation::new("chance", &["match", "weights"], typed!(chance))
-            .summary("The probability that the outcome matches.")
+            .concern(Concern::SeeksOutcome).search_words(&["probability", "prob", "likelihood"]).summary("The probability that the outcome matches.")
             .examples(&[("odds { choose 1..6 } | chance { it > 4 }", "1/3"), ("[a: 3, b: 1] | chance \"a\"", "3/4")]),
         Operation::new("mean", &["numbers"], typed!(mean))
-            .rule(Rule::Mean).summary("The average of a list, or of outcomes by their weights.")
+            .rule(Rule::Mean).search_words(&["average", "avg", "expected", "expectation"]).summary("The average of a list, or of outcomes by their weights.")
             .examples(&[("odds { choose 1..6 } | mean", "7/2"), ("mean [1, 2, 6]", "3")]),
         Operation::new("chart", &["weights"], typed!(chart))
             .quiet()
-            .summary("Prints a bar, the weight and its percentage for each outcome, and then the total.")
+            .concern(Concern::Charts).search_words(&["graph"]).related(&["plot"]).summary("Prints a bar, the weight and its percentage for each outcome, and then the total.")
             .examples(&[(
                 "[Mage, Rogue, Mage] | tally | chart",
                 "Mage   ████████████████████████████████████████  2   66.67%\n\
@@ -127,19 +128,51 @@ fn draw_hand(cx: &mut Context<'_>, count: usize, deck: List) -> Flow<Value> {
     cx.pick(Hand(Draw { count, deck }))
 }
 
+/// The test counts only for the cards that are drawn: one that it fails on, or drops the case for, may never come up.
 fn draw_until(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<Value> {
     cx.budget.reserve(deck.len(), deck.item_size())?;
+    let may_choose = wanted.footprint().may_choose();
     let mut matcher = Matcher::new(cx, wanted, &deck)?;
+    if may_choose {
+        return draw_one_by_one(cx, matcher, deck);
+    }
     let mut piles = [0, 0].map(ListBuilder::expecting);
     for card in deck.iter() {
-        piles[usize::from(matcher.matches(cx, card.clone())?)].push(card, cx.budget)?;
+        let is_last = match matcher.matches(cx, card.clone()) {
+            Err(Exit::Failed(error)) if !matches!(error.code, Code::Limit | Code::Interrupted | Code::Warning(_)) => {
+                true
+            }
+            Err(Exit::LeaveCase) if !cx.runtime.chance().is_on_detour() => true,
+            matches => matches?,
+        };
+        piles[usize::from(is_last)].push(card, cx.budget)?;
     }
     let [misses, hits] = piles.map(ListBuilder::finish);
     if hits.is_empty() {
-        let error = Code::BadValue.error("no card matches, so `draw_until` would run out of cards");
-        return Err(error.blame(1, Value::from(deck).brief()).into());
+        return Err(no_card_matches(deck).into());
     }
-    cx.pick(DrawUntil { misses, hits })
+    let drawn = cx.pick(DrawUntil { misses, hits })?;
+    // Only now does the last card's error or `given` count.
+    matcher.matches(cx, drawn.as_list().and_then(|cards| cards.iter().next_back()).into())?;
+    Ok(drawn)
+}
+
+fn draw_one_by_one(cx: &mut Context<'_>, mut matcher: Matcher, deck: List) -> Flow<Value> {
+    let mut left = deck.clone();
+    let mut drawn = Vec::new();
+    while !left.is_empty() {
+        let index = cx.pick(OneOf(List::range(1, left.len())))?.as_count().unwrap_or(1) - 1;
+        drawn.push(left.at(index));
+        if matcher.matches(cx, left.at(index))? {
+            return Ok(drawn.into());
+        }
+        left = left.gather((0..left.len()).filter(|&other| other != index));
+    }
+    Err(no_card_matches(deck).into())
+}
+
+fn no_card_matches(deck: List) -> Error {
+    Code::BadValue.error("no card matches, so `draw_until` would run out of cards").blame(1, Value::from(deck).brief())
 }
 
 fn interleave(cx: &mut Context<'_>, packets: List) -> Flow<Value> {

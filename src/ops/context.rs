@@ -18,6 +18,8 @@ pub trait Runtime {
     /// Sets up a frame for one of the script's functions, which can then be run any number of times.
     fn prepare(&mut self, code: usize, function: &Rc<Function>) -> Prepared;
     fn run(&mut self, prepared: &mut Prepared) -> Flow<Value>;
+    /// Runs an operation, and shows the call to the checks behind the warnings.
+    fn apply_inspected(&mut self, operation: &'static Operation, span: Span, arguments: &mut [Value]) -> Flow<Value>;
     fn chance(&mut self) -> &mut Chance;
     fn frontend(&mut self) -> &mut dyn Frontend;
     /// Tells of a deck that has come from a file.
@@ -43,7 +45,14 @@ impl Context<'_> {
     /// Runs the operation, and checks what it made.
     #[inline(always)]
     pub fn apply(&mut self, arguments: &mut [Value]) -> Flow<Value> {
-        self.budget.poll()?;
+        if self.budget.stop.needs_attention() {
+            self.budget.poll()?;
+            return self.runtime.apply_inspected(self.operation, self.span, arguments);
+        }
+        self.apply_plainly(arguments)
+    }
+
+    pub fn apply_plainly(&mut self, arguments: &mut [Value]) -> Flow<Value> {
         Ok((self.operation.body.apply)(self, arguments)?.admitted(self.budget)?)
     }
 
@@ -198,7 +207,7 @@ impl Callback<1> {
     #[inline(always)]
     pub fn map(&mut self, cx: &mut Context<'_>, list: &List) -> Flow<List> {
         match self.target {
-            Target::Native(operation) if self.function.captured.is_empty() => {
+            Target::Native(operation) if self.function.captured.is_empty() && !cx.budget.stop.is_inspecting() => {
                 (operation.body.map)(&mut cx.for_operation(operation), list).map_err(|exit| self.take_blame(exit))
             }
             _ => list.map(

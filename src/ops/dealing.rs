@@ -5,6 +5,7 @@ use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
 use super::arguments::{all_of_kind, at_least_one, enough, index_of, too_few, typed};
+use super::concern::Concern;
 use super::rule::{COUNT_AND_DECK, COUNTS_AND_DECK, DECK, Mixing, Part, Rule};
 use super::undo::undo;
 use super::{Context, Group, Operation};
@@ -22,24 +23,30 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("deal", &["sizes", "deck"], typed!(deal))
             .rule(Rule::Moves(COUNT_AND_DECK))
+            .concern(Concern::MakesPackets)
+            .related(&["deal_hands", "deal_piles", "deal_off"])
             .summary("Deals a hand of each size, one whole hand after another.")
             .examples(&[("1..6 | deal [2, 3]", "[[2, 1], [5, 4, 3]]")]),
         Operation::new("deal_hands", &["players", "size", "deck"], typed!(deal_hands))
             .rule(Rule::Moves(COUNTS_AND_DECK))
+            .concern(Concern::MakesPackets)
             .summary("Deals round the table until each player has a hand of this size.")
             .examples(&[("1..7 | deal_hands 2 2", "[[3, 1], [4, 2]]")]),
         Operation::new("pick", &["deck"], typed!(pick))
             .chooses()
             .rule(Rule::Moves(DECK))
+            .concern(Concern::Picks)
             .summary("A free selection: any card, and the deck without it. Equal cards that lie together are one case.")
             .examples(&[("odds { 1..3 | pick } | keys", "[[1, [2, 3]], [2, [1, 3]], [3, [1, 2]]]")]),
         Operation::new("weave", &["packets"], typed!(weave))
             .rule(Rule::Moves(&[Part::Lists]))
+            .search_words(&["alternate"])
             .summary("A faro of any packets: a card from each in turn, from the top, until all run out.")
             .examples(&[("weave [[1, 2], [3, 4, 5, 6]]", "[1, 3, 2, 4, 5, 6]")]),
         Operation::new("overhand", &["size", "deck"], typed!(overhand))
             .chooses()
             .rule(Rule::Mixes(Mixing::Other, COUNT_AND_DECK))
+            .concern(Concern::Weaves)
             .summary(
                 "An overhand shuffle in packets of about this size: each gap between two cards breaks with chance \
                  1/size, and the packets land in reverse order.",

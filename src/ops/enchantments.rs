@@ -1,6 +1,7 @@
 //! Elyse's enchantments.
 
 use super::arguments::{all_of_kind, comparable_items, typed};
+use super::concern::Concern;
 use super::rule::{DECK, Rule};
 use super::{Context, Group, Operation, WordSlots};
 use crate::core::cards::Card;
@@ -54,6 +55,7 @@ pub static GROUP: Group = Group {
         Operation::new("sort", &["deck"], typed!(sort))
             .also(&["perfectlyOrdered"])
             .rule(Rule::Sort)
+            .search_words(&["order", "sorted"])
             .summary("Puts a deck in order, lowest on top. Cards go by suit, and then from ace to king.")
             .examples(&[
                 ("[10, 1, 5, 3, 2, 8, 7] | sort", "[1, 2, 3, 5, 7, 8, 10]"),
@@ -62,6 +64,8 @@ pub static GROUP: Group = Group {
         Operation::new("reverse", &["deck"], typed!(reverse))
             .also(&["reorder"])
             .rule(Rule::Moves(DECK))
+            .concern(Concern::KeepsHandOrder)
+            .search_words(&["reversed"])
             .summary("Reverses the order. No card is turned over.")
             .examples(&[("[10, 1, 5, 3, 2] | reverse", "[2, 3, 5, 1, 10]")]),
     ],

@@ -24,6 +24,8 @@ pub static GROUP: Group = Group {
             .summary("The other card of the same rank and colour, facing the same way. A joker has none.")
             .examples(&[("mate 7H", "7D")]),
         Operation::new("high_rank", &["card"], typed!(high_rank))
+            .search_words(&["value"])
+            .related(&["rank"])
             .summary("A card's number with aces high, from 2 to 14. A joker has none.")
             .examples(&[("[AS KH 2D] | map high_rank", "[14, 13, 2]")]),
         Operation::constant("suits", || Vec::from(Suit::NAMES.map(Value::from)).into())

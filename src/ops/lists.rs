@@ -5,6 +5,7 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::arguments::{at_least_one, enough, flatten, index_of, too_few, typed};
 use super::choices::{NTH_AFTER_SHUFFLE, TAKE_AFTER_SHUFFLE, TOP_AFTER_SHUFFLE};
+use super::concern::Concern;
 use super::rule::{COUNT_AND_DECK, DECK, Part, Rule};
 use super::{Context, Group, Operation, Variant};
 use crate::error::{Code, Result};
@@ -24,6 +25,7 @@ pub static GROUP: Group = Group {
         Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| nth(cx, 1, deck)))
             .variant(Variant::AfterShuffle, &TOP_AFTER_SHUFFLE)
             .rule(Rule::Moves(DECK))
+            .search_words(&["head", "peek"])
             .summary("The top card, which is the first item.")
             .examples(&[("top pack", "AC")]),
         Operation::new(
@@ -32,6 +34,7 @@ pub static GROUP: Group = Group {
             typed!(|cx: &mut Context<'_>, deck: List| nth(cx, deck.len().max(1), deck)),
         )
         .rule(Rule::Moves(DECK))
+        .search_words(&["last", "tail"])
         .summary("The bottom card, which is the last item.")
         .examples(&[("bottom pack", "KS")]),
         Operation::new("at", &["index", "deck"], typed!(at))
@@ -62,10 +65,12 @@ pub static GROUP: Group = Group {
             .examples(&[("1..6 | drop 1 | take 4 | take_last 3 | drop_last 1", "[3, 4]")]),
         Operation::new("insert", &["position", "item", "deck"], typed!(insert))
             .rule(Rule::Moves(&[Part::Read, Part::Item, Part::List]))
+            .search_words(&["append", "push"])
             .summary("Adds an item so that it ends at a position.")
             .examples(&[("[2, 1] | insert 2 9", "[2, 9, 1]")]),
         Operation::new("flatten", &["lists"], typed!(flatten))
             .rule(Rule::Flatten)
+            .search_words(&["gather", "concat", "collect", "merge"])
             .summary("Joins a list of lists into one, as when gathering piles.")
             .examples(&[("flatten [[1, 2], [], [[3]]]", "[1, 2, [3]]")]),
         Operation::new("zip", &["other", "list"], typed!(zip))
@@ -82,14 +87,18 @@ pub static GROUP: Group = Group {
             .examples(&[("1..3 | windows 2", "[[1, 2], [2, 3]]")]),
         Operation::new("combinations", &["n", "list"], typed!(combinations))
             .rule(Rule::Moves(COUNT_AND_DECK))
+            .concern(Concern::KeepsHandOrder)
             .summary("Every way to pick n items, by position and in order.")
             .examples(&[("1..3 | combinations 2", "[[1, 2], [1, 3], [2, 3]]")]),
         Operation::new("permutations", &["list"], typed!(permutations))
             .rule(Rule::Moves(DECK))
+            .concern(Concern::KeepsHandOrder)
             .summary("Every order of the items, by position.")
             .examples(&[("permutations 1..3 | take 3", "[[1, 2, 3], [1, 3, 2], [2, 1, 3]]")]),
         Operation::new("copies", &["n", "item"], typed!(copies))
             .rule(Rule::Moves(&[Part::Read, Part::Item]))
+            .concern(Concern::Copies)
+            .related(&["map"])
             .summary("A list of n copies of an item.")
             .examples(&[("copies 2 \"Land\"", "[\"Land\", \"Land\"]")]),
     ],

@@ -8,6 +8,7 @@ use foldhash::{HashSet, HashSetExt};
 use indexmap::IndexMap;
 
 use super::arguments::{all_of_kind, comparable, comparable_items, enough, typed};
+use super::concern::Concern;
 use super::context::Callback;
 use super::operators::{check_ordered, order};
 use super::rule::Rule;
@@ -55,6 +56,7 @@ pub static GROUP: Group = Group {
             typed!(|cx: &mut Context<'_>, list: List| Value::number(total(cx, &list)?)),
         )
         .rule(Rule::Sum)
+        .search_words(&["total", "add"])
         .summary("Adds the numbers up.")
         .examples(&[("sum 1..4", "10")]),
         Operation::new(
@@ -63,6 +65,7 @@ pub static GROUP: Group = Group {
             typed!(|cx: &mut Context<'_>, list: List| best(cx, None, &list, Ordering::Less)),
         )
         .rule(Rule::Best(Ordering::Less))
+        .search_words(&["lowest"])
         .summary("The least of some numbers, texts or lists.")
         .examples(&[("min [3, 1, 2]", "1")]),
         Operation::new(
@@ -71,6 +74,7 @@ pub static GROUP: Group = Group {
             typed!(|cx: &mut Context<'_>, list: List| best(cx, None, &list, Ordering::Greater)),
         )
         .rule(Rule::Best(Ordering::Greater))
+        .search_words(&["highest", "best"])
         .summary("The greatest of some numbers, texts or lists.")
         .examples(&[("max [3, 1, 2]", "3")]),
         Operation::new("min_by", &["f", "list"], typed!(min_by))
@@ -87,10 +91,14 @@ pub static GROUP: Group = Group {
             .examples(&[("[KC 2S KC] | unique | sort_by rank", "[2S, KC]")]),
         Operation::new("unique", &["list"], typed!(unique))
             .rule(Rule::Unique)
+            .search_words(&["distinct", "dedup"])
             .summary("Drops duplicates, keeping the first of each.")
             .examples(&[("unique [3, 1, 3]", "[3, 1]")]),
         Operation::new("tally", &["list"], typed!(tally))
             .rule(Rule::IgnoresOrder)
+            .concern(Concern::Tallies)
+            .search_words(&["frequency", "frequencies", "histogram"])
+            .related(&["counts"])
             .summary("How many there are of each item, as a map sorted by key.")
             .examples(&[("[3, 1, 3] | tally", "[1: 1, 3: 2]")]),
         Operation::new("group_by", &["f", "list"], typed!(group_by))

@@ -7,6 +7,7 @@ mod arguments;
 mod bomb;
 mod cards;
 mod choices;
+pub mod concern;
 mod context;
 mod dealing;
 mod distribution;
@@ -36,6 +37,7 @@ pub use context::{Context, Prepared, Runtime};
 pub use matcher::Like;
 
 use self::arguments::typed;
+use self::concern::Concern;
 use self::rule::Rule;
 use crate::chance::Chooser;
 use crate::flow::Flow;
@@ -95,6 +97,11 @@ pub struct Operation {
     pub quiet: bool,
     pub chooser: Chooser,
     pub rule: Rule,
+    pub concern: Concern,
+    /// Other words that someone might try for it, which lead to it in suggestions and in help.
+    pub search_words: &'static [&'static str],
+    /// The operations that are easily wanted in its place.
+    pub related: &'static [&'static str],
     /// Every text that it can give, if it gives only a few.
     pub gives_one_of: &'static [&'static str],
     /// Another operation, which scripts cannot name, that takes over from this one in some places.
@@ -141,6 +148,9 @@ impl Operation {
                 shuffles: false,
             },
             rule: Rule::None,
+            concern: Concern::None,
+            search_words: &[],
+            related: &[],
             gives_one_of: &[],
             variant: None,
         }
@@ -185,6 +195,18 @@ impl Operation {
         Operation { rule, chooser: Chooser { shuffles: rule.shuffles(), ..self.chooser }, ..self }
     }
 
+    const fn concern(self, concern: Concern) -> Operation {
+        Operation { concern, ..self }
+    }
+
+    const fn search_words(self, search_words: &'static [&'static str]) -> Operation {
+        Operation { search_words, ..self }
+    }
+
+    const fn related(self, related: &'static [&'static str]) -> Operation {
+        Operation { related, ..self }
+    }
+
     const fn verb(self, verb: &'static str) -> Operation {
         Operation { chooser: Chooser { verb, ..self.chooser }, ..self }
     }
@@ -195,6 +217,11 @@ impl Operation {
 
     const fn variant(self, role: Variant, variant: &'static Operation) -> Operation {
         Operation { variant: Some((role, variant)), ..self }
+    }
+
+    /// Whether its first argument is a match.
+    pub fn takes_a_match(&self) -> bool {
+        matches!(self.rule, Rule::Search(_) | Rule::DrawUntil) || self.concern == Concern::SeeksOutcome
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {

@@ -105,6 +105,7 @@ pub fn help_with_kinds(error: Error, value: &Value, other: Kind) -> Error {
     match (value, other) {
         (Value::Text(text), Kind::Card) => match Card::from_spelling(text) {
             Some(card) => error.help(format!("write the card without quotes: `{card}`")),
+            None if let Some(help) = help_with_rank(text) => error.help(help),
             None if Suit::named(text).is_some() => error.help("`suit` gives a card's suit"),
             None if COLORS.contains(&text.as_str()) => error.help("`color` gives a card's colour"),
             None => error
@@ -121,6 +122,16 @@ pub fn help_with_kinds(error: Error, value: &Value, other: Kind) -> Error {
         (_, Kind::List) => error.help("`top` takes one item from a list, and `contains` looks for one"),
         _ => error.help("nothing is converted silently, so both must be of one kind"),
     }
+}
+
+/// How to ask for a rank, if this is the name of one.
+pub fn help_with_rank(word: &str) -> Option<String> {
+    let word = word.to_lowercase();
+    let card = [word.as_str(), word.trim_end_matches('s')]
+        .into_iter()
+        .find_map(|word| Card::from_spelling(&format!("{word} of clubs")))?;
+    Some(format!("a rank is a number, so test for it: `count {{ rank it == {} }}`", card.rank()?))
+        .filter(|_| word.len() > 2)
 }
 
 /// The order of `<`, which is stricter than that of `sort`: numbers, texts, and lists of them.

@@ -19,6 +19,7 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("position", &["match", "deck"], typed!(position))
             .rule(Rule::Search(Search::Position(1)))
+            .search_words(&["index_of", "index", "locate"])
             .summary("The position of the first match, counted from 1, or `none`.")
             .examples(&[("position 6 5..7", "2")]),
         Operation::new("first", &["match", "deck"], typed!(first))
@@ -27,6 +28,7 @@ pub static GROUP: Group = Group {
             .examples(&[("first (between 3 9) 1..5", "3")]),
         Operation::new("contains", &["match", "deck"], typed!(any))
             .rule(Rule::Search(Search::Any))
+            .search_words(&["has", "includes", "include", "member"])
             .summary("Whether the deck has a match.")
             .examples(&[("contains 9 5..7", "false"), ("[^AS KH] | contains AS", "true")]),
         Operation::new("any", &["match", "deck"], typed!(any))
@@ -39,6 +41,7 @@ pub static GROUP: Group = Group {
             .examples(&[("[AS KH] | all red", "false")]),
         Operation::new("count", &["match", "deck"], typed!(count))
             .rule(Rule::Search(Search::Count))
+            .related(&["counts", "tally"])
             .summary("How many items match.")
             .examples(&[("count { it > 5 } 5..7", "2")]),
         Operation::new("keep", &["match", "deck"], typed!(keep))
@@ -47,10 +50,14 @@ pub static GROUP: Group = Group {
             .examples(&[("1..6 | keep { it % 2 == 0 }", "[2, 4, 6]")]),
         Operation::new("reject", &["match", "deck"], typed!(reject))
             .rule(Rule::Search(Search::Reject))
+            .search_words(&["remove", "discard"])
+            .related(&["without"])
             .summary("Removes every item that matches.")
             .examples(&[("1..6 | keep { it % 2 == 0 } | reject 4", "[2, 6]")]),
         Operation::new("without", &["items", "deck"], typed!(without))
             .rule(Rule::Without)
+            .search_words(&["remove", "delete", "except", "minus"])
+            .related(&["reject"])
             .summary("Removes the first match of each item. It is an error if one is not there.")
             .examples(&[("[1, 2, 1] | without [1] | insert 2 9", "[2, 9, 1]")]),
         Operation::new("one_of", &["list", "x"], typed!(one_of))

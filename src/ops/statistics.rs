@@ -8,6 +8,7 @@ use dashu_ratio::RBig;
 use indexmap::IndexMap;
 
 use super::arguments::{Argument, typed, weights};
+use super::concern::Concern;
 use super::distribution::{Distribution, sum};
 use super::operators::order;
 use super::rule::Rule;
@@ -27,6 +28,7 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("variance", &["numbers"], typed!(variance))
             .rule(Rule::IgnoresOrder)
+            .search_words(&["stddev", "deviation", "spread"])
             .summary("The variance of the whole population, exactly. Its `sqrt` is the standard deviation.")
             .examples(&[("odds { choose 1..6 } | variance", "35/12")]),
         Operation::new("quantile", &["share", "numbers"], typed!(quantile))
@@ -74,6 +76,7 @@ pub static GROUP: Group = Group {
             )
             .examples(&[("odds { 1..6 | riffle } | distance 720", "331/360"), ("distance [a: 1] [a: 3, b: 1]", "1/4")]),
         Operation::new("margin", &["match", "counts"], typed!(margin))
+            .concern(Concern::SeeksOutcome)
             .summary(
                 "The margin of error of a `chance` from `simulate`: the furthest that its 95% Wilson interval \
                  reaches, to six places.",

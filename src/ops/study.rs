@@ -1,6 +1,7 @@
 //! Studying a move: what it does when it is used again and again.
 
 use super::arguments::{comparable, typed};
+use super::concern::Concern;
 use super::context::Callback;
 use super::{Context, Group, Operation};
 use crate::chance::{each_result, without_choices};
@@ -23,6 +24,7 @@ pub static GROUP: Group = Group {
             .summary("Where a step sends each position of a deck of this size: each goes to the next in its cycle.")
             .examples(&[("cycles (faro out) 8", "[[1], [2, 3, 5], [4, 7, 6], [8]]")]),
         Operation::new("reachable", &["step", "deck"], typed!(reachable))
+            .concern(Concern::Reaches)
             .summary(
                 "Every deck that any number of uses of a step can give, none included, sorted. In a proof, `reachable \
                  step | choose` means \"mix as long as you like\"; it weighs all decks alike, so it is not for odds.",

@@ -14,6 +14,7 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("plot", &["map"], typed!(plot))
             .quiet()
+            .related(&["chart"])
             .summary(
                 "Prints a bar and a decimal for each number, in the map's order, and passes the map on. Unlike \
                  `chart`, it has no total and shares nothing out. If the values are maps, each key gets a bar.",

@@ -14,6 +14,12 @@ fn every_operation_has_a_summary_and_examples_that_use_it() {
 }
 
 #[test]
+fn related_operations_exist_and_search_words_are_not_names() {
+    assert!(all().flat_map(|operation| operation.related).all(|name| super::named(name).is_some()));
+    assert!(all().flat_map(|operation| operation.search_words).all(|word| super::named(word).is_none()));
+}
+
+#[test]
 fn no_name_is_declared_twice_and_no_call_is_too_wide_for_the_evaluator() {
     let mut names = HashSet::new();
     assert!(all().flat_map(|operation| operation.names()).all(|name| names.insert(name)));

@@ -43,8 +43,10 @@ pub struct Stage {
 }
 
 impl Output {
-    pub(crate) fn of(event: Event<'_>, budget: &Budget) -> Result<Output> {
-        Ok(match event {
+    /// A warning is shown as an error is, so it has none.
+    pub(crate) fn of(event: Event<'_>, budget: &Budget) -> Result<Option<Output>> {
+        Ok(Some(match event {
+            Event::Warning(..) => return Ok(None),
             Event::Result(Value::Map(map), Some(origin)) => Output::Chart(Chart::of_form(map, origin, budget)?),
             Event::Result(value, _) | Event::Print(value) => Output::Value(Summary::of(value), View::of(value)),
             Event::Chart(weights) => Output::Chart(Chart::whole(weights, budget)?),
@@ -52,7 +54,7 @@ impl Output {
             Event::Proved { covered, dropped } => Output::Proof(text::proved(covered, dropped)),
             Event::Note(note) => Output::Note(note.to_owned()),
             Event::Trace(trace) => Output::Stage(Stage::of(trace)),
-        })
+        }))
     }
 }
 

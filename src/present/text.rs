@@ -17,14 +17,14 @@ use crate::wording::grouped;
 /// The columns that text is laid out for, where there is no window to ask.
 pub const WIDTH: usize = 80;
 
-/// What an event puts on standard output, with no line end. Notes and traces put nothing there.
+/// What an event puts on standard output, with no line end. Notes, warnings and traces put nothing there.
 pub fn printed(event: Event<'_>, width: usize, budget: &Budget) -> Result<Option<String>> {
     Ok(match event {
         Event::Result(value, _) | Event::Print(value) => Some(value.printed(budget)?),
         Event::Chart(weights) => Some(chart(&Chart::whole(weights, budget)?, width)),
         Event::Plot { points, .. } => Some(chart(&plot(points, budget)?, width)),
         Event::Proved { covered, dropped } => Some(proved(covered, dropped)),
-        Event::Note(_) | Event::Trace(_) => None,
+        Event::Note(_) | Event::Warning(..) | Event::Trace(_) => None,
     })
 }
 

@@ -149,8 +149,15 @@ impl<'a> Resolver<'a, '_> {
             (None, None) => Callee::Value(value),
         };
         let (piped, previous) = piped.map_or((None, None), |Piped { deck, stage }| (Some(deck), stage));
-        let mut call =
-            Call { callee: target, name: callee.span, arguments: resolved, piped, previous, ending: signature.ending };
+        let mut call = Call {
+            callee: target,
+            name: callee.span,
+            arguments: resolved,
+            piped,
+            previous,
+            ending: signature.ending,
+            hides_operation: signature.hides_operation,
+        };
         // The top level is never searched, and a trace should show its shuffles whole.
         let fused = self.options.shortcuts && self.locals.is_in_function() && fuse_with_shuffle(&mut call).is_some();
         let span = call.previous.filter(|_| fused).map_or(span, |shuffle| shuffle.to(span));
@@ -187,6 +194,7 @@ pub fn without_arguments(id: OperationId, name: Span) -> Node {
         piped: None,
         previous: None,
         ending: Ending::Value,
+        hides_operation: None,
     }))
 }
 

@@ -20,7 +20,7 @@ impl<'a> Resolver<'a, '_> {
             ExprKind::Name(name) => return self.mention(name, span),
             ExprKind::Group(inner) => return self.expression(inner),
             ExprKind::Call(_) | ExprKind::Chain(..) if self.is_step(expr) => {
-                return self.function(1, span, |resolver| resolver.step_on(expr, 0));
+                return self.step(expr);
             }
             ExprKind::Call(call) => return self.call(&call.callee, &call.arguments, None),
             ExprKind::Chain(head, links) => return self.chain(head, links, None),

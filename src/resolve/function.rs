@@ -6,7 +6,7 @@ use super::tree::{Expr, FormKind, Function, Node, Slot};
 use super::{Resolver, passes};
 use crate::error::Result;
 use crate::frontend::Origin;
-use crate::source::Span;
+use crate::source::{Span, line_and_column};
 use crate::syntax::ast::{self, ExprKind, Link};
 use crate::value::{self, Callable, Value};
 
@@ -54,7 +54,8 @@ impl<'a> Resolver<'a, '_> {
         }
         let capture_slots: Vec<_> = frame.captures.values().copied().collect();
         passes::mark_last_uses(&mut body, frame.size, capture_slots.iter().copied().chain(own_slot));
-        self.program.functions[code] = Function { frame_size: frame.size, capture_slots, own_slot, body };
+        self.program.functions[code] =
+            Function { frame_size: frame.size, capture_slots, own_slot, body, chooses, choice_in_step: None };
         let node = if frame.captures.is_empty() {
             Node::Constant(value::Function::new(Callable::Script(code), arity, Vec::new(), chooses).into())
         } else {
@@ -94,7 +95,7 @@ impl<'a> Resolver<'a, '_> {
         for (slot, parameter) in parameters.iter().enumerate() {
             match parameter {
                 ast::Pattern::Ignore => {}
-                ast::Pattern::Name(name) => bindings.push((&name.text, slot, Signature::default())),
+                ast::Pattern::Name(name) => bindings.push((&name.text, slot, self.named(name, Signature::default()))),
                 ast::Pattern::List { span, .. } => {
                     let pattern = self.pattern(parameter, Signature::default(), &mut bindings);
                     items.push(Node::Let(pattern, Box::new(Node::local(slot).at(*span))).at(*span));
@@ -137,7 +138,7 @@ impl<'a> Resolver<'a, '_> {
         let own_slot = if let (Place::Local { slot, .. }, true) = (place, named_itself) { Some(slot) } else { None };
         let arity = definition.signature.arity.unwrap_or_default();
         let function = self.close_function(open, arity, own_slot, body, name.span.to(value.span));
-        let signature = self.signature_of_value(&function);
+        let signature = self.named(name, self.signature_of_value(&function));
         Ok((function, signature))
     }
 
@@ -186,6 +187,23 @@ impl<'a> Resolver<'a, '_> {
         self.is_step(expr) || self.meaning_of(expr).is_some_and(|meaning| meaning.signature().arity > Some(0))
     }
 
+    /// A step as a function of its deck.
+    pub(super) fn step(&mut self, step: &'a ast::Expr) -> Result<Expr> {
+        let code = self.program.functions.len();
+        let function = self.function(1, step.span, |resolver| resolver.step_on(step, 0))?;
+        let written = &mut self.program.functions[code];
+        written.choice_in_step = if written.chooses { written.body.choice_in_arguments() } else { None };
+        Ok(function)
+    }
+
+    /// The signature of a value, once it has this name.
+    pub(super) fn named(&self, name: &ast::Name, signature: Signature) -> Signature {
+        let line = |_| line_and_column(&self.source.text, self.source.range_of(name.span).start).0 as u32;
+        // Finding the line takes a pass over the script, which is too much for each name of a huge one.
+        let is_near = self.source.range_of(name.span).start < 1 << 16;
+        Signature { hides_operation: crate::ops::named(&name.text).filter(|_| is_near).map(line), ..signature }
+    }
+
     /// The body of a step, with its deck in a slot.
     pub(super) fn step_on(&mut self, step: &'a ast::Expr, deck: Slot) -> Result<Expr> {
         match &step.kind {
@@ -222,7 +240,7 @@ impl<'a> Resolver<'a, '_> {
             code: stands_alone.then_some(code),
             ending,
             chooses: value.chooses,
-            origin: None,
+            ..Signature::default()
         }
     }
 }

@@ -35,6 +35,13 @@ impl Resolver<'_, '_> {
         if let Some((_, help)) = FOREIGN_WORDS.iter().find(|(words, _)| words.contains(&name)) {
             return error.help(*help);
         }
+        let meant: Vec<_> = ops::all().filter(|operation| operation.search_words.contains(&name)).collect();
+        if let Some(help) = ops::operators::help_with_rank(name) {
+            return error.help(help);
+        } else if !meant.is_empty() {
+            let usages: Vec<_> = meant.iter().map(|operation| format!("`{}`", operation.usage())).collect();
+            return error.help(format!("did you mean {}?", usages.join(" or ")));
+        }
         let after = &self.source.text[self.source.range_of(span).end..];
         match (name, Card::from_spelling(name)) {
             _ if [".txt", ".csv", ".tsv", ".json"].iter().any(|ending| after.starts_with(ending)) => {
@@ -130,6 +137,9 @@ impl Resolver<'_, '_> {
             arguments.iter().position(|argument| self.is_unfinished_call(argument)).filter(|_| given > arity);
         let is_value = |expr: &ast::Expr| matches!(expr.kind, ExprKind::Literal(_) | ExprKind::Word(_));
         error.help(match (arguments, inner_call) {
+            _ if let Some(line) = self.meaning_of(callee).and_then(|meaning| meaning.signature().hides_operation) => {
+                hides_operation(&name, line)
+            }
             _ if arity == 0 => format!("`{name}` is a value; to use it, write `{name} | …`"),
             ([.., last], _) if given > arity && self.quote(last.span).starts_with('-') => NEGATIVE_ARGUMENT.to_owned(),
             ([_], _) if piped && matches!(name.as_str(), "top" | "bottom") => {
@@ -232,6 +242,10 @@ fn first_callee(expr: &ast::Expr) -> &ast::Expr {
         ExprKind::Call(call) => &call.callee,
         _ => expr,
     }
+}
+
+pub fn hides_operation(name: &str, line: u32) -> String {
+    format!("`{name}` is now your own name, from line {line}, and hides the operation; give yours another name")
 }
 
 pub fn no_result(last: &ast::Statement) -> Error {

@@ -12,6 +12,7 @@ mod scope;
 mod statement;
 pub mod tree;
 
+pub use mistakes::hides_operation;
 pub use scope::{Global, Names, TopLevel};
 
 use self::scope::{Local, Locals, Place, Signature};

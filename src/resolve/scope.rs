@@ -16,6 +16,8 @@ pub struct Signature {
     /// Whether it might make a choice when it is used.
     pub chooses: bool,
     pub origin: Option<Origin>,
+    /// The line that gave it its name, if an operation has that name too.
+    pub hides_operation: Option<u32>,
 }
 
 #[derive(Clone, Copy)]

@@ -120,7 +120,7 @@ impl<'a> Resolver<'a, '_> {
             ast::Pattern::Ignore => Pattern::Ignore,
             ast::Pattern::Name(name) => {
                 let slot = self.locals.new_slot();
-                bindings.push((&name.text, slot, signature));
+                bindings.push((&name.text, slot, self.named(name, signature)));
                 Pattern::Bind(slot)
             }
             ast::Pattern::List { items, rest, span } => {

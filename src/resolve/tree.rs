@@ -27,6 +27,10 @@ pub struct Function {
     /// Where a local function that calls itself finds itself.
     pub own_slot: Option<Slot>,
     pub body: Expr,
+    /// Whether it names anything that makes a choice.
+    pub chooses: bool,
+    /// If it is a step, a choice among its arguments, which looks as if it were made just once.
+    pub choice_in_step: Option<Span>,
 }
 
 /// A statement at the top level, which runs as a function with no arguments.
@@ -147,6 +151,8 @@ pub struct Call {
     /// The stage before this one.
     pub previous: Option<Span>,
     pub ending: Ending,
+    /// If the callee is the script's own name for something, and hides an operation: the line that gave it.
+    pub hides_operation: Option<u32>,
 }
 
 /// What an expression ends in. Only a value may not go unused, and only a print is not printed again.
@@ -188,25 +194,55 @@ impl Node {
     }
 }
 
-impl Expr {
-    /// The expressions directly inside this one, in the order they are evaluated.
-    pub fn children(&mut self) -> Vec<&mut Expr> {
+/// One list of what is inside each kind of node serves for both kinds of reference.
+macro_rules! children {
+    ($node:expr, $iter:ident, $($borrow:tt)+) => {{
         use Node::*;
-        match &mut self.node {
+        match $node {
             Constant(_) | Local { .. } | Global(_) => Vec::new(),
             Negate(inner) | Not(inner) | Let(_, inner) | Claim(_, inner) | Given(inner) => vec![inner],
             Stage(_, inner) | Merged(inner) | Remembered(inner) | Remembering(inner) => vec![inner],
-            Arithmetic(_, sides) | Binary(_, sides) | Compare(_, sides) => sides.iter_mut().collect(),
-            Template(items) | List(items) | Logic(_, items) | Block(items) | Form(_, items) => {
-                items.iter_mut().collect()
-            }
-            Closure { captures, .. } => captures.iter_mut().collect(),
-            Map(entries) => entries.iter_mut().flatten().collect(),
-            If(arms, otherwise) => arms.iter_mut().flatten().chain([&mut **otherwise]).collect(),
+            Arithmetic(_, sides) | Binary(_, sides) | Compare(_, sides) => sides.$iter().collect(),
+            Template(items) | List(items) | Logic(_, items) | Block(items) | Form(_, items) => items.$iter().collect(),
+            Closure { captures, .. } => captures.$iter().collect(),
+            Map(entries) => entries.$iter().flatten().collect(),
+            If(arms, otherwise) => arms.$iter().flatten().chain([$($borrow)+ **otherwise]).collect(),
             Call(call) => {
-                let callee = if let Callee::Value(callee) = &mut call.callee { Some(callee) } else { None };
-                call.piped.iter_mut().chain(callee).chain(&mut call.arguments).collect()
+                let callee = if let Callee::Value(callee) = $($borrow)+ call.callee { Some(callee) } else { None };
+                call.piped.$iter().chain(callee).chain($($borrow)+ call.arguments).collect()
             }
+        }
+    }};
+}
+
+impl Expr {
+    /// The expressions directly inside this one, in the order they are evaluated.
+    pub fn children(&mut self) -> Vec<&mut Expr> {
+        children!(&mut self.node, iter_mut, &mut)
+    }
+
+    /// As [`Expr::children`], to be read.
+    pub fn parts(&self) -> Vec<&Expr> {
+        children!(&self.node, iter, &)
+    }
+
+    /// Where working this out makes its first choice, as far as the text shows.
+    pub fn choice(&self) -> Option<Span> {
+        match &self.node {
+            Node::Call(_) if self.chooses => Some(self.span),
+            _ => self.parts().into_iter().find_map(Expr::choice),
+        }
+    }
+
+    /// The first choice that is made for the sake of an argument of one of a pipeline's stages.
+    pub fn choice_in_arguments(&self) -> Option<Span> {
+        match &self.node {
+            Node::Call(call) => call
+                .piped
+                .iter()
+                .find_map(Expr::choice_in_arguments)
+                .or_else(|| call.arguments.iter().find_map(Expr::choice)),
+            _ => self.parts().into_iter().find_map(Expr::choice_in_arguments),
         }
     }
 

@@ -17,6 +17,7 @@ use crate::chance::{Chance, Random};
 use crate::error::Result;
 use crate::eval::{Compiled, Machine, Written, compile};
 use crate::frontend::{Event, Frontend};
+use crate::inspect::{Finding, Inspector};
 use crate::limits::{Budget, Limits, STACK_BYTES};
 use crate::resolve::tree::{Outcome, Program, Statement};
 use crate::resolve::{Names, Options};
@@ -29,6 +30,7 @@ pub struct Session {
     pub sources: Sources,
     pub chance: Chance,
     pub options: Options,
+    pub inspector: RefCell<Inspector>,
     names: Names,
     /// The names of each file that has been used.
     files: HashMap<PathBuf, Names>,
@@ -65,6 +67,7 @@ impl Session {
             sources: Sources::default(),
             chance: Chance::new(0),
             options: Options { interactive: false, shortcuts: true },
+            inspector: RefCell::default(),
             names: Names::default(),
             files: HashMap::default(),
             program: Program::default(),
@@ -92,9 +95,12 @@ impl Session {
         self.files.contains_key(file)
     }
 
-    /// Reads and resolves a script without running it.
+    /// Reads and resolves a script without running it, and gives the warnings that need no run.
     pub fn check(&mut self, script: Script<'_>, frontend: &mut dyn Frontend) -> Result<()> {
-        self.attempt(|session| session.read(script, frontend).map(|_| None::<Reading>)).map(drop)
+        self.attempt(|session| {
+            let findings = session.read(script, frontend)?.findings;
+            session.warn(findings.into_iter().flatten().collect(), frontend).map(|()| None)
+        })
     }
 
     /// Runs a script, and gives the value of its last statement if that is an expression.
@@ -112,11 +118,12 @@ impl Session {
         let mut last = None;
         self.attempt(|session| {
             let first_global = session.program.globals.len();
-            let reading = session.read(script, frontend)?;
+            let mut reading = session.read(script, frontend)?;
             let Program { functions, globals, .. } = &mut session.program;
             let new_functions = &functions[session.compiled.len()..];
             session.compiled.extend(new_functions.iter().map(|function| compile(function, functions, globals, false)));
-            for (statement, is_shown) in &reading.statements {
+            for ((statement, is_shown), findings) in reading.statements.iter().zip(reading.findings.drain(..)) {
+                session.warn(findings, frontend)?;
                 last = session.execute(statement, *is_shown, frontend).map_err(|error| error.or_at(statement.span))?;
                 if *is_shown {
                     observe(statement, last.as_ref());
@@ -127,6 +134,12 @@ impl Session {
             Ok(Some(reading))
         })?;
         Ok(last)
+    }
+
+    fn warn(&mut self, findings: Vec<Finding>, frontend: &mut dyn Frontend) -> Result<()> {
+        let inspector = self.inspector.get_mut();
+        findings.into_iter().for_each(|finding| inspector.add(finding));
+        inspector.report(&self.sources, frontend, &self.budget)
     }
 
     /// Does some work on a stack of known size. What it read is kept only if it is given back.
@@ -169,11 +182,18 @@ impl Session {
         let constants = self.program.globals.len();
         let code =
             compile(&statement.code, &self.program.functions, &mut self.program.globals, self.chance.is_traced());
-        let written =
-            Some(Written { functions: &self.program.functions, sources: &self.sources, spelling: &self.spelling });
+        let written = Some(Written {
+            functions: &self.program.functions,
+            sources: &self.sources,
+            spelling: &self.spelling,
+            inspector: &self.inspector,
+        });
         let mut machine =
             Machine::new(&self.compiled, &self.program.globals, &self.budget, &mut self.chance, frontend, written);
+        self.inspector.borrow_mut().start_statement(&statement.texts);
+        self.budget.stop.set_inspecting(true);
         let result = machine.run_statement(&code);
+        self.budget.stop.set_inspecting(false);
         self.spelling.get_mut().add_written(&statement.texts);
         self.spelling.get_mut().notes().iter().try_for_each(|note| frontend.show(Event::Note(note), &self.budget))?;
         let (value, mut frame) = result?;

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 use super::{Script, Session};
 use crate::error::{Code, Result};
 use crate::frontend::{Event, Frontend};
+use crate::inspect::{Finding, check_text};
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, too_deep, too_large_a_file};
 use crate::resolve::tree::Statement;
 use crate::resolve::{self, Names, Options, TopLevel};
@@ -18,6 +19,8 @@ use crate::wording::clipped;
 pub struct Reading {
     /// Each with whether its value is shown, which those of a used file are not.
     pub statements: Vec<(Statement, bool)>,
+    /// For each statement, the warnings that its text calls for.
+    pub findings: Vec<Vec<Finding>>,
     pub names: Names,
     pub files: HashMap<PathBuf, Names>,
     /// The files being read, outermost first.
@@ -65,7 +68,9 @@ impl Session {
                 top_level.newer.extend(self.use_file(&folder.join(used), statement.span, reading, frontend)?);
             } else {
                 let source = self.sources.containing(statement.span);
+                let first_function = self.program.functions.len();
                 let resolved = resolve::statement(&statement, source, &mut top_level, &mut self.program, options)?;
+                reading.findings.push(check_text(&resolved.code.body, &self.program.functions, first_function));
                 reading.statements.push((resolved, is_main));
             }
         }

@@ -232,7 +232,7 @@ impl Diagrams {
 
     /// Forgets all results, and frees the nodes that only this table holds.
     fn sweep_if_due(&mut self) {
-        let room = self.effort.most_bytes() / 8;
+        let room = (self.effort.most_bytes() / 8).min(32 << 20);
         if self.bytes < self.sweep_at + room {
             return;
         }

@@ -63,7 +63,7 @@ impl Effort {
 
     /// The estimates leave out the slack in tables, and the plain search may need room afterwards.
     pub fn most_bytes(&self) -> u64 {
-        self.budget.limits.max_memory / 8
+        self.budget.limits.max_memory / 4
     }
 
     pub fn hold(&self, bytes: u64) -> Step<()> {

@@ -107,7 +107,7 @@ impl Solver<'_> {
             Rule::Moves(parts) => return self.moves(call, parts, arguments),
             Rule::Mixes(mixing, parts) => return self.mixes(call, mixing, parts, arguments),
             Rule::Draws(drawing) if is_comparable => return self.draw(call, drawing, arguments),
-            Rule::DrawUntil if is_comparable => return self.draw_until(call, first, last),
+            Rule::DrawUntil if is_comparable && !first.facts().may_choose => return self.draw_until(call, first, last),
             Rule::Search(search) => return self.search(call, search, arguments, true),
             Rule::Counts => return self.counts(call, first, last),
             Rule::OneOf => return self.one_of(call, first, last),

@@ -108,6 +108,7 @@ let cards = [AS KH 2S 2H]; let a = cards | draw_hand 3; let b = cards | draw 2; 
 let cards = [AS AS KH KH 2D]; let [c, ..rest] = shuffle cards; let a = rest | draw 3; let b = [c, c]
 let cards = [AS KH 2S]; let a = shuffle cards; given top a != KH; let b = shuffle a; let c = top b
 let cards = [AS KH 2S]; let a = cards | shuffle | turn_nth 2 | shuffle; let b = drop 1 a; let c = top a
+let cards = [AS KH 2S 2H]; let b = cards | draw 3; given top b != KH; let a = shuffle b; let c = top a
 let cards = [AS KH 2S 3D]; let a = riffle cards; let b = [AS Joker] | shuffle; let c = top a";
 
 fn one_of<'a>(options: impl Iterator<Item = &'a str>, dice: &mut Random) -> &'a str {
@@ -233,6 +234,9 @@ fn the_traps_hold() {
         "odds { [[a: 1, b: 2], [b: 2, a: 1]] | shuffle | shuffle | sort | unique | map keys }",
         "odds { [[0, 1], [1, \"a\"], [1, 2]] | shuffle | { given top it == [0, 1]; it } | shuffle | min }",
         "odds { let n = 1..3 | shuffle | top; { it + n } }",
+        "odds { let e = 1..4 | draw 3; given top e > 1; let f = shuffle e; [top f, top f] }",
+        "odds { let e = [AS ^AS KH] | shuffle; e | without [bottom e] | count is_face_up }",
+        "prove { let n = choose [3, 4]; let _ = [1, 2, 3] | draw_until { given it != n; it == 1 }; n == 4 }",
     ] {
         assert!(matches!(judges.compare(program, true), Verdict::Odds | Verdict::Error), "{program}");
     }

@@ -33,6 +33,8 @@ struct Request {
 type Requests = u32;
 const NO_REQUESTS: Requests = 0;
 
+type Ways<State> = IndexMap<State, UBig, RandomState>;
+
 /// A shuffle whose places have all been passed, after which its requests can be counted and forgotten.
 #[derive(Clone, Copy)]
 struct End {
@@ -71,13 +73,13 @@ impl Weigher {
     pub fn weigh(&mut self, term: &Term, places: &Places) -> Step<Vec<(Value, RBig)>> {
         let ends = ends(places);
         // At each level: the ways to come to a node with some requests, and with so many shuffles closed.
-        let mut waiting: BTreeMap<Level, IndexMap<(&Term, Requests, usize), UBig, RandomState>> = BTreeMap::new();
+        let mut waiting: BTreeMap<Level, Ways<(&Term, Requests, usize)>> = BTreeMap::new();
         waiting.entry(term.level()).or_default().insert((term, NO_REQUESTS, 0), UBig::ONE);
         let mut chances = Vec::new();
         let all_ways: UBig = ends.iter().map(|end| falling(places.deck(end.shuffle).size, end.places)).product();
         while let Some((level, arrivals)) = waiting.pop_first() {
             let closed = ends.partition_point(|end| end.last_level < level);
-            let mut states: IndexMap<(&Term, Requests), UBig, RandomState> = IndexMap::default();
+            let mut states: Ways<(&Term, Requests)> = IndexMap::default();
             for ((term, mut requests, closed_before), mut ways) in arrivals {
                 for end in &ends[closed_before..closed] {
                     let deck = places.deck(end.shuffle);

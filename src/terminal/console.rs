@@ -154,6 +154,10 @@ impl Frontend for Console {
                 self.write_line(&text::printed(event, self.width(), budget)?.unwrap_or_default())?;
             }
             Event::Note(note) => self.note(note),
+            Event::Warning(warning, sources) => {
+                let report = Report::warning(warning, sources).render(self.error_width(), self.errors.is_colored);
+                streams::write_error(&(report + "\n"));
+            }
             Event::Trace(step) => {
                 streams::write_error(&trace::lines(&Stage::of(step), self.error_width(), self.errors.is_colored))
             }

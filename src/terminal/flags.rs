@@ -35,6 +35,9 @@ pub struct Flags {
     /// Stops a script, or one entry of the REPL, after this long
     #[arg(long, global = true, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
+    /// Makes warnings errors
+    #[arg(long, global = true)]
+    pub strict: bool,
     /// Refuses load and use
     #[arg(long, global = true)]
     pub no_files: bool,
@@ -56,6 +59,7 @@ impl Flags {
             Ok("solver") => Engine::Solver,
             _ => Engine::Either,
         };
+        session.inspector.get_mut().is_strict = self.strict;
         session.chance.set_traced(self.trace);
         let seed = self.seed.unwrap_or_else(random_seed);
         session.set_seed(seed);

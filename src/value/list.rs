@@ -131,6 +131,10 @@ impl List {
         self.0.len
     }
 
+    pub(super) fn address(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }

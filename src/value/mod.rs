@@ -163,6 +163,15 @@ impl Value {
         }
     }
 
+    /// What tells a list or a map from every other that is alive, equal or not.
+    pub fn address(&self) -> Option<usize> {
+        match self {
+            Value::List(list) => Some(list.address()),
+            Value::Map(map) => Some(std::ptr::from_ref(map.entries()).addr()),
+            _ => None,
+        }
+    }
+
     pub fn as_list(&self) -> Option<&List> {
         if let Value::List(list) = self { Some(list) } else { None }
     }

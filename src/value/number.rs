@@ -150,10 +150,14 @@ pub fn decimal(number: &RBig, places: usize) -> String {
     format!("{minus}{whole}{}{fraction}", if places == 0 { "" } else { "." })
 }
 
-/// A percentage with two places, or more to keep two significant digits.
+/// A percentage with two places, or more to keep two significant digits. Only certainty is 100%.
 pub fn percent(share: &RBig) -> String {
     let percentage = share * UBig::from(100u8);
-    format!("{}%", decimal(&percentage, (leading_zeros(&percentage) + 2).max(2)))
+    let gap = &percentage - RBig::from(100u8);
+    let shows_the_gap = |&places: &usize| gap.is_zero() || !(&gap * UBig::from(10u8).pow(places)).round().is_zero();
+    let fewest = (leading_zeros(&percentage) + 2).max(leading_zeros(&gap));
+    let places = Some(fewest).filter(shows_the_gap).unwrap_or(fewest + 1);
+    format!("{}%", decimal(&percentage, places))
 }
 
 /// How many zeros stand between the decimal point and the first significant digit.
@@ -195,8 +199,18 @@ mod tests {
 
     #[test]
     fn percentages_keep_two_significant_digits() {
-        let cases =
-            [(0, 1, "0.00%"), (1, 1000, "0.10%"), (1, 10_000, "0.010%"), (1, 2000, "0.050%"), (1, 1, "100.00%")];
+        let cases = [
+            (0, 1, "0.00%"),
+            (1, 1000, "0.10%"),
+            (1, 10_000, "0.010%"),
+            (1, 2000, "0.050%"),
+            (1, 1, "100.00%"),
+            (99_999, 100_000, "99.999%"),
+            (9999, 10_000, "99.99%"),
+            (24_999, 25_000, "99.996%"),
+            (999_999_999, 1_000_000_000, "99.9999999%"),
+            (100_001, 100_000, "100.001%"),
+        ];
         for (numerator, denominator, expected) in cases {
             assert_eq!(percent(&ratio(numerator, denominator)), expected);
         }

@@ -33,6 +33,10 @@ impl trick::Host for Page {
         Ok(())
     }
 
+    fn warning(&mut self, warning: &trick::Error) -> std::io::Result<()> {
+        panic!("an example in the manual gets a {warning:?}")
+    }
+
     fn read_file(&mut self, path: &Path) -> std::io::Result<Vec<u8>> {
         std::fs::read(Path::new(ROOT).join(path))
     }

@@ -160,7 +160,7 @@ fn cases_and_decks() {
         "interleave (chunks 1 1..500)",
     ];
     for choice in wide {
-        run(format!("odds {{ {choice} }}")).fails(1, "this choice alone");
+        trick(&["--max-cases", "1_000_000", "-e", &format!("odds {{ {choice} }}")]).fails(1, "too many possibilities");
     }
 }
 

@@ -21,3 +21,4 @@ mod support;
 mod tables;
 mod trace;
 mod unstable;
+mod warnings;

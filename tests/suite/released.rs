@@ -13,7 +13,8 @@ const SEEDED: &[(&str, &str)] = &[
 ];
 
 /// The results that were wrong: the script, the line as it was, the line as it is, and the reason.
-const CORRECTED: &[(&str, &str, &str, &str)] = &[];
+const CORRECTED: &[(&str, &str, &str, &str)] =
+    &[("0.1/language/charts.trick", "100000   100.00%", "100000   99.999%", "only certainty is 100%")];
 
 fn scripts_in(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().unwrap().map(|entry| entry.unwrap().path());

@@ -69,7 +69,7 @@ fn threads_change_nothing() {
 
 #[test]
 fn where_the_plain_search_fits_its_first_failure_is_shown() {
-    let code = "prove { 1..9 | shuffle | reverse | nth 3 != 2 }";
+    let code = "prove { 1..9 | shuffle | reverse | take 3 | sum != 9 }";
     assert_eq!(with_engine("", code), with_engine("plain", code));
     assert_ne!(with_engine("solver", code), with_engine("plain", code));
 }

@@ -7,6 +7,7 @@ mod reference;
 use self::keywords::{KEYWORDS, Keyword};
 use crate::error::{Code, Result};
 use crate::ops::{self, GROUPS, Group, Operation};
+use crate::warning::{WARNINGS, Warning};
 use crate::wording::{clipped, nearest};
 
 /// A part of a page.
@@ -50,6 +51,12 @@ pub fn page(topic: &str, command: &str) -> Result<Vec<Block>> {
         Ok(operation_page(id.operation(), GROUPS[usize::from(id.group)]))
     } else if let Some(keyword) = KEYWORDS.iter().find(|keyword| keyword.names.contains(&name.as_str())) {
         Ok(keyword_page(keyword))
+    } else if let Some(warning) =
+        WARNINGS.iter().find(|warning| [warning.code, warning.name()].contains(&name.as_str()))
+    {
+        Ok(warning_page(warning))
+    } else if name == "warnings" {
+        Ok(vec![Block::Table(WARNINGS.iter().map(|warning| (warning.name().into(), warning.reason.into())).collect())])
     } else if let Some(group) = GROUPS.into_iter().find(|group| is_titled(group)) {
         Ok(group_page(group))
     } else {
@@ -63,8 +70,8 @@ fn contents(command: &str) -> Vec<Block> {
     let keywords = ("Keywords", keyword_names().collect::<Vec<_>>());
     let rows = groups.chain([keywords]).map(|(title, names)| (title.to_owned(), names.join(" ")));
     let advice = format!(
-        "`{command} take` explains one name, with examples; `{command} moves` explains a group. Any other word is \
-         searched for, as in `{command} pile`."
+        "`{command} take` explains one name, with examples; `{command} moves` explains a group, and `{command} warnings` \
+         lists those. Any other word is searched for, as in `{command} pile`."
     );
     vec![Block::Table(rows.collect()), Block::Gap, Block::Paragraph(advice)]
 }
@@ -86,9 +93,23 @@ fn operation_page(operation: &Operation, group: &Group) -> Vec<Block> {
     if !operation.other_names.is_empty() {
         page.push(Block::Description(format!("Other names: {}", operation.other_names.join(", "))));
     }
+    if !operation.related.is_empty() {
+        page.push(Block::Description(format!("See also: {}", operation.related.join(", "))));
+    }
     page.extend([Block::Examples(operation.examples), Block::Gap]);
     page.extend([Block::Heading(group.title.into()), Block::Description(group.about.into())]);
     page
+}
+
+fn warning_page(warning: &Warning) -> Vec<Block> {
+    let programs = [("This warns", warning.slip), ("This does not", warning.mended)];
+    vec![
+        Block::Heading(warning.code.into()),
+        Block::Description(warning.reason.into()),
+        Block::Description(format!("The cure: {}.", warning.cure)),
+        Block::Gap,
+        Block::Table(programs.map(|(what, program)| (what.into(), format!("`{program}`"))).into()),
+    ]
 }
 
 fn keyword_page(keyword: &Keyword) -> Vec<Block> {
@@ -98,7 +119,13 @@ fn keyword_page(keyword: &Keyword) -> Vec<Block> {
 
 fn search(words: &str, command: &str) -> Result<Vec<Block>> {
     let operations = ops::all()
-        .filter(|operation| mentions(words, &operation.names().collect::<Vec<_>>(), operation.summary))
+        .filter(|operation| {
+            mentions(
+                words,
+                &operation.names().chain(operation.search_words.iter().copied()).collect::<Vec<_>>(),
+                operation.summary,
+            )
+        })
         .map(|operation| (operation.usage(), operation.summary.to_owned()));
     let keywords = KEYWORDS
         .iter()

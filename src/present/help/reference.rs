@@ -1,6 +1,7 @@
-//! Makes `docs/operations.md` from the table of operations, and checks that the file is current.
+//! Makes the manual's lists of operations and of warnings from their tables, and checks that the pages are current.
 
 use crate::ops::{GROUPS, Group, Operation};
+use crate::warning::{WARNINGS, Warning};
 
 const REWRITE: &str = "TRICK_UPDATE_DOCS=1 cargo test --lib reference";
 
@@ -28,6 +29,9 @@ fn entry(operation: &Operation) -> String {
     if !operation.other_names.is_empty() {
         entry += &format!(" Other names: `{}`.", operation.other_names.join("`, `"));
     }
+    if !operation.related.is_empty() {
+        entry += &format!(" See also `{}`.", operation.related.join("`, `"));
+    }
     entry += "\n";
     let is_short = |(program, printed): &&(&str, &str)| !program.contains('\n') && printed.lines().count() == 1;
     let (short, long): (Vec<_>, Vec<_>) = operation.examples.iter().partition(is_short);
@@ -39,12 +43,28 @@ fn entry(operation: &Operation) -> String {
     entry
 }
 
-#[test]
-fn the_page_is_current() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/operations.md");
+fn warning(warning @ Warning { reason, cure, slip, mended, .. }: &Warning) -> String {
+    format!(
+        "\n### `{}`\n\n{reason} The cure: {cure}.\n\n```text\nwarns:   {slip}\nmended:  {mended}\n```\n",
+        warning.name()
+    )
+}
+
+/// What comes before the heading is written by hand.
+fn assert_current(name: &str, heading: &str, generated: &str) {
+    let path = format!("{}/docs/{name}", env!("CARGO_MANIFEST_DIR"));
+    let page = std::fs::read_to_string(&path).unwrap().replace("\r\n", "\n");
+    let current = page[..page.find(heading).unwrap()].to_owned() + generated;
     if std::env::var_os("TRICK_UPDATE_DOCS").is_some() {
-        std::fs::write(path, reference()).unwrap();
+        std::fs::write(path, current).unwrap();
+    } else {
+        assert!(page == current, "docs/{name} is out of date; run `{REWRITE}`");
     }
-    let page = std::fs::read_to_string(path).unwrap().replace("\r\n", "\n");
-    assert!(page == reference(), "docs/operations.md is out of date; run `{REWRITE}`");
+}
+
+#[test]
+fn the_pages_are_current() {
+    assert_current("operations.md", "# Operations", &reference());
+    let list = format!("## The list\n\nThis is generated from `src/warning.rs`. To rewrite it, run `{REWRITE}`.\n");
+    assert_current("warnings.md", "## The list", &WARNINGS.iter().fold(list, |list, one| list + &warning(one)));
 }

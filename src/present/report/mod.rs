@@ -8,7 +8,7 @@ mod excerpt;
 use std::fmt;
 
 use miette::{
-    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, SourceCode, ThemeCharacters, ThemeStyles,
+    Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, Severity, SourceCode, ThemeCharacters, ThemeStyles,
 };
 use unicode_width::UnicodeWidthStr;
 
@@ -24,6 +24,8 @@ use crate::wording::{clipped, counted};
 #[derive(Clone, Debug)]
 pub struct Report {
     pub code: Code,
+    /// Whether the script goes on.
+    pub is_warning: bool,
     pub message: String,
     pub help: Option<String>,
     excerpts: Excerpts,
@@ -75,7 +77,11 @@ impl Report {
         notes.extend(tell_notes(&error.notes, sources, home));
         let message = clean(&error.message);
         let help = error.help.as_deref().map(clean);
-        Report { code: error.code, message, help, excerpts: Excerpts::of(&marks), notes }
+        Report { code: error.code, is_warning: false, message, help, excerpts: Excerpts::of(&marks), notes }
+    }
+
+    pub fn warning(warning: &Error, sources: &Sources) -> Report {
+        Report { is_warning: true, ..Report::new(warning, sources) }
     }
 
     /// The file, line and column of the guilty part.
@@ -93,9 +99,10 @@ impl Report {
         let broken = |text: &str, margin: &str| wrap(text, width - margin.width(), 0).join("\n");
         let help = self.help.as_deref().map(|help| broken(help, "  help: "));
         let wrapped = Report { message: broken(&self.message, "  × "), help, ..self.clone() };
-        let mut text = String::from("error: ");
+        let heading = if self.is_warning { "warning" } else { "error" };
+        let mut text = format!("{heading}: ");
         if handler.render_report(&mut text, &wrapped).is_err() {
-            text = format!("error: {}\n", self.message);
+            text = format!("{heading}: {}\n", self.message);
         }
         if !self.notes.is_empty() {
             text.push('\n');
@@ -145,6 +152,10 @@ impl std::error::Error for Report {}
 impl Diagnostic for Report {
     fn code(&self) -> Option<Box<dyn fmt::Display + '_>> {
         Some(Box::new(self.code.name()))
+    }
+
+    fn severity(&self) -> Option<Severity> {
+        self.is_warning.then_some(Severity::Warning)
     }
 
     fn help(&self) -> Option<Box<dyn fmt::Display + '_>> {

@@ -1,0 +1,128 @@
+//! Shows the inspector what runs, while the stop flag asks for that, and passes its warnings on.
+
+use super::body::FormBody;
+use super::machine::{Machine, Written};
+use super::sides::Sides;
+use crate::chance::{self, Findings, Form};
+use crate::error::{Code, Result};
+use crate::flow::Flow;
+use crate::inspect::{Inspector, PERFORMANCES, Seen};
+use crate::ops::{Context, Operation};
+use crate::source::{Sources, Span};
+use crate::syntax::ast::Comparison;
+use crate::value::{Callable, Value};
+
+impl Machine<'_> {
+    /// Lets the inspector do some work, if it may still do that much. A rehearsal that may not is over.
+    pub(super) fn inspect<T>(
+        &mut self,
+        work: usize,
+        look: impl FnOnce(&mut Inspector, &Sources) -> T,
+    ) -> Result<Option<T>> {
+        let Some(written) = self.written.filter(|_| self.budget.stop.is_inspecting()) else { return Ok(None) };
+        let mut inspector = written.inspector.borrow_mut();
+        if inspector.spend(work) {
+            let seen = (!inspector.only_counts).then(|| look(&mut inspector, written.sources));
+            drop(inspector);
+            return self.warn().map(|()| seen);
+        } else if inspector.is_rehearsing() {
+            return Err(Code::Limit.error("a rehearsal is over"));
+        }
+        self.budget.stop.set_inspecting(false);
+        Ok(None)
+    }
+
+    fn warn(&mut self) -> Result<()> {
+        self.written.map_or(Ok(()), |written| {
+            written.inspector.borrow_mut().report(written.sources, self.frontend, self.budget)
+        })
+    }
+
+    pub(super) fn apply_and_inspect(
+        &mut self,
+        operation: &'static Operation,
+        span: Span,
+        arguments: &mut [Value],
+    ) -> Flow<Value> {
+        let call = Seen { operation, span, arguments };
+        let functions = self.written.map_or(&[][..], |written| written.functions);
+        let label = self.inspect(call.size(), |inspector, _| inspector.before(call, functions))?;
+        let result = Context { operation, span, budget: self.budget, runtime: self }.apply_plainly(arguments)?;
+        if let Some(label) = label {
+            let work = (result.footprint().bytes / 512).try_into().unwrap_or(usize::MAX);
+            self.inspect(work, |inspector, _| inspector.after(label, &result))?;
+        }
+        Ok(result)
+    }
+
+    #[inline(never)]
+    pub(super) fn compare(
+        &mut self,
+        comparison: Comparison,
+        sides: &Sides,
+        left: &Value,
+        right: &Value,
+    ) -> Result<bool> {
+        let holds = sides.compare(comparison, left, right)?;
+        if self.budget.stop.is_inspecting() && matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+            let work = [left, right]
+                .iter()
+                .filter_map(|side| side.as_list())
+                .map(|list| list.len() / 8)
+                .fold(1, usize::saturating_add);
+            self.inspect(work, |inspector, sources| {
+                inspector.compared([left, right], sides.each, sides.whole, sources)
+            })?;
+        }
+        Ok(holds)
+    }
+
+    /// Performs a form's body a few times for the inspector. What goes wrong there is for the form itself to report.
+    pub(super) fn rehearse(&mut self, form: Form, body: &Value, keyword: Span) -> Result<()> {
+        let (Some(written), Value::Function(function)) = (self.written, body) else { return Ok(()) };
+        let is_watched = self.chance.repeated_by().is_none() || written.inspector.borrow().is_watching_a_form();
+        if !is_watched || !written.inspector.borrow_mut().start_rehearsal(keyword, form == Form::Prove) {
+            return Ok(());
+        }
+        let was_inspecting = self.budget.stop.set_inspecting(true);
+        let end_performance = |outcome: Option<&Value>| written.inspector.borrow_mut().end_performance(outcome);
+        let made_no_choice = chance::rehearse(&mut FormBody::new(self, body), PERFORMANCES, end_performance);
+        self.budget.stop.set_inspecting(was_inspecting);
+
+        let mut inspector = written.inspector.borrow_mut();
+        let could_choose = function.may_choose()
+            || matches!(function.callable, Callable::Script(code) if written.functions[code].chooses);
+        if made_no_choice && !could_choose && form != Form::Prove {
+            inspector.nothing_chosen(keyword);
+        }
+        inspector.end_rehearsal();
+        drop(inspector);
+        self.warn()
+    }
+
+    /// Runs a form with the inspector looking away. Within a rehearsal the work must still be counted.
+    pub(super) fn uninspected<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
+        let stop = &self.budget.stop;
+        let Some(Written { inspector, .. }) = self.written.filter(|_| stop.is_inspecting()) else { return run(self) };
+        stop.set_inspecting(inspector.borrow().is_rehearsing());
+        let only_counted = std::mem::replace(&mut inspector.borrow_mut().only_counts, true);
+        let result = run(self);
+        inspector.borrow_mut().only_counts = only_counted;
+        stop.set_inspecting(true);
+        result
+    }
+
+    pub(super) fn inspect_findings(&mut self, form: Form, findings: &Findings, keyword: Span) -> Result<()> {
+        let Some(written) = self.written else { return Ok(()) };
+        let is_outermost = self.chance.repeated_by().is_none();
+        let mut inspector = written.inspector.borrow_mut();
+        if is_outermost || inspector.is_watching_a_form() {
+            inspector.odds_found(&findings.value, findings.joined_maps);
+        }
+        if let (Form::Simulate { trials }, true) = (form, is_outermost) {
+            inspector.trials_kept(keyword, u64::try_from(&findings.covered).unwrap_or(trials), trials);
+        }
+        drop(inspector);
+        self.warn()
+    }
+}

@@ -1,0 +1,69 @@
+//! The checks on the two sides of `==` and `!=`.
+
+use std::collections::BTreeSet;
+
+use super::inspector::Inspector;
+use super::labels::Label;
+use super::rehearsal::unlike_facing;
+use crate::core::cards::Card;
+use crate::source::{Sources, Span};
+use crate::value::{Items, Kind, List, Value};
+use crate::warning::NEVER_EQUAL;
+
+impl Inspector {
+    pub fn compared(&mut self, values: [&Value; 2], sides: [Span; 2], whole: Span, sources: &Sources) {
+        let [left, right] = values;
+        if let Some(kinds) = clashing_kinds(left, right) {
+            return self.add(NEVER_EQUAL.at(whole, kinds).into());
+        }
+        for (one, other) in [(left, right), (right, left)] {
+            self.check_texts(one, other, whole);
+            if let (Some(Label::Hand { is_changed, .. }), Value::List(list), None) =
+                (self.labels.get(one), other, self.labels.get(other))
+                && (!list.iter().is_sorted()
+                    || (is_changed && one.as_list().is_some_and(|hand| !hand.iter().is_sorted())))
+                && list.iter().any(|item| item != list.at(0))
+            {
+                self.order_is_read(one, whole);
+            }
+        }
+        // Whoever writes `^` is thinking of how the cards face.
+        if let (Some(rehearsal), [Some(left), Some(right)]) = (self.rehearsals.last_mut(), values.map(cards))
+            && !sources.text(whole).contains('^')
+        {
+            let faces =
+                |cards: &[Card], up: bool| !cards.is_empty() && cards.iter().all(|card| card.is_face_up() == up);
+            let only_up = [(&left, &right), (&right, &left)]
+                .iter()
+                .position(|(one, other)| faces(one, true) && faces(other, false));
+            rehearsal.compared_cards(whole, only_up.map(|side| sides[side]));
+            if let ([a], [b], Some(side)) = (&left[..], &right[..], only_up)
+                && a.turned() == *b
+            {
+                self.add(unlike_facing(whole, sides[side]));
+            }
+        }
+    }
+}
+
+fn cards(value: &Value) -> Option<Vec<Card>> {
+    match value {
+        Value::Card(word) => Some(vec![word.card()]),
+        Value::List(list) if let Items::Cards(cards) = list.items() => Some(cards.to_vec()),
+        _ => None,
+    }
+}
+
+/// Says why two lists can never be equal, if their items share no kind.
+pub(super) fn clashing_kinds(left: &Value, right: &Value) -> Option<String> {
+    let (left, right) = (left.as_list()?, right.as_list()?);
+    let kinds = |list: &List| list.kinds().take(64).collect::<BTreeSet<_>>();
+    let (ours, theirs) = (kinds(left), kinds(right));
+    let (one, other) = (*ours.first()?, *theirs.first()?);
+    if [one, other] == [Kind::List; 2] {
+        return clashing_kinds(&left.at(0), &right.at(0));
+    }
+    let clashes = one != Kind::None && other != Kind::None && ours.is_disjoint(&theirs);
+    clashes
+        .then(|| format!("one list has {} where the other has {}, so they are never equal", one.noun(), other.noun()))
+}

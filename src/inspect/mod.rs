@@ -1,0 +1,21 @@
+//! The checks behind the [warnings](crate::warning).
+//!
+//! A few slips show in the text (`text.rs`). The rest show in the values that operations get, whichever names and
+//! functions those came through. So the evaluator lets an [`Inspector`] see the first calls of each statement, and it
+//! *rehearses* each form, with a few performances from fixed seeds, before either engine runs. The search itself is never
+//! inspected, so it pays nothing, and no warning depends on the engine or on threads.
+
+mod calls;
+mod comparisons;
+mod finding;
+mod inspector;
+mod labels;
+mod rehearsal;
+mod seeking;
+mod text;
+
+pub use calls::Seen;
+pub use finding::Finding;
+pub use inspector::Inspector;
+pub use rehearsal::PERFORMANCES;
+pub use text::check_text;

@@ -1,0 +1,124 @@
+//! The checks on a value that is sought among things that can never be like it.
+
+use super::calls::Seen;
+use super::comparisons::clashing_kinds;
+use super::finding::Finding;
+use super::inspector::Inspector;
+use super::labels::Label;
+use super::text::no_such_rank;
+use crate::core::cards::{COLORS, Suit};
+use crate::ops::rule::{Rule, Search};
+use crate::source::Span;
+use crate::value::{Text, Value};
+use crate::warning::{HAND_ORDER, MISSING_ZEROS, NEVER_EQUAL, SUIT_OR_COLOR, UNKNOWN_TEXT};
+use crate::wording::nearest;
+
+impl Inspector {
+    pub(super) fn check_sought(&mut self, Seen { operation, span, arguments }: Seen<'_>, label: Option<Label>) {
+        let [sought, among] = arguments else { return };
+        let each = |list: &Value| list.as_list().into_iter().flat_map(|list| list.iter()).collect::<Vec<_>>();
+        let (sought, items) = match (operation.rule, among) {
+            // To reject what may not be there is an ordinary precaution.
+            (Rule::Search(Search::Reject), _) => return,
+            (Rule::Counts, _) => (each(sought), each(among)),
+            (Rule::OneOf, _) => return each(sought).iter().take(64).for_each(|one| self.check_texts(one, among, span)),
+            _ if !operation.takes_a_match() || sought.footprint().holds_function() => return,
+            (_, Value::Map(map)) => (vec![sought.clone()], map.entries().keys().cloned().collect()),
+            _ => (vec![sought.clone()], each(among)),
+        };
+        for sought in sought.iter().take(64).filter(|sought| !items.is_empty() && !items.contains(sought)) {
+            match (sought, label) {
+                (Value::Text(text), _) => self.check_text(text, &items, span),
+                (Value::List(_), _) => self.check_list_sought(sought, &items, span),
+                (Value::Int(0), Some(Label::Counts)) => {
+                    self.add(MISSING_ZEROS.at(span, "these counts are from `tally`, so none of them is ever 0").into());
+                }
+                (&Value::Int(rank), Some(Label::Ranks)) => self.found.extend(no_such_rank(rank, span)),
+                _ => {}
+            }
+        }
+    }
+
+    /// One value is compared with another, of which either may have come from a deck.
+    pub(super) fn check_texts(&mut self, sought: &Value, item: &Value, span: Span) {
+        if let Value::Text(text) = sought
+            && sought != item
+        {
+            let is_from_deck =
+                self.rehearsals.iter().flat_map(|form| &form.decks).any(|deck| deck.iter().any(|card| card == *item));
+            if is_from_deck || (is_suit_or_color(sought) && is_suit_or_color(item)) {
+                self.check_text(text, std::slice::from_ref(item), span);
+            }
+        }
+    }
+
+    /// The text is none of the items.
+    fn check_text(&mut self, text: &Text, items: &[Value], span: Span) {
+        let Some(names) = items.iter().map(Value::as_text).collect::<Option<Vec<_>>>() else { return };
+        let sought = Value::from(text.clone());
+        let decks = || self.rehearsals.iter().flat_map(|rehearsal| &rehearsal.decks);
+        let source = decks().find(|deck| deck.iter().any(|card| card == items[0]));
+        let is_color = |name: &str| COLORS.contains(&name);
+        let is_other_sort =
+            |name: &&str| (is_color(name) || Suit::named(name).is_some()) && is_color(name) != is_color(text);
+        if is_suit_or_color(&sought) && names.iter().all(is_other_sort) {
+            if source.is_none_or(|deck| deck.iter().all(|card| card != sought)) {
+                let [what, among] = if is_color(text) { ["colour", "suits"] } else { ["suit", "colours"] };
+                self.add(
+                    SUIT_OR_COLOR
+                        .at(span, format!("this looks for a {what} among the names of {among}, and can never find it"))
+                        .into(),
+                );
+            }
+            return;
+        }
+        // A deck that a form chooses from is the whole story. Elsewhere the items may be just a part of one.
+        let is_certain = source.is_some()
+            && self.written.contains(text)
+            && decks().all(|deck| deck.iter().all(|card| card != sought));
+        let all: Vec<_> = source.map_or_else(|| items.to_vec(), |deck| deck.iter().collect());
+        let letters = |name: &str| name.replace(char::is_numeric, "");
+        let near = nearest(text, all.iter().filter_map(Value::as_text).filter(|name| letters(name) != letters(text)));
+        if is_certain || (near.is_some() && !self.held.contains(text) && !is_suit_or_color(&sought)) {
+            let error = UNKNOWN_TEXT.at(span, format!("nothing here is ever called {}", sought.brief()));
+            self.add(match near {
+                Some(near) => Finding::mended(
+                    error.help(format!("did you mean {}?", Value::from(near).brief())),
+                    span,
+                    text.as_str(),
+                    near,
+                ),
+                None => error.into(),
+            });
+        }
+    }
+
+    /// The list is none of the items.
+    fn check_list_sought(&mut self, sought: &Value, items: &[Value], span: Span) {
+        let mut clashes = items.iter().map(|item| clashing_kinds(sought, item));
+        if let Some(kinds) = clashes.next().flatten().filter(|_| clashes.all(|clash| clash.is_some())) {
+            return self.add(NEVER_EQUAL.at(span, kinds).into());
+        }
+        // A range inside a list may be of any length.
+        let hand = |value: &Value| value.as_list().filter(|list| list.len() < 100).cloned();
+        let Some(mut sorted) = hand(sought).map(|hand| hand.iter().collect::<Vec<_>>()) else { return };
+        sorted.sort();
+        let sorted = Value::from(sorted);
+        let is_sorted = |item: &Value| hand(item).is_some_and(|list| list.iter().is_sorted());
+        if items.len() > 2 && items.contains(&sorted) && items.iter().all(is_sorted) {
+            let error = HAND_ORDER.at(span, format!("these hands are all sorted, so none is {}", sought.brief()));
+            self.add(
+                error
+                    .help(format!(
+                        "write it sorted, as {}; for the order that cards come in, use `draw`",
+                        sorted.brief()
+                    ))
+                    .into(),
+            );
+        }
+    }
+}
+
+fn is_suit_or_color(value: &Value) -> bool {
+    value.as_text().is_some_and(|name| COLORS.contains(&name) || Suit::named(name).is_some())
+}

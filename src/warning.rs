@@ -1,0 +1,152 @@
+//! The warnings: programs that are legal, but that most likely give a false proof or wrong odds.
+//!
+//! Each is declared here once. Reports, help, the manual's page and the tests all read this table, and `inspect/` has
+//! the checks.
+
+use crate::error::{Code, Error};
+use crate::source::Span;
+
+pub struct Warning {
+    pub code: &'static str,
+    /// Why the answer is not the one that was meant.
+    pub reason: &'static str,
+    pub cure: &'static str,
+    /// A program that gets the warning, and the same one mended.
+    pub slip: &'static str,
+    pub mended: &'static str,
+}
+
+impl Warning {
+    /// The code as it is typed after `help`.
+    pub fn name(&self) -> &'static str {
+        self.code.trim_start_matches("trick::")
+    }
+
+    pub fn at(&self, span: Span, message: impl Into<String>) -> Error {
+        Code::Warning(self.code).error(message).at(span).help(self.cure)
+    }
+}
+
+macro_rules! warnings {
+    ($($name:ident $code:literal { $($field:ident: $text:literal,)* })*) => {
+        $(pub static $name: Warning = Warning { code: concat!("trick::", $code), $($field: $text,)* };)*
+        pub static WARNINGS: &[&Warning] = &[$(&$name),*];
+    };
+}
+
+warnings! {
+    PACKETS "move_on_packets" {
+        reason: "A move treats each item of its list as one card. Given packets, it only changes their order, and mixes \
+                 none of their cards.",
+        cure: "to mix packets together, use `interleave`, or `weave` for a perfect shuffle",
+        slip: "1..8 | cut_off 4 | faro out | flatten",
+        mended: "1..8 | cut_off 4 | weave",
+    }
+    HAND_ORDER "hand_order" {
+        reason: "`draw_hand` sorts its cards, playing cards by suit first. Its top card is the lowest, not the first drawn.",
+        cure: "for the order in which the cards come, use `draw`; if you mean sorted order, say so with `sort`",
+        slip: "odds { 1..10 | draw_hand 3 | top } | chance 1",
+        mended: "odds { 1..10 | draw 3 | top } | chance 1",
+    }
+    DRAWN_TWICE "drawn_twice" {
+        reason: "A draw leaves its deck as it was, so a second draw from it can get the same card again.",
+        cure: "shuffle once and `deal` the hands, or take one card with `pick`, or draw from the deck `without` the first",
+        slip: "odds { rank (choose pack) == rank (choose pack) } | chance true",
+        mended: "odds { let [a, b] = pack | draw 2; rank a == rank b } | chance true",
+    }
+    UNKNOWN_TEXT "unknown_text" {
+        reason: "A name that the deck never held is found nowhere, and zero is a believable count.",
+        cure: "spell it as the deck does, capitals included; `unique` lists a deck's names",
+        slip: "odds { deck [Land: 24, Spell: 36] | draw 7 | count Lands } | mean",
+        mended: "odds { deck [Land: 24, Spell: 36] | draw 7 | count Land } | mean",
+    }
+    SUIT_OR_COLOR "suit_or_color" {
+        reason: "A colour matches cards, but once they have become the names of their suits it matches none. Nor does a \
+                 suit match the name of a colour.",
+        cure: "look among the cards themselves, or turn them into what you look for with `suit` or `color`",
+        slip: "pack | map suit | count red",
+        mended: "pack | count red",
+    }
+    MAP_ORDER "map_order" {
+        reason: "To `odds`, maps with the same entries in different orders are one outcome. `choose` then gets just one of \
+                 those orders, and what reads it never sees the others.",
+        cure: "make the choices directly, with no `odds` in between, or give the maps one order",
+        slip: "odds { choose (odds { choose [[a: 1, b: 2], [b: 2, a: 1]] }) | keys }",
+        mended: "odds { choose [[a: 1, b: 2], [b: 2, a: 1]] | keys }",
+    }
+    NEVER_EQUAL "never_equal" {
+        reason: "Lists of different kinds of thing are never equal, so `!=` between them always holds.",
+        cure: "give both lists items of one kind; ranks are numbers, from 1 for an ace to 13 for a king",
+        slip: "odds { pack | draw 2 | map rank == [\"A\", \"A\"] } | chance true",
+        mended: "odds { pack | draw 2 | map rank == [1, 1] } | chance true",
+    }
+    FACING "facing" {
+        reason: "To `==`, a card that is face up is not the same card face down.",
+        cure: "to ask whether they are the same card, turn both `face_down` first",
+        slip: "odds { pack | turn_over | top == choose pack } | chance true",
+        mended: "odds { pack | turn_over | top | face_down == choose pack } | chance true",
+    }
+    NOTHING_CHOSEN "nothing_chosen" {
+        reason: "With no choice in the braces there is just one case, and its outcome is called certain.",
+        cure: "`shuffle` the deck, or `draw` from it, inside the braces",
+        slip: "odds { pack | take 7 | count hearts } | mean",
+        mended: "odds { pack | shuffle | take 7 | count hearts } | mean",
+    }
+    UNUSED_CHOICE "unused_choice" {
+        reason: "A shuffle gives a new deck, and leaves the old one as it was. If nothing reads the new one, the answer is \
+                 about the old.",
+        cure: "use this name in the lines below; to throw the result away on purpose, call it `_`",
+        slip: "odds { let mixed = shuffle pack; pack | take 7 | count hearts } | mean",
+        mended: "odds { let mixed = shuffle pack; mixed | take 7 | count hearts } | mean",
+    }
+    CHOICE_IN_MATCH "choice_in_match" {
+        reason: "All of a step runs anew each time that it is used, so as a match it makes its choice again for each card.",
+        cure: "make the choice first, and name it with `let`",
+        slip: "odds { 1..3 | count (one_of (draw 2 1..3)) }",
+        mended: "odds { let two = draw 2 1..3; 1..3 | count (one_of two) }",
+    }
+    COPIED_CHOICE "copied_choice" {
+        reason: "`copies` gets one value, so the choice is made once, and every copy is the same.",
+        cure: "for a new choice each time, write `1..n | map { … }`; for one, name it first with `let`",
+        slip: "odds { copies 3 (choose 1..6) | sum } | chance 3",
+        mended: "odds { 1..3 | map { choose 1..6 } | sum } | chance 3",
+    }
+    FLIP_ON_CARDS "flip_on_cards" {
+        reason: "`flip` belongs to the bomb, and swaps the first two items. It turns nothing over.",
+        cure: "to turn cards over, use `turn_over`; to swap the top two, `move 1 2`",
+        slip: "[AS KH QD] | on_top 2 flip",
+        mended: "[AS KH QD] | on_top 2 turn_over",
+    }
+    CHART_TOTAL "chart_total" {
+        reason: "`chart` is for the outcomes of one question. Chances that come to more than 1 belong to different \
+                 questions, and their total means nothing.",
+        cure: "to compare numbers, use `plot`",
+        slip: "[20: 9/10, 21: 19/20] | chart",
+        mended: "[20: 9/10, 21: 19/20] | plot",
+    }
+    FEW_TRIALS "few_trials" {
+        reason: "Only the trials that `given` keeps count towards an estimate, however many were run.",
+        cure: "set up the condition directly rather than wait for it, run more trials, or use `odds`, which is exact",
+        slip: "simulate 10_000 { let hand = pack | draw 3; given hand | all hearts; contains AH hand } | len",
+        mended: "simulate 10_000 { pack | keep hearts | draw 3 | contains AH } | len",
+    }
+    NO_SUCH_RANK "no_such_rank" {
+        reason: "`rank` runs from 1, the ace, to 13, the king, so it is never 14 or 0.",
+        cure: "an ace has the `rank` 1; with `high_rank` it has 14",
+        slip: "pack | count { rank it == 14 }",
+        mended: "pack | count { high_rank it == 14 }",
+    }
+    MISSING_ZEROS "missing_zeros" {
+        reason: "`tally` counts only what is there, so none of its counts is ever 0.",
+        cure: "`counts` gives a count for each of a list, zeros too, as in `counts suits`",
+        slip: "odds { pack | draw 5 | map suit | tally | values | contains 0 } | chance true",
+        mended: "odds { pack | draw 5 | counts suits | contains 0 } | chance true",
+    }
+    WEIGHTS_LOST "weights_lost" {
+        reason: "The `keys` of some odds, like the decks of `reachable`, say what can happen but not how often. Choosing \
+                 from them, or taking their mean, treats all as equally likely.",
+        cure: "give `choose` or `mean` the odds themselves; for the odds after some steps, use `repeat`",
+        slip: "odds { choose [1, 1, 4] } | keys | mean",
+        mended: "odds { choose [1, 1, 4] } | mean",
+    }
+}

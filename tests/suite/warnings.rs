@@ -1,0 +1,123 @@
+//! Warnings: each slip gets one, whatever it comes through, and nothing else gets any.
+
+use std::path::Path;
+
+use crate::support::{ROOT, Run, command, folder_with, on_one_line, trick, trick_in};
+
+fn run(program: &str, engine: &str, flags: &[&str]) -> Run {
+    let program = format!("let d = copies 24 Land ++ copies 36 Spell\n{program}");
+    let arguments = [&["--seed", "1"], flags, &["-e", &program]].concat();
+    command(Path::new(ROOT), &arguments).env("TRICK_ENGINE", engine).output().unwrap().into()
+}
+
+fn codes(run: &Run) -> Vec<&str> {
+    run.errors.lines().filter_map(|line| line.strip_prefix("warning: trick::")).collect()
+}
+
+#[test]
+fn each_slip_warns_once_in_either_engine_and_changes_nothing_else() {
+    for line in include_str!("../warnings/warns.txt").lines() {
+        let (code, program) = line.split_once(' ').unwrap();
+        let usual = run(program, "", &["--threads", "1"]);
+        assert_eq!(codes(&usual), [code], "{program}\n{}", usual.errors);
+        assert!(usual.errors.contains("help: "), "{}", usual.errors);
+        assert_eq!(usual, run(program, "", &["--threads", "4"]), "{program}");
+        assert_eq!(codes(&run(program, "solver", &[])), [code], "{program}");
+
+        let intended = run(&format!("{program} # intended"), "", &[]);
+        assert_eq!((codes(&intended), &intended.out, intended.status), (vec![], &usual.out, usual.status), "{program}");
+        let strict = run(program, "", &["--strict"]);
+        assert_eq!(strict.fails(1, &format!("error: trick::{code}")).out, "", "{program}");
+    }
+}
+
+#[test]
+fn what_is_right_is_left_in_peace() {
+    for program in include_str!("../warnings/silent.txt").lines() {
+        run(program, "", &["--strict"]).success();
+    }
+    for folder in ["scripts", "tests/golden/solver"] {
+        assert!(trick(&["test", "--strict", folder]).success().ends_with(" 0 failed"));
+    }
+}
+
+#[test]
+fn each_warning_in_the_manual_is_given_by_its_example_and_explained_by_help() {
+    let page = std::fs::read_to_string(Path::new(ROOT).join("docs/warnings.md")).unwrap();
+    let entries: Vec<_> = page.split("\n### `").skip(1).collect();
+    assert!(entries.len() > 12);
+    for entry in entries {
+        let code = entry.split('`').next().unwrap();
+        let example = |label| entry.lines().find_map(|line| line.strip_prefix(label)).unwrap();
+        assert_eq!(codes(&run(example("warns:"), "", &[])), [code]);
+        run(example("mended:"), "", &["--strict"]).success();
+        assert!(trick(&["help", &format!("trick::{code}")]).success().contains("The cure"));
+    }
+}
+
+#[test]
+fn the_mended_line_is_the_users_own() {
+    let report = run("odds { d | draw_hand 10 | take 7 | count Land }", "", &[]).errors;
+    assert!(report.contains("Perhaps: odds { d | draw 10 | take 7 | count Land }"), "{report}");
+}
+
+#[test]
+fn a_place_warns_once_however_often_it_runs() {
+    assert_eq!(codes(&run("let f e = flip e\n1..5 | map { f [AS KH] }\nf [2D 3D]", "", &[])), ["flip_on_cards"]);
+}
+
+#[test]
+fn check_gives_those_that_need_no_run() {
+    let folder = folder_with(&[("a.trick", "odds { pack | top }\nlet f n = copies n (choose 1..6)\n1 // 0")]);
+    let checked = trick_in(&folder, &["check", "a.trick"]);
+    assert_eq!((codes(&checked), checked.status), (vec!["nothing_chosen", "copied_choice"], Some(0)));
+    trick_in(&folder, &["check", "--strict", "a.trick"]).fails(1, "error: trick::nothing_chosen");
+}
+
+#[test]
+fn a_host_gets_them_only_if_it_asks() {
+    struct Warned(Vec<String>);
+    impl trick::Host for Warned {
+        fn print(&mut self, _: &str) -> std::io::Result<()> {
+            Ok(())
+        }
+
+        fn warning(&mut self, warning: &trick::Error) -> std::io::Result<()> {
+            self.0.push(warning.code().to_owned());
+            Ok(())
+        }
+    }
+    let (mut warned, mut printed) = (Warned(Vec::new()), String::new());
+    trick::Session::new().run("a", "flip [AS KH]", &mut warned).unwrap();
+    trick::Session::new().run("a", "flip [AS KH]", &mut printed).unwrap();
+    assert_eq!((warned.0, printed.as_str()), (vec!["trick::flip_on_cards".to_owned()], "[KH, AS]\n"));
+}
+
+#[test]
+fn the_test_of_draw_until_counts_only_for_cards_that_are_drawn() {
+    let code = "prove { let n = choose [3, 4]; let _ = [1, 2, 3] | draw_until { given it != n; it == 1 }; n == 4 }";
+    trick(&["-e", code]).fails(1, "trick::disproved");
+    let odds = |test| trick(&["-e", &format!("odds {{ 1..3 | draw_until {{ {test} }} | len }}")]).out;
+    assert_eq!(odds("given it != 3; it == 1"), "[1: 2/3, 2: 1/3]\n");
+    assert_eq!(odds("given it != 3; it == choose [1]"), "[1: 2/3, 2: 1/3]\n");
+}
+
+#[test]
+fn help_leads_from_what_people_type_to_what_they_want() {
+    let errors = [
+        ("pack | remove AS", "`without items deck`"),
+        ("value AS", "`rank card`"),
+        ("pack | count ace", "{ rank it == 1 }"),
+        ("pack | count Kings", "{ rank it == 13 }"),
+        ("top pack | flip", "`turn_over`"),
+        ("1..8 | route [faro out, faro in] 1..8", "[out: faro out, in: faro in]"),
+        ("1\nlet top = pack | top\npack | top", "`top` is now your own name, from line 2, and hides the operation"),
+        ("let cut a b c = a\npack | cut 3", "`cut` is now your own name, from line 1"),
+    ];
+    for (code, help) in errors {
+        trick(&["-e", code]).fails(1, help);
+    }
+    for (topic, saying) in [("remove", "without"), ("shuffle", "See also: riffle"), ("rank", "`high_rank`")] {
+        assert!(on_one_line(trick(&["help", topic]).success()).contains(saying), "{topic}");
+    }
+}
