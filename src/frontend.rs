@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 
 use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
-use crate::source::Sources;
+use crate::source::{Place, Sources};
 use crate::value::{Map, Value, Weights};
 use crate::wording::clipped;
 
@@ -53,6 +53,7 @@ pub struct Trace<'a> {
     pub step: Step,
     /// The source of the stage or choice, on one line.
     pub label: &'a str,
+    pub place: &'a Place,
     /// The width of the longest label in this pipeline.
     pub label_width: usize,
     /// How many pipelines this one is inside of.
@@ -73,8 +74,27 @@ pub enum Step {
     Choice,
 }
 
+/// A point in a run that prints nothing, but helps a front end to say what it is showing.
+pub enum Landmark<'a> {
+    /// One of the script's own statements is about to run.
+    Statement(Place),
+    /// A `simulate` has given these counts.
+    Estimate(&'a Map),
+    /// The trace that follows is of one sample performance of a form.
+    Sample,
+}
+
 pub trait Frontend {
     fn show(&mut self, event: Event<'_>, budget: &Budget) -> Result<()>;
+
+    fn reach(&mut self, _landmark: Landmark<'_>, _budget: &Budget) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether a traced form in which no case fails should be performed once, to be watched.
+    fn takes_samples(&self) -> bool {
+        false
+    }
 
     /// A file's bytes. The path `-` is standard input.
     fn read(&mut self, path: &Path) -> Result<Vec<u8>>;

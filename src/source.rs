@@ -21,6 +21,15 @@ impl Span {
     }
 }
 
+/// A stretch of one file, for a front end that has the file's text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Place {
+    /// The file's name.
+    pub file: String,
+    /// Counted after any byte order mark, with each line end as one byte.
+    pub bytes: Range<usize>,
+}
+
 /// A script, or one entry of the REPL.
 #[derive(Debug)]
 pub struct Source {
@@ -56,6 +65,11 @@ impl Sources {
 
     pub fn containing(&self, span: Span) -> &Source {
         &self.all[self.all.partition_point(|source| source.start <= span.start) - 1]
+    }
+
+    pub fn place(&self, span: Span) -> Place {
+        let source = self.containing(span);
+        Place { file: source.name.clone(), bytes: source.range_of(span) }
     }
 
     pub fn text(&self, span: Span) -> &str {

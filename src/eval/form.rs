@@ -4,10 +4,10 @@ use super::body::{FormBody, Stages};
 use super::compile::{Compiler, compile};
 use super::machine::{Machine, Runnable, runnable};
 use super::operand::Part;
-use crate::chance::{self, Chooser, Failure, Findings, Form, Site, merge_while_small};
+use crate::chance::{self, Chooser, Failure, Findings, Form, Random, Site, merge_while_small};
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow};
-use crate::frontend::Event;
+use crate::frontend::{Event, Landmark};
 use crate::resolve::tree::{Expr, FormKind};
 use crate::solve::Evaluator;
 use crate::value::{Portable, Value};
@@ -69,6 +69,7 @@ impl Evaluator for Machine<'_> {
 impl Machine<'_> {
     fn answer(&mut self, form: Form, body: &Value) -> Flow<Findings> {
         let is_outermost = self.chance.repeated_by().is_none();
+        let dice = self.chance.dice().clone();
         let findings = match chance::run_form(&mut FormBody::new(self, body), form) {
             Ok(findings) => findings.ok_or(Exit::LeaveCase)?,
             Err(Failure { error, case: Some(case) }) if is_outermost => {
@@ -80,7 +81,12 @@ impl Machine<'_> {
             self.frontend
                 .show(Event::Proved { covered: &findings.covered, dropped: &findings.dropped }, self.budget)?;
         }
-        if is_outermost && self.chance.is_traced() {
+        if is_outermost && let (Form::Simulate { .. }, Value::Map(counts)) = (form, &findings.value) {
+            self.frontend.reach(Landmark::Estimate(counts), self.budget)?;
+        }
+        if is_outermost && self.chance.is_traced() && self.frontend.takes_samples() {
+            self.sample(form, body, dice)?;
+        } else if is_outermost && self.chance.is_traced() {
             let note = format!(
                 "`{}` is traced only when a case fails; to watch one performance, run the lines in its braces on their own",
                 form.name()
@@ -90,19 +96,28 @@ impl Machine<'_> {
         Ok(Findings { value: findings.value.admitted(self.budget)?, ..findings })
     }
 
-    /// Runs a failing case once more, with every function watched, to trace it and to explain it better.
+    /// Traces one performance of a form. The dice are a copy, so that watching changes no later choice.
+    #[cold]
+    fn sample(&mut self, form: Form, body: &Value, mut dice: Random) -> Result<()> {
+        // A form in a function may run any number of times.
+        if self.calls > 0 {
+            return Ok(());
+        }
+        let Some(seed) = chance::find_sample(&mut FormBody::new(self, body), form, dice.next_seed()) else {
+            return self.budget.poll();
+        };
+        self.frontend.reach(Landmark::Sample, self.budget)?;
+        self.with_all_watched(body, |body| chance::trace_sample(body, form, seed)).unwrap_or(Ok(()))
+    }
+
+    /// Runs a failing case once more, to trace it and to explain it better.
     #[cold]
     fn replay(&mut self, form: Form, body: &Value, case: &[chance::Pick<Portable>], error: Error) -> Error {
-        let Some(written) = self.written else { return error };
-        let mut globals = self.globals.to_vec();
-        let functions: Vec<_> =
-            written.functions.iter().map(|function| compile(function, written.functions, &mut globals, true)).collect();
         let traced = self.chance.is_traced();
-        let mut machine = Machine::new(&functions, &globals, self.budget, self.chance, self.frontend, self.written);
-        machine.calls = self.calls;
-        match chance::replay(&mut FormBody::new(&mut machine, body), form, case, traced) {
-            Err(again) if again.code == error.code => again,
-            outcome => {
+        match self.with_all_watched(body, |body| chance::replay(body, form, case, traced)) {
+            None => error,
+            Some(Err(again)) if again.code == error.code => again,
+            Some(outcome) => {
                 debug_assert!(
                     outcome.is_err_and(|stop| matches!(stop.code, Code::Limit | Code::Interrupted)),
                     "a failing case must fail on replay"
@@ -110,5 +125,16 @@ impl Machine<'_> {
                 error
             }
         }
+    }
+
+    /// Lends out a form's body with every function watched, if this thread has the program as it was written.
+    fn with_all_watched<T>(&mut self, body: &Value, work: impl FnOnce(&mut FormBody<'_, '_>) -> T) -> Option<T> {
+        let written = self.written?;
+        let mut globals = self.globals.to_vec();
+        let functions: Vec<_> =
+            written.functions.iter().map(|function| compile(function, written.functions, &mut globals, true)).collect();
+        let mut machine = Machine::new(&functions, &globals, self.budget, self.chance, self.frontend, self.written);
+        machine.calls = self.calls;
+        Some(work(&mut FormBody::new(&mut machine, body)))
     }
 }

@@ -1,14 +1,14 @@
 //! What watched code reports: each stage and choice for a trace, and the last comparison for a failed proof.
 
 use super::compile::Compiler;
-use super::machine::{Machine, Runnable, runnable};
+use super::machine::{Machine, Runnable, Written, runnable};
 use super::operand::Part;
 use super::sides::Sides;
 use crate::chance::Site;
 use crate::error::Result;
 use crate::frontend::{Event, Step, Trace};
 use crate::resolve::tree::{Callee, Expr, Node, Stage};
-use crate::source::Span;
+use crate::source::{Place, Span};
 use crate::syntax::ast::Comparison;
 use crate::value::Value;
 use crate::wording::one_line;
@@ -53,8 +53,9 @@ impl Machine<'_> {
         let step = if before.is_some() { Step::Stage } else { Step::Start };
         let depth = self.watch.pipelines.len();
         if !is_deferred {
-            let label = &self.label(source);
-            let trace = Trace { step, label, label_width: stage.label_width, depth, before: before.as_ref(), value };
+            let (label, place) = &self.describe(source);
+            let trace =
+                Trace { step, label, place, label_width: stage.label_width, depth, before: before.as_ref(), value };
             self.frontend.show(Event::Trace(trace), self.budget)?;
         }
         if !stage.is_last {
@@ -66,12 +67,14 @@ impl Machine<'_> {
     pub(super) fn show_choice(&mut self, site: Site, value: &Value) -> Result<()> {
         let label_width = self.watch.pipelines.last().map_or(0, |&(_, width)| width);
         let depth = self.watch.pipelines.len().saturating_sub(1);
-        let trace =
-            Trace { step: Step::Choice, label: &self.label(site.span), label_width, depth, before: None, value };
+        let (label, place) = &self.describe(site.span);
+        let trace = Trace { step: Step::Choice, label, place, label_width, depth, before: None, value };
         self.frontend.show(Event::Trace(trace), self.budget)
     }
 
-    fn label(&self, source: Span) -> String {
-        self.written.map(|written| one_line(written.sources.text(source), 60)).unwrap_or_default()
+    /// Some source on one line, and where it is.
+    fn describe(&self, source: Span) -> (String, Place) {
+        let Some(Written { sources, .. }) = self.written else { return Default::default() };
+        (one_line(sources.text(source), 60), sources.place(source))
     }
 }

@@ -8,6 +8,7 @@ use super::view::{View, moved};
 use crate::error::Result;
 use crate::frontend::{Event, Step, Trace};
 use crate::limits::Budget;
+use crate::source::Place;
 use crate::value::Value;
 
 /// One thing that a script has shown.
@@ -32,6 +33,8 @@ pub struct Stage {
     pub step: Step,
     /// Its source, on one line.
     pub label: String,
+    /// Where it is written.
+    pub place: Place,
     /// The width of the longest label in its pipeline.
     pub label_width: usize,
     /// How many pipelines its own is inside of.
@@ -59,8 +62,8 @@ impl Output {
 }
 
 impl Stage {
-    pub(crate) fn of(Trace { step, label, label_width, depth, before, value }: Trace<'_>) -> Stage {
+    pub(crate) fn of(Trace { step, label, place, label_width, depth, before, value }: Trace<'_>) -> Stage {
         let moved = before.map(|before| moved(before, value)).unwrap_or_default();
-        Stage { step, label: label.to_owned(), label_width, depth, view: View::of(value), moved }
+        Stage { step, label: label.to_owned(), place: place.clone(), label_width, depth, view: View::of(value), moved }
     }
 }

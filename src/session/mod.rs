@@ -16,7 +16,7 @@ use self::reading::Reading;
 use crate::chance::{Chance, Random};
 use crate::error::Result;
 use crate::eval::{Compiled, Machine, Written, compile};
-use crate::frontend::{Event, Frontend};
+use crate::frontend::{Event, Frontend, Landmark};
 use crate::inspect::{Finding, Inspector};
 use crate::limits::{Budget, Limits, STACK_BYTES};
 use crate::resolve::tree::{Outcome, Program, Statement};
@@ -123,6 +123,9 @@ impl Session {
             let new_functions = &functions[session.compiled.len()..];
             session.compiled.extend(new_functions.iter().map(|function| compile(function, functions, globals, false)));
             for ((statement, is_shown), findings) in reading.statements.iter().zip(reading.findings.drain(..)) {
+                if *is_shown {
+                    frontend.reach(Landmark::Statement(session.sources.place(statement.span)), &session.budget)?;
+                }
                 session.warn(findings, frontend)?;
                 last = session.execute(statement, *is_shown, frontend).map_err(|error| error.or_at(statement.span))?;
                 if *is_shown {
