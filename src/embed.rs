@@ -218,7 +218,7 @@ impl fmt::Debug for Value {
 
 /// Why a script stopped, or a warning. It displays as one line; [`Error::report`] has the whole story.
 #[derive(Clone)]
-pub struct Error(Box<Report>);
+pub struct Error(pub(crate) Box<Report>);
 
 impl Error {
     pub(crate) fn new(error: &error::Error, sources: &Sources) -> Error {

@@ -104,6 +104,7 @@ pub struct Progress {
 
 /// What the host's users call its settings, so that an error can say which to change.
 #[derive(Clone, Copy, Debug)]
+#[expect(missing_docs, reason = "the names say it all")]
 pub struct SettingNames {
     pub max_memory: &'static str,
     pub max_cases: &'static str,

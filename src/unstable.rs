@@ -9,24 +9,32 @@ use std::sync::Arc;
 pub use crate::core::cards::{Card, Suit};
 use crate::embed::{Error, Session, Value, files_are_off};
 pub use crate::frontend::Step;
-use crate::frontend::{Event, Frontend, cannot_read, cannot_write};
-pub use crate::limits::Progress;
+use crate::frontend::{Event, Frontend, Landmark, cannot_read, cannot_write};
 use crate::limits::{Budget, Stop};
+pub use crate::limits::{Progress, SettingNames};
 pub use crate::present::chart::{Bar, Chart};
 pub use crate::present::completion::complete;
 pub use crate::present::help::Block;
 pub use crate::present::highlight::{Class, highlight};
 pub use crate::present::hint::hint;
+pub use crate::present::names::{definitions_for, own_names};
 pub use crate::present::output::{Output, Stage};
+use crate::present::report::Report;
+pub use crate::present::report::Underlined;
 pub use crate::present::summary::Summary;
+pub use crate::present::table::Table;
+pub use crate::present::totals::Totals;
 pub use crate::present::view::View;
 use crate::session::Script;
-use crate::{error, present};
+pub use crate::source::Place;
+use crate::{error, load, present};
 
 /// As [`Host`](crate::Host), but it gets data rather than text.
 pub trait Viewer {
     /// Takes one thing that the script shows. An error stops the script.
-    fn show(&mut self, output: Output) -> io::Result<()>;
+    ///
+    /// `printed` is what the command would write for it on standard output, unless that is nothing, or is very long.
+    fn show(&mut self, output: Output, printed: Option<String>) -> io::Result<()>;
 
     /// Takes a warning. By default it is ignored.
     fn warning(&mut self, _warning: Error) -> io::Result<()> {
@@ -43,9 +51,17 @@ impl Frontend for &mut dyn Viewer {
     fn show(&mut self, event: Event<'_>, budget: &Budget) -> error::Result<()> {
         let shown = match event {
             Event::Warning(warning, sources) => self.warning(Error::warning(warning, sources)),
-            _ => Output::of(event, budget)?.map_or(Ok(()), |output| Viewer::show(*self, output)),
+            _ => Output::of(event, budget)?.map_or(Ok(()), |output| Viewer::show(*self, output, printed(event, budget))),
         };
         shown.map_err(|cause| cannot_write(&cause))
+    }
+
+    fn reach(&mut self, landmark: Landmark<'_>, budget: &Budget) -> error::Result<()> {
+        Viewer::show(*self, Output::at(landmark, budget)?, None).map_err(|cause| cannot_write(&cause))
+    }
+
+    fn takes_samples(&self) -> bool {
+        true
     }
 
     fn read(&mut self, path: &Path) -> error::Result<Vec<u8>> {
@@ -53,7 +69,16 @@ impl Frontend for &mut dyn Viewer {
     }
 }
 
-/// As [`Session::run`]. If `traced`, the viewer also gets each stage and each choice.
+fn printed(event: Event<'_>, budget: &Budget) -> Option<String> {
+    const MOST_BYTES: usize = 1 << 16;
+    let mut budget = budget.clone();
+    budget.limits.max_memory = MOST_BYTES as u64;
+    let text = present::text::printed(event, present::text::WIDTH, &budget).ok()??;
+    (text.len() <= MOST_BYTES).then_some(text)
+}
+
+/// As [`Session::run`]. If `traced`, the viewer also gets each stage and each choice: of the script's top level, of a
+/// case that fails, and of one sample performance of each form at the top level in which none does.
 pub fn run(
     session: &mut Session,
     name: &str,
@@ -70,6 +95,39 @@ pub fn run(
 /// Finds the mistakes that can be seen without running a script.
 pub fn check(session: &mut Session, name: &str, source: &str, mut viewer: &mut dyn Viewer) -> Result<(), Error> {
     session.attempt(|session| session.check(Script::in_file(name, source), &mut viewer))
+}
+
+/// An error in parts, for a front end that draws its own reports.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// Such as `trick::unknown_name`.
+    pub code: &'static str,
+    /// What is wrong.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// The guilty part comes first.
+    pub underlined: Vec<Underlined>,
+    /// Further lines, such as the choices of a failing case.
+    pub notes: Vec<String>,
+}
+
+impl From<&Error> for Problem {
+    fn from(error: &Error) -> Problem {
+        let Report { code, message, help, underlined, notes, .. } = (*error.0).clone();
+        Problem { code: code.name(), message, help, underlined, notes }
+    }
+}
+
+/// Says what the front end's users call its settings, so that an error can tell them which to change.
+pub fn name_settings(session: &mut Session, names: SettingNames) {
+    session.inner.budget.names = names;
+}
+
+/// A file's text, read as `use` and `load` would read it, and a note if its encoding was a guess.
+pub fn decode(name: &str, bytes: Vec<u8>) -> Result<(String, Option<String>), Error> {
+    let decoded = load::decode(name, bytes).map_err(|error| Error::new(&error, &Default::default()))?;
+    Ok((decoded.text, decoded.note))
 }
 
 /// A function that any thread may call, to stop what the session is running.

@@ -24,7 +24,7 @@ mod outside;
 pub mod rule;
 mod searches;
 mod spellbound;
-mod spreadsheet;
+pub mod spreadsheet;
 mod statistics;
 mod study;
 mod tables;

@@ -126,12 +126,17 @@ fn cannot_write(cause: impl std::fmt::Display) -> Error {
 }
 
 fn cell(value: &Value, budget: &Budget) -> Result<String> {
+    respelt(value).map_or_else(|| value.printed(budget), Ok)
+}
+
+/// The cell for a value that a spreadsheet would misread as it prints.
+pub fn respelt(value: &Value) -> Option<String> {
     match value {
-        Value::None => Ok(String::new()),
+        Value::None => Some(String::new()),
         // A spreadsheet would read `1/3` as a date.
-        Value::Big(fraction) if !fraction.is_int() => Ok(rounded(fraction)),
-        Value::Text(text) if text.starts_with(FORMULA_STARTS) => Ok(format!("'{text}")),
-        other => other.printed(budget),
+        Value::Big(fraction) if !fraction.is_int() => Some(rounded(fraction)),
+        Value::Text(text) if text.starts_with(FORMULA_STARTS) => Some(format!("'{text}")),
+        _ => None,
     }
 }
 

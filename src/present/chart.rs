@@ -93,7 +93,8 @@ fn keep_likeliest(weights: &mut Weights) -> String {
     )
 }
 
-fn estimate(counts: &Weights) -> String {
+/// The sentence that gives the margin of a `simulate`.
+pub(super) fn estimate(counts: &Weights) -> String {
     let trials = counts.total.to_f64().value();
     let margins = counts.rows.iter().map(|(_, count)| margin(count.to_f64().value() / trials, trials));
     let points = 100.0 * margins.fold(0.0, f64::max);

@@ -2,6 +2,7 @@
 
 use crate::core::cards::Card;
 use crate::value::{Kind, List, Value};
+use crate::wording::clipped;
 
 const MOST_CARDS: usize = 208;
 const MOST_PILES: usize = 26;
@@ -13,7 +14,16 @@ const LONGEST_TEXT: usize = 240;
 pub enum View {
     /// A playing card.
     Card(Card),
-    /// The first items of a list, each a card or other, and how many the list has.
+    /// A number, as source.
+    Number(String),
+    /// A text, which in a deck is the name of a card.
+    Name {
+        /// Its own characters.
+        text: String,
+        /// With its quotes and escapes.
+        source: String,
+    },
+    /// The first items of a list, none of them a deck, and how many the list has.
     Deck(Vec<View>, usize),
     /// The first decks of a list of lists, and how many the list has.
     Piles(Vec<View>, usize),
@@ -40,7 +50,13 @@ impl View {
     }
 
     fn item(item: Value) -> View {
-        if let Value::Card(word) = item { View::Card(word.card()) } else { View::Other(item.shortened(LONGEST_TEXT)) }
+        let source = || item.shortened(LONGEST_TEXT);
+        match &item {
+            Value::Card(word) => View::Card(word.card()),
+            Value::Int(_) | Value::Big(_) => View::Number(source()),
+            Value::Text(text) => View::Name { text: clipped(text, LONGEST_TEXT).into_owned(), source: source() },
+            _ => View::Other(source()),
+        }
     }
 }
 

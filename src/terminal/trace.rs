@@ -66,7 +66,7 @@ impl Deck {
             View::Deck(_, 0) => vec!["[]".to_owned()],
             View::Deck(cards, count) => self.cards(cards, *count, moved),
             View::Card(card) => vec![card.to_string()],
-            View::Other(source) => wrap(source, self.room, 1),
+            View::Number(source) | View::Name { source, .. } | View::Other(source) => wrap(source, self.room, 1),
         }
     }
 
@@ -89,7 +89,9 @@ impl Deck {
         let cell = |(index, card): (usize, &View)| {
             let (text, style) = match card {
                 &View::Card(card) if self.colored => (card_symbol(card), card_style(card)),
-                View::Other(source) => (clip(source, self.room), Style::new()),
+                View::Number(source) | View::Name { source, .. } | View::Other(source) => {
+                    (clip(source, self.room), Style::new())
+                }
                 other => (self.rows(other, &[]).concat(), Style::new()),
             };
             (text, if moved.get(index) == Some(&true) { style.bold().underline() } else { style })

@@ -3,26 +3,33 @@
 use std::sync::{Arc, Mutex};
 
 use trick::Session;
-use trick::unstable::{self, Block, Chart, Class, Output, Step, View, Viewer};
+use trick::unstable::{self, Block, Chart, Class, Output, Problem, Step, View, Viewer};
 
 struct Gathered(Vec<Output>);
 
 impl Viewer for Gathered {
-    fn show(&mut self, output: Output) -> std::io::Result<()> {
+    fn show(&mut self, output: Output, _: Option<String>) -> std::io::Result<()> {
         self.0.push(output);
         Ok(())
     }
 }
 
-fn shown(source: &str, traced: bool) -> Vec<Output> {
-    let mut viewer = Gathered(Vec::new());
-    unstable::run(&mut Session::new(), "page", source, traced, &mut viewer).unwrap();
+fn outputs(source: &str, traced: bool) -> Vec<Output> {
+    let (mut session, mut viewer) = (Session::new(), Gathered(Vec::new()));
+    session.set_seed(1);
+    unstable::run(&mut session, "page", source, traced, &mut viewer).unwrap();
     viewer.0
 }
 
+fn shown(source: &str, traced: bool) -> Vec<Output> {
+    let mut all = outputs(source, traced);
+    all.retain(|output| !matches!(output, Output::Statement(_) | Output::Estimate(_)));
+    all
+}
+
 fn chart(source: &str) -> Chart {
-    let [Output::Chart(chart)] = &shown(source, false)[..] else { panic!("{source} gave no chart") };
-    chart.clone()
+    let [Output::Chart { chart, .. }] = &shown(source, false)[..] else { panic!("{source} gave no chart") };
+    Chart::clone(chart)
 }
 
 #[test]
@@ -30,7 +37,7 @@ fn piles_of_cards_arrive_as_cards() {
     let [Output::Value(summary, View::Piles(piles, 2))] = &shown("[[^AS], [1]]", false)[..] else { panic!() };
     let View::Deck(cards, 1) = &piles[0] else { panic!("{piles:?}") };
     assert!(matches!(cards[..], [View::Card(card)] if card.rank() == Some(1) && card.is_face_up()));
-    assert_eq!((&*summary.text, &piles[1]), ("[[^AS], [1]]", &View::Deck(vec![View::Other("1".into())], 1)));
+    assert_eq!((&*summary.text, &piles[1]), ("[[^AS], [1]]", &View::Deck(vec![View::Number("1".into())], 1)));
 }
 
 #[test]
@@ -158,4 +165,98 @@ fn a_plot_and_a_summary_are_charts_with_no_total() {
     let summary = chart("summary [2, 4, 4, 4, 5, 5, 7, 9]");
     let figures: Vec<_> = summary.bars.iter().map(|bar| &*bar.weight).collect();
     assert_eq!(figures, ["5.0", "2.0", "2.0", "4.0", "4.5", "5.0", "9.0"]);
+}
+
+#[test]
+fn statements_stages_and_choices_say_where_they_are_written() {
+    let source = "# é\nlet n = 2\n1..3 | cut (choose [n])";
+    let places = outputs(source, true).into_iter().filter_map(|output| match output {
+        Output::Statement(place) => Some(place),
+        Output::Stage(stage) => Some(stage.place),
+        _ => None,
+    });
+    let written: Vec<_> = places.map(|place| &source[place.bytes]).collect();
+    assert_eq!(written, ["let n = 2", "1..3 | cut (choose [n])", "1..3", "choose [n]", "cut (choose [n])"]);
+}
+
+#[test]
+fn a_proof_that_holds_is_performed_once_in_a_case_that_given_keeps() {
+    let all = shown("let mix d = d | reverse\nprove { let n = choose 1..50; given n == 7; [n] | mix == [7] }", true);
+    let [Output::Proof(_), Output::Sample, stages @ ..] = &all[..] else { panic!("{all:?}") };
+    let stages = stages.iter().map(|output| if let Output::Stage(stage) = output { stage } else { panic!() });
+    let stages: Vec<_> = stages.collect();
+    assert_eq!(
+        Vec::from_iter(stages.iter().map(|stage| &*stage.label)),
+        ["choose 1..50", "[n]", "d", "reverse", "mix"]
+    );
+    assert_eq!(stages[0].view, View::Number("7".into()));
+}
+
+#[test]
+fn a_sample_changes_no_later_choice() {
+    let last = |traced| {
+        let all = shown("prove { choose 1..9 > 0 }; let _ = simulate 5 { choose 1..9 }; shuffle pack", traced);
+        let Some(Output::Value(summary, _)) = all.last() else { panic!() };
+        summary.text.clone()
+    };
+    assert_eq!(last(true), last(false));
+}
+
+#[test]
+fn every_simulate_gives_its_margin_even_if_its_counts_are_never_shown() {
+    let all = outputs("simulate 10 { 1 } | chance 1", false);
+    assert!(matches!(&all[1], Output::Estimate(margin) if margin.contains("±28 points")), "{all:?}");
+}
+
+#[test]
+fn a_chart_of_numbers_has_running_totals_and_a_mean() {
+    let totals = |source| {
+        let [Output::Chart { totals, .. }] = &shown(source, false)[..] else { panic!() };
+        totals.clone()
+    };
+    let counts = totals("[10: 1, 1: 2, 2: 1] | chart").unwrap();
+    let row = |bar: &unstable::Bar| format!("{} {} {}", bar.label, bar.weight, bar.percent);
+    assert_eq!(Vec::from_iter(counts.at_least.iter().map(row)), ["1 4 100.00%", "2 2 50.00%", "10 1 25.00%"]);
+    assert_eq!(Vec::from_iter(counts.at_most.iter().map(row)), ["1 2 50.00%", "2 3 75.00%", "10 4 100.00%"]);
+    assert_eq!(counts.mean.text, "7/2");
+    assert!(totals("odds { choose [1, A] }").is_none() && totals("[1: 1/4, 2: 1/4] | chart").is_none());
+}
+
+#[test]
+fn a_table_keeps_texts_as_texts_and_fractions_as_numbers_in_its_csv() {
+    let source = r#"[[name: "=1,2", p: 1/4], [p: -3, card: AS]]"#;
+    let [Output::Table(_, table)] = &shown(source, false)[..] else { panic!() };
+    assert_eq!(table.rows, [["=1,2", "1/4", ""], ["", "-3", "AS"]]);
+    assert_eq!(table.csv, "name,p,card\n\"'=1,2\",0.25,\n,-3,AS\n");
+}
+
+#[test]
+fn the_table_of_a_shortened_chart_has_every_outcome() {
+    let [Output::Chart { table, .. }] = &shown("odds { choose 1..100 }", false)[..] else { panic!() };
+    assert!(table.csv.starts_with("outcome,chance,exactly\n1,0.01,1 / 100\n") && table.csv.lines().count() == 101);
+}
+
+#[test]
+fn an_error_comes_in_parts() {
+    let source = "1..5 | drop 2 | sandwich";
+    let problem = Problem::from(&Session::new().eval(source).unwrap_err());
+    let parts: Vec<_> =
+        problem.underlined.iter().map(|part| (&source[part.place.bytes.clone()], &*part.label)).collect();
+    assert_eq!(parts, [("sandwich", ""), ("drop 2", "this gives [3, 4, 5]")]);
+    assert!(problem.code == "trick::bad_value" && problem.help.unwrap().contains("middle pair"));
+}
+
+#[test]
+fn a_scripts_own_names_are_found_before_it_is_finished() {
+    let source = "let deal card [a, ..b] = map { x y -> top x == 1 }\npack | top\nlet d = take (";
+    assert_eq!(unstable::own_names(source), ["a", "b", "card", "d", "deal", "x", "y"]);
+}
+
+#[test]
+fn an_example_gets_just_the_earlier_definitions_that_it_needs() {
+    let earlier = ["let d = pack; let n = 1; let unused = 2; d".into(), "let [d, _] = d | cut_off 4\nlet m = 3".into()];
+    assert_eq!(
+        unstable::definitions_for("let m = 5; d | cut m", &earlier),
+        ["let d = pack", "let [d, _] = d | cut_off 4"]
+    );
 }

@@ -15,7 +15,7 @@ use unicode_width::UnicodeWidthStr;
 use self::excerpt::{Excerpts, Mark};
 use super::text::wrap;
 use crate::error::{Code, Error, Note};
-use crate::source::{Sources, Span, line_and_column};
+use crate::source::{Place, Sources, Span, line_and_column};
 use crate::value::print::line_safe;
 use crate::wording::one_line;
 use crate::wording::{clipped, counted};
@@ -28,8 +28,34 @@ pub struct Report {
     pub is_warning: bool,
     pub message: String,
     pub help: Option<String>,
+    /// The guilty part comes first.
+    pub underlined: Vec<Underlined>,
+    pub notes: Vec<String>,
     excerpts: Excerpts,
-    notes: Vec<String>,
+}
+
+/// Something that a report underlines, for a front end that draws its own.
+#[derive(Clone, Debug)]
+pub struct Underlined {
+    /// Where it is.
+    pub place: Place,
+    /// The line that it starts on, from 1.
+    pub line: usize,
+    /// Its source, on one line.
+    pub source: String,
+    /// What is said of it, which may be nothing.
+    pub label: String,
+}
+
+impl Underlined {
+    fn of(Mark { name, text, range, label }: &Mark<'_>) -> Underlined {
+        Underlined {
+            place: Place { file: (*name).to_owned(), bytes: range.clone() },
+            line: line_and_column(text, range.start).0,
+            source: clean(&one_line(text.get(range.clone()).unwrap_or_default(), 80)),
+            label: label.clone(),
+        }
+    }
 }
 
 impl Report {
@@ -77,7 +103,8 @@ impl Report {
         notes.extend(tell_notes(&error.notes, sources, home));
         let message = clean(&error.message);
         let help = error.help.as_deref().map(clean);
-        Report { code: error.code, is_warning: false, message, help, excerpts: Excerpts::of(&marks), notes }
+        let underlined = marks.iter().map(Underlined::of).collect();
+        Report { code: error.code, is_warning: false, message, help, underlined, notes, excerpts: Excerpts::of(&marks) }
     }
 
     pub fn warning(warning: &Error, sources: &Sources) -> Report {
