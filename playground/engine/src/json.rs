@@ -1,0 +1,108 @@
+//! The library's data as JSON, cut down to what a page can draw without a pause.
+
+use serde_json::{Value as Json, json};
+use trick::unstable::{Bar, Card, Chart, Problem, Stage, Step, Summary, Table, Totals, View};
+
+use crate::offsets::Offsets;
+
+const MOST_ROWS: usize = 120;
+const MOST_CARDS_IN_PILES: usize = 416;
+const LONGEST_LABEL: usize = 300;
+
+pub fn value(summary: &Summary, view: &View) -> Json {
+    json!({ "kind": "value", "summary": self::summary(summary), "view": self::view(view, usize::MAX) })
+}
+
+fn summary(Summary { text, is_source, decimal, .. }: &Summary) -> Json {
+    json!({ "text": text, "isSource": is_source, "decimal": decimal })
+}
+
+fn view(shown: &View, most_cards: usize) -> Json {
+    let each = |views: &[View], most: usize| views.iter().map(|inner| view(inner, most)).collect::<Json>();
+    match shown {
+        &View::Card(shown) => card(shown),
+        View::Number(text) => json!({ "kind": "number", "text": text }),
+        View::Name { text, .. } => json!({ "kind": "name", "text": text }),
+        View::Other(text) => json!({ "kind": "other", "text": text }),
+        View::Deck(cards, count) => {
+            json!({ "kind": "deck", "cards": each(&cards[..cards.len().min(most_cards)], 0), "count": count })
+        }
+        View::Piles(piles, count) => {
+            let drawn = piles.iter().map(|pile| if let View::Deck(cards, _) = pile { cards.len() } else { 1 });
+            let are_few = drawn.sum::<usize>() <= MOST_CARDS_IN_PILES;
+            let most = if are_few { usize::MAX } else { MOST_CARDS_IN_PILES / piles.len() };
+            json!({ "kind": "piles", "piles": each(piles, most), "count": count })
+        }
+    }
+}
+
+fn card(card: Card) -> Json {
+    let suit = card.suit().map(|suit| suit.name());
+    json!({ "kind": "card", "rank": card.rank(), "suit": suit, "isFaceUp": card.is_face_up() })
+}
+
+pub fn table(summary: &Summary, table: &Table) -> Json {
+    let row = |cells: &Vec<String>| cells.iter().map(|cell| label(cell)).collect::<Json>();
+    let rows: Json = table.rows.iter().take(MOST_ROWS).map(row).collect();
+    let header = row(&table.header);
+    let summary = self::summary(summary);
+    json!({ "kind": "table", "summary": summary, "header": header, "rows": rows, "count": table.len, "csv": csv(table) })
+}
+
+fn csv(table: &Table) -> Json {
+    json!({ "text": table.csv, "rows": table.rows.len(), "isWhole": table.rows.len() == table.len })
+}
+
+pub fn chart(chart: &Chart, totals: Option<&Totals>, table: &Table) -> Json {
+    let totals = totals.map(|Totals { at_least, at_most, mean }| {
+        json!({ "atLeast": bars(at_least), "atMost": bars(at_most), "mean": summary(mean) })
+    });
+    json!({
+        "kind": "chart",
+        "exactly": bars(&chart.bars),
+        "total": chart.total.as_ref().map(bar),
+        "totals": totals,
+        "remarks": chart.remarks,
+        "csv": csv(table),
+    })
+}
+
+fn bars(bars: &[Bar]) -> Json {
+    json!({ "bars": bars.iter().take(MOST_ROWS).map(bar).collect::<Json>(), "count": bars.len() })
+}
+
+fn bar(bar: &Bar) -> Json {
+    json!({ "label": label(&bar.label), "weight": label(&bar.weight), "percent": bar.percent, "length": bar.length(), "series": bar.series.as_deref().map(label) })
+}
+
+fn label(text: &str) -> String {
+    text.char_indices().nth(LONGEST_LABEL).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+pub fn stage(stage: &Stage, offsets: &Offsets<'_>) -> Json {
+    let step = match stage.step {
+        Step::Start => "start",
+        Step::Stage => "move",
+        Step::Choice => "choice",
+    };
+    let range = offsets.range(&stage.place);
+    let view = view(&stage.view, usize::MAX);
+    json!({ "step": step, "label": stage.label, "range": range, "depth": stage.depth, "view": view })
+}
+
+/// `severity` is `error` or `warning`.
+pub fn problem(severity: &str, problem: &Problem, offsets: &Offsets<'_>) -> Json {
+    let underlined = problem.underlined.iter().map(|part| {
+        let range = offsets.range(&part.place);
+        json!({ "range": range, "file": part.place.file, "line": part.line, "source": part.source, "label": part.label })
+    });
+    json!({
+        "kind": "problem",
+        "severity": severity,
+        "code": problem.code,
+        "message": problem.message,
+        "help": problem.help,
+        "underlined": underlined.collect::<Json>(),
+        "notes": problem.notes,
+    })
+}

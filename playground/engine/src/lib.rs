@@ -1,0 +1,62 @@
+//! The library as a WebAssembly module. A request goes in as JSON, and messages come out as JSON.
+//!
+//! `page/engine/protocol.ts` has the type of each.
+
+mod editor;
+mod files;
+mod json;
+mod offsets;
+mod page;
+mod run;
+
+use std::sync::Mutex;
+
+use serde::Deserialize;
+
+use self::files::File;
+use self::run::Script;
+
+#[derive(Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+enum Request {
+    Run { script: Script, seed: String },
+    Check { script: Script },
+    Highlight { source: String },
+    Complete { source: String, typed: String },
+    Hint { source: String, typed: String },
+    Help { topic: String },
+    Definitions { example: String, earlier: Vec<String> },
+    Decode { file: File },
+}
+
+static REQUEST: Mutex<Vec<u8>> = Mutex::new(Vec::new());
+
+/// Makes room for a request of this many bytes, and says where to write it.
+#[unsafe(no_mangle)]
+pub extern "C" fn request_buffer(len: usize) -> *mut u8 {
+    let mut request = REQUEST.lock().expect("a panic ends the module");
+    *request = vec![0; len];
+    request.as_mut_ptr()
+}
+
+/// Answers the request that has been written.
+#[unsafe(no_mangle)]
+pub extern "C" fn answer() {
+    std::panic::set_hook(Box::new(|panic| {
+        page::send(&serde_json::json!({ "kind": "panic", "message": panic.to_string() }));
+    }));
+    let request = std::mem::take(&mut *REQUEST.lock().expect("a panic ends the module"));
+    let reply = match serde_json::from_slice(&request).expect("the page follows the protocol") {
+        Request::Run { script, seed } => run::run(&script, seed.parse().expect("the page checks the seed")),
+        Request::Check { script } => run::check(&script),
+        Request::Highlight { source } => editor::highlight(&source),
+        Request::Complete { source, typed } => editor::complete(&source, &typed),
+        Request::Hint { source, typed } => editor::hint(&source, &typed),
+        Request::Help { topic } => editor::help(&topic),
+        Request::Definitions { example, earlier } => {
+            serde_json::json!(trick::unstable::definitions_for(&example, &earlier))
+        }
+        Request::Decode { file } => file.decode(),
+    };
+    page::send(&serde_json::json!({ "kind": "reply", "reply": reply }));
+}

@@ -1,0 +1,159 @@
+//! Runs or checks a script, and passes on as much of its output as a page can hold.
+
+use std::io;
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Value as Json, json};
+use trick::unstable::{self, Output, Problem, Progress, SettingNames, Stage, Viewer};
+use trick::{Error, Limits, Session};
+
+use crate::files::{self, File};
+use crate::offsets::Offsets;
+use crate::{json, page};
+
+const MOST_RESULTS: usize = 1000;
+/// For each statement: this many of its own, and as many again from inside its functions.
+const MOST_STAGES: usize = 300;
+/// For all results, and as much again for all stages.
+const MOST_BYTES: usize = 16 << 20;
+
+#[derive(Deserialize)]
+pub struct Script {
+    name: String,
+    source: String,
+    files: Vec<File>,
+}
+
+/// Sends each output as it comes, and then any error.
+pub fn run(script: &Script, seed: u64) -> Json {
+    let mut session = session();
+    session.set_seed(seed);
+    unstable::on_progress(&mut session, |Progress { done, total }| {
+        page::send(&json!({ "kind": "progress", "done": done, "total": total }));
+    });
+    let mut relay = Relay::new(script);
+    if let Err(error) = unstable::run(&mut session, &script.name, &script.source, true, &mut relay) {
+        relay.send_error(&error);
+    }
+    Json::Null
+}
+
+/// As [`run`], for the mistakes that can be seen without running.
+pub fn check(script: &Script) -> Json {
+    let mut relay = Relay::new(script);
+    if let Err(error) = unstable::check(&mut session(), &script.name, &script.source, &mut relay) {
+        relay.send_error(&error);
+    }
+    Json::Null
+}
+
+fn session() -> Session {
+    // The solver's reach follows the limits, so with any others the page would answer less than the command.
+    let mut limits = Limits::default();
+    limits.threads = Some(1);
+    let mut session = Session::with_limits(limits);
+    let names = SettingNames {
+        max_memory: "`--max-memory`, in the `trick` command",
+        max_cases: "`--max-cases`, in the `trick` command",
+        timeout: "`--timeout`, in the `trick` command",
+        trace: "Watch",
+    };
+    unstable::name_settings(&mut session, names);
+    session
+}
+
+/// Passes a script's output to the page, and counts it.
+struct Relay<'a> {
+    files: &'a [File],
+    offsets: Offsets<'a>,
+    lacked_a_file: bool,
+    results: usize,
+    result_bytes: usize,
+    is_full: bool,
+    stages: StageCounts,
+    stage_bytes: usize,
+}
+
+/// The stages of the current statement.
+#[derive(Default)]
+struct StageCounts {
+    outer: usize,
+    inner: usize,
+    were_left_out: bool,
+}
+
+impl Viewer for Relay<'_> {
+    fn show(&mut self, output: Output, printed: Option<String>) -> io::Result<()> {
+        match output {
+            Output::Value(summary, view) => self.send_result(|| json::value(&summary, &view), printed),
+            Output::Table(summary, table) => self.send_result(|| json::table(&summary, &table), printed),
+            Output::Chart { chart, totals, table } => {
+                self.send_result(|| json::chart(&chart, totals.as_ref(), &table), printed);
+            }
+            Output::Proof(text) => self.send_result(|| json!({ "kind": "proof", "text": text }), printed),
+            Output::Note(text) => self.send_result(|| json!({ "kind": "note", "text": text }), printed),
+            Output::Estimate(text) => self.send_result(|| json!({ "kind": "estimate", "text": text }), printed),
+            Output::Stage(stage) => self.send_stage(&stage),
+            Output::Statement(place) => {
+                self.stages = StageCounts::default();
+                page::send(&json!({ "kind": "statement", "range": self.offsets.range(&place) }));
+            }
+            Output::Sample => {
+                page::send(&json!({ "kind": "sample" }));
+            }
+        }
+        Ok(())
+    }
+
+    fn read_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        files::read(self.files, path).inspect_err(|_| self.lacked_a_file = true)
+    }
+}
+
+impl<'a> Relay<'a> {
+    fn new(script: &'a Script) -> Relay<'a> {
+        Relay {
+            files: &script.files,
+            offsets: Offsets::new(&script.name, &script.source),
+            lacked_a_file: false,
+            results: 0,
+            result_bytes: 0,
+            is_full: false,
+            stages: StageCounts::default(),
+            stage_bytes: 0,
+        }
+    }
+
+    fn send_result(&mut self, result: impl FnOnce() -> Json, printed: Option<String>) {
+        if self.results < MOST_RESULTS && self.result_bytes < MOST_BYTES {
+            self.results += 1;
+            self.result_bytes += page::send(&json!({ "kind": "result", "result": result(), "printed": printed }));
+        } else if !self.is_full {
+            self.is_full = true;
+            let text = "The page is full, so later results are left out. An error would still be shown.";
+            page::send(&json!({ "kind": "result", "result": { "kind": "note", "text": text }, "printed": null }));
+        }
+    }
+
+    fn send_stage(&mut self, stage: &Stage) {
+        let count = if stage.depth == 0 { &mut self.stages.outer } else { &mut self.stages.inner };
+        if *count < MOST_STAGES && self.stage_bytes < MOST_BYTES {
+            *count += 1;
+            self.stage_bytes += page::send(&json!({ "kind": "stage", "stage": json::stage(stage, &self.offsets) }));
+        } else if !self.stages.were_left_out {
+            self.stages.were_left_out = true;
+            page::send(&json!({ "kind": "stagesLeftOut" }));
+        }
+    }
+
+    fn send_error(&self, error: &Error) {
+        let mut problem = Problem::from(error);
+        // The library's help speaks of folders, which a page has none of.
+        if self.lacked_a_file {
+            problem.help = Some("drop the file on this page, or add it under Files".to_owned());
+        }
+        let result = json::problem("error", &problem, &self.offsets);
+        page::send(&json!({ "kind": "result", "result": result, "printed": error.report().trim_end() }));
+    }
+}

@@ -1,0 +1,17 @@
+// What tools/bundle.ts puts in the page beside its code.
+
+import type { DataFile } from "./engine/protocol.ts";
+
+export interface Bundled {
+  /** The WebAssembly module, gzipped, in base64. */
+  engine: string;
+  /** The source of the worker. */
+  worker: string;
+  welcome: string;
+  /** The scripts in scripts/. */
+  examples: { name: string; source: string }[];
+  /** All that those scripts may `load` or `use`. */
+  files: DataFile[];
+}
+
+export const bundled: Bundled = JSON.parse(document.getElementById("bundled")?.textContent ?? "") as Bundled;

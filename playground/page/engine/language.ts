@@ -1,0 +1,24 @@
+// Quick questions about the language. They run none of a script, so the page's own thread can answer them at once.
+
+import { bundled } from "../bundled.ts";
+import { fromBase64, gunzip } from "../bytes.ts";
+import { type Instance, instantiate } from "./instance.ts";
+import type { Question, Replies } from "./protocol.ts";
+
+let instance: Instance | null = null;
+
+/** Must finish before the first question. Gives the module, for workers to share. */
+export async function loadLanguage(): Promise<WebAssembly.Module> {
+  const module = await WebAssembly.compile(await gunzip(fromBase64(bundled.engine), Infinity));
+  instance = await instantiate(module);
+  return module;
+}
+
+export function ask<Asked extends Question>(question: Asked): Replies[Asked["kind"]] {
+  if (!instance) throw new Error("the language has not been loaded");
+  let reply: unknown;
+  instance(question, (message) => {
+    if (message.kind === "reply") reply = message.reply;
+  });
+  return reply as Replies[Asked["kind"]];
+}

@@ -1,0 +1,173 @@
+// What the page and the Rust in engine/src say to each other.
+
+/** In UTF-16 units, as the editor counts. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export interface DataFile {
+  name: string;
+  base64: string;
+}
+
+export interface ScriptWithFiles {
+  name: string;
+  source: string;
+  /** Of two with one name, the first is read. */
+  files: DataFile[];
+}
+
+/** Work that may take any time, and so is done in a worker. */
+export type Job = { kind: "run"; script: ScriptWithFiles; seed: string } | { kind: "check"; script: ScriptWithFiles };
+
+export type Question =
+  | { kind: "highlight"; source: string }
+  | { kind: "complete" | "hint"; source: string; typed: string }
+  | { kind: "help"; topic: string }
+  | { kind: "definitions"; example: string; earlier: string[] }
+  | { kind: "decode"; file: DataFile };
+
+export interface Replies {
+  highlight: Piece[];
+  complete: { partial: string; words: { word: string; isOwn: boolean }[] };
+  hint: { usage: string; summary: string } | null;
+  help: HelpBlock[];
+  definitions: string[];
+  decode: { text: string; note: string | null } | { refusal: string };
+}
+
+export type Piece = [from: number, to: number, className: string];
+
+export type HelpBlock =
+  | { kind: "heading" | "paragraph"; text: string }
+  | { kind: "terms"; rows: [term: string, meaning: string][] }
+  | { kind: "examples"; examples: [program: string, printed: string][] }
+  | { kind: "gap" };
+
+/** What comes of a job while it runs. */
+export type Report =
+  | { kind: "statement"; range: Range }
+  | { kind: "result"; result: Result; printed: string | null }
+  | { kind: "stage"; stage: Stage }
+  | { kind: "stagesLeftOut" }
+  | { kind: "sample" }
+  | { kind: "progress"; done: number; total: number | null };
+
+export type EngineMessage = Report | { kind: "reply"; reply: unknown } | { kind: "panic"; message: string };
+
+export type Ending =
+  { kind: "finished" | "stopped" | "outOfStack" | "outOfMemory" } | { kind: "fault"; message: string };
+
+export type WorkerMessage = Report | { kind: "end"; ending: Ending };
+
+export type Suit = "clubs" | "diamonds" | "hearts" | "spades";
+
+export interface PlayingCard {
+  kind: "card";
+  /** A joker has no rank and no suit. */
+  rank: number | null;
+  suit: Suit | null;
+  isFaceUp: boolean;
+}
+
+/** Whatever can lie in a deck. */
+export type Item = PlayingCard | { kind: "number" | "name" | "other"; text: string };
+
+/** Of a long list, only the start. */
+export interface Deck {
+  kind: "deck";
+  cards: Item[];
+  count: number;
+}
+
+export interface Piles {
+  kind: "piles";
+  piles: Deck[];
+  count: number;
+}
+
+export type View = Item | Deck | Piles;
+
+export interface Stage {
+  step: "start" | "move" | "choice";
+  label: string;
+  /** Null if it is in another file. */
+  range: Range | null;
+  depth: number;
+  view: View;
+}
+
+export interface Summary {
+  text: string;
+  isSource: boolean;
+  decimal: string | null;
+}
+
+export interface Csv {
+  text: string;
+  rows: number;
+  isWhole: boolean;
+}
+
+export interface Bar {
+  label: string;
+  /** In a plot with several bars for one label, which of them this is. */
+  series: string | null;
+  weight: string;
+  /** Empty in a plot. */
+  percent: string;
+  /** From -1 to 1. */
+  length: number;
+}
+
+export interface Bars {
+  bars: Bar[];
+  count: number;
+}
+
+export interface Chart {
+  kind: "chart";
+  exactly: Bars;
+  /** A plot has none. */
+  total: Bar | null;
+  totals: { atLeast: Bars; atMost: Bars; mean: Summary } | null;
+  remarks: string[];
+  csv: Csv;
+}
+
+export interface Table {
+  kind: "table";
+  summary: Summary;
+  header: string[];
+  rows: string[][];
+  count: number;
+  csv: Csv;
+}
+
+export interface Underlined {
+  /** Null if it is in another file. */
+  range: Range | null;
+  file: string;
+  line: number;
+  source: string;
+  label: string;
+}
+
+export interface Problem {
+  kind: "problem";
+  severity: "error" | "warning";
+  code: string;
+  message: string;
+  help: string | null;
+  /** The guilty part comes first. */
+  underlined: Underlined[];
+  notes: string[];
+}
+
+export type Result =
+  | { kind: "value"; summary: Summary; view: View }
+  | { kind: "proof" | "note" | "estimate"; text: string }
+  | Chart
+  | Table
+  | Problem;

@@ -1,0 +1,51 @@
+// The scripts in scripts/. Each one's topic, title and blurb come from the script itself, so a new one just appears.
+
+import { bundled } from "../bundled.ts";
+import { button, byId, element } from "../dom.ts";
+import { drawSentence } from "../draw/text.ts";
+import { ask } from "../engine/language.ts";
+import { capitalised } from "../wording.ts";
+
+const TRICKS = "Tricks and proofs";
+const ODDS = "Odds";
+const LISTS = "Deck lists";
+const MOVES = "Moves and the language";
+
+export function drawGallery(open: (name: string, source: string) => void): void {
+  const examples = bundled.examples.map((example) => ({ ...example, topic: topicOf(example.source) }));
+  const drawEntry = (name: string, source: string): HTMLElement => {
+    const title = element("b", {}, capitalised(name.replace(/\.trick$/u, "").replaceAll("_", " ")));
+    const label = element("span", {}, title, element("span", {}, ...drawSentence(blurbOf(source))));
+    return element(
+      "li",
+      {},
+      button(label, () => open(name, source), { class: "entry", "data-script": name }),
+    );
+  };
+  const sections = [TRICKS, ODDS, LISTS, MOVES].flatMap((topic) => {
+    const entries = examples
+      .filter((example) => example.topic === topic)
+      .map(({ name, source }) => drawEntry(name, source));
+    return entries.length > 0 ? [element("h2", {}, topic), element("ul", { class: "gallery" }, ...entries)] : [];
+  });
+  byId("examples-panel", HTMLElement).replaceChildren(...sections);
+}
+
+function topicOf(source: string): string {
+  const pieces = ask({ kind: "highlight", source }).filter(([, , className]) => className !== "literal");
+  const words = new Set(pieces.map(([from, to]) => source.slice(from, to)));
+  if (words.has("prove")) return TRICKS;
+  if (words.has("load")) return LISTS;
+  return words.has("odds") || words.has("simulate") ? ODDS : MOVES;
+}
+
+/** The first sentences of the opening comment. */
+function blurbOf(source: string): string {
+  const ENOUGH = 60;
+  const opening = /^(?:# .*\n)+/mu.exec(source)?.[0] ?? "";
+  const sentences = opening
+    .replaceAll(/^# /gmu, "")
+    .replaceAll("\n", " ")
+    .split(/(?<=[.?!] )/u);
+  return sentences.reduce((blurb, sentence) => (blurb.length < ENOUGH ? blurb + sentence : blurb), "").trim();
+}

@@ -1,0 +1,55 @@
+// The panels beside the script. On a narrow screen they are a drawer under it, which starts closed.
+
+import { byId, onClick } from "../dom.ts";
+
+const PANELS = ["watch", "examples", "tutorial", "help", "files"] as const;
+export type Panel = (typeof PANELS)[number];
+
+export class Tabs {
+  private readonly aside: HTMLElement = byId("aside", HTMLElement);
+  private readonly onShow: (panel: Panel, isFirstTime: boolean) => void;
+  private readonly seen: Set<Panel> = new Set();
+  private current: Panel = "watch";
+
+  constructor(onShow: (panel: Panel, isFirstTime: boolean) => void) {
+    this.onShow = onShow;
+    for (const [index, panel] of PANELS.entries()) {
+      onClick(`${panel}-tab`, () => (panel === this.current && this.isOpen ? this.closeDrawer() : this.show(panel)));
+      tabOf(panel).addEventListener("keydown", ({ key }) => {
+        if (key !== "ArrowLeft" && key !== "ArrowRight") return;
+        const neighbour = PANELS.at((index + (key === "ArrowLeft" ? -1 : 1)) % PANELS.length) ?? panel;
+        this.show(neighbour);
+        tabOf(neighbour).focus();
+      });
+    }
+    onClick("close-drawer", () => {
+      this.closeDrawer();
+      tabOf(this.current).focus();
+    });
+  }
+
+  show(shown: Panel): void {
+    this.current = shown;
+    this.aside.classList.add("open");
+    for (const panel of PANELS) {
+      tabOf(panel).setAttribute("aria-selected", String(panel === shown));
+      tabOf(panel).tabIndex = panel === shown ? 0 : -1;
+      byId(`${panel}-panel`, HTMLElement).hidden = panel !== shown;
+    }
+    this.onShow(shown, !this.seen.has(shown));
+    this.seen.add(shown);
+  }
+
+  /** Changes nothing on a wide screen. */
+  closeDrawer(): void {
+    this.aside.classList.remove("open");
+  }
+
+  private get isOpen(): boolean {
+    return this.aside.classList.contains("open");
+  }
+}
+
+function tabOf(panel: Panel): HTMLElement {
+  return byId(`${panel}-tab`, HTMLElement);
+}

@@ -1,0 +1,126 @@
+import { button, element } from "../dom.ts";
+import { drawResult, sizeOf } from "../draw/result.ts";
+import type { Editor } from "../editor/editor.ts";
+import type { Ending, Problem, Range, Report, Result } from "../engine/protocol.ts";
+import type { Listener } from "../engine/runner.ts";
+import { type Performance, PerformanceBuilder, watchLabel } from "../watch/performance.ts";
+import { counted } from "../wording.ts";
+import { resultOf } from "./endings.ts";
+import { showEnded, showProgress, showRunning } from "./status.ts";
+
+/** Past this many cards and cells, values are written rather than drawn. */
+const MOST_DRAWN = 5000;
+
+export interface Audience {
+  watch: (performance: Performance) => void;
+  runEnded: (performances: Performance[]) => void;
+}
+
+/** What has come of one statement. */
+interface Entry {
+  range: Range;
+  /** Made when there is first something to put in it. */
+  element: HTMLElement | null;
+  /** Margins that no chart has shown yet. */
+  estimates: Set<string>;
+}
+
+/** One run of the script: puts each result under its statement as it comes. */
+export class Run implements Listener {
+  private readonly editor: Editor;
+  private readonly audience: Audience;
+  private readonly builder: PerformanceBuilder = new PerformanceBuilder();
+  private readonly performances: Performance[] = [];
+  private readonly problems: Problem[] = [];
+  private entry: Entry | null = null;
+  private results: number = 0;
+  private drawn: number = 0;
+
+  constructor(editor: Editor, audience: Audience) {
+    this.editor = editor;
+    this.audience = audience;
+    editor.beginRun();
+    showRunning();
+  }
+
+  hear(report: Report): void {
+    switch (report.kind) {
+      case "statement":
+        this.closeEntry(false);
+        this.entry = { range: report.range, element: null, estimates: new Set() };
+        return showProgress(0, null);
+      case "result":
+        return this.take(report.result, report.printed);
+      case "progress":
+        return showProgress(report.done, report.total);
+      default:
+        return this.builder.hear(report);
+    }
+  }
+
+  end(ending: Ending): void {
+    const last = resultOf(ending);
+    if (last) this.take(last, null);
+    this.closeEntry(true);
+    this.editor.results.dropOldUpTo(Infinity);
+    showEnded(this.summary(ending));
+    this.audience.runEnded(this.performances);
+  }
+
+  private take(result: Result, printed: string | null): void {
+    if (result.kind === "estimate" && this.entry) {
+      this.entry.estimates.add(result.text);
+      return;
+    }
+    if (result.kind === "chart") for (const remark of result.remarks) this.entry?.estimates.delete(remark);
+    if (result.kind === "problem") {
+      this.problems.push(result);
+      this.editor.underline(this.problems, (range) => this.editor.locate(range));
+    } else if (result.kind !== "note") {
+      this.results += 1;
+    }
+    this.builder.noteResult(result);
+    this.drawn += sizeOf(result);
+    const drawn = drawResult(result, printed, this.drawn > MOST_DRAWN);
+    this.elementOf(this.entry ?? entryOutsideStatements(result)).append(drawn);
+  }
+
+  private closeEntry(isLast: boolean): void {
+    const entry = this.entry;
+    if (!entry) return;
+    for (const text of entry.estimates)
+      this.elementOf(entry).append(drawResult({ kind: "estimate", text }, null, false));
+    const performance = this.builder.endStatement(entry.range, isLast);
+    if (performance) {
+      this.performances.push(performance);
+      const watch = button(watchLabel(performance), () => this.audience.watch(performance), { class: "small watch" });
+      this.elementOf(entry).append(watch);
+    }
+    this.editor.results.dropOldUpTo(this.editor.locate(entry.range)?.to ?? 0);
+  }
+
+  private elementOf(entry: Entry): HTMLElement {
+    if (entry.element) return entry.element;
+    const place = this.editor.locate(entry.range);
+    entry.element = element("li", {}, element("span", { class: "unseen" }, `Line ${this.editor.lineOf(entry.range)}:`));
+    if (place) {
+      this.editor.results.dropOldUpTo(place.to);
+      this.editor.results.add(entry.element, place);
+    }
+    return entry.element;
+  }
+
+  private summary(ending: Ending): string {
+    if (ending.kind === "stopped") return "Stopped.";
+    const error = this.problems.find((problem) => problem.severity === "error");
+    if (error) return `Error: ${error.message.replaceAll("`", "")}.`;
+    const warnings = this.problems.length > 0 ? ` and ${counted(this.problems.length, "warning")}` : "";
+    return `Finished, with ${counted(this.results, "result")}${warnings}.`;
+  }
+}
+
+/** What is found before anything runs goes under the place that it points to, or else under the first line. */
+function entryOutsideStatements(result: Result): Entry {
+  const range = result.kind === "problem" ? result.underlined.find((part) => part.range)?.range : null;
+  return { range: range ?? { from: 0, to: 0 }, element: null, estimates: new Set() };
+}

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { demoteErrors, finished, press, run, script, texts, write } from "./playground.ts";
+import { scenario } from "./scenario.ts";
+
+scenario("colours come from the lexer, and an operation loses its colour to a name of one's own", async (page) => {
+  await write(page, 'let top = "😀 take" # sort\n[AH] | reverse | top');
+  const coloured = await page
+    .locator(".cm-line span")
+    .evaluateAll((all) => all.map((span) => `${span.className} ${span.textContent}`));
+  for (const piece of ["keyword let", "comment # sort", "red-card AH", "operation reverse", "literal 😀 take"]) {
+    assert.ok(coloured.includes(piece), `${piece} in ${coloured}`);
+  }
+  assert.equal(coloured.filter((piece) => piece.startsWith("operation")).length, 1);
+});
+
+scenario("completion offers operations and one's own names, and leaves a whole word alone", async (page) => {
+  await write(page, "let revealed = 1\npack | ");
+  await page.keyboard.type("reve");
+  await page.getByRole("option", { name: "reverse" }).waitFor();
+  assert.deepEqual(await texts(page, ".cm-completionLabel"), ["revealed", "reverse"]);
+  await page.getByRole("option", { name: "reverse" }).click();
+  await page.keyboard.type(" | cut");
+  await page.locator(".cm-tooltip-autocomplete").waitFor({ state: "detached" });
+  await page.keyboard.press("Enter");
+  assert.equal(await script(page), "let revealed = 1\npack | reverse | cut\n");
+});
+
+scenario("help comes on hover, under the editor, and on F1", async (page) => {
+  await write(page, "pack | take");
+  assert.match(await page.locator("#hint").innerText(), /deck \| take n/u);
+  await page.locator(".cm-line .operation", { hasText: "take" }).hover();
+  assert.match(await page.locator(".cm-tooltip .brief").innerText(), /^take n deck/u);
+  await page.keyboard.press("F1");
+  assert.match(await page.locator("#help-page").innerText(), /^take n deck/u);
+  await page.locator("#help-page .example button").first().click();
+  await finished(page);
+  assert.deepEqual(await texts(page, ".printed"), (await texts(page, "#help-page samp")).slice(0, 1));
+});
+
+scenario("a mistake is underlined without a run, with its help", async (page) => {
+  await write(page, '"é😀"\npack | tripple3 | top');
+  await page.locator(".cm-lintRange-error").hover();
+  assert.deepEqual(await texts(page, ".cm-lintRange-error"), ["tripple3"]);
+  assert.match(await page.locator(".cm-tooltip .tip").innerText(), /did you mean triple3/u);
+});
+
+scenario("an error in a run is underlined, explained, and scrolled to", async (page) => {
+  await write(page, `1..5 | drop 2 | sandwich${"\n".repeat(80)}`);
+  await press(page, /^Run/u);
+  await finished(page);
+  assert.equal((await texts(page, ".cm-lintRange-error")).join(""), "sandwich");
+  assert.match(await page.locator(".problem").innerText(), /bad_value[^]*this gives \[3, 4, 5\][^]*Help:/u);
+  const box = await page.locator(".problem").boundingBox();
+  assert.ok(box && box.y > 0 && box.y < 800);
+});
+
+scenario("typing, deleting and moving pass over results as if they were not there", async (page) => {
+  await run(page, "pack\n1..5");
+  await page.keyboard.type("0");
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.type(" | top\n");
+  await page.keyboard.press("Backspace");
+  await page.keyboard.press("Delete");
+  await page.keyboard.type("; ");
+  assert.equal(await script(page), "pack | top; 1..50");
+});
+
+scenario("a warning is drawn and underlined like an error, in another colour", async (page) => {
+  const colours = async (severity: string) => {
+    await run(page, "1..5 | drop 2 | sandwich");
+    assert.match(await page.locator(`.problem.${severity}`).innerText(), /trick::bad_value[^]*Line 1[^]*Help:/u);
+    const underline = page.locator(`.cm-lintRange-${severity}`, { hasText: "sandwich" });
+    return [
+      await underline.evaluate((part) => getComputedStyle(part).textDecorationColor),
+      await page.locator(".problem").evaluate((part) => getComputedStyle(part).backgroundColor),
+    ];
+  };
+  const ofError = await colours("error");
+  await demoteErrors(page);
+  assert.equal(new Set([...ofError, ...(await colours("warning"))]).size, 4);
+  assert.match(await page.getByRole("status").innerText(), /^Finished, .* and 1 warning/u);
+});

@@ -1,0 +1,106 @@
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import { cards, downloaded, press, run, texts } from "./playground.ts";
+import { scenario } from "./scenario.ts";
+
+/** The lines and the results, from the top of the page down. Overlapping ones fail. */
+async function fromTopToBottom(page: Page) {
+  await page.evaluate(() => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))));
+  const boxes = await page.locator(".cm-line, .value").evaluateAll((all) =>
+    all.map((part) => ({
+      text: part.textContent,
+      top: part.getBoundingClientRect().top,
+      bottom: part.getBoundingClientRect().bottom,
+    })),
+  );
+  boxes.sort((one, other) => one.top - other.top);
+  boxes.slice(1).forEach((box, index) => assert.ok(box.top >= boxes[index].bottom - 1, `${box.text} overlaps`));
+  return boxes.map(({ text }) => text);
+}
+
+scenario("each result is under its line, and stays there through edits", async (page) => {
+  await run(page, "1 + 1; 1 / 3\nlet n = 5\nn *\n  2");
+  assert.deepEqual(await fromTopToBottom(page), ["1 + 1; 1 / 3", "2", "1/3 ≈ 0.3333", "let n = 5", "n *", "  2", "10"]);
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.press("Shift+End");
+  await page.keyboard.insertText("# a\n# b");
+  assert.deepEqual(await fromTopToBottom(page), ["# a", "# b", "let n = 5", "n *", "  2", "10"]);
+});
+
+scenario("cards are drawn with their facing, piles as piles, and names and numbers as cards", async (page) => {
+  await run(page, '[^AS 10H Joker]\n["Ice Storm", 7]\n1..6 | deal_piles 3');
+  assert.deepEqual((await cards(page)).slice(0, 5), [
+    "ace of spades, face up",
+    "10 of hearts, face down",
+    "joker, face down",
+    "Ice Storm",
+    "7",
+  ]);
+  assert.equal(await page.locator("#results .piles .deck").count(), 3);
+  assert.deepEqual(await cards(page, "#results .piles .deck:nth-child(2)"), ["5", "2"]);
+});
+
+scenario("odds are a chart, with at least, at most and the mean", async (page) => {
+  await run(page, "odds { choose [1, 2, 2, 5] }");
+  const rows = async () =>
+    (await page.locator(".chart tbody tr").allInnerTexts()).map((row) => row.trim().replaceAll(/\s+/gu, " "));
+  assert.deepEqual(await rows(), ["1 1/4 25.00%", "2 1/2 50.00%", "5 1/4 25.00%"]);
+  const [short, long] = await page
+    .locator(".bar")
+    .evaluateAll((bars) => bars.map((bar) => bar.getBoundingClientRect().width));
+  assert.equal(Math.round(long / short), 2);
+  await press(page, "At least");
+  assert.deepEqual(await rows(), ["≥ 1 1 100.00%", "≥ 2 3/4 75.00%", "≥ 5 1/4 25.00%"]);
+  await press(page, "At most");
+  assert.deepEqual(await rows(), ["≤ 1 1/4 25.00%", "≤ 2 3/4 75.00%", "≤ 5 1 100.00%"]);
+  assert.deepEqual(await texts(page, ".mean"), ["Mean 5/2 = 2.5"]);
+  assert.equal(
+    (await downloaded(page, "Download CSV")).text,
+    "\uFEFFoutcome,chance,exactly\n1,0.25,1 / 4\n2,0.5,1 / 2\n5,0.25,1 / 4\n",
+  );
+});
+
+scenario("an estimate shows its margin once, however it is read", async (page) => {
+  await run(
+    page,
+    "simulate 10 { choose [1] }\nsimulate 10 { choose [1] } | chart\nsimulate 10 { choose [1] } | chance 1",
+  );
+  const margins = (await texts(page, "#results > li")).map((text) => text.split("±28 points").length - 1);
+  assert.deepEqual(margins, [1, 1, 1]);
+});
+
+scenario("a table downloads as CSV, in which a text stays a text", async (page) => {
+  await run(page, '[[name: "=A1,é", share: 1/4], [name: Bo, share: 2]]');
+  assert.deepEqual(await texts(page, ".table :is(th, td)"), ["name", "share", "=A1,é", "1/4", "Bo", "2"]);
+  assert.equal((await downloaded(page, "Download CSV")).text, `\uFEFFname,share\n"'=A1,é",0.25\nBo,2\n`);
+});
+
+scenario("results can be seen as the command prints them", async (page) => {
+  await run(page, "[AS KH]");
+  assert.doesNotMatch(await page.locator("#results").innerText(), /\[AS, KH\]/u);
+  await page.getByLabel("Results as text").check();
+  assert.match(await page.locator("#results").innerText(), /\[AS, KH\]/u);
+  assert.equal(await page.locator("#results .card:visible").count(), 0);
+});
+
+scenario("a plot has a bar for each series, and a negative one goes to the left", async (page) => {
+  await run(page, "plot [20: [play: 1/2, draw: -2]]");
+  assert.deepEqual(await texts(page, ".chart :is(th, .series, .percent)"), ["20", "play", "0.5", "20", "draw", "-2.0"]);
+  const [above, below] = await page
+    .locator(".bar")
+    .evaluateAll((bars) => bars.map((bar) => bar.getBoundingClientRect().toJSON()));
+  assert.deepEqual([Math.abs(above.left - below.right) < 1, Math.round(below.width / above.width)], [true, 4]);
+  assert.equal((await downloaded(page, "Download CSV")).text, "\uFEFFlabel,series,number\n20,play,0.5\n20,draw,-2\n");
+});
+
+scenario("far down a long script, results are still under their lines", async (page) => {
+  await run(
+    page,
+    Array.from({ length: 200 }, (_, index) => `${index} + 1000 # ${"long ".repeat(index % 30)}`).join("\n"),
+  );
+  await page.locator("#scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight / 2));
+  await page.locator(".cm-line", { hasText: /^100 \+/u }).waitFor();
+  const order = await fromTopToBottom(page);
+  const line = order.findIndex((text) => text.startsWith("100 +"));
+  assert.deepEqual([order[line - 1], order[line + 1]], ["1099", "1100"]);
+});

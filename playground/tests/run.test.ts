@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import {
+  cards,
+  chooseFile,
+  finished,
+  notice,
+  press,
+  run,
+  script,
+  showPanel,
+  start,
+  texts,
+  write,
+} from "./playground.ts";
+import { scenario } from "./scenario.ts";
+
+async function checkStillWorks(page: Page, draft: string) {
+  assert.equal(await script(page), draft);
+  assert.ok(
+    await page.evaluate(
+      (source) =>
+        JSON.stringify(Object.values(localStorage).map((record) => JSON.parse(record).source)).includes(
+          JSON.stringify(source),
+        ),
+      draft,
+    ),
+  );
+  await write(page, "6 * 7");
+  await press(page, /^Run/u);
+  await finished(page);
+  assert.deepEqual(await texts(page, ".value"), ["42"]);
+}
+
+scenario("a long search shows its progress, leaves the page working, and stops", async (page) => {
+  await start(page, '"first"\nsimulate (10 ** 15) { choose 1..2 }');
+  await page.getByText(/[\d,]+ of 1,000,000,000,000,000/u).waitFor();
+  await page.keyboard.type(" # typed meanwhile");
+  await press(page, "Stop");
+  assert.deepEqual(await texts(page, "#results :is(.value, .remark)"), ["first", "Stopped here."]);
+  await checkStillWorks(page, '"first"\nsimulate (10 ** 15) { choose 1..2 } # typed meanwhile');
+});
+
+scenario("an endless loop can be stopped, even after a reload", async (page) => {
+  const draft = '"begun"\n0 | until { it < 0 } { it + 1 }';
+  await start(page, draft);
+  await page.reload();
+  await page.locator(".value", { hasText: "begun" }).waitFor();
+  await page.keyboard.press("Escape");
+  await finished(page);
+  await checkStillWorks(page, draft);
+});
+
+scenario("endless printing fills the page only so far", async (page) => {
+  const draft = "pack | until { false } { print it }";
+  await start(page, draft);
+  await page.getByText("The page is full").waitFor({ state: "attached" });
+  await press(page, "Stop");
+  assert.ok((await page.locator("#results .card").count()) <= 5000);
+  await checkStillWorks(page, draft);
+});
+
+const EXCESSES: [string, string, RegExp][] = [
+  [
+    "endless recursion",
+    "let deeper n = 1 + deeper (n + 1)\ndeeper 0",
+    /calls in progress[^]*needs a case where it stops/u,
+  ],
+  ["a million cards", "1..1_000_000 | shuffle", /1,000,000 cards; the top 208 are shown/u],
+  ["a million piles", "1..1_000_000 | chunks 1", /1,000,000 piles/u],
+  ["a huge chart", "1..100_000 | tally | chart", /The first 120 of 100,000 rows/u],
+  ["one huge value", "copies (10 ** 9) 1", /memory limit of 2 GiB/u],
+  [
+    "many large values",
+    Array.from({ length: 9 }, (_, index) => `let d${index} = copies 20_000_000 ${index}`).join("\n"),
+    /more memory than the playground has/u,
+  ],
+  ["deep nesting", `${"[".repeat(300)}1${"]".repeat(300)}`, /nesting limit|calls in progress/u],
+];
+
+for (const [name, draft, shown] of EXCESSES) {
+  scenario(`${name} leaves a working page and the draft`, async (page) => {
+    await run(page, draft);
+    assert.match(await page.locator("#results").innerText(), shown);
+    await checkStillWorks(page, draft);
+  });
+}
+
+scenario("markup in a card, a script or a file name stays text", async (page) => {
+  const name = "<img src=x onerror=alert(1)>";
+  await showPanel(page, "Files");
+  await chooseFile(page, "Choose a file", `${name}.txt`, Buffer.from(`2 ${name}\n1 Island`));
+  await notice(page, /Added <img/u);
+  await page.getByLabel("Name of the script").fill(name);
+  const draft = `let d = load "${name}.txt"\nd | reverse\nd | tally\nodds { choose d }\ntop d\nprove { d | shuffle | top == "Island" }`;
+  await run(page, draft);
+  assert.deepEqual(await cards(page), ["Island", name, name]);
+  for (const part of [".table", ".chart", ".value", ".problem", "#files", "#drafts", "#follow"]) {
+    assert.ok((await texts(page, part)).join().includes(name), part);
+  }
+  assert.equal(await page.locator("img").count(), 0);
+  await checkStillWorks(page, draft);
+});
+
+scenario("each run draws new choices, unless the seed is kept", async (page) => {
+  const shuffled = async () => {
+    await run(page, "pack | shuffle");
+    return cards(page);
+  };
+  const [first, second] = [await shuffled(), await shuffled()];
+  assert.notDeepEqual(first, second);
+  await page.getByLabel("Keep this seed").check();
+  assert.deepEqual(await shuffled(), second);
+  await page.getByLabel("Seed", { exact: true }).fill("18446744073709551616");
+  await press(page, /^Run/u);
+  await notice(page, /A seed is a whole number/u);
+});

@@ -1,0 +1,77 @@
+// Puts the engine, the page's code, the examples and the tutorial in one file. `playground/build` runs this.
+
+import { createHash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
+import type { Bundled } from "../page/bundled.ts";
+import { tutorialHtml } from "./tutorial.ts";
+
+const MOST_BYTES = 2_500_000;
+const PAGE = "dist/trick.html";
+const ICON = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><rect x='2' width='12' height='16' rx='2' fill='%2317603f'/><path d='m8 3 3.5 5L8 13 4.5 8z' fill='%23f0c75e'/></svg>`;
+
+function readText(path: string): string {
+  return readFileSync(path, "utf8").replaceAll("\r\n", "\n");
+}
+
+function compile(entry: string): string {
+  const { outputFiles } = buildSync({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    write: false,
+    target: "es2022",
+  });
+  return outputFiles.map(({ text }) => text).join("");
+}
+
+function gather(enginePath: string): Bundled {
+  const entries = readdirSync("../scripts", { withFileTypes: true }).filter((entry) => entry.isFile());
+  const names = entries
+    .map(({ name }) => name)
+    .filter((name) => !name.endsWith(".out"))
+    .toSorted();
+  return {
+    engine: gzipSync(readFileSync(enginePath), { level: 9 }).toString("base64"),
+    worker: compile("page/engine/worker.ts"),
+    welcome: readText("page/welcome.trick").trimEnd(),
+    examples: names
+      .filter((name) => name.endsWith(".trick"))
+      .map((name) => ({ name, source: readText(`../scripts/${name}`) })),
+    files: names.map((name) => ({ name, base64: readFileSync(`../scripts/${name}`, "base64") })),
+  };
+}
+
+/** The browser itself then holds the page to its own code, and keeps it off the network. */
+function policy(code: string): string {
+  const hash = createHash("sha256").update(code).digest("base64");
+  return `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:`;
+}
+
+/** The licences of the editor's packages, which ask to be kept with their code. */
+function licences(): string {
+  const { packages } = JSON.parse(readText("package-lock.json")) as { packages: Record<string, { dev?: boolean }> };
+  const folders = Object.keys(packages).filter((folder) => folder !== "" && !packages[folder]?.dev);
+  const texts = new Set([readText("../LICENSE"), ...folders.map((folder) => readText(`${folder}/LICENSE`))]);
+  return `<!--\n${[...texts].join("\n").replaceAll("-->", "")}-->`;
+}
+
+function assemble(enginePath: string): string {
+  const code = compile("page/main.ts");
+  const data = JSON.stringify(gather(enginePath)).replaceAll("<", String.raw`\u003c`);
+  const parts: Record<string, string> = {
+    head: `<meta http-equiv="Content-Security-Policy" content="${policy(code)}"><link rel="icon" href="data:image/svg+xml,${ICON}"><style>${compile("page/styles/index.css")}</style>`,
+    tutorial: tutorialHtml(readText("../docs/tutorial.md")),
+    scripts: `<script type="application/json" id="bundled">${data}</script><script>${code}</script>${licences()}`,
+  };
+  return readText("page/index.html").replaceAll(/<!-- (\w+) -->/gu, (comment, name: string) => parts[name] ?? comment);
+}
+
+const [enginePath] = process.argv.slice(2);
+if (enginePath === undefined) throw new Error("run playground/build, which builds the engine first");
+const page = Buffer.from(assemble(enginePath));
+if (page.length > MOST_BYTES) throw new Error(`the page is ${page.length} bytes, and may be at most ${MOST_BYTES}`);
+mkdirSync("dist", { recursive: true });
+writeFileSync(PAGE, page);
+console.log(`Made playground/${PAGE}: ${(page.length / 1e6).toFixed(2)} MB`);
