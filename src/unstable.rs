@@ -51,7 +51,9 @@ impl Frontend for &mut dyn Viewer {
     fn show(&mut self, event: Event<'_>, budget: &Budget) -> error::Result<()> {
         let shown = match event {
             Event::Warning(warning, sources) => self.warning(Error::warning(warning, sources)),
-            _ => Output::of(event, budget)?.map_or(Ok(()), |output| Viewer::show(*self, output, printed(event, budget))),
+            _ => {
+                Output::of(event, budget)?.map_or(Ok(()), |output| Viewer::show(*self, output, printed(event, budget)))
+            }
         };
         shown.map_err(|cause| cannot_write(&cause))
     }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { demoteErrors, finished, press, run, script, texts, write } from "./playground.ts";
+import { finished, press, run, script, texts, write } from "./playground.ts";
 import { scenario } from "./scenario.ts";
 
 scenario("colours come from the lexer, and an operation loses its colour to a name of one's own", async (page) => {
@@ -66,17 +66,18 @@ scenario("typing, deleting and moving pass over results as if they were not ther
 });
 
 scenario("a warning is drawn and underlined like an error, in another colour", async (page) => {
-  const colours = async (severity: string) => {
-    await run(page, "1..5 | drop 2 | sandwich");
-    assert.match(await page.locator(`.problem.${severity}`).innerText(), /trick::bad_value[^]*Line 1[^]*Help:/u);
-    const underline = page.locator(`.cm-lintRange-${severity}`, { hasText: "sandwich" });
+  const colours = async (severity: string, move: string, code: string) => {
+    await run(page, `[AS KH 2D] | ${move}`);
+    const report = await page.locator(`.problem.${severity}`).innerText();
+    assert.match(report, new RegExp(`${code}[^]*Line 1[^]*Help:`, "u"));
+    const underline = page.locator(`.cm-lintRange-${severity}`, { hasText: move });
     return [
       await underline.evaluate((part) => getComputedStyle(part).textDecorationColor),
       await page.locator(".problem").evaluate((part) => getComputedStyle(part).backgroundColor),
     ];
   };
-  const ofError = await colours("error");
-  await demoteErrors(page);
-  assert.equal(new Set([...ofError, ...(await colours("warning"))]).size, 4);
+  const ofError = await colours("error", "sandwich", "trick::bad_value");
+  const ofWarning = await colours("warning", "flip", "trick::flip_on_cards");
+  assert.equal(new Set([...ofError, ...ofWarning]).size, 4);
   assert.match(await page.getByRole("status").innerText(), /^Finished, .* and 1 warning/u);
 });

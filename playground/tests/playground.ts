@@ -95,15 +95,3 @@ export function readProjectFile(path: string) {
   return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8").replaceAll("\r\n", "\n");
 }
 
-/** From here on, the worker's errors reach the page as warnings, so that any mistake shows how one is drawn. */
-export async function demoteErrors(page: Page) {
-  await page.addInitScript(`window.Worker = class extends Worker {
-    constructor(address) {
-      super(address);
-      this.addEventListener("message", ({ data }) => {
-        if (data.result?.severity) data.result.severity = "warning";
-      });
-    }
-  }`);
-  await visit(page);
-}

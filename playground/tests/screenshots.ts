@@ -1,7 +1,7 @@
 // Writes pictures of the page to dist/screenshots, to be looked at. With words after it, only the scenes of those names.
 
 import type { Page } from "playwright-core";
-import { demoteErrors, launch, newPage, PHONE, press, run, showPanel, visit, write } from "./playground.ts";
+import { launch, newPage, PHONE, press, run, showPanel, visit, write } from "./playground.ts";
 
 async function watch(page: Page, steps: number) {
   await page.locator("button.watch").last().click();
@@ -42,8 +42,7 @@ const SCENES: Record<string, (page: Page) => Promise<unknown>> = {
     await watch(page, Infinity);
   },
   warning: async (page) => {
-    await demoteErrors(page);
-    await run(page, "1..5 | cut 2\n1..5 | drop 2 | sandwich\n");
+    await run(page, "odds { 1..10 | draw_hand 3 | top } | chance 1\n");
   },
   kinds: (page) =>
     run(

@@ -209,6 +209,10 @@ fn the_solver_agrees_with_the_oracle_on_generated_programs() {
     let mut judges = Judges::new();
     let mut seen = [0; 5];
     for seed in 0..programs {
+        // Each replay compiles all that a session has defined, so a long session is slow.
+        if seed % 50 == 0 {
+            judges = Judges::new();
+        }
         seen[judges.compare(&program(&mut Random::new(seed)), true) as usize] += 1;
     }
     let [odds, proofs, errors, gave_up, too_large] = seen;
@@ -250,11 +254,11 @@ const ARGUMENTS: &str = "d ¦ ns ¦ (top d) ¦ n ¦ 2 ¦ (suit (top d)) ¦ (map 
 #[test]
 fn every_operation_gives_the_right_answer_with_its_rule_and_without() {
     let arguments: Vec<_> = ARGUMENTS.split('¦').collect();
-    let mut judges = Judges::new();
     let mut never_answered = BTreeSet::new();
     // `until` would go round for ever on these arguments. The generated programs have it.
     for operation in ops::all().filter(|operation| operation.name != "until") {
         let combinations = arguments.len().pow(operation.parameters.len() as u32);
+        let mut judges = Judges::new();
         let mut answered = 0;
         let mut refused = 0;
         for combination in (0..combinations.min(1500)).map(|nth| nth * 7919 % combinations) {

@@ -106,6 +106,12 @@ impl Viewer for Relay<'_> {
         Ok(())
     }
 
+    fn warning(&mut self, warning: Error) -> io::Result<()> {
+        let result = json::problem("warning", &Problem::from(&warning), &self.offsets);
+        self.send_result(|| result, None);
+        Ok(())
+    }
+
     fn read_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
         files::read(self.files, path).inspect_err(|_| self.lacked_a_file = true)
     }
