@@ -1,5 +1,7 @@
 //! From resolved expressions to closures. The larger constructs have files of their own.
 
+use std::rc::Rc;
+
 use super::machine::{Compiled, Runnable, runnable};
 use super::operand::{Operand, Other, Part, get_all};
 use crate::chance::Recall;
@@ -101,7 +103,11 @@ impl Compiler<'_> {
         runnable(move |machine, frame| {
             let mut text = String::new();
             for piece in &pieces {
-                piece.get(machine, frame)?.append_to(&mut text, machine.budget).map_err(|error| error.at(span))?;
+                match piece.get(machine, frame)? {
+                    // A first piece with a single owner is added to where it lies, as in `"{so_far}, and more"`.
+                    Value::Text(start) if text.is_empty() => text = Rc::unwrap_or_clone(start),
+                    value => value.append_to(&mut text, machine.budget).map_err(|error| error.at(span))?,
+                }
             }
             Ok(text.into())
         })

@@ -194,9 +194,7 @@ fn natural(cx: &Context<'_>, index: usize, number: &Value) -> Result<UBig> {
 }
 
 fn count(cx: &Context<'_>, index: usize, number: &Value) -> Result<usize> {
-    if let Value::Int(int) = number
-        && let Ok(count) = usize::try_from(*int)
-    {
+    if let Some(count) = number.as_count() {
         return Ok(count);
     }
     natural(cx, index, number)?;

@@ -5,7 +5,7 @@ use super::concern::Concern;
 use super::context::Callback;
 use super::rule::{DECK, Rule};
 use super::{Context, Group, Operation, Variant, WordSlots};
-use crate::core::{bomb, moves};
+use crate::core::bomb;
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::value::{Kind, List, Text, Value, rearrange};
@@ -64,10 +64,8 @@ fn flip(cx: &mut Context<'_>, wires: List) -> Result<List> {
 }
 
 fn rotate(cx: &mut Context<'_>, wires: List) -> Result<List> {
-    Ok(rearrange!(wires, cx.budget, |mut wires| {
-        moves::cut(wires.len().min(1), &mut wires);
-        wires.into()
-    }))
+    let count = wires.len().min(1);
+    wires.cut(count, cx.budget)
 }
 
 fn make_shuffle(cx: &mut Context<'_>, flipper: Callback<1>, rotator: Callback<1>) -> Result<Option<Value>> {

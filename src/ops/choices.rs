@@ -14,7 +14,7 @@ use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow};
 use crate::frontend::Event;
 use crate::value::number::check_digits;
-use crate::value::{Kind, List, ListBuilder, Value, Weights};
+use crate::value::{Kind, List, ListBuilder, RunningTotals, Value, Weights};
 
 pub static GROUP: Group = Group {
     title: "Choices and odds",
@@ -92,22 +92,30 @@ fn choose(cx: &mut Context<'_>, options: Value) -> Flow<Value> {
         }
         Value::List(list) => cx.pick(OneOf(list)),
         Value::Map(map) => {
-            let mut rows = weights(cx, 0, map)?.rows;
-            rows.retain(|(_, weight)| !weight.is_zero());
-            // The least common denominator makes every weight a whole number.
-            let mut scale = UBig::ONE;
-            for (_, weight) in &rows {
-                scale *= weight.denominator() / (&scale).gcd(weight.denominator());
-                check_digits(&scale)?;
-            }
-            let whole = |(key, weight): (Value, RBig)| (key, (weight * &scale).numerator().unsigned_abs());
-            cx.pick(Weighted(rows.into_iter().map(whole).collect()))
+            let totals = map.running_totals(|| running_totals(weights(cx, 0, map.clone())?))?;
+            cx.pick(Weighted(totals))
         }
         other => Err(cx
             .refuse(Code::WrongKind, 0, "a list or a map of weights", &other)
             .help("to choose a number, give a range: `choose 1..6`")
             .into()),
     }
+}
+
+fn running_totals(Weights { mut rows, .. }: Weights) -> Result<RunningTotals> {
+    rows.retain(|(_, weight)| !weight.is_zero());
+    // The least common denominator makes every weight a whole number.
+    let mut scale = UBig::ONE;
+    for (_, weight) in &rows {
+        scale *= weight.denominator() / (&scale).gcd(weight.denominator());
+        check_digits(&scale)?;
+    }
+    let mut total = UBig::ZERO;
+    let add = |(key, weight): (Value, RBig)| {
+        total += (weight * &scale).numerator().unsigned_abs();
+        (key, total.clone())
+    };
+    Ok(rows.into_iter().map(add).collect())
 }
 
 #[inline(always)]

@@ -92,7 +92,7 @@ fn poker_name(cx: &mut Context<'_>, cards: List) -> Result<Value> {
 
 fn hand(cx: &Context<'_>, list: &List) -> Result<Hand> {
     let cards = match list.items() {
-        Items::Cards(cards) => &cards[..],
+        Items::Cards(cards) => cards,
         _ => all_of_kind(cx, Kind::Card, list).map(|()| &[])?,
     };
     Hand::new(cards).map_err(|misdeal| not_a_hand(cx, misdeal, list))

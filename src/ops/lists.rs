@@ -148,7 +148,8 @@ fn drop_last(cx: &mut Context<'_>, count: usize, deck: List) -> Result<List> {
 
 fn insert(cx: &mut Context<'_>, position: usize, item: Value, deck: List) -> Result<List> {
     let index = if position == deck.len() + 1 { deck.len() } else { index_of(cx, 0, position, &deck)? };
-    deck.slice(0..index).join(vec![item].into(), cx.budget)?.join(deck.slice(index..deck.len()), cx.budget)
+    let (above, below) = deck.split(index);
+    above.join(vec![item].into(), cx.budget)?.join(below, cx.budget)
 }
 
 fn zip(cx: &mut Context<'_>, other: List, list: List) -> Result<List> {

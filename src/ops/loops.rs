@@ -169,7 +169,7 @@ fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut
 pub fn total(cx: &Context<'_>, numbers: &List) -> Result<RBig> {
     all_of_kind(cx, Kind::Number, numbers)?;
     match numbers.items() {
-        &Items::Range { start, len } => Ok(((IBig::from(start) * 2u8 + len - 1u8) * len / 2u8).into()),
+        Items::Range { start, len } => Ok(((IBig::from(start) * 2u8 + len - 1u8) * len / 2u8).into()),
         Items::Ints(ints) => Ok(ints.iter().map(|&int| i128::from(int)).sum::<i128>().into()),
         _ => numbers.iter().filter_map(|number| number.as_number()).try_fold(RBig::ZERO, |total, number| {
             let total = total + number;
@@ -280,7 +280,7 @@ fn groups<T: Default>(
 fn tally(cx: &mut Context<'_>, list: List) -> Result<Map> {
     comparable_items(cx, &list)?;
     if let Items::Range { len, .. } = list.items() {
-        cx.budget.reserve(*len, Map::ENTRY_SIZE)?;
+        cx.budget.reserve(len, Map::ENTRY_SIZE)?;
     }
     let counts = groups(cx, &list, |count: &mut usize, _| *count += 1)?;
     Ok(counts.into_iter().map(|(item, count)| (item, count.into())).collect())

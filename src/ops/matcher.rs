@@ -79,7 +79,7 @@ impl Matcher {
     /// The indexes that could match. A range may be too long to walk, but a value can only be at one place in it.
     pub fn candidates(&self, list: &List) -> Range<usize> {
         match (self, list.items()) {
-            (Matcher::Like(Like::Equal(Value::Int(int))), &Items::Range { start, len }) => {
+            (Matcher::Like(Like::Equal(Value::Int(int))), Items::Range { start, len }) => {
                 let index = usize::try_from(i128::from(*int) - i128::from(start)).ok().filter(|&index| index < len);
                 index.map_or(0..0, |index| index..index + 1)
             }

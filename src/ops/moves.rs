@@ -136,12 +136,13 @@ fn cut(cx: &mut Context<'_>, count: IBig, deck: List) -> Result<List> {
     let size = usize::try_from(size).map_err(|_| too_few(cx, "more cards than any deck can have", &deck))?;
     enough(cx, size, &deck).map_err(|error| error.help("to go round the deck, write `cut (n % len d)`"))?;
     let place = if sign == dashu_base::Sign::Negative { deck.len() - size } else { size };
-    in_place!(cx, deck, moves::cut, place)
+    deck.cut(place, cx.budget)
 }
 
 fn cut_off(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Vec<Value>> {
     enough(cx, count, &deck)?;
-    Ok(vec![deck.slice(0..count).into(), deck.slice(count..deck.len()).into()])
+    let (top, rest) = deck.split(count);
+    Ok(vec![top.into(), rest.into()])
 }
 
 fn deal_off(cx: &mut Context<'_>, count: usize, deck: List) -> Result<Vec<Value>> {
@@ -171,8 +172,9 @@ fn bury(cx: &mut Context<'_>, count: usize, depth: usize, deck: List) -> Result<
 
 fn on_top(cx: &mut Context<'_>, count: usize, mut step: Callback<1>, deck: List) -> Flow<List> {
     enough(cx, count, &deck)?;
-    match step.call(cx, deck.slice(0..count).into())? {
-        Value::List(top) => Ok(top.join(deck.slice(count..deck.len()), cx.budget)?),
+    let (top, rest) = deck.split(count);
+    match step.call(cx, top.into())? {
+        Value::List(top) => Ok(top.join(rest, cx.budget)?),
         other => Err(step.refuse_result(cx, "a list", &other).into()),
     }
 }

@@ -1,8 +1,11 @@
 //! What a value holds, kept up to date as it is built, so that no check has to walk it.
 
+use std::collections::BTreeMap;
+
 use super::{Value, number};
 
-const TEXT_HEADER: usize = 2 * size_of::<usize>() + size_of::<String>();
+/// Sizes here are those of a 64-bit machine on any machine, since a search decides by them what to merge.
+const TEXT_HEADER: usize = 40;
 
 /// Two words, so that it travels in registers.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +22,8 @@ const FLAGS: u64 = HOLDS_FUNCTION | MAY_CHOOSE;
 const ONE_LEVEL: u64 = 4;
 
 impl Footprint {
+    /// What a value takes in the container that holds it.
+    pub(super) const SLOT: u64 = 16;
     /// A list, map or function with nothing in it yet.
     pub(super) const CONTAINER: Footprint = Footprint { bytes: 80, shape: ONE_LEVEL };
 
@@ -48,7 +53,7 @@ impl Footprint {
     #[inline(always)]
     pub(super) fn include(&mut self, item: &Value) {
         let inner = item.footprint();
-        self.bytes = self.bytes.saturating_add(inner.bytes).saturating_add(size_of::<Value>() as u64);
+        self.bytes = self.bytes.saturating_add(inner.bytes).saturating_add(Footprint::SLOT);
         self.shape = enclosing(self.shape, inner.shape);
     }
 
@@ -90,20 +95,39 @@ impl Value {
 
 /// How many of a container's items have each shape, so that its footprint can shrink again when one is taken out.
 #[derive(Clone, Default)]
-pub(super) struct Census(std::collections::BTreeMap<u64, usize>);
+pub(super) struct Census {
+    shapes: BTreeMap<u64, usize>,
+    ints: usize,
+    cards: usize,
+}
 
 impl Census {
+    pub fn of<'a>(items: impl IntoIterator<Item = &'a Value>) -> Census {
+        let mut census = Census::default();
+        items.into_iter().for_each(|item| census.add(item));
+        census
+    }
+
     pub fn add(&mut self, item: &Value) {
-        *self.0.entry(item.footprint().shape).or_default() += 1;
+        *self.shapes.entry(item.footprint().shape).or_default() += 1;
+        self.ints += usize::from(matches!(item, Value::Int(_)));
+        self.cards += usize::from(matches!(item, Value::Card(_)));
     }
 
     /// Takes out an item that was added, and gives what is left of the container's footprint.
     pub fn remove(&mut self, item: &Value, container: Footprint) -> Footprint {
         let Footprint { bytes, shape } = item.footprint();
-        self.0.entry(shape).and_modify(|count| *count -= 1);
-        self.0.retain(|_, count| *count > 0);
-        let shape = self.0.keys().fold(ONE_LEVEL, |outer, &inner| enclosing(outer, inner));
-        Footprint { bytes: container.bytes - bytes - size_of::<Value>() as u64, shape }
+        self.shapes.entry(shape).and_modify(|count| *count -= 1);
+        self.shapes.retain(|_, count| *count > 0);
+        self.ints -= usize::from(matches!(item, Value::Int(_)));
+        self.cards -= usize::from(matches!(item, Value::Card(_)));
+        let shape = self.shapes.keys().fold(ONE_LEVEL, |outer, &inner| enclosing(outer, inner));
+        Footprint { bytes: container.bytes.saturating_sub(bytes).saturating_sub(Footprint::SLOT), shape }
+    }
+
+    /// Whether the items, of which there are `len`, are all small whole numbers or all cards.
+    pub fn could_be_packed(&self, len: usize) -> bool {
+        self.ints == len || self.cards == len
     }
 }
 

@@ -1,34 +1,82 @@
 //! Lists, stored as compactly as their items allow.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use super::footprint::Census;
 use super::{Footprint, Kind, Value};
 use crate::core::cards::Card;
 use crate::error::Result;
 use crate::limits::Budget;
 
 #[derive(Clone)]
-pub struct List(Rc<Stored>);
+pub struct List(pub(super) Rc<Stored>);
 
 /// The length and footprint are asked for so often that they are kept apart, where no test of the kind is needed.
-struct Stored {
-    len: usize,
-    footprint: Footprint,
-    items: Items,
+pub(super) struct Stored {
+    pub len: usize,
+    pub footprint: Footprint,
+    pub storage: Storage,
 }
 
-/// A list of small whole numbers alone, or of cards alone, is always packed, never `Values`. Equality and hashing
-/// rely on that.
-pub enum Items {
+/// The last two are for long lists, and `splice.rs` makes them.
+#[repr(u8)]
+pub(super) enum Storage {
+    Range {
+        start: i64,
+    },
+    Ints(Vec<i64>),
+    Cards(Vec<Card>),
+    Values(Vec<Value>),
+    Window(Window),
+    /// A join that is made when it is first read. What it gives is never deferred itself.
+    Deferred(Box<LazyCell<List, Box<dyn FnOnce() -> List>>>),
+}
+
+/// A stretch of another list's items.
+pub(super) struct Window {
+    /// It holds its items in a vector of its own.
+    pub whole: List,
+    pub start: usize,
+    /// Of the items in the window, once a slice of unpacked values has needed it.
+    pub census: Option<Box<Census>>,
+}
+
+/// A list's items, to be read. A list of small whole numbers alone, or of cards alone, is always packed, never `Values`.
+/// Equality and hashing rely on that.
+#[derive(Clone, Copy)]
+pub enum Items<'a> {
     /// Consecutive numbers, the last of which fits an `i64`.
     Range {
         start: i64,
         len: usize,
     },
-    Ints(Vec<i64>),
-    Cards(Vec<Card>),
-    Values(Vec<Value>),
+    Ints(&'a [i64]),
+    Cards(&'a [Card]),
+    Values(&'a [Value]),
+}
+
+impl<'a> Items<'a> {
+    fn within(self, range: Range<usize>) -> Items<'a> {
+        match self {
+            Items::Range { start, .. } => {
+                Items::Range { start: start.wrapping_add(range.start as i64), len: range.len() }
+            }
+            Items::Ints(items) => Items::Ints(&items[range]),
+            Items::Cards(items) => Items::Cards(&items[range]),
+            Items::Values(items) => Items::Values(&items[range]),
+        }
+    }
+
+    fn copied(self) -> Unpacked {
+        match self {
+            Items::Range { start, len } => Unpacked::Ints((0..len).map(|index| start + index as i64).collect()),
+            Items::Ints(items) => Unpacked::Ints(items.to_vec()),
+            Items::Cards(items) => Unpacked::Cards(items.to_vec()),
+            Items::Values(items) => Unpacked::Values(items.to_vec()),
+        }
+    }
 }
 
 /// A list's items, owned and ready to be changed.
@@ -36,6 +84,16 @@ pub enum Unpacked {
     Ints(Vec<i64>),
     Cards(Vec<Card>),
     Values(Vec<Value>),
+}
+
+impl Unpacked {
+    pub(super) fn into_values(self) -> Vec<Value> {
+        match self {
+            Unpacked::Ints(items) => items.into_iter().map(Value::from).collect(),
+            Unpacked::Cards(items) => items.into_iter().map(Value::from).collect(),
+            Unpacked::Values(items) => items,
+        }
+    }
 }
 
 /// What a list can be stored as.
@@ -46,14 +104,14 @@ pub trait Item: Clone + Into<Value> {
 impl Item for i64 {
     #[inline(always)]
     fn pack(items: Vec<i64>) -> List {
-        List::store(items.len(), Footprint::packed(size_of_val(&items[..])), Items::Ints(items))
+        List::store(items.len(), Footprint::packed(size_of_val(&items[..])), Storage::Ints(items))
     }
 }
 
 impl Item for Card {
     #[inline(always)]
     fn pack(items: Vec<Card>) -> List {
-        List::store(items.len(), Footprint::packed(items.len()), Items::Cards(items))
+        List::store(items.len(), Footprint::packed(items.len()), Storage::Cards(items))
     }
 }
 
@@ -106,25 +164,45 @@ pub(crate) use rearrange;
 
 impl List {
     /// About what a list costs as an item of another, apart from its own items.
-    pub const OVERHEAD: usize = size_of::<Value>() + Footprint::CONTAINER.bytes as usize;
+    pub const OVERHEAD: usize = (Footprint::SLOT + Footprint::CONTAINER.bytes) as usize;
 
     #[inline(always)]
-    fn store(len: usize, footprint: Footprint, items: Items) -> List {
-        List(Rc::new(Stored { len, footprint, items }))
+    pub(super) fn store(len: usize, footprint: Footprint, storage: Storage) -> List {
+        List(Rc::new(Stored { len, footprint, storage }))
     }
 
     /// `len` numbers from `start`. The last must fit an `i64`.
     pub fn range(start: i64, len: usize) -> List {
-        List::store(len, Footprint::packed(0), Items::Range { start, len })
+        List::store(len, Footprint::packed(0), Storage::Range { start })
     }
 
     /// Values that cannot be packed, with their footprint.
     pub(super) fn of_values(items: Vec<Value>, footprint: Footprint) -> List {
-        List::store(items.len(), footprint, Items::Values(items))
+        List::store(items.len(), footprint, Storage::Values(items))
     }
 
-    pub fn items(&self) -> &Items {
-        &self.0.items
+    pub fn items(&self) -> Items<'_> {
+        match &self.0.storage {
+            &Storage::Range { start } => Items::Range { start, len: self.len() },
+            Storage::Ints(items) => Items::Ints(items),
+            Storage::Cards(items) => Items::Cards(items),
+            Storage::Values(items) => Items::Values(items),
+            Storage::Window(_) | Storage::Deferred(_) => self.items_elsewhere(),
+        }
+    }
+
+    #[cold]
+    fn items_elsewhere(&self) -> Items<'_> {
+        match &self.0.storage {
+            Storage::Window(Window { whole, start, .. }) => whole.items().within(*start..start + self.len()),
+            Storage::Deferred(join) => join.items(),
+            _ => self.items(),
+        }
+    }
+
+    /// The same list, with its join made if that was deferred.
+    pub(super) fn settled(self) -> List {
+        if let Storage::Deferred(join) = &self.0.storage { List::clone(join) } else { self }
     }
 
     pub fn len(&self) -> usize {
@@ -160,7 +238,7 @@ impl List {
     /// Gives each item to `take` with its index, last first, moving them out if this is their only owner.
     #[inline(always)]
     pub fn give_each(mut self, mut take: impl FnMut(usize, Value) -> Result<()>) -> Result<()> {
-        if let Some(Stored { items: Items::Values(items), .. }) = Rc::get_mut(&mut self.0) {
+        if let Some(Stored { storage: Storage::Values(items), .. }) = Rc::get_mut(&mut self.0) {
             while let Some(item) = items.pop() {
                 take(items.len(), item)?;
             }
@@ -193,42 +271,34 @@ impl List {
     }
 
     /// Takes the items if this is their only owner, and otherwise copies them.
-    pub fn unpack(self, budget: &Budget) -> Result<Unpacked> {
-        let shared = match Rc::try_unwrap(self.0).map(|stored| stored.items) {
-            Ok(Items::Ints(items)) => return Ok(Unpacked::Ints(items)),
-            Ok(Items::Cards(items)) => return Ok(Unpacked::Cards(items)),
-            Ok(Items::Values(items)) => return Ok(Unpacked::Values(items)),
-            Ok(Items::Range { start, len }) => List::range(start, len),
-            Err(shared) => List(shared),
-        };
-        budget.reserve(shared.len(), shared.item_size())?;
-        Ok(match shared.items() {
-            Items::Range { start, len } => Unpacked::Ints((0..*len).map(|index| start + index as i64).collect()),
-            Items::Ints(items) => Unpacked::Ints(items.clone()),
-            Items::Cards(items) => Unpacked::Cards(items.clone()),
-            Items::Values(items) => Unpacked::Values(items.clone()),
-        })
+    pub fn unpack(mut self, budget: &Budget) -> Result<Unpacked> {
+        if let Some(items) = self.take_items() {
+            return Ok(items);
+        }
+        budget.reserve(self.len(), self.item_size())?;
+        Ok(self.settled().into_items())
+    }
+
+    /// As [`List::unpack`], for a caller that has reserved the memory.
+    pub(super) fn into_items(mut self) -> Unpacked {
+        self.take_items().unwrap_or_else(|| self.items().copied())
+    }
+
+    /// If this succeeds, the list is fit only to be dropped.
+    fn take_items(&mut self) -> Option<Unpacked> {
+        match &mut Rc::get_mut(&mut self.0)?.storage {
+            Storage::Ints(items) => Some(Unpacked::Ints(std::mem::take(items))),
+            Storage::Cards(items) => Some(Unpacked::Cards(std::mem::take(items))),
+            Storage::Values(items) => Some(Unpacked::Values(std::mem::take(items))),
+            _ => None,
+        }
     }
 
     pub fn into_values(self, budget: &Budget) -> Result<Vec<Value>> {
         if !matches!(self.items(), Items::Values(_)) {
             budget.reserve(self.len(), size_of::<Value>())?;
         }
-        fn widen<T: Item>(items: Vec<T>) -> Vec<Value> {
-            items.into_iter().map(Into::into).collect()
-        }
-        Ok(rearrange!(self, budget, |items| widen(items)))
-    }
-
-    /// The items at a range of indexes, which must be within the list.
-    pub fn slice(&self, range: Range<usize>) -> List {
-        match self.items() {
-            _ if range.len() == self.len() => self.clone(),
-            Items::Range { start, .. } => List::range(start.wrapping_add(range.start as i64), range.len()),
-            Items::Ints(items) => items[range].to_vec().into(),
-            Items::Cards(items) => items[range].to_vec().into(),
-            Items::Values(items) => items[range].to_vec().into(),
-        }
+        self.unpack(budget).map(Unpacked::into_values)
     }
 
     /// The items at these indexes, in this order.
@@ -247,33 +317,15 @@ impl List {
             Items::Values(items) => gather(items, indexes),
         }
     }
+}
 
-    /// Joins two lists. If this one has a single owner, the cost is that of the other alone.
-    pub fn join(mut self, other: List, budget: &Budget) -> Result<List> {
-        if other.is_empty() {
-            return Ok(self);
-        } else if self.is_empty() {
-            return Ok(other);
+impl From<Unpacked> for Storage {
+    fn from(items: Unpacked) -> Storage {
+        match items {
+            Unpacked::Ints(items) => Storage::Ints(items),
+            Unpacked::Cards(items) => Storage::Cards(items),
+            Unpacked::Values(items) => Storage::Values(items),
         }
-        budget.reserve(other.len(), self.item_size())?;
-        if let Some(Stored { len, footprint, items: Items::Values(items) }) = Rc::get_mut(&mut self.0) {
-            *len += other.len();
-            items.extend(other.iter().inspect(|item| footprint.include(item)));
-            return Ok(self);
-        }
-        fn joined<T: Item>(mut first: Vec<T>, second: Vec<T>) -> List {
-            first.extend(second);
-            first.into()
-        }
-        if self.item_size() == other.item_size() {
-            return Ok(match (self.unpack(budget)?, other.unpack(budget)?) {
-                (Unpacked::Ints(first), Unpacked::Ints(second)) => joined(first, second),
-                (Unpacked::Cards(first), Unpacked::Cards(second)) => joined(first, second),
-                (Unpacked::Values(first), Unpacked::Values(second)) => joined(first, second),
-                _ => unreachable!("each way of storing items has its own size"),
-            });
-        }
-        Ok(joined(self.into_values(budget)?, other.into_values(budget)?))
     }
 }
 

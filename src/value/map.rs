@@ -1,7 +1,9 @@
 //! Maps, which keep their keys in the order that they were added.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
+use dashu_int::UBig;
 use indexmap::IndexMap;
 
 use super::footprint::Census;
@@ -19,8 +21,12 @@ struct Stored {
     entries: Entries,
     footprint: Footprint,
     /// Taken only once a value is replaced, which most maps never have.
-    census: Option<Census>,
+    census: Option<Box<Census>>,
+    running_totals: OnceCell<RunningTotals>,
 }
+
+/// Each key that has any weight, with the sum of the weights up to and including its own, as whole numbers.
+pub type RunningTotals = Rc<[(Value, UBig)]>;
 
 impl Map {
     /// What an entry costs, with its share of the index.
@@ -34,6 +40,14 @@ impl Map {
         self.0.footprint
     }
 
+    /// What `work_out` gives, which is kept until the map changes, so that each choice from it need not redo the sums.
+    pub fn running_totals(&self, work_out: impl FnOnce() -> Result<RunningTotals>) -> Result<RunningTotals> {
+        if let Some(known) = self.0.running_totals.get() {
+            return Ok(known.clone());
+        }
+        work_out().map(|totals| self.0.running_totals.get_or_init(|| totals).clone())
+    }
+
     pub fn check_key(key: &Value) -> Result<()> {
         if key.footprint().holds_function() {
             return Err(Code::WrongKind.error("a function cannot be a key, since functions cannot be compared"));
@@ -43,11 +57,11 @@ impl Map {
 
     /// Adds an entry, or replaces a value where it stands. A map with a single owner is changed in place.
     pub fn put(&mut self, key: Value, value: Value) {
-        let Stored { entries, footprint, census } = Rc::make_mut(&mut self.0);
+        let Stored { entries, footprint, census, running_totals } = Rc::make_mut(&mut self.0);
+        running_totals.take();
         let is_new = !entries.contains_key(&key);
         if !is_new && census.is_none() {
-            let taken = census.insert(Census::default());
-            keys_and_values(entries).for_each(|item| taken.add(item));
+            *census = Some(Box::new(Census::of(keys_and_values(entries))));
         }
         for item in is_new.then_some(&key).into_iter().chain([&value]) {
             footprint.include(item);
@@ -61,7 +75,8 @@ impl Map {
 
 impl From<Entries> for Map {
     fn from(entries: Entries) -> Map {
-        Map(Rc::new(Stored { footprint: Footprint::holding(keys_and_values(&entries)), entries, census: None }))
+        let footprint = Footprint::holding(keys_and_values(&entries));
+        Map(Rc::new(Stored { entries, footprint, census: None, running_totals: OnceCell::new() }))
     }
 }
 

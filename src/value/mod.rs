@@ -13,6 +13,7 @@ mod order;
 mod portable;
 pub mod print;
 mod sort;
+mod splice;
 mod weights;
 
 use std::rc::Rc;
@@ -24,7 +25,7 @@ use footprint::Footprint;
 pub use function::{Callable, Function, OperationId};
 pub(crate) use list::rearrange;
 pub use list::{Item, Items, List, Unpacked};
-pub use map::{Entries, Map};
+pub use map::{Entries, Map, RunningTotals};
 pub use order::Distinct;
 pub use portable::Portable;
 pub use weights::Weights;
@@ -52,7 +53,7 @@ pub enum Value {
 
 pub type Text = Rc<String>;
 
-const _: () = assert!(size_of::<Value>() == 16 && size_of::<Result<Value>>() == 16);
+const _: () = assert!(size_of::<Value>() <= 16 && size_of::<Result<Value>>() <= 16);
 
 /// A card, widened to a word.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -176,9 +177,9 @@ impl Value {
         if let Value::List(list) = self { Some(list) } else { None }
     }
 
-    /// The number, if it is whole, not negative, and small enough to count items.
+    /// The number, if it is whole, not negative, and small enough to count items. Two counts can be added without overflow.
     pub fn as_count(&self) -> Option<usize> {
-        if let Value::Int(int) = self { usize::try_from(*int).ok() } else { None }
+        if let Value::Int(int) = self { isize::try_from(*int).ok()?.try_into().ok() } else { None }
     }
 
     pub fn as_text(&self) -> Option<&str> {

@@ -25,6 +25,21 @@ impl Value {
             _ => self == other,
         }
     }
+
+    /// The hash that goes with [`Value::is_same`]. With the ordinary one, every order of a map's entries would collide.
+    pub fn strict_hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Value::Map(map) => {
+                state.write_usize(map.entries().len());
+                map.entries().iter().flat_map(<[_; 2]>::from).for_each(|part| part.strict_hash(state));
+            }
+            Value::List(list) if let Items::Values(items @ [_, ..]) = list.items() => {
+                state.write_usize(items.len());
+                items.iter().for_each(|item| item.strict_hash(state));
+            }
+            _ => self.hash(state),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -178,7 +193,7 @@ impl Eq for Same {}
 impl Hash for Same {
     fn hash<H: Hasher>(&self, state: &mut H) {
         match self {
-            Same::Plain(value) => value.hash(state),
+            Same::Plain(value) => value.strict_hash(state),
             Same::Apart(_, serial) => serial.hash(state),
         }
     }

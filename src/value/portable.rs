@@ -34,9 +34,9 @@ impl From<&Value> for Portable {
             Value::Big(big) => Portable::Big(RBig::clone(big)),
             Value::Text(text) => Portable::Text(String::clone(text)),
             Value::List(list) => match list.items() {
-                &Items::Range { start, len } => Portable::Range { start, len },
-                Items::Ints(items) => Portable::Ints(items.clone()),
-                Items::Cards(items) => Portable::Cards(items.clone()),
+                Items::Range { start, len } => Portable::Range { start, len },
+                Items::Ints(items) => Portable::Ints(items.to_vec()),
+                Items::Cards(items) => Portable::Cards(items.to_vec()),
                 Items::Values(items) => Portable::Values(all(items)),
             },
             Value::Map(map) => {

@@ -137,7 +137,7 @@ impl Value {
         fn range_items(value: &Value) -> usize {
             match value {
                 Value::List(list) => match list.items() {
-                    Items::Range { len, .. } => *len,
+                    Items::Range { len, .. } => len,
                     Items::Values(items) => items.iter().map(range_items).fold(0, usize::saturating_add),
                     Items::Ints(_) | Items::Cards(_) => 0,
                 },

@@ -8,7 +8,7 @@ use crate::chance::dice::Dice;
 use crate::chance::picks::Trail;
 use crate::error::Result;
 use crate::limits::Budget;
-use crate::value::{Items, List, Value};
+use crate::value::{Items, List, RunningTotals, Value};
 
 const INSTEAD: &str = "choose from fewer options";
 
@@ -26,35 +26,40 @@ impl Choice for OneOf {
             return Even::boxed(list.len(), budget, move |index| list.at(index));
         }
         let Groups { faces, sizes, .. } = Groups::of(&list, budget)?;
-        Weighted(faces.iter().zip(sizes.into_iter().map(UBig::from)).collect()).cursor(budget)
+        by_weight(faces.iter().zip(sizes.into_iter().map(UBig::from)), list.len().into(), budget)
     }
 }
 
-/// One of some distinct values, each with its share of the total. No share is zero.
-pub struct Weighted(pub Vec<(Value, UBig)>);
+/// One of some distinct values, each with its share of the total. There is at least one.
+pub struct Weighted(pub RunningTotals);
 
 impl Weighted {
-    fn total(&self) -> UBig {
-        self.0.iter().map(|(_, ways)| ways).sum()
+    fn total(&self) -> &UBig {
+        &self.0[self.0.len() - 1].1
     }
 }
 
 impl Choice for Weighted {
     fn sample(self, dice: &mut impl Dice, _: &Budget) -> Result<Value> {
-        let roll = dice.below_big(&self.total());
-        let mut passed = UBig::ZERO;
-        let landed = self.0.into_iter().find(|(_, ways)| {
-            passed += ways;
-            roll < passed
-        });
-        Ok(landed.map(|(value, _)| value).into())
+        let roll = dice.below_big(self.total());
+        Ok(self.0[self.0.partition_point(|(_, passed)| *passed <= roll)].0.clone())
     }
 
     fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
-        within_limit(Some(self.0.len() as u64), INSTEAD, budget)?;
-        let total = self.total();
-        Ok(Box::new(Table::new(self.0.into_iter().map(|(value, ways)| (value, ways, None)).collect(), total)))
+        let nothing = UBig::ZERO;
+        let mut before = &nothing;
+        let shares = self.0.iter().map(|(value, total)| (value.clone(), total - std::mem::replace(&mut before, total)));
+        by_weight(shares, self.total().clone(), budget)
     }
+}
+
+fn by_weight(
+    shares: impl ExactSizeIterator<Item = (Value, UBig)>,
+    total: UBig,
+    budget: &Budget,
+) -> Result<Box<dyn Cursor>> {
+    within_limit(Some(shares.len() as u64), INSTEAD, budget)?;
+    Ok(Box::new(Table::new(shares.map(|(value, ways)| (value, ways, None)).collect(), total)))
 }
 
 /// A deck, cut anywhere or not at all.

@@ -1,0 +1,286 @@
+//! Slicing and joining lists, at a cost that follows the cards that move rather than the size of the deck.
+//!
+//! A slice that keeps most of a long list is a *window* on it. Once a window is the only owner of what it looks into,
+//! it can grow at either end where it lies, as a deque does.
+//!
+//! A list often has a second owner that is about to let go, as `s` is in `s | put "log" (s.log ++ [x])`. So a short
+//! addition to a long list that is shared is *deferred* until the result is read, when it may need no copy.
+
+use std::cell::LazyCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::footprint::Census;
+use super::list::{Storage, Window};
+use super::{Footprint, Item, Items, List, Unpacked, Value};
+use crate::error::Result;
+use crate::limits::Budget;
+
+/// A shorter list is copied in about the time that it takes to share it.
+const LONG: usize = 128;
+
+#[derive(Clone, Copy)]
+enum End {
+    Top,
+    Bottom,
+}
+
+impl List {
+    /// The items at a range of indexes, which must be within the list.
+    pub fn slice(&self, range: Range<usize>) -> List {
+        if range.len() == self.len() {
+            return self.clone();
+        } else if range.len() >= LONG.max(self.len() / 2)
+            && let Some(window) = self.clone().settled().window(range.clone())
+        {
+            return window;
+        }
+        match self.items() {
+            Items::Range { start, .. } => List::range(start.wrapping_add(range.start as i64), range.len()),
+            Items::Ints(items) => items[range].to_vec().into(),
+            Items::Cards(items) => items[range].to_vec().into(),
+            Items::Values(items) => items[range].to_vec().into(),
+        }
+    }
+
+    /// The items before an index and those from it on. This lets go of the list, so the longer part may be its only owner.
+    pub fn split(self, index: usize) -> (List, List) {
+        (self.slice(0..index), self.slice(index..self.len()))
+    }
+
+    /// Moves the top `count` items, which must be within the list, to the bottom.
+    pub fn cut(self, count: usize, budget: &Budget) -> Result<List> {
+        let moved = count.min(self.len() - count);
+        if self.len() >= LONG && moved < self.len() / 16 {
+            let (top, rest) = self.split(count);
+            return rest.join(top, budget);
+        }
+        Ok(super::rearrange!(self, budget, |mut items| {
+            crate::core::moves::cut(count, &mut items);
+            items.into()
+        }))
+    }
+
+    /// Gives `None` where a copy is better.
+    fn window(self, range: Range<usize>) -> Option<List> {
+        let (whole, start, census) = match &self.0.storage {
+            Storage::Window(window) => (&window.whole, window.start, window.census.clone()),
+            _ => (&self, 0, None),
+        };
+        let (footprint, census) = match self.items() {
+            Items::Range { .. } => return None,
+            Items::Ints(_) | Items::Cards(_) => (Footprint::packed(range.len() * self.item_size()), None),
+            Items::Values(items) => {
+                let mut census = census.unwrap_or_else(|| Box::new(Census::of(items)));
+                let left_out = items[..range.start].iter().chain(&items[range.end..]);
+                let footprint = left_out.fold(self.footprint(), |footprint, item| census.remove(item, footprint));
+                if census.could_be_packed(range.len()) {
+                    return None;
+                }
+                (footprint, Some(census))
+            }
+        };
+        // What a window leaves out stays alive, so it must be no larger, and no deeper, than what is seen.
+        let held = whole.footprint();
+        (footprint.bytes >= held.bytes / 2 && footprint.depth() == held.depth()).then(|| {
+            let window = Window { whole: whole.clone(), start: start + range.start, census };
+            List::store(range.len(), footprint, Storage::Window(window))
+        })
+    }
+
+    /// Joins two lists. Adding a few items to either end of a long list costs only those few.
+    pub fn join(self, other: List, budget: &Budget) -> Result<List> {
+        if other.is_empty() {
+            Ok(self)
+        } else if self.is_empty() {
+            Ok(other)
+        } else if self.can_take(&other) {
+            self.settled().extended(End::Bottom, other, budget)
+        } else if other.can_take(&self) {
+            other.settled().extended(End::Top, self, budget)
+        } else {
+            self.concatenated(other, budget)
+        }
+    }
+
+    /// Whether the other list is short beside this one, and its items can be stored as this one's are.
+    fn can_take(&self, other: &List) -> bool {
+        self.len() >= LONG
+            && other.len() <= self.len() / 4
+            && matches!(
+                (self.items(), other.items()),
+                (Items::Values(_), _)
+                    | (Items::Ints(_), Items::Ints(_) | Items::Range { .. })
+                    | (Items::Cards(_), Items::Cards(_))
+            )
+    }
+
+    fn concatenated(mut self, other: List, budget: &Budget) -> Result<List> {
+        budget.reserve(other.len(), self.item_size())?;
+        if let Some(stored) = Rc::get_mut(&mut self.0)
+            && let Storage::Values(items) = &mut stored.storage
+        {
+            stored.len += other.len();
+            items.extend(other.iter().inspect(|item| stored.footprint.include(item)));
+            return Ok(self);
+        }
+        fn joined<T: Item>(mut first: Vec<T>, second: Vec<T>) -> List {
+            first.extend(second);
+            first.into()
+        }
+        if self.item_size() == other.item_size() {
+            return Ok(match (self.unpack(budget)?, other.unpack(budget)?) {
+                (Unpacked::Ints(first), Unpacked::Ints(second)) => joined(first, second),
+                (Unpacked::Cards(first), Unpacked::Cards(second)) => joined(first, second),
+                (Unpacked::Values(first), Unpacked::Values(second)) => joined(first, second),
+                _ => unreachable!("each way of storing items has its own size"),
+            });
+        }
+        Ok(joined(self.into_values(budget)?, other.into_values(budget)?))
+    }
+
+    /// This list, which is settled, with one that it [can take](List::can_take).
+    fn extended(self, end: End, more: List, budget: &Budget) -> Result<List> {
+        let is_shared = !self.is_sole_owner();
+        let len = self.len() + more.len();
+        budget.reserve(if is_shared { len } else { more.len() }, self.item_size())?;
+        if !is_shared {
+            return Ok(self.extended_now(end, more));
+        }
+        let footprint = self.footprint_with(&more);
+        let join: Box<dyn FnOnce() -> List> = Box::new(move || self.extended_now(end, more));
+        Ok(List::store(len, footprint, Storage::Deferred(Box::new(LazyCell::new(join)))))
+    }
+
+    fn extended_now(self, end: End, more: List) -> List {
+        let len = self.len() + more.len();
+        let footprint = self.footprint_with(&more);
+        let Window { whole, start, mut census } = self.into_window();
+        let held = whole.footprint_with(&more);
+        census.iter_mut().for_each(|census| more.iter().for_each(|item| census.add(&item)));
+
+        let seen = start..start + len - more.len();
+        let mut items = whole.into_items();
+        let start = match (&mut items, more.into_items()) {
+            (Unpacked::Ints(items), Unpacked::Ints(more)) => add(items, seen, end, more, 0),
+            (Unpacked::Cards(items), Unpacked::Cards(more)) => {
+                let filler = more[0];
+                add(items, seen, end, more, filler)
+            }
+            (Unpacked::Values(items), more) => add(items, seen, end, more.into_values(), Value::None),
+            _ => unreachable!("a list takes only items that can be stored as its own are"),
+        };
+        if start == 0 && census.is_none() {
+            return List::store(len, footprint, items.into());
+        }
+        let whole = List::store(start + len, held, items.into());
+        List::store(len, footprint, Storage::Window(Window { whole, start, census }))
+    }
+
+    /// The footprint that this list would have with another's items stored as its own are.
+    fn footprint_with(&self, more: &List) -> Footprint {
+        let mut footprint = self.footprint();
+        match self.items() {
+            Items::Values(_) => more.iter().for_each(|item| footprint.include(&item)),
+            _ => footprint.bytes += (more.len() * self.item_size()) as u64,
+        }
+        footprint
+    }
+
+    fn is_sole_owner(&self) -> bool {
+        let is_whole_shared = matches!(&self.0.storage, Storage::Window(window) if !window.whole.is_sole_owner());
+        Rc::strong_count(&self.0) == 1 && !is_whole_shared
+    }
+
+    /// The window that this list is, if nothing else can see into it, and otherwise one on the whole of the list.
+    fn into_window(mut self) -> Window {
+        if self.is_sole_owner()
+            && let Some(Storage::Window(window)) = Rc::get_mut(&mut self.0).map(|stored| &mut stored.storage)
+        {
+            return Window { whole: window.whole.clone(), start: window.start, census: window.census.take() };
+        }
+        Window { whole: self, start: 0, census: None }
+    }
+}
+
+/// Puts more items at one end of those that are `seen`, and gives where they all start. They end with the vector.
+fn add<T: Clone>(items: &mut Vec<T>, seen: Range<usize>, end: End, more: Vec<T>, filler: T) -> usize {
+    items.truncate(seen.end);
+    match (end, seen.start.checked_sub(more.len())) {
+        (End::Bottom, _) => {
+            items.extend(more);
+            seen.start
+        }
+        (End::Top, Some(start)) => {
+            items.splice(start..seen.start, more);
+            start
+        }
+        // Room in proportion to the list means that it is moved only now and then.
+        (End::Top, None) => {
+            let room = seen.len() / 4;
+            items.reserve_exact(room + more.len() - seen.start);
+            items.splice(..seen.start, std::iter::repeat_n(filler, room).chain(more));
+            room
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::core::cards::Card;
+    use crate::limits::Limits;
+
+    fn item(kind: u8, number: usize) -> Value {
+        match kind {
+            0 => number.into(),
+            1 => Card::from_spelling(["AS", "2H", "KD"][number % 3]).into(),
+            2 => "x".repeat(number % 7).into(),
+            _ => vec![Value::from(number), Value::None].into(),
+        }
+    }
+
+    fn assert_like_a_new_list(list: &List, model: &[Value]) {
+        let fresh = List::from(model.to_vec());
+        let [seen, expected] =
+            [list, &fresh].map(|list| (list.len(), list.footprint().bytes, list.footprint().depth()));
+        assert_eq!(seen, expected);
+        assert!(list.iter().eq(model.iter().cloned()));
+        assert!(model.is_empty() || list.item_size() == fresh.item_size());
+        assert!(Value::from(list.clone()) == fresh.into());
+    }
+
+    proptest! {
+        /// Some versions are kept for a step or for good, and some are not read until the end.
+        #[test]
+        fn any_slices_and_joins_agree_with_a_vector(
+            usual in 0..4u8,
+            steps in prop::collection::vec((0..6u8, 0..60usize, 0..40u8, 0..6u8), 1..60),
+        ) {
+            let budget = Budget::new(Limits::default());
+            let mut model = Vec::from_iter((0..300).map(|number| item(usual, number)));
+            let mut list = List::from(model.clone());
+            let mut kept = Vec::new();
+            for (action, count, kind, fate) in steps {
+                let more = Vec::from_iter((0..count).map(|number| item(if kind < 4 { kind } else { usual }, number)));
+                let count = count.min(model.len());
+                let older = (fate < 3).then(|| (list.clone(), model.clone()));
+                (list, model) = match action {
+                    0 => (list.split(count).1, model[count..].to_vec()),
+                    1 => (list.split(model.len() - count).0, model[..model.len() - count].to_vec()),
+                    2 => (list.cut(count, &budget).unwrap(), [&model[count..], &model[..count]].concat()),
+                    3 => (List::from(more.clone()).join(list, &budget).unwrap(), [more, model].concat()),
+                    _ => (list.join(more.clone().into(), &budget).unwrap(), [model, more].concat()),
+                };
+                kept.extend(older.filter(|_| fate == 0));
+                if fate % 2 == 1 {
+                    assert_like_a_new_list(&list, &model);
+                }
+            }
+            kept.push((list, model));
+            kept.iter().for_each(|(list, model)| assert_like_a_new_list(list, model));
+        }
+    }
+}
