@@ -91,11 +91,6 @@ pub trait Frontend {
         Ok(())
     }
 
-    /// Whether a traced form in which no case fails should be performed once, to be watched.
-    fn takes_samples(&self) -> bool {
-        false
-    }
-
     /// A file's bytes. The path `-` is standard input.
     fn read(&mut self, path: &Path) -> Result<Vec<u8>>;
 

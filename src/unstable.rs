@@ -62,10 +62,6 @@ impl Frontend for &mut dyn Viewer {
         Viewer::show(*self, Output::at(landmark, budget)?, None).map_err(|cause| cannot_write(&cause))
     }
 
-    fn takes_samples(&self) -> bool {
-        true
-    }
-
     fn read(&mut self, path: &Path) -> error::Result<Vec<u8>> {
         self.read_file(path).map_err(|cause| cannot_read(path, &cause))
     }

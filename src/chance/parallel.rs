@@ -17,7 +17,8 @@ use super::picks::Site;
 use super::plan::Plan;
 use super::stack::{Counts, Path};
 use super::walk::{CaseWalk, Cases, Halt};
-use crate::limits::{Budget, STACK_BYTES, Stop};
+use crate::limits::stack::SEGMENT_BYTES;
+use crate::limits::{Budget, Stop};
 use crate::value::{Portable, Value};
 
 const JOBS: u128 = 512;
@@ -90,7 +91,8 @@ fn finish_on_threads<C: Cases>(
     let threads = threads.min((spare / (budget.memory_in_use)().max(1)).try_into().unwrap_or(usize::MAX));
     let starts = job_starts(walk.cases.path().collect(), widths);
     let chance = body.chance();
-    let mut totals = Totals { counts: chance.counts, widest: chance.widest, halt: None, walk, budget: &budget };
+    let mut totals =
+        Totals { counts: chance.counts, widest: chance.widest, halt: None, unsure: None, walk, budget: &budget };
     // Copying runs at about a byte a nanosecond, and should not take longer than the search has so far.
     let most_bytes = (spare / (threads as u64 + 1)).min(elapsed.as_nanos() as u64 + (1 << 20));
     let Some(sendable) = body.sendable(most_bytes).filter(|_| threads > 1 && starts.len() > 1) else { return Ok(()) };
@@ -105,15 +107,23 @@ fn finish_on_threads<C: Cases>(
             };
             // Any one worker will take every job that the others do not.
             totals.walk.finished |=
-                std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).is_ok();
+                std::thread::Builder::new().stack_size(SEGMENT_BYTES).spawn_scoped(scope, work).is_ok();
         }
         drop(sender);
         workers.supervise(&reports, &mut totals, total_of(widths));
     });
     drop(sendable);
 
-    body.chance().counts = totals.counts;
     body.chance().widest = totals.widest;
+    if let Some((job, counts)) = totals.unsure {
+        // The search is past the limit however this ends. It is run only to see which choices come before the limit.
+        totals.walk.finished = false;
+        let sought = totals.walk.seek(body, &workers.starts[job]);
+        body.chance().counts = counts;
+        let _ = sought.map(|()| totals.walk.walk(body, workers.starts.get(job + 1)));
+        totals.walk.finished = true;
+    }
+    body.chance().counts = totals.counts;
     budget.poll()?;
     // One thread would have come to the limit before any failure past it.
     totals.halt.filter(|_| totals.counts.run <= budget.limits.max_cases).map_or(Ok(()), Err)
@@ -181,6 +191,9 @@ struct Totals<'a, C> {
     counts: Counts,
     widest: Option<(u64, Site)>,
     halt: Option<Halt>,
+    /// The job that passed the limit of cases, and the counts at its start, if it met a wider choice than any before.
+    /// Its worker may have gone on for longer than one thread would, so that choice may not be the one to blame.
+    unsure: Option<(usize, Counts)>,
 }
 
 impl Workers {
@@ -240,7 +253,7 @@ impl Workers {
             while totals.is_open()
                 && let Some(report) = waiting.remove(&next)
             {
-                totals.add_job(report);
+                totals.add_job(next, report);
                 next += 1;
             }
             self.cases_run.store(totals.counts.run, SeqCst);
@@ -262,12 +275,16 @@ impl<C> Totals<'_, C> {
         self.halt.is_none() && self.counts.run <= self.budget.limits.max_cases
     }
 
-    fn add_job(&mut self, report: JobReport) {
+    fn add_job(&mut self, job: usize, report: JobReport) {
+        let before = self.counts;
         self.counts.run += report.counts.run;
         self.counts.dropped += report.counts.dropped;
         self.walk.covered += report.covered;
         if report.widest.map(|(count, _)| count) > self.widest.map(|(count, _)| count) {
-            self.widest = report.widest;
+            match self.is_open() {
+                true => self.widest = report.widest,
+                false => self.unsure = Some((job, before)),
+            }
         }
         self.halt = report.halt;
     }

@@ -3,17 +3,20 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use foldhash::HashSet;
-
 use super::machine::{Compiled, Machine, Runnable};
+use super::reach::reach;
 use crate::chance::{Attempt, Body, Chance, Engine, SendableBody, Task};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::frontend::{Event, Frontend};
 use crate::limits::Budget;
+use crate::limits::stack::SEGMENT_BYTES;
 use crate::ops::{Prepared, Runtime};
 use crate::solve::{Program, solve};
-use crate::value::{Callable, Function, Items, Portable, Value};
+use crate::value::{Callable, Function, Portable, Value};
+
+/// The solver walks the tree and its diagrams by recursion, and gives up before this runs out.
+const SOLVER_STACK_BYTES: usize = 3 * SEGMENT_BYTES;
 
 /// The body of a form, ready to run on one machine.
 pub struct FormBody<'m, 'a> {
@@ -45,13 +48,22 @@ impl Body for FormBody<'_, '_> {
 
     fn solve(&mut self, task: Task) -> Option<Attempt> {
         let Machine { written, globals, budget, .. } = *self.machine;
-        Some(solve(&self.function, Program { functions: written?.functions, globals }, self.machine, task, budget))
+        let program = Program { functions: written?.functions, globals };
+        let run = |machine: &mut Machine<'_>| solve(&self.function, program, machine, task, budget);
+        // A form that the solver comes to is solved in the same room.
+        if stacker::remaining_stack().is_some_and(|bytes| bytes > SOLVER_STACK_BYTES / 2) {
+            return Some(run(self.machine));
+        }
+        // The solver has an allowance of memory of its own, and seldom touches much of this.
+        Some(self.machine.on_more_stack(SOLVER_STACK_BYTES, 0, run).unwrap_or_else(Attempt::TooLarge))
     }
 
     fn sendable(&self, most_bytes: u64) -> Option<Box<dyn SendableBody + '_>> {
         let Machine { functions, globals, calls, .. } = *self.machine;
         let body = Value::Function(self.function.clone());
-        let needed = globals_needed(&body, functions, globals, most_bytes)?;
+        let room = most_bytes.checked_sub(body.footprint().bytes)?;
+        let needed = reach(vec![&body], functions, globals).globals;
+        needed.iter().try_fold(room, |room, &index| room.checked_sub(globals[index].footprint().bytes))?;
         Some(Box::new(CopiedBody {
             functions,
             globals: needed.into_iter().map(|index| (index, Portable::from(&globals[index]))).collect(),
@@ -83,38 +95,6 @@ impl Body for Stages<'_, '_> {
     /// Each run gets a copy of the frame, since the last use of a local takes its value.
     fn run(&mut self, _: &Value) -> Flow<Value> {
         (self.code)(self.machine, &mut self.frame.to_vec())
-    }
-}
-
-/// The globals that a function can come to read, unless they and it are larger than `most_bytes` together.
-fn globals_needed(body: &Value, functions: &[Compiled], globals: &[Value], most_bytes: u64) -> Option<HashSet<usize>> {
-    let mut needed = HashSet::default();
-    let mut visited = HashSet::default();
-    let mut room = most_bytes.checked_sub(body.footprint().bytes)?;
-    let mut values = vec![body];
-    let mut codes = Vec::new();
-    loop {
-        match values.pop() {
-            Some(value) if !value.footprint().holds_function() => {}
-            Some(Value::Function(function)) => {
-                values.extend(&function.captured);
-                codes.extend(if let Callable::Script(code) = function.callable { Some(code) } else { None });
-            }
-            Some(Value::List(list)) if let Items::Values(items) = list.items() => values.extend(items),
-            Some(Value::Map(map)) => values.extend(map.entries().values()),
-            Some(_) => {}
-            None => match codes.pop() {
-                Some(code) if visited.insert(code) => {
-                    codes.extend(&functions[code].functions);
-                    for &index in functions[code].globals.iter().filter(|&&index| needed.insert(index)) {
-                        room = room.checked_sub(globals[index].footprint().bytes)?;
-                        values.push(&globals[index]);
-                    }
-                }
-                Some(_) => {}
-                None => return Some(needed),
-            },
-        }
     }
 }
 

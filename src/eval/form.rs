@@ -8,6 +8,7 @@ use crate::chance::{self, Chooser, Failure, Findings, Form, Random, Site, merge_
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow};
 use crate::frontend::{Event, Landmark};
+use crate::limits::stack;
 use crate::resolve::tree::{Expr, FormKind};
 use crate::solve::Evaluator;
 use crate::value::{Portable, Value};
@@ -64,6 +65,10 @@ impl Evaluator for Machine<'_> {
     fn run_form(&mut self, form: Form, body: &Value) -> Flow<Value> {
         self.answer(form, body).map(|findings| findings.value)
     }
+
+    fn calls(&mut self) -> &mut usize {
+        &mut self.calls
+    }
 }
 
 impl Machine<'_> {
@@ -84,14 +89,8 @@ impl Machine<'_> {
         if is_outermost && let (Form::Simulate { .. }, Value::Map(counts)) = (form, &findings.value) {
             self.frontend.reach(Landmark::Estimate(counts), self.budget)?;
         }
-        if is_outermost && self.chance.is_traced() && self.frontend.takes_samples() {
+        if is_outermost && self.chance.is_traced() {
             self.sample(form, body, dice)?;
-        } else if is_outermost && self.chance.is_traced() {
-            let note = format!(
-                "`{}` is traced only when a case fails; to watch one performance, run the lines in its braces on their own",
-                form.name()
-            );
-            self.frontend.show(Event::Note(&note), self.budget)?;
         }
         Ok(Findings { value: findings.value.admitted(self.budget)?, ..findings })
     }
@@ -104,7 +103,10 @@ impl Machine<'_> {
             return Ok(());
         }
         let Some(seed) = chance::find_sample(&mut FormBody::new(self, body), form, dice.next_seed()) else {
-            return self.budget.poll();
+            self.budget.poll()?;
+            return self
+                .frontend
+                .show(Event::Note("no random performance got to the end, so none is traced"), self.budget);
         };
         self.frontend.reach(Landmark::Sample, self.budget)?;
         self.with_all_watched(body, |body| chance::trace_sample(body, form, seed)).unwrap_or(Ok(()))
@@ -129,12 +131,15 @@ impl Machine<'_> {
 
     /// Lends out a form's body with every function watched, if this thread has the program as it was written.
     fn with_all_watched<T>(&mut self, body: &Value, work: impl FnOnce(&mut FormBody<'_, '_>) -> T) -> Option<T> {
-        let written = self.written?;
-        let mut globals = self.globals.to_vec();
-        let functions: Vec<_> =
-            written.functions.iter().map(|function| compile(function, written.functions, &mut globals, true)).collect();
-        let mut machine = Machine::new(&functions, &globals, self.budget, self.chance, self.frontend, self.written);
-        machine.calls = self.calls;
-        Some(work(&mut FormBody::new(&mut machine, body)))
+        let written = self.written?.functions;
+        // Compiling takes more stack than a call is sure to have.
+        Some(stack::on_new_segment(|| {
+            let mut globals = self.globals.to_vec();
+            let functions: Vec<_> =
+                written.iter().map(|function| compile(function, written, &mut globals, true)).collect();
+            let mut machine = Machine::new(&functions, &globals, self.budget, self.chance, self.frontend, self.written);
+            machine.calls = self.calls;
+            work(&mut FormBody::new(&mut machine, body))
+        }))
     }
 }

@@ -9,7 +9,8 @@ use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow};
 use crate::frontend::Frontend;
 use crate::inspect::Inspector;
-use crate::limits::{Budget, MAX_CALLS, StopFlag};
+use crate::limits::stack::{self, MOST_ADDED_BYTES, SEGMENT_BYTES};
+use crate::limits::{Budget, MAX_CALLS, MAX_CHOICES, StopFlag};
 use crate::ops::{Operation, Prepared, Runtime};
 use crate::resolve::tree::{self, Slot};
 use crate::source::{Sources, Span};
@@ -51,6 +52,8 @@ pub struct Machine<'a> {
     stop: &'a StopFlag,
     /// The lowest address that a call may start at.
     stack_floor: usize,
+    /// The bytes of stack that have been added to the first segment.
+    stack_added: usize,
 }
 
 /// What only the main thread has: the program as it was written, for traces, replays and notes.
@@ -67,6 +70,10 @@ pub struct Written<'a> {
 pub struct Watch {
     /// The pipelines under way, each with its deck so far and the width of its labels.
     pub pipelines: Vec<(Value, usize)>,
+    /// The calls that the stages under way end in.
+    pub stage_calls: Vec<Span>,
+    /// A choice of the innermost of those calls. It waits, in case it is all that its stage has to show.
+    pub waiting_choice: Option<(Span, Value)>,
     /// The latest comparison, if it was false.
     pub last_comparison: Option<(Sides, [Value; 2])>,
 }
@@ -80,11 +87,6 @@ impl<'a> Machine<'a> {
         frontend: &'a mut dyn Frontend,
         written: Option<Written<'a>>,
     ) -> Machine<'a> {
-        // Enough for the deepest expression between two calls, and for whatever an operation does at the bottom of it.
-        const HEADROOM: usize = 16 << 20;
-        let room = stacker::remaining_stack().map_or(usize::MAX, |bytes| bytes.saturating_sub(HEADROOM));
-        let stop = &*budget.stop;
-        let stack_floor = stack_address().saturating_sub(room);
         Machine {
             functions,
             globals,
@@ -94,8 +96,9 @@ impl<'a> Machine<'a> {
             written,
             watch: Watch::default(),
             calls: 0,
-            stop,
-            stack_floor,
+            stop: &budget.stop,
+            stack_floor: stack::floor(),
+            stack_added: 0,
         }
     }
 
@@ -113,8 +116,8 @@ impl<'a> Machine<'a> {
     /// Runs a function in a frame that has been filled in.
     #[inline(always)]
     pub(super) fn enter(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
-        if self.calls >= MAX_CALLS || self.stop.needs_attention() || stack_address() < self.stack_floor {
-            self.check_entry()?;
+        if self.calls >= MAX_CALLS || self.stop.needs_attention() || stack::address() < self.stack_floor {
+            return self.enter_slowly(function, frame);
         }
         self.calls += 1;
         let result = (function.body)(self, frame);
@@ -123,29 +126,68 @@ impl<'a> Machine<'a> {
     }
 
     #[cold]
-    fn check_entry(&mut self) -> Result<()> {
+    fn enter_slowly(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
         self.budget.poll()?;
         // A rehearsal counts calls too, since a long loop may use no operation.
         self.inspect(1, |_, _| ())?;
-        if self.calls >= MAX_CALLS || stack_address() < self.stack_floor { Err(self.too_deep()) } else { Ok(()) }
+        if self.calls >= MAX_CALLS {
+            return Err(self
+                .too_deep(format!("this is past the limit of {} calls in progress", grouped(MAX_CALLS)))
+                .into());
+        }
+        let mut run = |machine: &mut Self| {
+            machine.calls += 1;
+            let result = (function.body)(machine, frame);
+            machine.calls -= 1;
+            result
+        };
+        if stack::address() >= self.stack_floor {
+            return run(self);
+        }
+        let added = self.stack_added + SEGMENT_BYTES;
+        if let Err(error) = self.budget.reserve(SEGMENT_BYTES, 1).and(self.budget.admit(0, added as u64)) {
+            return Err(error
+                .note(format!("There are {} calls in progress; {}.", grouped(self.calls), self.advice()))
+                .into());
+        }
+        self.on_more_stack(SEGMENT_BYTES, SEGMENT_BYTES, run)?
     }
 
-    fn too_deep(&self) -> Error {
-        let message = match self.calls {
-            MAX_CALLS.. => format!("this is past the limit of {} calls in progress", grouped(MAX_CALLS)),
-            calls => format!("these {} calls in progress have reached the limit of the stack", grouped(calls)),
-        };
-        Code::Limit.error(message).help(if self.chance.is_searching() && self.chance.choices_made() > MAX_CALLS / 10 {
+    /// Does some work on a new segment of stack, of which `counted` bytes count as memory in use.
+    pub(super) fn on_more_stack<T>(
+        &mut self,
+        bytes: usize,
+        counted: usize,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> Result<T> {
+        if self.stack_added + bytes > MOST_ADDED_BYTES || !(self.budget.system_has)(bytes) {
+            let calls = grouped(self.calls);
+            return Err(self.too_deep(format!("these {calls} calls in progress have reached the limit of the stack")));
+        }
+        let floor = self.stack_floor;
+        self.stack_added += bytes;
+        (self.budget.count_stack)(counted as i64);
+        let result = stacker::grow(bytes, || {
+            self.stack_floor = stack::floor();
+            work(self)
+        });
+        (self.budget.count_stack)(-(counted as i64));
+        self.stack_added -= bytes;
+        self.stack_floor = floor;
+        Ok(result)
+    }
+
+    fn too_deep(&self, message: String) -> Error {
+        Code::Limit.error(message).help(self.advice())
+    }
+
+    fn advice(&self) -> &'static str {
+        if self.chance.is_searching() && self.chance.choices_made() > MAX_CHOICES / 10 {
             ENDLESS_GAME
         } else {
             "a function that calls itself needs a case where it stops; for a long loop, use `repeat`, `until` or `fold`"
-        })
+        }
     }
-}
-
-fn stack_address() -> usize {
-    let marker = 0u8;
-    std::ptr::from_ref(&marker).addr()
 }
 
 impl Compiled {
@@ -193,5 +235,9 @@ impl Runtime for Machine<'_> {
 
     fn trace_choice(&mut self, site: Site, value: &Value) -> Result<()> {
         self.show_choice(site, value)
+    }
+
+    fn trace_round(&mut self, call: Span, round: usize, value: &Value) -> Result<()> {
+        self.show_round(call, round, value)
     }
 }

@@ -15,8 +15,10 @@ mod machine;
 mod operand;
 mod operator;
 mod pattern;
+mod reach;
 mod sides;
 mod watch;
 
 pub use compile::compile;
 pub use machine::{Compiled, Machine, Written};
+pub use reach::reach;

@@ -11,7 +11,10 @@ use crate::resolve::tree::{Callee, Expr, Node, Stage};
 use crate::source::{Place, Span};
 use crate::syntax::ast::Comparison;
 use crate::value::Value;
-use crate::wording::one_line;
+use crate::wording::{grouped, one_line};
+
+/// Enough for the 52 in-faros that restore a pack.
+const MOST_ROUNDS: usize = 52;
 
 impl Compiler<'_> {
     pub fn stage(&mut self, stage: Stage, inner: &Expr, span: Span) -> Runnable {
@@ -19,13 +22,20 @@ impl Compiler<'_> {
         let is_deferred = matches!(&inner.tail().node, Node::Call(call)
             if matches!(call.callee, Callee::Operation(id) if id.is_variant && !id.operation().chooses));
         let label = if stage.is_first { span } else { inner.span };
+        let call = inner.tail().span;
         let inner = self.operand(inner);
         runnable(move |machine, frame| {
-            let value = inner.get(machine, frame)?;
-            if machine.chance.is_traced() {
-                machine.show_stage(stage, label, &value, is_deferred)?;
+            if !machine.chance.is_traced() {
+                return inner.get(machine, frame);
             }
-            Ok(value)
+            machine.watch.stage_calls.push(call);
+            let result = inner.get(machine, frame);
+            machine.watch.stage_calls.pop();
+            match &result {
+                Ok(value) => machine.show_stage(stage, label, value, is_deferred)?,
+                Err(_) => machine.show_waiting_choice()?,
+            }
+            result
         })
     }
 
@@ -48,9 +58,16 @@ impl Compiler<'_> {
 }
 
 impl Machine<'_> {
+    /// A stage that gives just what it chose is shown once, as a choice.
     fn show_stage(&mut self, stage: Stage, source: Span, value: &Value, is_deferred: bool) -> Result<()> {
+        let is_choice = self.watch.waiting_choice.take_if(|(_, chosen)| chosen.is_same(value)).is_some();
+        self.show_waiting_choice()?;
         let before = if stage.is_first { None } else { self.watch.pipelines.pop().map(|(before, _)| before) };
-        let step = if before.is_some() { Step::Stage } else { Step::Start };
+        let step = match before {
+            _ if is_choice => Step::Choice,
+            Some(_) => Step::Stage,
+            None => Step::Start,
+        };
         let depth = self.watch.pipelines.len();
         if !is_deferred {
             let (label, place) = &self.describe(source);
@@ -65,10 +82,41 @@ impl Machine<'_> {
     }
 
     pub(super) fn show_choice(&mut self, site: Site, value: &Value) -> Result<()> {
+        self.show_waiting_choice()?;
+        if self.watch.stage_calls.last() == Some(&site.span) {
+            self.watch.waiting_choice = Some((site.span, value.clone()));
+            return Ok(());
+        }
+        self.show_within_stage(Step::Choice, site.span, None, value)
+    }
+
+    /// Shows the deck after a round of a loop that is a stage. The stage's own line stands for the last round.
+    pub(super) fn show_round(&mut self, call: Span, round: usize, value: &Value) -> Result<()> {
+        if self.watch.stage_calls.last() != Some(&call) {
+            return Ok(());
+        }
+        let is_choice = self.watch.waiting_choice.take_if(|(_, chosen)| chosen.is_same(value)).is_some();
+        self.show_waiting_choice()?;
+        // Every choice is shown. Of the other rounds of a long loop, a few show how it goes on.
+        if !is_choice && round > MOST_ROUNDS && round != 10usize.pow(round.ilog10()) {
+            return Ok(());
+        }
+        let step = if is_choice { Step::Choice } else { Step::Stage };
+        self.show_within_stage(step, call, Some(&format!("round {}", grouped(round))), value)
+    }
+
+    fn show_waiting_choice(&mut self) -> Result<()> {
+        let Some((source, value)) = self.watch.waiting_choice.take() else { return Ok(()) };
+        self.show_within_stage(Step::Choice, source, None, &value)
+    }
+
+    /// The label is the source, unless another is given.
+    fn show_within_stage(&mut self, step: Step, source: Span, label: Option<&str>, value: &Value) -> Result<()> {
         let label_width = self.watch.pipelines.last().map_or(0, |&(_, width)| width);
         let depth = self.watch.pipelines.len().saturating_sub(1);
-        let (label, place) = &self.describe(site.span);
-        let trace = Trace { step: Step::Choice, label, place, label_width, depth, before: None, value };
+        let (written, place) = &self.describe(source);
+        let label = label.unwrap_or(written);
+        let trace = Trace { step, label, place, label_width, depth, before: None, value };
         self.frontend.show(Event::Trace(trace), self.budget)
     }
 

@@ -25,6 +25,7 @@ pub trait Runtime {
     /// Tells of a deck that has come from a file.
     fn loaded(&mut self, deck: &Value);
     fn trace_choice(&mut self, site: Site, value: &Value) -> Result<()>;
+    fn trace_round(&mut self, call: Span, round: usize, value: &Value) -> Result<()>;
 }
 
 pub struct Prepared {
@@ -78,6 +79,11 @@ impl Context<'_> {
             self.runtime.trace_choice(site, &value)?;
         }
         Ok(value)
+    }
+
+    /// Tells a trace what a loop holds after so many rounds, if more are to come.
+    pub fn trace_round(&mut self, rounds: usize, value: &Value) -> Result<()> {
+        if rounds == 0 { Ok(()) } else { self.runtime.trace_round(self.span, rounds, value) }
     }
 
     /// The world outside, which code that runs once for each case may not touch. `instead` is the help if it tries.

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::error::{Code, Error, Result};
-use crate::limits::STACK_BYTES;
+use crate::limits::stack;
 use crate::source::Source;
 use crate::syntax::token::Kind;
 use crate::syntax::{self, ast, tokenize};
@@ -23,7 +23,7 @@ pub fn as_script(entry: &str) -> Cow<'_, str> {
 /// Parses a text and looks at the result, all on a stack that is large enough for the deepest tree.
 pub fn with_parsed<T>(text: &str, look: impl FnOnce(Result<Vec<ast::Statement>>) -> T) -> T {
     let source = Source { name: String::new(), text: text.to_owned(), start: 0 };
-    stacker::grow(STACK_BYTES, || look(syntax::parse(&source)))
+    stack::on_new_segment(|| look(syntax::parse(&source)))
 }
 
 /// What the parser is waiting for, if another line could finish the entry.

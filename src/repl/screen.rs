@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::Result;
-use crate::frontend::{Event, Frontend};
+use crate::frontend::{Event, Frontend, Landmark};
 use crate::limits::Budget;
 use crate::present::chart::Chart;
 use crate::present::summary::Summary;
@@ -67,6 +67,10 @@ impl Frontend for Screen<'_> {
             _ => return self.console.show(event, budget),
         };
         self.console.write(&text)
+    }
+
+    fn reach(&mut self, landmark: Landmark<'_>, budget: &Budget) -> Result<()> {
+        self.console.reach(landmark, budget)
     }
 
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {

@@ -133,9 +133,6 @@ impl Resolver<'_, '_> {
             Meaning::Local(local) => Node::local(self.locals.reach(local)),
             Meaning::Global(Global { index, .. }) => {
                 self.reads.push((index, span));
-                if self.locals.is_in_function() {
-                    self.program.pinned.insert(index);
-                }
                 Node::Global(index)
             }
             Meaning::Operation(id) => match id.operation() {

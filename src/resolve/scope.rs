@@ -26,7 +26,8 @@ pub struct Global {
     pub signature: Signature,
 }
 
-pub type Names = HashMap<String, Global>;
+/// In the order that they first appeared.
+pub type Names = indexmap::IndexMap<String, Global, foldhash::fast::RandomState>;
 
 /// The top-level names of a file or an entry. New ones are kept apart, so that a failed entry leaves no trace.
 pub struct TopLevel<'a> {

@@ -15,8 +15,6 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// The values of top-level names, and of the constants that compiled code refers to.
     pub globals: Vec<Value>,
-    /// The globals that functions or other files refer to, which must outlive their names.
-    pub pinned: foldhash::HashSet<usize>,
 }
 
 /// A function's frame holds its arguments first, and then its captured values and locals, in the order they were met.

@@ -3,6 +3,7 @@
 //! A script, with every file that it uses, is read and resolved whole before any of it runs. If it fails, the
 //! session's names and dice are as they were. Seeding the dice and keeping time are the host's work.
 
+mod collector;
 mod randomness;
 mod reading;
 
@@ -11,6 +12,7 @@ use std::path::PathBuf;
 
 use foldhash::HashMap;
 
+use self::collector::Collector;
 use self::randomness::RandomGlobals;
 use self::reading::Reading;
 use crate::chance::{Chance, Random};
@@ -18,7 +20,8 @@ use crate::error::Result;
 use crate::eval::{Compiled, Machine, Written, compile};
 use crate::frontend::{Event, Frontend, Landmark};
 use crate::inspect::{Finding, Inspector};
-use crate::limits::{Budget, Limits, STACK_BYTES};
+use crate::limits::stack;
+use crate::limits::{Budget, Limits};
 use crate::resolve::tree::{Outcome, Program, Statement};
 use crate::resolve::{Names, Options};
 use crate::source::Sources;
@@ -36,6 +39,7 @@ pub struct Session {
     files: HashMap<PathBuf, Names>,
     program: Program,
     compiled: Vec<Compiled>,
+    collector: Collector,
     random_globals: RandomGlobals,
     spelling: RefCell<Spelling>,
 }
@@ -72,6 +76,7 @@ impl Session {
             files: HashMap::default(),
             program: Program::default(),
             compiled: Vec::new(),
+            collector: Collector::default(),
             random_globals: RandomGlobals::default(),
             spelling: RefCell::default(),
         }
@@ -87,6 +92,12 @@ impl Session {
         let mut names: Vec<_> = self.names.iter().map(|(name, global)| (global.index, name.as_str())).collect();
         names.sort_unstable();
         names.into_iter().map(|(index, name)| (name, &self.program.globals[index])).collect()
+    }
+
+    /// The top-level names in the order that they first appeared, without the first so many.
+    #[cfg(feature = "cli")]
+    pub fn names_after(&self, known: usize) -> impl Iterator<Item = &str> {
+        self.names[known..].keys().map(String::as_str)
     }
 
     /// Whether `use` has run this file, named as [`Frontend::identify`] names it.
@@ -150,7 +161,7 @@ impl Session {
         let functions = self.program.functions.len();
         let globals = self.program.globals.len();
         let dice = self.chance.dice().clone();
-        stacker::grow(STACK_BYTES, || match work(self) {
+        stack::on_new_segment(|| match work(self) {
             Ok(Some(reading)) => {
                 self.release(reading.statements.iter().flat_map(|(statement, _)| &statement.hides));
                 self.names.extend(reading.names);
@@ -161,7 +172,7 @@ impl Session {
                 self.program.functions.truncate(functions);
                 self.compiled.truncate(functions);
                 self.program.globals.truncate(globals);
-                self.program.pinned.retain(|&index| index < globals);
+                self.collector.truncate(globals);
                 self.random_globals.0.retain(|&index| index < globals);
                 *self.chance.dice() = dice;
                 undone.map(drop)
@@ -171,9 +182,7 @@ impl Session {
 
     /// Frees the values of names that have been given to something else, unless a function can still read them.
     fn release<'a>(&mut self, hidden: impl Iterator<Item = &'a usize>) {
-        for &index in hidden.filter(|index| !self.program.pinned.contains(index)) {
-            self.program.globals[index] = Value::None;
-        }
+        self.collector.hide(hidden.copied(), &self.compiled, &mut self.program.globals);
     }
 
     fn execute(&mut self, statement: &Statement, is_shown: bool, frontend: &mut dyn Frontend) -> Result<Option<Value>> {
@@ -206,6 +215,7 @@ impl Session {
 
         for &(slot, index) in &statement.defines {
             self.program.globals[index] = std::mem::take(&mut frame[slot]);
+            self.collector.define(index, &self.program.globals[index]);
         }
         self.random_globals.add(statement, self.chance.choices_made() > choices);
         match statement.outcome {

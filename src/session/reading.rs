@@ -111,7 +111,7 @@ impl Session {
             error
         })?;
         reading.open.pop();
-        self.program.pinned.extend(names.values().map(|global| global.index));
+        self.collector.export(names.values().map(|global| global.index));
         reading.files.insert(identity, names.clone());
         Ok(names)
     }

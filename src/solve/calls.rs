@@ -12,13 +12,13 @@ use super::sym::{Known, NONE, Sym, TRUE, all_known};
 use crate::chance::{self, Body, Chance, Pick, Site};
 use crate::error::Code;
 use crate::flow::{Exit, Flow};
-use crate::limits::Budget;
+use crate::limits::{Budget, MAX_CALLS};
 use crate::ops::{Context, Operation};
 use crate::resolve::tree::{Call, Callee};
 use crate::source::Span;
 use crate::value::{Callable, Function, OperationId, Value};
 
-/// Far fewer than the ordinary evaluator allows, so the solver never answers where that would refuse.
+/// Deeper recursion is taken to be endless.
 const MOST_CALLS: usize = 2000;
 
 /// An operation, where it was called.
@@ -124,7 +124,7 @@ impl Solver<'_> {
         self.effort.spend(1 + written.frame_size / 4 + self.calls.len() / 64)?;
         // Recursion under an unknown condition ends only where no deal comes.
         let is_recursive = self.calls.contains(&code);
-        if self.calls.len() > MOST_CALLS {
+        if self.calls.len() > MOST_CALLS || *self.evaluator.calls() >= MAX_CALLS {
             return Err(Stop::Endless);
         } else if is_recursive {
             self.check_reachable()?;
@@ -135,8 +135,10 @@ impl Solver<'_> {
             frame[slot] = value.clone();
         }
         self.calls.push(code);
+        *self.evaluator.calls() += 1;
         let mut run = |solver: &mut Self| solver.eval(&written.body, &mut frame);
         let result = if is_recursive { self.without_bound(run) } else { run(self) };
+        *self.evaluator.calls() -= 1;
         self.calls.pop();
         result
     }

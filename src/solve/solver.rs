@@ -25,6 +25,8 @@ use crate::value::Value;
 /// What the solver needs from the ordinary evaluator.
 pub trait Evaluator: Runtime {
     fn run_form(&mut self, form: Form, body: &Value) -> Flow<Value>;
+    /// The count of calls in progress, which includes those that the solver walks, so that both have one limit.
+    fn calls(&mut self) -> &mut usize;
 }
 
 /// The program that the solver walks.

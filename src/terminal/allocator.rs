@@ -53,6 +53,21 @@ pub fn set_alarm(limit: u64, flag: &Arc<StopFlag>) {
     ALARM.get_or_init(|| (limit, flag.clone()));
 }
 
+/// Whether the system would give so many more bytes. A stack that it refuses is a panic, so this is asked first.
+pub fn system_has(bytes: usize) -> bool {
+    // The system's allocator may serve less than this from memory that it holds already, which a stack cannot use.
+    const FRESH: usize = 33 << 20;
+    let Ok(layout) = Layout::array::<u8>(bytes.max(FRESH)) else { return false };
+    // SAFETY: the size is not zero, and a block that comes is given back at once with the same layout.
+    unsafe {
+        let block = std::hint::black_box(System.alloc(layout));
+        if !block.is_null() {
+            System.dealloc(block, layout);
+        }
+        !block.is_null()
+    }
+}
+
 /// The shelf for a small block.
 fn shelf_for(layout: Layout) -> Option<usize> {
     Some((layout.size() + 7) / 16).filter(|&shelf| shelf < SIZES && layout.align() <= 8)
@@ -68,7 +83,7 @@ fn cost(size: usize) -> i64 {
     ((size + 23) & !15).max(32) as i64
 }
 
-fn count(change: i64) {
+pub fn count(change: i64) {
     let unreported = UNREPORTED.get() + change;
     if KEEPER.try_with(|_| ()).is_ok() && unreported.abs() < BATCH {
         return UNREPORTED.set(unreported);

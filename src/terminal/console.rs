@@ -8,7 +8,7 @@ use super::flags::Flags;
 use super::style::{BOLD, colored_card, is_colored, paint};
 use super::{Status, streams, trace};
 use crate::error::{Code, Error, Result};
-use crate::frontend::{Event, Frontend, cannot_write};
+use crate::frontend::{Event, Frontend, Landmark, cannot_write};
 use crate::limits::Budget;
 use crate::present::output::Stage;
 use crate::present::report::Report;
@@ -166,6 +166,13 @@ impl Frontend for Console {
         let is_result =
             matches!(event, Event::Result(..) | Event::Proved { .. } | Event::Chart(_) | Event::Plot { .. });
         if is_result { streams::flush().map_err(|cause| self.output_failed(&cause)) } else { Ok(()) }
+    }
+
+    fn reach(&mut self, landmark: Landmark<'_>, _: &Budget) -> Result<()> {
+        if let Landmark::Sample = landmark {
+            self.note("no case fails; here is one performance, picked at random");
+        }
+        Ok(())
     }
 
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {

@@ -19,6 +19,8 @@ pub fn adopt(budget: &mut Budget) {
     budget.stop = STOP.clone();
     budget.on_progress = Arc::new(|progress| *PROGRESS.lock().unwrap_or_else(PoisonError::into_inner) = progress);
     budget.memory_in_use = allocator::bytes_in_use;
+    budget.count_stack = allocator::count;
+    budget.system_has = allocator::system_has;
     allocator::set_alarm(budget.limits.max_memory, &STOP);
     // What stopped the last script says nothing about the next, unless it was the user.
     if STOP.reason() != Some(Stop::Interrupt) {

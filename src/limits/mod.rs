@@ -3,6 +3,8 @@
 //! There are three checkpoints. Each call, and each long native loop, [polls](Budget::poll) the flag. Whatever can
 //! outgrow its input [reserves](Budget::reserve) first. Each new list, map or closure is [admitted](Budget::admit).
 
+pub mod stack;
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::time::Duration;
@@ -12,12 +14,10 @@ use crate::wording::grouped;
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 pub const MAX_NESTING: usize = 256;
-pub const MAX_CALLS: usize = 10_000;
+/// WebAssembly keeps its calls on a stack of the engine's, which cannot be grown.
+pub const MAX_CALLS: usize = if cfg!(target_family = "wasm") { 10_000 } else { 1_000_000 };
 pub const MAX_DIGITS: usize = 100_000;
 pub const MAX_CHOICES: usize = 10_000;
-
-/// The stack that scripts run on. It is only address space until it is used.
-pub const STACK_BYTES: usize = 128 << 20;
 
 /// The limits that a user may change. Start from [`Limits::default`] and set the fields that matter.
 #[derive(Clone, Debug)]
@@ -121,6 +121,10 @@ pub struct Budget {
     pub on_progress: Arc<dyn Fn(Progress) + Send + Sync>,
     /// The bytes that the whole process holds. Only the binary can count them; for a library this gives zero.
     pub memory_in_use: fn() -> u64,
+    /// Adds to that count, or takes from it, for a stack, which does not come from the allocator.
+    pub count_stack: fn(i64),
+    /// Whether the system would give so many more bytes. A library takes it that it would.
+    pub system_has: fn(usize) -> bool,
 }
 
 impl Budget {
@@ -131,7 +135,15 @@ impl Budget {
             timeout: "`timeout`",
             trace: "a trace",
         };
-        Budget { limits, stop: Arc::default(), names, on_progress: Arc::new(drop), memory_in_use: || 0 }
+        Budget {
+            limits,
+            stop: Arc::default(),
+            names,
+            on_progress: Arc::new(drop),
+            memory_in_use: || 0,
+            count_stack: drop,
+            system_has: |_| true,
+        }
     }
 
     pub fn report_progress(&self, done: u64, total: Option<u64>) {
