@@ -3,6 +3,6 @@
 #[global_allocator]
 static ALLOCATOR: trick::cli::CountingAllocator = trick::cli::CountingAllocator;
 
-fn main() -> std::process::ExitCode {
+fn main() {
     trick::cli::main()
 }

@@ -19,18 +19,41 @@ fn growth(program: &str) -> f64 {
     large / small
 }
 
+/// All are in one test, since tests run side by side.
 #[test]
-fn building_item_by_item_is_linear() {
+fn ordinary_loops_are_linear() {
     let programs = [
         "1..n | fold [] { acc x -> acc ++ [x] } | len",
         "1..n | fold [] { acc x -> acc ++ [[x]] } | len",
         "1..n | fold [:] { acc x -> put x x acc } | len",
         "1..n | fold \"\" { acc x -> acc ++ \"x\" } | len",
+        "1..n | fold \"\" { acc x -> \"{acc}x\" } | len",
         "(1..n | group_by { it }) ++ tally 1..n | len",
+        "let weights = tally 1..n; 1..n | map { choose weights } | len",
     ];
-    for program in programs {
+    // Each is run with each way of storing `x`, and of storing `d`, which has n of them.
+    let loops = [
+        "d | fold [] { acc x -> [x] ++ acc } | len",
+        "d | fold [] { acc x -> [x] ++ acc ++ [x] | drop_last 1 } | len",
+        "d | fold [] { acc x -> insert 1 x acc } | len",
+        "d | fold [] { acc x -> insert (len acc + 1) x acc } | len",
+        "d | fold [] { acc x -> acc ++ [x, x] | drop_last 1 } | len",
+        "n + len (d | until { it == [] } (drop 1))",
+        "n + len (d | repeat n (drop_last 1))",
+        "let size d = if d == [] then 0 else { let [_, ..rest] = d; 1 + size rest }; size d",
+        "d | repeat n { drop 1 it ++ [top it] } | len",
+        "d | repeat n { [bottom it] ++ drop_last 1 it } | len",
+        "d | repeat n (cut 1) | repeat n (cut -2) | repeat n rotate | repeat n (on_top 2 reverse) | len",
+        "d | fold [log: []] { s x -> s | put \"log\" (s.log ++ [x]) } | get \"log\" | len",
+        "d | fold [log: [], n: 0] { s x -> [log: [x] ++ s.log, n: s.n + 1] } | get \"log\" | len",
+        "d | fold [:] { s x -> put 1 (get_or 1 [] s ++ [x]) s } | get 1 | len",
+        "[] | until { len it == n and it != [] } { it ++ [top d] } | len",
+    ];
+    let stored =
+        ["-it", "AS", "[it]"].map(|item| loops.map(|program| format!("let d = 1..n | map {{ {item} }}; {program}")));
+    for program in programs.into_iter().chain(stored.iter().flatten().map(String::as_str)) {
         assert!(growth(program) < 6.0, "{program} grows {} times", growth(program));
     }
-    // This one keeps the old list while it makes the new, so it must copy, and the count must show that.
-    assert!(growth("1..n | fold [] { acc x -> [acc ++ [x], acc] | top } | len") > 12.0);
+    // This one makes a new list each time, and the count must show that.
+    assert!(growth("1..n | fold [] { acc x -> map { it } acc ++ [x] } | len") > 12.0);
 }

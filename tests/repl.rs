@@ -275,3 +275,57 @@ fn everything_fits_forty_columns() {
     }
     assert!(shown.contains("KS") && shown.lines().all(|line| line.chars().count() <= 40), "{shown}");
 }
+
+#[test]
+fn later_lines_have_a_prompt_that_is_no_part_of_the_entry() {
+    let (folder, mut repl) = start("");
+    repl.press("[1,\r2");
+    repl.until("\n. 2");
+    assert_eq!(repl.enter("]"), "[1, 2]");
+    repl.enter(":save a.trick");
+    assert!(fs::read_to_string(folder.path().join("a.trick")).unwrap().contains("[1,\n2]"));
+}
+
+#[test]
+fn a_silent_pipe_hears_ctrl_c_and_the_timeout_and_loses_nothing() {
+    let (folder, mut repl) = start("");
+    let pipe = folder.path().join("pipe");
+    assert!(Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    for source in ["pipe", "-"] {
+        repl.press(&format!("print (6 * 7); load \"{source}\"\r"));
+        repl.until(ENTERED);
+        repl.until("42");
+        repl.press(CTRL_C);
+        assert!(repl.until(READING).contains("trick::interrupted"));
+    }
+    let mut timed = Terminal::repl(folder.path(), "--timeout 0.2");
+    for entry in ["load \"pipe\"", "use \"pipe\"", ":load pipe"] {
+        timed.answers(entry, "time limit of 0.2 s");
+    }
+    std::thread::spawn(|| fs::write(pipe, "AS KH").unwrap());
+    assert_eq!(repl.enter("load \"pipe\""), "[AS, KH]");
+}
+
+#[test]
+fn the_cursor_can_cross_a_very_long_line() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("history"), format!("#V2\n#{}\\n6 * 7\n", "x".repeat(70_000))).unwrap();
+    let mut command = trick(folder.path(), 200, "");
+    command.env("TERM_PROGRAM", "iTerm.app");
+    let mut repl = Terminal::spawn(command);
+    repl.until(READING);
+    // Up twice, to the end of the long line, and down.
+    assert_eq!(repl.enter(&format!("{UP}{UP}\u{5}\u{1b}[B")), "42");
+}
+
+#[test]
+fn names_are_offered_until_they_are_reset() {
+    let (_folder, mut repl) = start("");
+    repl.enter("let zebra = 1; let help = 2");
+    repl.enter("let zebra = 3; let yak = 4");
+    assert_eq!(repl.enter("help + zeb\t + ya\t"), "9");
+    repl.enter(":reset");
+    repl.enter("let zebu = 5");
+    assert_eq!(repl.enter("zeb\t"), "5");
+    repl.answers("help", ":save FILE");
+}

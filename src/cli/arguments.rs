@@ -65,6 +65,47 @@ pub enum Command {
     Script(Vec<OsString>),
 }
 
+impl CommandLine {
+    /// Reads the words of a command line, of which the first is the command's own name.
+    pub fn read(words: &[OsString]) -> Result<CommandLine, clap::Error> {
+        let (own, arguments) = words.split_at(start_of_arguments(words).unwrap_or(words.len()));
+        let mut line = CommandLine::try_parse_from(own)?;
+        line.code.extend_from_slice(arguments);
+        Ok(line)
+    }
+
+    /// The flags for answering a command line that will not be run: the usual ones, and its `--color` if that is sound.
+    pub fn flags_for_usage(words: &[OsString]) -> Flags {
+        let mut line = CommandLine::parse_from(["trick"]);
+        let parts: Vec<_> =
+            words.iter().filter_map(|word| word.to_str()).flat_map(|word| word.splitn(2, '=')).collect();
+        let choice = parts.windows(2).find(|pair| pair[0] == "--color").and_then(|pair| pair[1].parse().ok());
+        line.flags.color = choice.unwrap_or_default();
+        line.flags
+    }
+}
+
+/// Where the script's arguments start after code that is joined to its `-e`. clap would take them for a command.
+fn start_of_arguments(words: &[OsString]) -> Option<usize> {
+    let takes_value = |name: &str| {
+        CommandLine::command()
+            .get_arguments()
+            .any(|flag| flag.get_long() == Some(name) && flag.get_action().takes_values())
+    };
+    let mut has_code = false;
+    let mut words = words.iter().map(|word| word.to_string_lossy()).enumerate().skip(1);
+    while let Some((index, word)) = words.next() {
+        match word.strip_prefix("--") {
+            Some("") => return has_code.then_some(index + 1),
+            Some(name) if takes_value(name) => drop(words.next()),
+            Some(_) => {}
+            None if word.starts_with("-e") && word.len() > 2 && !has_code => has_code = true,
+            None => return has_code.then_some(index),
+        }
+    }
+    None
+}
+
 /// The script that makes a shell complete the command line.
 pub fn completions(shell: clap_complete::Shell) -> String {
     // `help` takes any word, so only the shell is told of a list.

@@ -7,25 +7,44 @@ use anstyle::{AnsiColor, Style};
 use similar::TextDiff;
 
 use super::script;
+use super::update::{self, Inputs};
 use crate::error::{Code, Result};
-use crate::frontend::{Event, Frontend, cannot_read, reason};
+use crate::frontend::{Event, Frontend, cannot_read};
 use crate::limits::Budget;
 use crate::present::report::Report;
 use crate::present::text::{self, WIDTH};
 use crate::source::Sources;
 use crate::terminal::console::Console;
-use crate::terminal::files::{self, Disk, IfPresent};
+use crate::terminal::files::{self, Disk};
 use crate::terminal::flags::Flags;
 use crate::terminal::style::paint;
 use crate::terminal::{Status, supervisor};
+use crate::timer::Timer;
 use crate::value::print::terminal_safe;
 use crate::wording::clipped;
 
 enum Verdict {
     Passed,
-    Updated,
+    Updated { holds_error: bool },
     Failed(String),
-    Interrupted,
+}
+
+struct Printed {
+    text: String,
+    ends_in_error: bool,
+    /// The message of the limit, if the clock or the count of memory stopped the script at no particular place.
+    cut_short: Option<String>,
+}
+
+/// Reports each test, and keeps the count.
+struct Scorer<'a> {
+    console: &'a mut Console,
+    passed: usize,
+    updated: usize,
+    updated_to_errors: usize,
+    failed: usize,
+    /// The tests go on if the output fails, since the status still matters.
+    written: Result<()>,
 }
 
 pub fn test(paths: &[PathBuf], update: bool, flags: &Flags, console: &mut Console) -> Status {
@@ -39,26 +58,76 @@ pub fn test(paths: &[PathBuf], update: bool, flags: &Flags, console: &mut Consol
     }
     let _watch = supervisor::watch_script(None);
     let flags = Flags { seed: Some(0), trace: false, ..flags.clone() };
-    let mut failed = 0;
-    let mut written = Ok(());
+    let mut scorer = Scorer { console, passed: 0, updated: 0, updated_to_errors: 0, failed: 0, written: Ok(()) };
+    let mut inputs = Inputs::default();
+    let mut outdated = Vec::new();
     for script in &scripts {
-        let name = terminal_safe(&script.to_string_lossy()).into_owned();
-        let line = match judge(script, update, &flags, console.out.is_colored) {
-            Verdict::Passed => format!("ok      {name}"),
-            Verdict::Updated => format!("updated {name}"),
-            Verdict::Failed(why) => {
-                failed += 1;
-                format!("FAILED  {name}\n{why}")
+        let printed = match run(script, &flags, &mut inputs) {
+            Ok(printed) => printed,
+            Err(error) if error.code == Code::Interrupted => return scorer.console.fail(&error, &Sources::default()),
+            Err(error) => {
+                scorer.add(script, Verdict::Failed(terminal_safe(&error.message).into_owned()));
+                continue;
             }
-            Verdict::Interrupted => return console.fail(&Code::Interrupted.error("interrupted"), &Sources::default()),
         };
-        written = written.and_then(|()| console.write_line(&line));
+        match judge(&script.with_extension("out"), &printed, update, scorer.console.out.is_colored) {
+            Some(verdict) => scorer.add(script, verdict),
+            None => outdated.push((script, printed)),
+        }
     }
-    let status = if failed == 0 { Status::Success } else { Status::Failure };
-    match written.and_then(|()| console.write_line(&format!("{} passed, {failed} failed", scripts.len() - failed))) {
-        Ok(()) => status,
-        Err(error) => status.max(console.fail(&error, &Sources::default())),
+    // Nothing is written until every test has run, since any of them may read the file.
+    for (script, printed) in outdated {
+        let golden = script.with_extension("out");
+        let verdict = match update::write(&golden, &printed.text, &inputs) {
+            Ok(()) => Verdict::Updated { holds_error: printed.ends_in_error },
+            Err(why) => Verdict::Failed(format!("cannot write {}: {}", shown(&golden), terminal_safe(&why))),
+        };
+        scorer.add(script, verdict);
     }
+    scorer.finish()
+}
+
+impl Scorer<'_> {
+    fn add(&mut self, script: &Path, verdict: Verdict) {
+        let line = match verdict {
+            Verdict::Passed => {
+                self.passed += 1;
+                format!("ok      {}", shown(script))
+            }
+            Verdict::Updated { holds_error } => {
+                self.updated += 1;
+                self.updated_to_errors += usize::from(holds_error);
+                let remark = if holds_error { ", which now holds an error" } else { "" };
+                format!("updated {}{remark}", shown(&script.with_extension("out")))
+            }
+            Verdict::Failed(why) => {
+                self.failed += 1;
+                format!("FAILED  {}\n{why}", shown(script))
+            }
+        };
+        self.write_line(&line);
+    }
+
+    fn write_line(&mut self, line: &str) {
+        if self.written.is_ok() {
+            self.written = self.console.write_line(line);
+        }
+    }
+
+    fn finish(mut self) -> Status {
+        let updated = match (self.updated, self.updated_to_errors) {
+            (0, _) => String::new(),
+            (updated, 0) => format!("{updated} updated, "),
+            (updated, errors) => format!("{updated} updated ({errors} to an error), "),
+        };
+        self.write_line(&format!("{} passed, {updated}{} failed", self.passed, self.failed));
+        let status = if self.failed == 0 { Status::Success } else { Status::Failure };
+        self.written.map_or_else(|error| status.max(self.console.fail(&error, &Sources::default())), |()| status)
+    }
+}
+
+fn shown(path: &Path) -> String {
+    terminal_safe(&path.to_string_lossy()).into_owned()
 }
 
 /// Adds the scripts under a path, in order. Within a folder, hidden entries and links to folders are passed over.
@@ -85,6 +154,7 @@ fn find_scripts(path: &Path, is_named: bool, scripts: &mut Vec<PathBuf>) -> Resu
 struct Capture {
     disk: Disk,
     printed: String,
+    files_read: Vec<PathBuf>,
 }
 
 impl Frontend for Capture {
@@ -98,6 +168,7 @@ impl Frontend for Capture {
                 .error("a test has no standard input")
                 .help("put the data in a file beside the script"));
         }
+        self.files_read.push(self.disk.folder.join(path));
         self.disk.read(path)
     }
 
@@ -106,39 +177,55 @@ impl Frontend for Capture {
     }
 }
 
-fn judge(script: &Path, update: bool, flags: &Flags, colored: bool) -> Verdict {
+/// Fails if the script cannot be read, or at Ctrl-C. Any other error is part of what it prints.
+fn run(script: &Path, flags: &Flags, inputs: &mut Inputs) -> Result<Printed> {
     let folder = script.parent().unwrap_or(Path::new(""));
-    let mut capture =
-        Capture { disk: Disk { folder: folder.to_owned(), is_off: flags.no_files }, printed: String::new() };
+    let disk = Disk { folder: folder.to_owned(), is_off: flags.no_files };
+    let mut capture = Capture { disk, printed: String::new(), files_read: vec![script.to_owned()] };
     let file = Path::new(script.file_name().unwrap_or_default());
     let name = file.to_string_lossy();
     let (mut session, seed) = flags.new_session();
-    match script::read(folder, file, &name, &mut capture)
-        .map(|read| script::run(&mut session, seed, read, &mut capture))
-    {
-        Ok(Ok(())) => {}
-        Ok(Err(error)) if error.code == Code::Interrupted => return Verdict::Interrupted,
-        Ok(Err(error)) => capture.printed += &Report::new(&error, &session.sources).render(WIDTH, false),
-        Err(error) => return Verdict::Failed(terminal_safe(&error.message).into_owned()),
+    let source = {
+        let _timer = Timer::start(&session.budget);
+        script::read(folder, file, &name, &mut capture)?
+    };
+    // A script that fails before its `load` has still said what it reads.
+    let quoted = source.text.split(['"', '\'']).filter(|text| text.ends_with(".out") && !text.contains('\n'));
+    let named: Vec<_> = quoted.map(|path| folder.join(path)).collect();
+    let error = script::run(&mut session, seed, source, &mut capture).err();
+    capture.files_read.iter().chain(named.iter().filter(|_| error.is_some())).for_each(|file| inputs.add(file, script));
+    match error {
+        Some(error) if error.code == Code::Interrupted => Err(error),
+        Some(error) => Ok(Printed {
+            text: capture.printed + &Report::new(&error, &session.sources).render(WIDTH, false),
+            ends_in_error: true,
+            cut_short: session.budget.poll().err().map(|stop| stop.message.clone()),
+        }),
+        None => Ok(Printed { text: capture.printed, ends_in_error: false, cut_short: None }),
     }
+}
 
-    let printed = capture.printed;
-    let golden = script.with_extension("out");
-    let name = terminal_safe(&golden.to_string_lossy()).into_owned();
-    match read_golden(&golden, &printed) {
-        Ok(None) => Verdict::Passed,
-        _ if update => match files::write_whole(&golden, &printed, IfPresent::Replace) {
-            Ok(()) => Verdict::Updated,
-            Err(cause) => Verdict::Failed(format!("cannot write {name}: {}", reason(&cause))),
-        },
-        Ok(Some(expected)) => Verdict::Failed(diff(&expected, &printed, &name, colored)),
-        Err(_) if !golden.exists() => Verdict::Failed(format!("{name} is missing; `trick test --update` writes it")),
-        Err(error) => Verdict::Failed(terminal_safe(&error.message).into_owned()),
-    }
+/// Gives `None` if the golden file is to be written.
+fn judge(golden: &Path, printed: &Printed, update: bool, colored: bool) -> Option<Verdict> {
+    let name = shown(golden);
+    let why = match (golden.exists().then(|| read_golden(golden, &printed.text)), &printed.cut_short) {
+        (Some(Ok(None)), _) => return Some(Verdict::Passed),
+        (_, Some(message)) => format!("{message}, so {name} is left as it was"),
+        (Some(Err(error)), _) => {
+            format!("{}; if it is not needed, remove it and update the test", terminal_safe(&error.message))
+        }
+        _ if update => return None,
+        (Some(Ok(Some(expected))), _) => diff(&expected, &printed.text, &name, colored),
+        (None, _) => format!("{name} is missing; `trick test --update` writes it"),
+    };
+    Some(Verdict::Failed(why))
 }
 
 /// The text of a golden file, unless it matches what was printed. An editor may have changed its encoding or line ends.
 fn read_golden(golden: &Path, printed: &str) -> Result<Option<String>> {
+    if !golden.is_file() {
+        return Err(cannot_read(golden, &std::io::Error::other("it is not an ordinary file")));
+    }
     let bytes = files::read(Path::new(""), golden)?;
     if bytes == printed.as_bytes() {
         return Ok(None);

@@ -3,13 +3,13 @@
 mod arguments;
 mod golden;
 mod script;
+mod update;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::CommandFactory;
 
 use self::arguments::{Command, CommandLine};
 use crate::error::{Code, Result};
@@ -19,12 +19,32 @@ pub use crate::terminal::allocator::CountingAllocator;
 use crate::terminal::console::Console;
 use crate::terminal::flags::Flags;
 use crate::terminal::layout::Layout;
-use crate::terminal::{Status, supervisor};
+use crate::terminal::{Status, streams, supervisor};
 use crate::timer::Timer;
 
 /// Runs the command.
-pub fn main() -> ExitCode {
-    let CommandLine { code, flags, command } = CommandLine::parse();
+pub fn main() -> ! {
+    let words: Vec<_> = std::env::args_os().collect();
+    match CommandLine::read(&words) {
+        Ok(line) => obey(line),
+        Err(answer) => explain_usage(&answer, Console::new(&CommandLine::flags_for_usage(&words))),
+    }
+    .exit()
+}
+
+/// Shows what clap has to say instead of a run: help, the version, or what is wrong with the command line.
+fn explain_usage(answer: &clap::Error, mut console: Console) -> Status {
+    let stream = if answer.use_stderr() { console.errors } else { console.out };
+    let text = if stream.is_colored { answer.render().ansi().to_string() } else { answer.render().to_string() };
+    if answer.use_stderr() {
+        streams::write_error(&text);
+        return Status::Misuse;
+    }
+    let status = conclude(Ok(text), &mut console);
+    console.finish(status)
+}
+
+fn obey(CommandLine { code, flags, command }: CommandLine) -> Status {
     let mut console = Console::new(&flags);
     let status = match (code.split_first(), command) {
         (Some((code, arguments)), _) => {
@@ -48,7 +68,7 @@ pub fn main() -> ExitCode {
             run(script::read(Path::new(""), Path::new("-"), "<stdin>", &mut console), &[], &flags, &mut console)
         }
     };
-    ExitCode::from(console.finish(status) as u8)
+    console.finish(status)
 }
 
 fn run(script: Result<Script<'_>>, arguments: &[OsString], flags: &Flags, console: &mut Console) -> Status {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::frontend::{Event, Frontend};
 use crate::limits::{Budget, Limits};
 use crate::session::{Script, Session};
@@ -12,6 +12,7 @@ use crate::timer::Timer;
 /// Reads a script, whether or not it may read files itself. Its path starts from `folder`.
 pub fn read<'a>(folder: &Path, path: &Path, name: &'a str, frontend: &mut dyn Frontend) -> Result<Script<'a>> {
     let bytes = files::read(folder, path).map_err(|error| match name.contains([' ', '|']) {
+        _ if error.code != Code::File => error,
         true => error.help("to run code rather than a file, put `-e` before it"),
         false => error.suggest(name, ["run", "check", "test", "help", "completions"]),
     })?;

@@ -6,10 +6,12 @@ use rustyline::completion::{Completer, Pair};
 use rustyline::highlight::{CmdKind, Highlighter};
 use rustyline::hint::{Hint, Hinter};
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{Context, GraphemeClusterMode};
+use rustyline::{Cmd, ConditionalEventHandler, Context, Event, EventContext, GraphemeClusterMode, RepeatCount};
 use unicode_width::UnicodeWidthStr;
 
 use super::commands::{Command, Request};
+use super::margin::{self, LATER_PROMPT, NEW_LINE};
+use super::names::UserNames;
 use super::{completion, entry};
 use crate::present::highlight::{Class, highlight};
 use crate::present::hint::hint;
@@ -21,8 +23,7 @@ use crate::wording::clipped;
 pub const PROMPT: &str = "> ";
 
 pub struct Assistant {
-    /// The user's own.
-    pub names: Vec<String>,
+    pub names: UserNames,
     pub layout: Layout,
     pub widths: GraphemeClusterMode,
 }
@@ -31,7 +32,7 @@ impl rustyline::Helper for Assistant {}
 
 impl Validator for Assistant {
     fn validate(&self, context: &mut ValidationContext<'_>) -> rustyline::Result<ValidationResult> {
-        let goes_on = is_unfinished(context.input(), &self.names);
+        let goes_on = is_unfinished(context.input(), &self.names.hiding);
         Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
@@ -40,8 +41,18 @@ impl Completer for Assistant {
     type Candidate = Pair;
 
     fn complete(&self, line: &str, cursor: usize, _: &Context<'_>) -> rustyline::Result<(usize, Vec<Pair>)> {
-        let (start, words) = completion::complete(&line[..cursor], &self.names);
+        let (start, words) = completion::complete(&line[..cursor], &self.names.all);
         Ok((start, words.into_iter().map(|word| Pair { display: word.clone(), replacement: word }).collect()))
+    }
+}
+
+/// What Enter does: if the entry is unfinished, it starts a line with a margin.
+pub struct GoOn;
+
+impl ConditionalEventHandler for GoOn {
+    fn handle(&self, _: &Event, _: RepeatCount, _: bool, context: &EventContext<'_>) -> Option<Cmd> {
+        // If a name of the user's hides the command that this looks like, the validator starts the line instead.
+        is_unfinished(context.line(), &[]).then(|| Cmd::Insert(1, NEW_LINE.to_owned()))
     }
 }
 
@@ -62,22 +73,25 @@ impl Hinter for Assistant {
     type Hint = Remark;
 
     fn hint(&self, line: &str, cursor: usize, _: &Context<'_>) -> Option<Remark> {
-        if cursor < line.len() { None } else { remark(line, &self.names, self.layout.width).map(Remark) }
+        if cursor < line.len() { None } else { remark(line, &self.names.hiding, self.layout.width).map(Remark) }
     }
 }
 
 impl Highlighter for Assistant {
     fn highlight<'l>(&self, line: &'l str, _: usize) -> Cow<'l, str> {
-        let pieces = match Request::read(line, &self.names) {
+        let pieces = match Request::read(line, &self.names.hiding) {
             Some(Request { argument, .. }) => {
                 vec![(&line[..line.len() - argument.len()], Class::Keyword), (argument, Class::Plain)]
             }
-            None => highlight(line, &self.names),
+            None => highlight(line, &self.names.hiding),
         };
-        pieces
-            .into_iter()
-            .map(|(text, class)| paint(&disarmed(text, self.widths), class_style(class), self.layout.is_colored))
-            .collect()
+        // White space gets no style, which would come between a line end and its margin.
+        let painted = |(text, class): (&str, Class)| {
+            let text = disarmed(text, self.widths);
+            if text.trim().is_empty() { text } else { paint(&text, class_style(class), self.layout.is_colored) }
+        };
+        let drawn: String = pieces.into_iter().map(painted).collect();
+        margin::replaced(&drawn, &paint(LATER_PROMPT, BOLD, self.layout.is_colored)).into_owned().into()
     }
 
     fn highlight_prompt<'b, 's: 'b, 'p: 'b>(&'s self, prompt: &'p str, _: bool) -> Cow<'b, str> {
@@ -106,7 +120,7 @@ fn remark(line: &str, names: &[String], width: usize) -> Option<String> {
             let command = Command::named(request.name).filter(|_| request.argument.is_empty())?;
             (command.usage(), command.summary)
         }
-        None if line.ends_with('\n') => {
+        None if line.ends_with('\n') || line.ends_with(NEW_LINE) => {
             (entry::unfinished(line)?.message.clone(), "go on, or press Ctrl-C to start again")
         }
         None => hint(line, names)?,

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
+use super::names::UserNames;
 use super::transcript::Transcript;
 use super::{Repl, interactive_session};
 use crate::error::{Code, Error, Result};
@@ -11,6 +12,8 @@ use crate::frontend::{Frontend, reason};
 use crate::present::help;
 use crate::session::{Script, Session};
 use crate::terminal::files::{IfPresent, write_whole};
+use crate::terminal::flags;
+use crate::timer::Timer;
 use crate::value::Value;
 use crate::wording::{clipped, counted};
 
@@ -139,7 +142,11 @@ fn names(repl: &mut Repl<'_>, _: &str) -> Result<()> {
 fn load(repl: &mut Repl<'_>, written: &str) -> Result<()> {
     let path = repl.file(written)?;
     let name = path.to_string_lossy();
-    let decoded = crate::load::decode(&name, repl.screen.console.read(&path)?)?;
+    let bytes = {
+        let _timer = Timer::start(&repl.session.budget);
+        repl.screen.console.read(&path)?
+    };
+    let decoded = crate::load::decode(&name, bytes)?;
     decoded.note.inspect(|note| repl.screen.console.note(note));
     let text = decoded.text.trim_start_matches('\u{FEFF}').to_owned();
     let script = Script { name: &name, text, path: Some(path.clone()) };
@@ -205,9 +212,8 @@ fn trace(repl: &mut Repl<'_>, setting: &str) -> Result<()> {
 }
 
 fn seed(repl: &mut Repl<'_>, setting: &str) -> Result<()> {
-    let seed = setting.replace('_', "").parse();
-    let seed =
-        seed.map_err(|_| bad_setting(setting, "a seed is a whole number of up to 19 digits, as in `:seed 7`"))?;
+    let seed = flags::seed(setting)
+        .map_err(|_| bad_setting(setting, "a seed is a whole number of up to 19 digits, as in `:seed 7`"))?;
     repl.flags.seed = Some(seed);
     repl.session.set_seed(seed);
     repl.screen.tell(&format!("Random choices now start from seed {seed}."))
@@ -220,6 +226,7 @@ fn bad_setting(setting: &str, help: &'static str) -> Error {
 fn reset(repl: &mut Repl<'_>, _: &str) -> Result<()> {
     repl.session = interactive_session(&repl.flags);
     repl.transcript = Transcript::default();
+    repl.names = UserNames::default();
     repl.entries = 0;
     repl.last_value_is_older = false;
     repl.screen.tell("All names and entries are forgotten.")

@@ -6,10 +6,14 @@ use std::path::PathBuf;
 use rustyline::config::BellStyle;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
-use rustyline::{Behavior, Cmd, ColorMode, CompletionType, Config, KeyCode, KeyEvent, Modifiers};
+use rustyline::{
+    Behavior, Cmd, ColorMode, CompletionType, Config, EventHandler, GraphemeClusterMode, KeyCode, KeyEvent, Modifiers,
+};
 
-use super::assistant::{Assistant, PROMPT, is_unfinished};
+use super::assistant::{Assistant, GoOn, PROMPT, is_unfinished};
 use super::history;
+use super::margin::{self, LATER_PROMPT, NEW_LINE};
+use super::names::UserNames;
 use super::screen::Screen;
 use crate::error::{Code, Error, Result};
 use crate::frontend::reason;
@@ -37,11 +41,16 @@ impl Editor {
             .behavior(if screen.console.out.is_terminal { Behavior::Stdio } else { Behavior::PreferTerm })
             // The highlighter must run even without colour, since it is what disarms pasted escapes.
             .color_mode(ColorMode::Forced)
+            // In its other ways of measuring, rustyline panics on a line of more than 65,535 columns.
+            .grapheme_cluster_mode(GraphemeClusterMode::WcWidth)
             .build();
         let mut lines = rustyline::Editor::with_config(config.clone()).map_err(unusable)?;
         let widths = config.grapheme_cluster_mode();
-        lines.set_helper(Some(Assistant { names: Vec::new(), layout: screen.layout(), widths }));
-        lines.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Newline);
+        lines.set_helper(Some(Assistant { names: UserNames::default(), layout: screen.layout(), widths }));
+        lines.bind_sequence(KeyEvent(KeyCode::Enter, Modifiers::ALT), Cmd::Insert(1, NEW_LINE.to_owned()));
+        for enter in [KeyEvent(KeyCode::Enter, Modifiers::NONE), KeyEvent::ctrl('J')] {
+            lines.bind_sequence(enter, EventHandler::Conditional(Box::new(GoOn)));
+        }
 
         let term = std::env::var("TERM").unwrap_or_default().to_lowercase();
         let is_dumb = ["dumb", "cons25", "emacs"].contains(&term.as_str());
@@ -54,22 +63,18 @@ impl Editor {
         Ok(editor)
     }
 
-    /// The next entry that is not blank, or `None` after Ctrl-D. `names` are the user's own.
-    pub fn read(&mut self, names: &[String], screen: &mut Screen<'_>) -> Result<Option<String>> {
+    /// The next entry that is not blank, or `None` after Ctrl-D.
+    pub fn read(&mut self, names: &mut UserNames, screen: &mut Screen<'_>) -> Result<Option<String>> {
         loop {
-            if let Some(assistant) = self.lines.helper_mut() {
-                assistant.names = names.to_vec();
-                assistant.layout = screen.layout();
-            }
             // A Ctrl-C that came too late for the last entry is not meant for this one.
             supervisor::take_interrupt();
-            match if self.is_dumb { read_plainly(names, screen) } else { self.lines.readline(PROMPT) } {
+            match if self.is_dumb { read_plainly(&names.hiding, screen) } else { self.edit(names, screen) } {
                 Ok(entry) if entry.trim().is_empty() => {}
                 Ok(entry) => {
                     // The session counts places in a text that has only plain line ends, and no BOM.
                     let entry = entry.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
                     self.remember(entry.trim_end(), screen);
-                    return Ok(Some(entry));
+                    return Ok(Some(if self.is_dumb { entry } else { margin::replaced(&entry, "").into_owned() }));
                 }
                 Err(ReadlineError::Eof) => return Ok(None),
                 Err(ReadlineError::Interrupted) => {}
@@ -79,6 +84,19 @@ impl Editor {
                 Err(cause) => return Err(unusable(cause)),
             }
         }
+    }
+
+    /// Lends the names to the assistant while the user types, since a copy would take longer with each entry.
+    fn edit(&mut self, names: &mut UserNames, screen: &Screen<'_>) -> rustyline::Result<String> {
+        if let Some(assistant) = self.lines.helper_mut() {
+            assistant.names = std::mem::take(names);
+            assistant.layout = screen.layout();
+        }
+        let entry = self.lines.readline(PROMPT);
+        if let Some(assistant) = self.lines.helper_mut() {
+            *names = std::mem::take(&mut assistant.names);
+        }
+        entry
     }
 
     /// Writes the entry down before it runs, since it may be the one that the process is killed for.
@@ -109,7 +127,7 @@ fn unusable(cause: ReadlineError) -> Error {
 fn read_plainly(names: &[String], screen: &mut Screen<'_>) -> rustyline::Result<String> {
     let mut entry = String::new();
     while entry.is_empty() || is_unfinished(&entry, names) {
-        screen.say(if entry.is_empty() { PROMPT } else { ". " }).map_err(|_| ReadlineError::Eof)?;
+        screen.say(if entry.is_empty() { PROMPT } else { LATER_PROMPT }).map_err(|_| ReadlineError::Eof)?;
         let mut line = String::new();
         if io::stdin().read_line(&mut line)? == 0 {
             let _ = screen.say("\n");

@@ -52,7 +52,8 @@ pub fn append(path: &Path, entry: &str) -> io::Result<()> {
     let mut options = OpenOptions::new();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let mut file = options.read(true).append(true).create(true).open(path)?;
+    // Windows cannot shorten a file that is open for appending, so it is the lock that keeps writers apart.
+    let mut file = options.read(true).write(true).create(true).truncate(false).open(path)?;
     file.lock()?;
     check_header(&file)?;
 
@@ -68,6 +69,7 @@ pub fn append(path: &Path, entry: &str) -> io::Result<()> {
         _ => "\n",
     };
     let line = format!("{before}{}\n", entry.replace('\\', "\\\\").replace('\n', "\\n"));
+    file.seek(SeekFrom::Start(length))?;
     file.write_all(line.as_bytes()).inspect_err(|_| drop(file.set_len(length)))
 }
 

@@ -6,6 +6,8 @@ mod completion;
 mod editor;
 mod entry;
 mod history;
+mod margin;
+mod names;
 mod screen;
 mod transcript;
 
@@ -13,6 +15,7 @@ use std::ops::ControlFlow;
 
 use self::commands::Request;
 use self::editor::Editor;
+use self::names::UserNames;
 use self::screen::Screen;
 use self::transcript::{Ran, Transcript};
 use crate::chance::random_seed;
@@ -35,6 +38,7 @@ struct Repl<'a> {
     /// As `:seed` and `:trace` have left them, so that they outlast `:reset`.
     flags: Flags,
     session: Session,
+    names: UserNames,
     screen: Screen<'a>,
     transcript: Transcript,
     entries: usize,
@@ -61,6 +65,7 @@ impl<'a> Repl<'a> {
         Repl {
             flags: flags.clone(),
             session: interactive_session(flags),
+            names: UserNames::default(),
             screen: Screen::new(console),
             transcript: Transcript::default(),
             entries: 0,
@@ -73,9 +78,9 @@ impl<'a> Repl<'a> {
         self.screen.tell(GREETING)?;
         let mut editor = Editor::new(&mut self.screen)?;
         loop {
-            let names: Vec<_> = self.session.names().into_iter().map(|(name, _)| name.to_owned()).collect();
-            let Some(entry) = editor.read(&names, &mut self.screen)? else { return Ok(()) };
-            match self.answer(&entry, &names) {
+            self.names.catch_up(&self.session);
+            let Some(entry) = editor.read(&mut self.names, &mut self.screen)? else { return Ok(()) };
+            match self.answer(&entry) {
                 Ok(ControlFlow::Break(())) => return Ok(()),
                 Ok(ControlFlow::Continue(())) => {}
                 Err(error) if error.code == Code::Output => return Err(error),
@@ -90,9 +95,9 @@ impl<'a> Repl<'a> {
         }
     }
 
-    fn answer(&mut self, entry: &str, names: &[String]) -> Result<ControlFlow<()>> {
+    fn answer(&mut self, entry: &str) -> Result<ControlFlow<()>> {
         let _watch = supervisor::watch_entry();
-        match Request::read(entry, names) {
+        match Request::read(entry, &self.names.hiding) {
             Some(request) => self.obey(request),
             None => self.run_typed(entry).map(ControlFlow::Continue),
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::Disk;
 use super::flags::Flags;
-use super::style::{BOLD, colored_card, is_colored, paint};
+use super::style::{BOLD, colored_card, enable_escapes, is_colored, paint};
 use super::{Status, streams, trace};
 use crate::error::{Code, Error, Result};
 use crate::frontend::{Event, Frontend, Landmark, cannot_write};
@@ -35,10 +35,15 @@ pub struct Stream {
 
 impl Console {
     pub fn new(flags: &Flags) -> Console {
-        let out =
-            Stream { is_terminal: io::stdout().is_terminal(), is_colored: is_colored(flags.color, &io::stdout()) };
-        let errors =
-            Stream { is_terminal: io::stderr().is_terminal(), is_colored: is_colored(flags.color, &io::stderr()) };
+        let [out_takes_escapes, errors_take_escapes] = enable_escapes();
+        let out = Stream {
+            is_terminal: io::stdout().is_terminal(),
+            is_colored: is_colored(flags.color, &io::stdout(), out_takes_escapes),
+        };
+        let errors = Stream {
+            is_terminal: io::stderr().is_terminal(),
+            is_colored: is_colored(flags.color, &io::stderr(), errors_take_escapes),
+        };
         let disk = Disk { folder: PathBuf::new(), is_off: flags.no_files };
         Console { arguments: Vec::new(), json: flags.json, out, errors, disk, broken: None }
     }
@@ -85,8 +90,7 @@ impl Console {
 
     /// Reports that the command cannot start on what it was given.
     pub fn refuse(&mut self, error: &Error) -> Status {
-        self.fail(error, &Sources::default());
-        Status::Misuse
+        self.fail(error, &Sources::default()).max(Status::Misuse)
     }
 
     /// Writes what is still buffered. If that fails, so does the command.

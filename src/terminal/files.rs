@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::waiting::{self, Stoppable};
+use super::{streams, supervisor};
 use crate::error::{Code, Result};
 use crate::frontend::{cannot_read, without_detours};
 use crate::limits::{MAX_FILE_BYTES, too_large_a_file};
@@ -37,15 +39,18 @@ pub fn read(folder: &Path, path: &Path) -> Result<Vec<u8>> {
         source.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map(|_| bytes)
     };
     let bytes = if path.as_os_str() == "-" {
-        super::streams::without_progress(|| read_all(&mut io::stdin().lock()))
+        streams::without_progress(|| read_all(&mut Stoppable(io::stdin().lock())))
     } else {
-        File::open(folder.join(path)).and_then(|mut file| read_all(&mut file))
+        waiting::open(&folder.join(path)).and_then(|mut file| match file.metadata()?.is_file() {
+            true => read_all(&mut file),
+            false => read_all(&mut Stoppable(file)),
+        })
     };
     match bytes {
         Ok(bytes) if bytes.len() > MAX_FILE_BYTES => {
             Err(too_large_a_file(&format!("`{}`", clipped(&path.to_string_lossy(), 200))))
         }
-        bytes => bytes.map_err(|cause| cannot_read(path, &cause)),
+        bytes => bytes.map_err(|cause| supervisor::stopped().unwrap_or_else(|| cannot_read(path, &cause))),
     }
 }
 

@@ -12,7 +12,7 @@ use crate::session::Session;
 #[derive(Args, Clone)]
 pub struct Flags {
     /// Makes the random choices repeatable
-    #[arg(long, global = true, value_name = "N")]
+    #[arg(long, global = true, value_name = "N", value_parser = seed)]
     pub seed: Option<u64>,
     /// Shows each stage and each choice on standard error, and replays a failed proof
     #[arg(long, global = true)]
@@ -24,7 +24,7 @@ pub struct Flags {
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
     /// Threads for prove, odds and simulate [default: all cores]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, global = true, value_name = "N", value_parser = count)]
     pub threads: Option<u64>,
     /// The most cases in one search [default: 200_000_000]
     #[arg(long, global = true, value_name = "N", value_parser = count)]
@@ -77,8 +77,12 @@ impl Flags {
     }
 }
 
+pub fn seed(written: &str) -> Result<u64, &'static str> {
+    written.replace(['_', ','], "").parse().map_err(|_| "write a whole number of up to 19 digits")
+}
+
 fn count(written: &str) -> Result<u64, &'static str> {
-    written.replace(['_', ','], "").parse().ok().filter(|&count| count > 0).ok_or("write a whole number from 1 up")
+    seed(written).ok().filter(|&count| count > 0).ok_or("write a whole number from 1 up")
 }
 
 /// A number of bytes. Units are powers of 1,024, however they are spelt.
@@ -98,6 +102,6 @@ fn size(written: &str) -> Result<u64, &'static str> {
 }
 
 fn seconds(written: &str) -> Result<Duration, &'static str> {
-    let duration = written.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    let duration = written.replace('_', "").parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     duration.filter(|duration| !duration.is_zero()).ok_or("write a number of seconds above zero, such as 10 or 0.5")
 }

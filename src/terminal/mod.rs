@@ -9,6 +9,7 @@ pub mod streams;
 pub mod style;
 pub mod supervisor;
 mod trace;
+mod waiting;
 
 /// How the command ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,4 +20,15 @@ pub enum Status {
     /// A wrong command line, or a script that cannot be read.
     Misuse = 2,
     Interrupted = 130,
+}
+
+impl Status {
+    /// Ends the process. After Ctrl-C it dies by that signal, which is what tells a shell to stop its own loop or script.
+    pub fn exit(self) -> ! {
+        #[cfg(unix)]
+        if self == Status::Interrupted {
+            let _ = signal_hook::low_level::emulate_default_handler(signal_hook::consts::SIGINT);
+        }
+        std::process::exit(self as i32)
+    }
 }

@@ -109,5 +109,5 @@ pub fn abandon(reason: &str, status: Status) -> ! {
         let _ = io::stderr().write_all(message.as_bytes());
     });
     std::thread::sleep(Duration::from_millis(100));
-    std::process::exit(status as i32)
+    status.exit()
 }

@@ -11,14 +11,23 @@ use crate::present::highlight::Class;
 pub const DIM: Style = Style::new().dimmed();
 pub const BOLD: Style = Style::new().bold();
 
+/// Whether standard output and standard error can take escape codes. The classic Windows console must be asked to.
+pub fn enable_escapes() -> [bool; 2] {
+    #[cfg(windows)]
+    return [console::Term::stdout(), console::Term::stderr()]
+        .map(|stream| !stream.is_term() || stream.features().colors_supported());
+    #[cfg(not(windows))]
+    [true; 2]
+}
+
 /// Whether to use colour on a stream. `auto` follows `NO_COLOR`, `CLICOLOR_FORCE` and `TERM`.
-pub fn is_colored(choice: ColorChoice, stream: &impl anstream::stream::RawStream) -> bool {
+pub fn is_colored(choice: ColorChoice, stream: &impl anstream::stream::RawStream, takes_escapes: bool) -> bool {
     match choice {
         ColorChoice::Always => true,
         ColorChoice::Never => false,
         // anstream would colour even a dumb terminal wherever `CI` is set.
         ColorChoice::Auto if std::env::var_os("TERM").is_some_and(|term| term == "dumb") => false,
-        ColorChoice::Auto => anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never,
+        ColorChoice::Auto => takes_escapes && anstream::AutoStream::choice(stream) != anstream::ColorChoice::Never,
     }
 }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
 use super::{Status, allocator, streams};
+use crate::error::Error;
 use crate::limits::{Budget, Progress, Stop, StopFlag};
 
 /// How long a script has to reach a checkpoint and stop itself, before the process is ended for it.
@@ -13,6 +14,7 @@ const GRACE: Duration = Duration::from_millis(600);
 /// One flag and one gauge serve the whole process, which runs one script at a time.
 static STOP: LazyLock<Arc<StopFlag>> = LazyLock::new(Arc::default);
 static PROGRESS: Mutex<Progress> = Mutex::new(Progress { done: 0, total: None });
+static ADOPTED: Mutex<Option<Budget>> = Mutex::new(None);
 
 /// Connects a budget to the process's flag, gauge and count of memory.
 pub fn adopt(budget: &mut Budget) {
@@ -26,6 +28,12 @@ pub fn adopt(budget: &mut Budget) {
     if STOP.reason() != Some(Stop::Interrupt) {
         STOP.lower();
     }
+    *ADOPTED.lock().unwrap_or_else(PoisonError::into_inner) = Some(budget.clone());
+}
+
+/// The error to stop with, if work has been told to. It is for code that waits, and has no budget at hand.
+pub fn stopped() -> Option<Error> {
+    ADOPTED.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.poll().err()
 }
 
 /// Watches a script until the result is dropped. Ctrl-C and the timeout end the process if the script is slow to stop.

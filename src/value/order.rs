@@ -229,3 +229,18 @@ impl<T> Distinct<T> {
         self.entries.into_iter().map(|(key, data)| (key.value().clone(), data))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn maps_that_differ_only_in_order_are_equal_but_do_not_collide_as_outcomes() {
+        let in_order = |keys: [i64; 3]| Value::from(Map::from_iter(keys.map(|key| (key.into(), Value::None))));
+        let outcomes = [[1, 2, 3], [2, 1, 3], [3, 2, 1]].map(|keys| Value::from(vec![in_order(keys)]));
+        assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]));
+        let hasher = foldhash::quality::FixedState::default();
+        let hashes = foldhash::HashSet::from_iter(outcomes.map(|outcome| hasher.hash_one(Same::Plain(outcome))));
+        assert_eq!(hashes.len(), 3);
+    }
+}

@@ -17,7 +17,7 @@ fn a_script_comes_from_a_file_from_an_argument_or_from_standard_input() {
 #[test]
 fn what_follows_the_script_is_its_arguments() {
     let folder = folder_with(&[("a.trick", "args")]);
-    for start in [&["a.trick"][..], &["run", "a.trick"], &["-e", "args"]] {
+    for start in [&["a.trick"][..], &["run", "a.trick"], &["-e", "args"], &["-eargs"], &["-e=args", "--seed", "1"]] {
         let run = trick_in(&folder, &[start, &["test", "-5", "--json", "a b"]].concat());
         assert_eq!(run.success(), r#"["test", "-5", "--json", "a b"]"#, "{start:?}");
         assert_eq!(run.errors, "");
@@ -69,6 +69,11 @@ fn colour_shows_suits_and_facing_and_pipes_get_none() {
     assert_eq!(trick(&["--color", "always", "-e", program]).success(), "[\x1b[31mA♥\x1b[0m, \x1b[7m^2♠\x1b[0m, 3♣]");
     assert!(!trick(&["-e", "oops"]).errors.contains('\x1b'));
     assert!(trick(&["--color", "always", "-e", "oops"]).errors.contains('\x1b'));
+    for (flags, is_colored) in [(&[][..], true), (&["--color", "never"], false), (&["--color=never"], false)] {
+        let mut forced = crate::support::command(crate::support::ROOT.as_ref(), &[flags, &["--oops"]].concat());
+        let run = Run::from(forced.env("TERM", "xterm").env("CLICOLOR_FORCE", "1").output().unwrap());
+        assert_eq!(run.fails(2, "--oops").errors.contains('\x1b'), is_colored, "{flags:?}");
+    }
 }
 
 #[test]
@@ -104,6 +109,7 @@ fn a_failed_run_names_a_seed_that_repeats_it() {
     let seed = first.errors.split("`--seed ").nth(1).unwrap().split('`').next().unwrap();
     assert_eq!(trick(&["--seed", seed, "-e", program]), first);
     assert!(!trick(&["-e", "1 / 0"]).errors.contains("--seed"));
+    assert_eq!(trick(&["--seed", "1_000", "-e", program]), trick(&["--seed", "1000", "-e", program]));
 }
 
 #[test]
@@ -117,6 +123,7 @@ fn odds_of_a_name_from_chance_come_with_a_note() {
 mod on_unix {
     use std::io::{BufRead, BufReader};
     use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::process::ExitStatusExt;
     use std::path::Path;
     use std::process::{Child, Command, Stdio};
 
@@ -145,16 +152,19 @@ mod on_unix {
             let mut child = start(&format!("0; {work}"));
             let _held_open = child.stdin.take();
             assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
-            Run::from(child.wait_with_output().unwrap()).fails(130, "interrupted");
+            let output = child.wait_with_output().unwrap();
+            // A shell stops its own loop only if the command died by the signal.
+            assert_eq!(output.status.signal(), Some(2));
+            assert!(Run::from(output).errors.contains("interrupted"));
         }
     }
 
     #[cfg(target_os = "linux")]
     #[test]
     fn a_full_disk_is_an_error() {
-        for program in ["1", "print 1", "1..100_000"] {
+        for arguments in [&["-e", "1"][..], &["-e", "print 1"], &["-e", "1..100_000"], &["--help"], &["--version"]] {
             let full = std::fs::File::create("/dev/full").unwrap();
-            let output = command(Path::new(ROOT), &["-e", program]).stdout(full).output().unwrap();
+            let output = command(Path::new(ROOT), arguments).stdout(full).output().unwrap();
             Run::from(output).fails(1, "the disk is full");
         }
     }

@@ -47,6 +47,57 @@ fn a_test_runs_in_its_own_folder_with_seed_0_and_no_colour() {
     assert_eq!(read_to_string(folder.path().join("sub/a.out")).unwrap(), direct.out + &direct.errors);
 }
 
+#[test]
+fn an_update_says_which_files_it_changed_and_which_hold_an_error() {
+    let folder = folder_with(&[("a.trick", "1"), ("a.out", "1\n"), ("b.trick", "2"), ("c.trick", "1 / 0")]);
+    assert_eq!(
+        trick_in(&folder, &["test", "--update"]).success(),
+        "ok      a.trick\nupdated b.out\nupdated c.out, which now holds an error\n\
+         1 passed, 2 updated (1 to an error), 0 failed"
+    );
+}
+
+#[test]
+fn an_update_leaves_alone_what_a_test_reads_and_what_is_not_a_golden_file() {
+    let cases = [
+        ("load \"data.out\"", "1", "AS KH", "data.trick reads it"),
+        ("1 / 0; load \"data.out\"", "1", "AS KH", "data.trick reads it"),
+        ("1", "load (\"../data\" ++ \".o\" ++ \"ut\")", "AS KH", "later.trick reads it"),
+        ("0 | until { it < 0 } { it }", "1", "0\n", "time limit of 2 s, so data.out is left as it was"),
+        ("1", "1", "\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0\x03", "remove it and update"),
+    ];
+    for (script, later, old, saying) in cases {
+        let folder = folder_with(&[("data.trick", script), ("data.out", old), ("z/later.trick", later)]);
+        let run = trick_in(&folder, &["--timeout", "2", "test", "--update"]);
+        assert!(run.status == Some(1) && run.out.contains(saying), "{run:?}");
+        assert_eq!(read_to_string(folder.path().join("data.out")).unwrap(), old);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_update_does_not_write_through_a_link() {
+    let folder = folder_with(&[("a.trick", "1"), ("b.trick", "1"), ("notes.txt", "mine")]);
+    std::os::unix::fs::symlink("notes.txt", folder.path().join("a.out")).unwrap();
+    std::os::unix::fs::symlink("nowhere", folder.path().join("b.out")).unwrap();
+    let run = trick_in(&folder, &["test", "--update"]);
+    assert!(run.status == Some(1) && run.out.matches("it is a link").count() == 2, "{run:?}");
+    assert_eq!(read_to_string(folder.path().join("notes.txt")).unwrap(), "mine");
+    assert!(folder.path().join("b.out").is_symlink() && !folder.path().join("nowhere").exists());
+}
+
+#[cfg(unix)]
+#[test]
+fn a_named_pipe_is_read_and_a_silent_one_times_out() {
+    let folder = folder_with(&[("a.trick", "load \"pipe\""), ("a.out", "[AS, KH]\n")]);
+    let pipe = folder.path().join("pipe");
+    assert!(std::process::Command::new("mkfifo").arg(&pipe).status().unwrap().success());
+    let run = trick_in(&folder, &["--timeout", "0.2", "test"]);
+    assert!(run.status == Some(1) && run.out.contains("time limit of 0.2 s"), "{run:?}");
+    std::thread::spawn(|| std::fs::write(pipe, "AS KH").unwrap());
+    trick_in(&folder, &["test"]).success();
+}
+
 #[cfg(unix)]
 #[test]
 fn an_update_that_cannot_be_written_leaves_the_old_file_whole() {

@@ -62,8 +62,14 @@ fn without_never_starts_its_search_again() {
 #[test]
 fn calls_in_progress() {
     let down = "let down n = if n == 1 then 1 else 1 + down (n - 1)\n";
-    assert_eq!(run(format!("{down}down 10_000")).success(), "10000");
-    run(format!("{down}down 10_001")).fails(1, "limit of 10,000 calls");
+    assert_eq!(run(format!("{down}down 1_000_000")).success(), "1000000");
+    run(format!("{down}down 1_000_001")).fails(1, "limit of 1,000,000 calls");
+    let small = |program: &str| trick(&["--max-memory", "100M", "-e", &format!("{down}{program}")]);
+    small("down 1_000_000").fails(1, "memory limit of 100 MiB").fails(1, "calls in progress");
+    assert_eq!(small("1..20 | map { down 200_000 } | len").success(), "20");
+    let ruin = "let ruin n = if n == 0 or n == 200 then n else ruin (n + choose [-1, 1])\n";
+    let games = format!("{ruin}simulate 200 {{ ruin 100 }} | keys");
+    assert_eq!(trick(&["--seed", "1", "--threads", "4", "-e", &games]).success(), "[0, 200]");
     let threaded = format!("{down}odds {{ down (9000 - choose 1..2000 % 2) }}");
     assert_eq!(trick(&["--threads", "4", "-e", &threaded]).success(), "[8999: 1/2, 9000: 1/2]");
     assert_eq!(run("let down n = if n == 0 then 0 else [n - 1] | map down | top\ndown 9000").success(), "0");
@@ -71,6 +77,64 @@ fn calls_in_progress() {
         ["map f [n]", "odds { f n }", "period f n", &format!("{}f n{}", "[1 + ".repeat(250), "]".repeat(250))]
     {
         assert!(run(format!("let f n = {endless}\nf 0")).fails(1, "calls in progress").errors.len() < 3000);
+    }
+}
+
+#[test]
+fn the_solver_has_room_at_any_depth_and_the_same_limit_of_calls() {
+    let program = |depth: usize| {
+        format!(
+            "let down n = if n == 1 then 1 else down (n - 1)
+             let ace_after n card = if n == 1 then down {depth} == rank card else ace_after (n - 1) card
+             let deep n = if n > 1 then deep (n - 1) else odds {{
+               let d = shuffle pack
+               ace_after 1000 (top d) and color (bottom d) == color (nth 20 d)
+             }}
+             deep 500_000 | chance true"
+        )
+    };
+    assert_eq!(run(program(498_999)).success(), "25/663");
+    run(program(499_000)).fails(1, "limit of 1,000,000 calls");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn little_address_space_is_needed_and_running_out_of_it_is_an_error() {
+    let limited = |program: &str| -> Run {
+        let script = "ulimit -v 120000; exec \"$0\" -e \"$1\"";
+        std::process::Command::new("sh").args(["-c", script, crate::support::BINARY, program]).output().unwrap().into()
+    };
+    assert_eq!(limited("1 + 1").success(), "2");
+    limited("let f n = 1 + f n; f 0").fails(1, "calls in progress");
+}
+
+#[test]
+fn a_value_lasts_just_as_long_as_something_can_read_it() {
+    let rounds = [
+        "let _ = [1] | map { nth it d }",
+        "let f n = if n == 0 then len d else [n - 1] | map { f it } | top; let _ = f 2",
+        "let s = s | put \"f\" { len d + it }",
+        "let kept = kept ++ [take 200 d, drop 999_800 d]",
+        "let kept = kept ++ [[d] ++ copies 200 [[1]] | drop 1]",
+    ];
+    for round in rounds {
+        let rounds = format!("let d = 1..1_000_000 | reverse; {round}\n").repeat(30);
+        let program = format!("let s = [:]; let kept = []\n{rounds}len d");
+        assert_eq!(trick(&["--max-memory", "100M", "-e", &program]).success(), "1000000", "{round}");
+    }
+    let readers = "let d = [1]; let f x = d; let g x = f x; let fs = [a: [{ d }, g]]
+                   let d = [2]; let h = (map { d }); let f = 0; let g = 0; let d = 0
+                   [fs.a | map { reader -> reader 0 }, h [0]]";
+    assert_eq!(run(readers).success(), "[[[1], [1]], [[2]]]");
+}
+
+#[test]
+fn the_choice_to_blame_is_the_same_on_any_number_of_threads() {
+    // The wider choices come just after the limit, in the same job, where a worker that is behind with the count meets them.
+    let program = "odds { let a = choose 1..2048; choose 1..(if a > 97 then 3000 + a else 2500) > 0 }";
+    for threads in ["1", "2", "8"] {
+        trick(&["--threads", threads, "--max-cases", "242_400", "-e", program])
+            .fails(1, "`choose` has 2,500 results here");
     }
 }
 
@@ -206,6 +270,8 @@ fn number_edges_are_answered_or_refused() {
         "cut n pack",
         "copies 0.5 1",
         "n..(-n)",
+        "bury 2_147_483_648 2_147_483_649 pack",
+        "bury (-n - 1) (-n - 1) pack",
         "repeat (10 ** 30) abs 1",
     ] {
         run(format!("{least}{refused}")).fails(1, "<stdin>:2:");

@@ -46,13 +46,40 @@ fn a_failed_proof_is_replayed_through_the_scripts_own_functions() {
 1..3   │ 1 2 3
   d          │ 1 2 3
   ? free_cut │ 3 1 2
-  | free_cut │ 3 1 2
   | reverse  │ 2 1 3
 | mix  │ 2 1 3
 | top  │ 2
 error: trick::disproved";
     assert!(text.starts_with(expected), "{text}");
-    assert!(
-        trace("prove { 1..3 | free_cut | len == 3 }").starts_with("note: `prove` is traced only when a case fails")
-    );
+}
+
+#[test]
+fn a_shuffled_deck_is_shown_once() {
+    for (program, lines) in [("1..9 | shuffle", 2), ("shuffle 1..9 | top", 2), ("1..9 | repeat 3 riffle", 4)] {
+        let text = trace(program);
+        assert_eq!(text.lines().filter(|line| line.contains('│')).count(), lines, "{text}");
+        assert!(text.contains("? "), "{text}");
+    }
+}
+
+#[test]
+fn the_rounds_of_a_loop_are_shown() {
+    let expected = "
+1..4               │ 1 2 3 4
+| round 1          │ 2 3 4 1
+| round 2          │ 3 4 1 2
+| repeat 3 (cut 1) │ 4 1 2 3
+";
+    assert_eq!(trace("1..4 | repeat 3 (cut 1)"), expected);
+    let long = trace("0 | until { it == 5000 } { it + 1 }");
+    assert!(long.matches("round").count() == 52 + 2 && long.contains("round 1,000"), "{long}");
+}
+
+#[test]
+fn a_proof_that_holds_shows_one_case_that_given_keeps() {
+    let program = "prove { let n = choose 1..50; given n == 2; 1..3 | cut n | len == 3 }; shuffle pack";
+    let text = trace(program);
+    assert!(text.starts_with("note: the proof holds; here is one"), "{text}");
+    assert!(text.contains("? choose 1..50 │ 2\n\n1..3    │ 1 2 3\n| cut n │ 3 1 2\n"), "{text}");
+    assert_eq!(trick(&["--trace", "--seed", "0", "-e", program]).out, trick(&["--seed", "0", "-e", program]).out);
 }
