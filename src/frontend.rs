@@ -51,6 +51,9 @@ pub enum Origin {
 #[derive(Clone, Copy)]
 pub struct Trace<'a> {
     pub step: Step,
+    /// Whether a pipeline starts here, as it may with a choice.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command sets pipelines apart"))]
+    pub is_first: bool,
     /// The source of the stage or choice, on one line.
     pub label: &'a str,
     pub place: &'a Place,

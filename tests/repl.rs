@@ -166,7 +166,7 @@ fn history_survives_a_kill_and_two_repls_at_once() {
     first.enter("3");
     first.kill();
     second.kill();
-    assert_eq!(fs::read_to_string(folder.path().join("history")).unwrap(), "#V2\n11 * 11\n[2,\\n2]\n3\n");
+    assert_eq!(fs::read_to_string(folder.path().join("history")).unwrap(), "#V2\n11 * 11\n[2,\\n  2]\n3\n");
     let mut third = Terminal::repl(folder.path(), "");
     assert_eq!(third.enter(&UP.repeat(2)), "[2, 2]");
     assert_eq!(third.enter(&format!("{CTRL_R}11")), "121");

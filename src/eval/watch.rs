@@ -71,8 +71,16 @@ impl Machine<'_> {
         let depth = self.watch.pipelines.len();
         if !is_deferred {
             let (label, place) = &self.describe(source);
-            let trace =
-                Trace { step, label, place, label_width: stage.label_width, depth, before: before.as_ref(), value };
+            let trace = Trace {
+                step,
+                is_first: before.is_none(),
+                label,
+                place,
+                label_width: stage.label_width,
+                depth,
+                before: before.as_ref(),
+                value,
+            };
             self.frontend.show(Event::Trace(trace), self.budget)?;
         }
         if !stage.is_last {
@@ -116,7 +124,7 @@ impl Machine<'_> {
         let depth = self.watch.pipelines.len().saturating_sub(1);
         let (written, place) = &self.describe(source);
         let label = label.unwrap_or(written);
-        let trace = Trace { step, label, place, label_width, depth, before: None, value };
+        let trace = Trace { step, is_first: false, label, place, label_width, depth, before: None, value };
         self.frontend.show(Event::Trace(trace), self.budget)
     }
 

@@ -98,7 +98,7 @@ impl Output {
 }
 
 impl Stage {
-    pub(crate) fn of(Trace { step, label, place, label_width, depth, before, value }: Trace<'_>) -> Stage {
+    pub(crate) fn of(Trace { step, label, place, label_width, depth, before, value, .. }: Trace<'_>) -> Stage {
         let moved = before.map(|before| moved(before, value)).unwrap_or_default();
         Stage { step, label: label.to_owned(), place: place.clone(), label_width, depth, view: View::of(value), moved }
     }

@@ -163,7 +163,9 @@ impl Frontend for Console {
                 streams::write_error(&(report + "\n"));
             }
             Event::Trace(step) => {
-                streams::write_error(&trace::lines(&Stage::of(step), self.error_width(), self.errors.is_colored))
+                let gap = if step.is_first && step.depth == 0 { "\n" } else { "" };
+                let lines = trace::lines(&Stage::of(step), self.error_width(), self.errors.is_colored);
+                streams::write_error(&format!("{gap}{lines}"));
             }
         }
         // A reader at the end of a pipe sees each result before the next, which may be slow, is begun.

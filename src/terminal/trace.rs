@@ -29,9 +29,6 @@ pub fn lines(trace: &Stage, width: usize, colored: bool) -> String {
     let rows = Deck { room: width.saturating_sub(column + 3).max(8), colored }.rows(&trace.view, &trace.moved);
 
     let mut text = String::new();
-    if trace.step == Step::Start && trace.depth == 0 {
-        text.push('\n');
-    }
     // A label that is too long for its column gets a line of its own.
     let fits = label.width() <= column;
     if !fits {

@@ -58,7 +58,7 @@ fn a_shuffled_deck_is_shown_once() {
     for (program, lines) in [("1..9 | shuffle", 2), ("shuffle 1..9 | top", 2), ("1..9 | repeat 3 riffle", 4)] {
         let text = trace(program);
         assert_eq!(text.lines().filter(|line| line.contains('│')).count(), lines, "{text}");
-        assert!(text.contains("? "), "{text}");
+        assert!(text.starts_with('\n') && text.contains("? "), "{text}");
     }
 }
 
@@ -79,7 +79,7 @@ fn the_rounds_of_a_loop_are_shown() {
 fn a_proof_that_holds_shows_one_case_that_given_keeps() {
     let program = "prove { let n = choose 1..50; given n == 2; 1..3 | cut n | len == 3 }; shuffle pack";
     let text = trace(program);
-    assert!(text.starts_with("note: the proof holds; here is one"), "{text}");
+    assert!(text.starts_with("note: no case fails; here is one"), "{text}");
     assert!(text.contains("? choose 1..50 │ 2\n\n1..3    │ 1 2 3\n| cut n │ 3 1 2\n"), "{text}");
     assert_eq!(trick(&["--trace", "--seed", "0", "-e", program]).out, trick(&["--seed", "0", "-e", program]).out);
 }
