@@ -87,6 +87,8 @@ impl CommandLine {
 
 /// Where the script's arguments start after code that is joined to its `-e`. clap would take them for a command.
 fn start_of_arguments(words: &[OsString]) -> Option<usize> {
+    let is_joined_code = |word: &str| word.starts_with("-e") && word.len() > 2;
+    words.iter().find(|word| is_joined_code(&word.to_string_lossy()))?;
     let takes_value = |name: &str| {
         CommandLine::command()
             .get_arguments()
@@ -99,7 +101,7 @@ fn start_of_arguments(words: &[OsString]) -> Option<usize> {
             Some("") => return has_code.then_some(index + 1),
             Some(name) if takes_value(name) => drop(words.next()),
             Some(_) => {}
-            None if word.starts_with("-e") && word.len() > 2 && !has_code => has_code = true,
+            None if is_joined_code(&word) && !has_code => has_code = true,
             None => return has_code.then_some(index),
         }
     }

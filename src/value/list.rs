@@ -20,7 +20,7 @@ pub(super) struct Stored {
     pub storage: Storage,
 }
 
-/// The last two are for long lists, and `splice.rs` makes them.
+/// The last two are for long lists, and `splice.rs` makes them. The tag is a plain byte, since every read tests it.
 #[repr(u8)]
 pub(super) enum Storage {
     Range {
@@ -271,26 +271,25 @@ impl List {
     }
 
     /// Takes the items if this is their only owner, and otherwise copies them.
-    pub fn unpack(mut self, budget: &Budget) -> Result<Unpacked> {
-        if let Some(items) = self.take_items() {
-            return Ok(items);
-        }
-        budget.reserve(self.len(), self.item_size())?;
-        Ok(self.settled().into_items())
+    pub fn unpack(self, budget: &Budget) -> Result<Unpacked> {
+        self.take_items().or_else(|list| {
+            budget.reserve(list.len(), list.item_size())?;
+            Ok(list.settled().into_items())
+        })
     }
 
     /// As [`List::unpack`], for a caller that has reserved the memory.
-    pub(super) fn into_items(mut self) -> Unpacked {
-        self.take_items().unwrap_or_else(|| self.items().copied())
+    pub(super) fn into_items(self) -> Unpacked {
+        self.take_items().unwrap_or_else(|list| list.items().copied())
     }
 
-    /// If this succeeds, the list is fit only to be dropped.
-    fn take_items(&mut self) -> Option<Unpacked> {
-        match &mut Rc::get_mut(&mut self.0)?.storage {
-            Storage::Ints(items) => Some(Unpacked::Ints(std::mem::take(items))),
-            Storage::Cards(items) => Some(Unpacked::Cards(std::mem::take(items))),
-            Storage::Values(items) => Some(Unpacked::Values(std::mem::take(items))),
-            _ => None,
+    /// Gives the list back unless it alone owns a vector of just its items.
+    fn take_items(self) -> Result<Unpacked, List> {
+        match Rc::try_unwrap(self.0).map_err(List)? {
+            Stored { storage: Storage::Ints(items), .. } => Ok(Unpacked::Ints(items)),
+            Stored { storage: Storage::Cards(items), .. } => Ok(Unpacked::Cards(items)),
+            Stored { storage: Storage::Values(items), .. } => Ok(Unpacked::Values(items)),
+            other => Err(List(Rc::new(other))),
         }
     }
 
