@@ -49,6 +49,10 @@ impl Body for FormBody<'_, '_> {
     fn solve(&mut self, task: Task) -> Option<Attempt> {
         let Machine { written, globals, budget, .. } = *self.machine;
         let program = Program { functions: written?.functions, globals };
+        // Each form of an endless recursion would otherwise try again, and so double the work of all within it.
+        if let Some(error) = self.machine.earlier_overflow() {
+            return Some(Attempt::TooLarge(error));
+        }
         let run = |machine: &mut Machine<'_>| solve(&self.function, program, machine, task, budget);
         // A form that the solver comes to is solved in the same room.
         if stacker::remaining_stack().is_some_and(|bytes| bytes > SOLVER_STACK_BYTES / 2) {

@@ -54,6 +54,8 @@ pub struct Machine<'a> {
     stack_floor: usize,
     /// The bytes of stack that have been added to the first segment.
     stack_added: usize,
+    /// What was said when the calls in progress came to their limit, if they have.
+    overflow: Option<String>,
 }
 
 /// What only the main thread has: the program as it was written, for traces, replays and notes.
@@ -99,6 +101,7 @@ impl<'a> Machine<'a> {
             stop: &budget.stop,
             stack_floor: stack::floor(),
             stack_added: 0,
+            overflow: None,
         }
     }
 
@@ -177,7 +180,13 @@ impl<'a> Machine<'a> {
         Ok(result)
     }
 
-    fn too_deep(&self, message: String) -> Error {
+    /// The error of an earlier call that was too deep.
+    pub(super) fn earlier_overflow(&mut self) -> Option<Error> {
+        self.overflow.take().map(|message| self.too_deep(message))
+    }
+
+    fn too_deep(&mut self, message: String) -> Error {
+        self.overflow = Some(message.clone());
         Code::Limit.error(message).help(self.advice())
     }
 

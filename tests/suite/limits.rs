@@ -78,6 +78,8 @@ fn calls_in_progress() {
     {
         assert!(run(format!("let f n = {endless}\nf 0")).fails(1, "calls in progress").errors.len() < 3000);
     }
+    let through_the_solver = "let f n = odds { let d = shuffle pack; rank (top d) + len (f n) + rank (bottom d) }";
+    run(format!("{through_the_solver}\nf 0")).fails(1, "calls in progress");
 }
 
 #[test]
