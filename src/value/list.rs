@@ -1,6 +1,7 @@
 //! Lists, stored as compactly as their items allow.
 
 use std::cell::LazyCell;
+use std::convert::Infallible;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -220,11 +221,21 @@ impl List {
     /// The item at an index, which must be within the list.
     #[inline(always)]
     pub fn at(&self, index: usize) -> Value {
-        match self.items() {
-            Items::Ints(items) => Value::Int(items[index]),
-            Items::Cards(items) => items[index].into(),
-            Items::Values(items) => items[index].clone(),
-            Items::Range { start, .. } => Value::Int(start.wrapping_add(index as i64)),
+        match &self.0.storage {
+            Storage::Ints(items) => Value::Int(items[index]),
+            Storage::Cards(items) => items[index].into(),
+            Storage::Values(items) => items[index].clone(),
+            Storage::Range { start } => Value::Int(start.wrapping_add(index as i64)),
+            Storage::Window(_) | Storage::Deferred(_) => self.at_elsewhere(index),
+        }
+    }
+
+    #[cold]
+    fn at_elsewhere(&self, index: usize) -> Value {
+        match &self.0.storage {
+            Storage::Window(window) => window.whole.at(window.start + index),
+            Storage::Deferred(join) => join.at(index),
+            _ => self.at(index),
         }
     }
 
@@ -272,25 +283,24 @@ impl List {
 
     /// Takes the items if this is their only owner, and otherwise copies them.
     pub fn unpack(self, budget: &Budget) -> Result<Unpacked> {
-        self.take_items().or_else(|list| {
-            budget.reserve(list.len(), list.item_size())?;
-            Ok(list.settled().into_items())
-        })
+        self.unpack_within(|list| budget.reserve(list.len(), list.item_size()))
     }
 
     /// As [`List::unpack`], for a caller that has reserved the memory.
     pub(super) fn into_items(self) -> Unpacked {
-        self.take_items().unwrap_or_else(|list| list.items().copied())
+        let Ok(items) = self.unpack_within(|_| Ok::<(), Infallible>(()));
+        items
     }
 
-    /// Gives the list back unless it alone owns a vector of just its items.
-    fn take_items(self) -> Result<Unpacked, List> {
-        match Rc::try_unwrap(self.0).map_err(List)? {
-            Stored { storage: Storage::Ints(items), .. } => Ok(Unpacked::Ints(items)),
-            Stored { storage: Storage::Cards(items), .. } => Ok(Unpacked::Cards(items)),
-            Stored { storage: Storage::Values(items), .. } => Ok(Unpacked::Values(items)),
-            other => Err(List(Rc::new(other))),
-        }
+    fn unpack_within<E>(self, allow_copy: impl FnOnce(&List) -> Result<(), E>) -> Result<Unpacked, E> {
+        let list = match Rc::try_unwrap(self.0) {
+            Ok(Stored { storage: Storage::Ints(items), .. }) => return Ok(Unpacked::Ints(items)),
+            Ok(Stored { storage: Storage::Cards(items), .. }) => return Ok(Unpacked::Cards(items)),
+            Ok(Stored { storage: Storage::Values(items), .. }) => return Ok(Unpacked::Values(items)),
+            Ok(other) => List(Rc::new(other)),
+            Err(shared) => List(shared),
+        };
+        allow_copy(&list).map(|()| list.items().copied())
     }
 
     pub fn into_values(self, budget: &Budget) -> Result<Vec<Value>> {
