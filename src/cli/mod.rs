@@ -84,6 +84,12 @@ fn run(script: Result<Script<'_>>, arguments: &[OsString], flags: &Flags, consol
     let _watch = supervisor::watch_script(Some(&session.budget));
     let status = match script::run(&mut session, seed, script, console) {
         Ok(()) => Status::Success,
+        // A closed pipe is no fault as a rule, but a proof further on might have failed.
+        Err(error) if flags.strict && error.code == Code::Output && console.reader_has_gone() => {
+            let error = Code::Output.error("the reader of the output closed it before the script had finished");
+            console
+                .report(&error.help("under `--strict`, only a script that runs to its end succeeds"), &session.sources)
+        }
         Err(error) => console.fail(&error, &session.sources),
     };
     // The process is about to end, and freeing a large session piece by piece would only delay that.

@@ -77,12 +77,18 @@ impl Console {
         streams::write_error(&(lines.replacen("note:", &paint("note:", BOLD, self.errors.is_colored), 1) + "\n"));
     }
 
-    /// Reports an error, and gives the status that it calls for.
+    pub fn reader_has_gone(&self) -> bool {
+        self.broken == Some(io::ErrorKind::BrokenPipe)
+    }
+
+    /// As [`Console::report`], but a closed pipe is a quiet success.
     pub fn fail(&mut self, error: &Error, sources: &Sources) -> Status {
         // Whoever closed the pipe has read all that they wanted.
-        if self.broken == Some(io::ErrorKind::BrokenPipe) && error.code == Code::Output {
-            return Status::Success;
-        }
+        if self.reader_has_gone() && error.code == Code::Output { Status::Success } else { self.report(error, sources) }
+    }
+
+    /// Reports an error, and gives the status that it calls for.
+    pub fn report(&mut self, error: &Error, sources: &Sources) -> Status {
         let report = Report::new(error, sources).render(self.error_width(), self.errors.is_colored);
         streams::write_error(&report);
         if error.code == Code::Interrupted { Status::Interrupted } else { Status::Failure }

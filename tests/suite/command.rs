@@ -131,8 +131,8 @@ mod on_unix {
     use crate::support::{ROOT, command};
 
     /// Starts a program, and waits for the first line that it prints.
-    fn start(program: &str) -> Child {
-        let mut trick = command(Path::new(ROOT), &["-e", program]);
+    fn start(arguments: &[&str]) -> Child {
+        let mut trick = command(Path::new(ROOT), arguments);
         let mut child = trick.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
         child
@@ -140,16 +140,23 @@ mod on_unix {
 
     #[test]
     fn a_closed_pipe_ends_the_run_quietly() {
-        let mut child = start("0; 1..(10 ** 12) | each print");
+        let mut child = start(&["-e", "0; 1..(10 ** 12) | each print"]);
         drop(child.stdout.take());
         let run = Run::from(child.wait_with_output().unwrap());
         assert_eq!((run.status, run.errors.as_str()), (Some(0), ""));
     }
 
     #[test]
+    fn under_strict_a_closed_pipe_fails_a_script_that_has_not_finished() {
+        let mut child = start(&["--strict", "-e", "0; 1..(10 ** 12) | each print; expect false"]);
+        drop(child.stdout.take());
+        Run::from(child.wait_with_output().unwrap()).fails(1, "before the script had finished");
+    }
+
+    #[test]
     fn ctrl_c_ends_a_script_whether_it_is_working_or_waiting() {
         for work in ["0 | until { it < 0 } { it }", "simulate (10 ** 15) { choose 1..2 }", "load \"-\""] {
-            let mut child = start(&format!("0; {work}"));
+            let mut child = start(&["-e", &format!("0; {work}")]);
             let _held_open = child.stdin.take();
             assert!(Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap().success());
             let output = child.wait_with_output().unwrap();
