@@ -166,6 +166,10 @@ impl Frontend for Hosted<'_> {
 #[derive(Clone)]
 pub struct Value(pub(crate) value::Value);
 
+// All that a value changes behind a shared reference is work that it has put off.
+impl std::panic::UnwindSafe for Value {}
+impl std::panic::RefUnwindSafe for Value {}
+
 impl Value {
     /// Whether this is `none`.
     pub fn is_none(&self) -> bool {
