@@ -59,7 +59,10 @@ impl Compiler<'_> {
             Node::Binary(operator, sides) => self.binary(*operator, sides, span),
             Node::Compare(..) | Node::Not(_) | Node::Logic(..) => self.condition(expr),
             Node::If(arms, otherwise) => self.conditional(arms, otherwise),
-            Node::Call(call) => self.call(call, span),
+            Node::Call(call) => {
+                let ordinary = self.call(call, span);
+                self.in_blocks(call, ordinary)
+            }
             Node::Closure { code, arity, captures } => self.closure(*code, *arity, captures, expr),
             Node::Let(..) => {
                 let binding = self.statement(expr);

@@ -259,6 +259,15 @@ impl Expr {
         }
     }
 
+    /// As [`Expr::tail`], but only past what does no work of its own.
+    pub fn unwrapped(&self) -> &Expr {
+        match &self.node {
+            Node::Stage(_, inner) | Node::Remembered(inner) => inner.unwrapped(),
+            Node::Block(items) if let [only] = &items[..] => only.unwrapped(),
+            _ => self,
+        }
+    }
+
     pub fn ending(&self) -> Ending {
         match &self.tail().node {
             Node::Call(call) => call.ending,
