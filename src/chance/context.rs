@@ -253,6 +253,15 @@ impl Chance {
         self.context.choices_made
     }
 
+    /// Something that changes with each choice, and with each case of an inner form.
+    pub fn work_done(&self) -> (usize, u64) {
+        (self.context.choices_made, self.counts.run)
+    }
+
+    pub fn runs_many_cases(&self) -> bool {
+        matches!(self.context.source, ChoiceSource::Search | ChoiceSource::Trial) && !self.is_traced()
+    }
+
     pub fn is_searching(&self) -> bool {
         matches!(self.context.source, ChoiceSource::Search)
     }

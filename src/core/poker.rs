@@ -3,6 +3,8 @@
 //! A set of ranks is 13 bits, with the two lowest and the ace highest. Of two sets of one size, the greater number is
 //! then the better at poker, so a hand's strength comes from a few sets, with no sorting and no trying of each five.
 
+use std::sync::LazyLock;
+
 use super::cards::Card;
 use super::faces::high_rank;
 
@@ -46,6 +48,27 @@ static SETS_BEATEN: [u16; 1 << 13] = {
     table
 };
 
+/// The size of each set. Not every processor can count bits in one step, so a portable build counts them slowly.
+static SIZES: [u8; 1 << 13] = {
+    let mut table = [0; 1 << 13];
+    let mut ranks = 0;
+    while ranks < table.len() {
+        table[ranks] = ranks.count_ones() as u8;
+        ranks += 1;
+    }
+    table
+};
+
+/// Each card's bit among the ranks of four suits, by its byte. A joker has none.
+static CARD_BITS: LazyLock<[u64; 256]> = LazyLock::new(|| {
+    let mut bits = [0; 256];
+    for card in Card::pack().flat_map(|card| [card, card.turned()]) {
+        let place = card.suit().zip(high_rank(card)).map(|(suit, rank)| 16 * suit as u8 + rank - 2);
+        bits[usize::from(card.to_byte())] = place.map_or(0, |place| 1 << place);
+    }
+    bits
+});
+
 /// Why some cards are not a poker hand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misdeal {
@@ -66,11 +89,11 @@ impl Hand {
         }
         // The four sets are gathered in one word, which can stay in a register.
         let mut held = 0u64;
+        let bits = &*CARD_BITS;
         for &card in cards {
-            let (suit, rank) = card.suit().zip(high_rank(card)).ok_or(Misdeal::Joker)?;
-            let bit = 1 << (16 * suit as u8 + rank - 2);
-            if held & bit != 0 {
-                return Err(Misdeal::Repeated(card.facing(false)));
+            let bit = bits[usize::from(card.to_byte())];
+            if bit & !held == 0 {
+                return Err(if bit == 0 { Misdeal::Joker } else { Misdeal::Repeated(card.facing(false)) });
             }
             held |= bit;
         }
@@ -80,7 +103,7 @@ impl Hand {
     /// The strength of the best five cards, from 1 to 7,462. The greater wins.
     pub fn strength(self) -> u16 {
         // Seven cards are too few to hold both a flush and a full house or four of a kind.
-        if let Some(suited) = self.0.into_iter().find(|ranks| ranks.count_ones() >= 5) {
+        if let Some(suited) = self.0.into_iter().find(|&ranks| size(ranks) >= 5) {
             return best_straight(suited).map_or_else(|| FLUSH + unmatched(suited), |place| STRAIGHT_FLUSH + place);
         }
         let [c, d, h, s] = self.0;
@@ -91,14 +114,14 @@ impl Hand {
 
         if four_times != 0 {
             FOUR_OF_A_KIND + 12 * beaten(four_times) + kickers(1, held, four_times)
-        } else if thrice != 0 && twice.count_ones() >= 2 {
+        } else if thrice != 0 && size(twice) >= 2 {
             let three = highest(1, thrice);
             FULL_HOUSE + 12 * beaten(three) + kickers(1, twice, three)
         } else if let Some(place) = best_straight(held) {
             STRAIGHT + place
         } else if thrice != 0 {
             THREE_OF_A_KIND + 66 * beaten(thrice) + kickers(2, held, thrice)
-        } else if twice.count_ones() >= 2 {
+        } else if size(twice) >= 2 {
             let pairs = highest(2, twice);
             TWO_PAIR + 11 * beaten(pairs) + kickers(1, held, pairs)
         } else if twice != 0 {
@@ -115,13 +138,17 @@ pub fn category(strength: u16) -> usize {
     starts.into_iter().filter(|&start| start <= strength).count()
 }
 
+fn size(ranks: Ranks) -> u32 {
+    SIZES[usize::from(ranks)].into()
+}
+
 fn beaten(ranks: Ranks) -> u16 {
     SETS_BEATEN[usize::from(ranks)]
 }
 
 /// The highest `count` ranks of a set.
 fn highest(count: u32, ranks: Ranks) -> Ranks {
-    (count..ranks.count_ones()).fold(ranks, |ranks, _| ranks & (ranks - 1))
+    (count..size(ranks)).fold(ranks, |ranks, _| ranks & (ranks - 1))
 }
 
 /// How many other choices of `count` kickers the best of these ranks beat. No kicker can be of a `used` rank.

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
+use foldhash::HashMap;
+
 use super::sides::Sides;
 use crate::chance::{Chance, ENDLESS_GAME, Site};
 use crate::error::{Code, Error, Result};
@@ -11,11 +13,11 @@ use crate::frontend::Frontend;
 use crate::inspect::Inspector;
 use crate::limits::stack::{self, MOST_ADDED_BYTES, SEGMENT_BYTES};
 use crate::limits::{Budget, MAX_CALLS, MAX_CHOICES, StopFlag};
-use crate::ops::{Operation, Prepared, Runtime};
+use crate::ops::{CardTable, Operation, Prepared, Runtime};
 use crate::resolve::tree::{self, Slot};
 use crate::source::{Sources, Span};
 use crate::spelling::Spelling;
-use crate::value::{Function, Value};
+use crate::value::{Callable, Function, Value};
 use crate::wording::grouped;
 
 /// An expression, compiled. It is given the frame of the function that it is part of.
@@ -54,6 +56,7 @@ pub struct Machine<'a> {
     stack_floor: usize,
     /// The bytes of stack that have been added to the first segment.
     stack_added: usize,
+    card_tables: HashMap<Callable, Rc<CardTable>>,
     /// What was said when the calls in progress came to their limit, if they have.
     overflow: Option<String>,
 }
@@ -101,6 +104,7 @@ impl<'a> Machine<'a> {
             stop: &budget.stop,
             stack_floor: stack::floor(),
             stack_added: 0,
+            card_tables: HashMap::default(),
             overflow: None,
         }
     }
@@ -218,6 +222,12 @@ impl Runtime for Machine<'_> {
         let mut frame: Vec<_> = std::iter::repeat_with(Value::default).take(compiled.frame_size).collect();
         compiled.furnish(&mut frame, function);
         Prepared { code, frame }
+    }
+
+    fn card_table(&mut self, function: &Function) -> Option<Rc<CardTable>> {
+        // Inside a form nothing prints, so only a choice or a captured value could make two calls differ.
+        let is_fixed = function.captured.is_empty() && !function.may_choose() && self.chance.runs_many_cases();
+        (is_fixed && !self.stop.is_inspecting()).then(|| self.card_tables.entry(function.callable).or_default().clone())
     }
 
     fn run(&mut self, prepared: &mut Prepared) -> Flow<Value> {

@@ -3,14 +3,16 @@
 use std::rc::Rc;
 
 use super::Operation;
+use super::card_table::CardTable;
 use crate::chance::choices::Choice;
 use crate::chance::{Body, Chance, Site};
+use crate::core::cards::Card;
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow};
 use crate::frontend::{Event, Frontend};
 use crate::limits::Budget;
 use crate::source::Span;
-use crate::value::{Callable, Function, List, Value};
+use crate::value::{Callable, Function, Items, List, Value};
 use crate::wording::counted;
 
 /// What operations need from the evaluator.
@@ -18,6 +20,8 @@ pub trait Runtime {
     /// Sets up a frame for one of the script's functions, which can then be run any number of times.
     fn prepare(&mut self, code: usize, function: &Rc<Function>) -> Prepared;
     fn run(&mut self, prepared: &mut Prepared) -> Flow<Value>;
+    /// Where to remember what a function gives for each card, if it is sure to give the same each time.
+    fn card_table(&mut self, function: &Function) -> Option<Rc<CardTable>>;
     /// Runs an operation, and shows the call to the checks behind the warnings.
     fn apply_inspected(&mut self, operation: &'static Operation, span: Span, arguments: &mut [Value]) -> Flow<Value>;
     fn chance(&mut self) -> &mut Chance;
@@ -53,6 +57,7 @@ impl Context<'_> {
         self.apply_plainly(arguments)
     }
 
+    #[inline(always)]
     pub fn apply_plainly(&mut self, arguments: &mut [Value]) -> Flow<Value> {
         Ok((self.operation.body.apply)(self, arguments)?.admitted(self.budget)?)
     }
@@ -212,6 +217,13 @@ impl Callback<1> {
     /// What the function gives for each item.
     #[inline(always)]
     pub fn map(&mut self, cx: &mut Context<'_>, list: &List) -> Flow<List> {
+        if let Items::Cards(cards) = list.items()
+            && let Some(table) = cx.runtime.card_table(&self.function)
+        {
+            return table
+                .map(cards)
+                .map_or_else(|| list.map(cx.budget, |card| self.call_by_table(cx, &table, card)), Ok);
+        }
         match self.target {
             Target::Native(operation) if self.function.captured.is_empty() && !cx.budget.stop.is_inspecting() => {
                 (operation.body.map)(&mut cx.for_operation(operation), list).map_err(|exit| self.take_blame(exit))
@@ -222,6 +234,32 @@ impl Callback<1> {
                 |item| self.call(cx, item),
             ),
         }
+    }
+
+    pub fn card_table(&self, cx: &mut Context<'_>) -> Option<Rc<CardTable>> {
+        cx.runtime.card_table(&self.function)
+    }
+
+    fn call_by_table(&mut self, cx: &mut Context<'_>, table: &CardTable, item: Value) -> Flow<Value> {
+        let Value::Card(word) = item else { return self.call(cx, item) };
+        table.get(word.card()).cloned().map_or_else(|| self.learn(cx, table, word.card()), Ok)
+    }
+
+    #[cold]
+    fn learn(&mut self, cx: &mut Context<'_>, table: &CardTable, card: Card) -> Flow<Value> {
+        let before = cx.runtime.chance().work_done();
+        let result = self.call(cx, card.into())?;
+        // An inner form counts its cases or uses the dice, which must happen each time.
+        if cx.runtime.chance().work_done() == before {
+            table.remember(card, &result);
+        }
+        Ok(result)
+    }
+
+    /// As [`Callback::test`], with the function's table.
+    pub fn test_by_table(&mut self, cx: &mut Context<'_>, table: &CardTable, item: Value) -> Flow<bool> {
+        let answer = self.call_by_table(cx, table, item)?;
+        Ok(answer.as_truth().ok_or_else(|| self.refuse_result(cx, "`true` or `false`", &answer))?)
     }
 
     /// Calls a function that must give `true` or `false`.

@@ -1,7 +1,9 @@
 //! A *match*: a test function, or a value that stands for the items like it.
 
 use std::ops::Range;
+use std::rc::Rc;
 
+use super::card_table::CardTable;
 use super::context::{Callback, Context};
 use crate::core::cards::{COLORS, Card, Suit};
 use crate::error::{Code, Error, Result};
@@ -10,6 +12,7 @@ use crate::value::{Items, Kind, List, Value};
 
 pub enum Matcher {
     Test(Callback<1>),
+    CardTest(Callback<1>, Rc<CardTable>),
     Like(Like),
 }
 
@@ -57,7 +60,11 @@ impl Matcher {
     /// because "not found" would be a wrong answer to what was meant.
     pub fn new(cx: &mut Context<'_>, wanted: Value, items: &List) -> Result<Matcher> {
         if let Value::Function(function) = wanted {
-            return Callback::new(cx, function, 0).map(Matcher::Test);
+            let test = Callback::new(cx, function, 0)?;
+            return Ok(match if let Items::Cards(_) = items.items() { test.card_table(cx) } else { None } {
+                Some(table) => Matcher::CardTest(test, table),
+                None => Matcher::Test(test),
+            });
         }
         super::arguments::comparable(cx, 0, &wanted)?;
         let like = Like::new(wanted.clone());
@@ -72,6 +79,7 @@ impl Matcher {
     pub fn matches(&mut self, cx: &mut Context<'_>, item: Value) -> Flow<bool> {
         match self {
             Matcher::Test(test) => test.test(cx, item),
+            Matcher::CardTest(test, table) => test.test_by_table(cx, table, item),
             Matcher::Like(like) => Ok(cx.budget.poll().map(|()| like.matches(&item))?),
         }
     }

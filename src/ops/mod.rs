@@ -5,6 +5,7 @@
 
 mod arguments;
 mod bomb;
+mod card_table;
 mod cards;
 mod choices;
 pub mod concern;
@@ -33,6 +34,7 @@ mod tests;
 mod texts;
 mod undo;
 
+pub use card_table::CardTable;
 pub use context::{Context, Prepared, Runtime};
 pub use matcher::Like;
 

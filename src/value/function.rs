@@ -12,7 +12,7 @@ pub struct OperationId {
 }
 
 /// The code that a function runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Callable {
     /// An index into the session's compiled functions.
     Script(usize),

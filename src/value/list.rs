@@ -11,6 +11,9 @@ use crate::core::cards::Card;
 use crate::error::Result;
 use crate::limits::Budget;
 
+/// As many cards as fit in the room that the other kinds of storage need.
+const HAND: usize = 24;
+
 #[derive(Clone)]
 pub struct List(pub(super) Rc<Stored>);
 
@@ -29,6 +32,8 @@ pub(super) enum Storage {
     },
     Ints(Vec<i64>),
     Cards(Vec<Card>),
+    /// The first of these are a hand of cards, which so needs no allocation of its own.
+    Hand([Card; HAND]),
     Values(Vec<Value>),
     Window(Window),
     /// A join that is made when it is first read. What it gives is never deferred itself.
@@ -177,6 +182,27 @@ impl List {
         List::store(len, Footprint::packed(0), Storage::Range { start })
     }
 
+    /// At most [`HAND`] cards.
+    #[inline(always)]
+    fn hand(cards: impl Iterator<Item = Card>) -> List {
+        let mut hand = [Card::from_byte(0); HAND];
+        let len = cards.fold(0, |len, card| {
+            hand[len] = card;
+            len + 1
+        });
+        List::store(len, Footprint::packed(len), Storage::Hand(hand))
+    }
+
+    /// Two packets as one, if that is no more than a hand.
+    pub(super) fn joined_hand(top: &[Card], bottom: &[Card]) -> Option<List> {
+        let len = top.len() + bottom.len();
+        let mut hand = [Card::from_byte(0); HAND];
+        let (upper, lower) = hand.get_mut(..len)?.split_at_mut(top.len());
+        upper.copy_from_slice(top);
+        lower.copy_from_slice(bottom);
+        Some(List::store(len, Footprint::packed(len), Storage::Hand(hand)))
+    }
+
     /// Values that cannot be packed, with their footprint.
     pub(super) fn of_values(items: Vec<Value>, footprint: Footprint) -> List {
         List::store(items.len(), footprint, Storage::Values(items))
@@ -187,6 +213,7 @@ impl List {
             &Storage::Range { start } => Items::Range { start, len: self.len() },
             Storage::Ints(items) => Items::Ints(items),
             Storage::Cards(items) => Items::Cards(items),
+            Storage::Hand(cards) => Items::Cards(&cards[..self.len()]),
             Storage::Values(items) => Items::Values(items),
             Storage::Window(_) | Storage::Deferred(_) => self.items_elsewhere(),
         }
@@ -224,6 +251,7 @@ impl List {
         match &self.0.storage {
             Storage::Ints(items) => Value::Int(items[index]),
             Storage::Cards(items) => items[index].into(),
+            Storage::Hand(cards) => cards[index].into(),
             Storage::Values(items) => items[index].clone(),
             Storage::Range { start } => Value::Int(start.wrapping_add(index as i64)),
             Storage::Window(_) | Storage::Deferred(_) => self.at_elsewhere(index),
@@ -293,6 +321,9 @@ impl List {
     }
 
     fn unpack_within<E>(self, allow_copy: impl FnOnce(&List) -> Result<(), E>) -> Result<Unpacked, E> {
+        if let Storage::Hand(_) = self.0.storage {
+            return Ok(self.items().copied());
+        }
         let list = match Rc::try_unwrap(self.0) {
             Ok(Stored { storage: Storage::Ints(items), .. }) => return Ok(Unpacked::Ints(items)),
             Ok(Stored { storage: Storage::Cards(items), .. }) => return Ok(Unpacked::Cards(items)),
@@ -322,6 +353,9 @@ impl List {
                 indexes.map(|index| start.wrapping_add(index as i64)).collect::<Vec<_>>().into()
             }
             Items::Ints(items) => gather(items, indexes),
+            Items::Cards(cards) if indexes.size_hint().1.is_some_and(|most| most <= HAND) => {
+                List::hand(indexes.map(|index| cards[index]))
+            }
             Items::Cards(items) => gather(items, indexes),
             Items::Values(items) => gather(items, indexes),
         }

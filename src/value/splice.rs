@@ -38,6 +38,7 @@ impl List {
         match self.items() {
             Items::Range { start, .. } => List::range(start.wrapping_add(range.start as i64), range.len()),
             Items::Ints(items) => items[range].to_vec().into(),
+            Items::Cards(cards) if let Some(hand) = List::joined_hand(&cards[range.clone()], &[]) => hand,
             Items::Cards(items) => items[range].to_vec().into(),
             Items::Values(items) => items[range].to_vec().into(),
         }
@@ -94,6 +95,10 @@ impl List {
             Ok(self)
         } else if self.is_empty() {
             Ok(other)
+        } else if let (Items::Cards(first), Items::Cards(second)) = (self.items(), other.items())
+            && let Some(hand) = List::joined_hand(first, second)
+        {
+            Ok(hand)
         } else if self.can_take(&other) {
             self.settled().extended(End::Bottom, other, budget)
         } else if other.can_take(&self) {

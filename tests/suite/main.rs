@@ -20,5 +20,6 @@ mod statistics;
 mod support;
 mod tables;
 mod trace;
+mod tuning;
 mod unstable;
 mod warnings;
