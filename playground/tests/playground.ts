@@ -94,4 +94,3 @@ export async function sharedLink(page: Page) {
 export function readProjectFile(path: string) {
   return readFileSync(new URL(`../../${path}`, import.meta.url), "utf8").replaceAll("\r\n", "\n");
 }
-

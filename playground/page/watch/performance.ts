@@ -79,13 +79,11 @@ export function isCards(view: View): boolean {
 export function scenesOf(stages: Stage[], goesInside: boolean): Scene[] {
   const scenes: Scene[] = [];
   let choices: Stage[] = [];
-  for (const [index, stage] of stages.entries()) {
+  for (const stage of stages) {
     const table = scenes.at(-1)?.table;
     if (stage.step === "choice") choices = [...choices, stage];
     if (stage.depth > 0 && !goesInside) continue;
     if (stage.step === "choice") {
-      // A move that is itself a choice, such as `shuffle`, is traced twice.
-      if (stages[index + 1]?.label === stage.label) continue;
       scenes.push({ stage, table: isCards(stage.view) ? stage.view : (table ?? stage.view), choices });
     } else if (stage.step === "move" || JSON.stringify(stage.view) !== JSON.stringify(table)) {
       scenes.push({ stage, table: stage.view, choices });
