@@ -59,12 +59,14 @@ static SIZES: [u8; 1 << 13] = {
     table
 };
 
-/// Each card's bit among the ranks of four suits, by its byte. A joker has none.
+const JOKER_BIT: u64 = 1 << 15;
+
+/// Each card's bit among the ranks of four suits, by its byte.
 static CARD_BITS: LazyLock<[u64; 256]> = LazyLock::new(|| {
-    let mut bits = [0; 256];
+    let mut bits = [JOKER_BIT; 256];
     for card in Card::pack().flat_map(|card| [card, card.turned()]) {
         let place = card.suit().zip(high_rank(card)).map(|(suit, rank)| 16 * suit as u8 + rank - 2);
-        bits[usize::from(card.to_byte())] = place.map_or(0, |place| 1 << place);
+        bits[usize::from(card.to_byte())] = place.map_or(JOKER_BIT, |place| 1 << place);
     }
     bits
 });
@@ -88,14 +90,12 @@ impl Hand {
             return Err(Misdeal::WrongSize);
         }
         // The four sets are gathered in one word, which can stay in a register.
-        let mut held = 0u64;
-        let bits = &*CARD_BITS;
-        for &card in cards {
-            let bit = bits[usize::from(card.to_byte())];
-            if bit & !held == 0 {
-                return Err(if bit == 0 { Misdeal::Joker } else { Misdeal::Repeated(card.facing(false)) });
-            }
-            held |= bit;
+        let table = &*CARD_BITS;
+        let bits = cards.iter().map(|card| table[usize::from(card.to_byte())]);
+        let (held, sum) = bits.fold((0, 0), |(held, sum), bit| (held | bit, sum + bit));
+        // A bit that comes twice makes the sum the greater.
+        if sum != held || held & JOKER_BIT != 0 {
+            return Err(first_wrong_card(cards));
         }
         Ok(Hand([0, 16, 32, 48].map(|shift| (held >> shift) as Ranks)))
     }
@@ -130,6 +130,14 @@ impl Hand {
             HIGH_CARD + unmatched(held)
         }
     }
+}
+
+#[cold]
+fn first_wrong_card(cards: &[Card]) -> Misdeal {
+    let faces: Vec<Card> =
+        cards.iter().map(|card| card.facing(false)).take_while(|&card| card != Card::JOKER).collect();
+    let repeated = faces.iter().enumerate().find(|&(index, card)| faces[..index].contains(card));
+    repeated.map_or(Misdeal::Joker, |(_, &card)| Misdeal::Repeated(card))
 }
 
 /// The index in [`CATEGORY_NAMES`] of the category that a strength is in.
@@ -173,8 +181,9 @@ fn best_straight(ranks: Ranks) -> Option<u16> {
 fn unmatched(ranks: Ranks) -> u16 {
     const FIVE_HIGH: Ranks = 1 << 12 | 0b1111;
     let five = highest(5, ranks);
-    let straights = (0..9).map(|lowest| 0b11111 << lowest).chain([FIVE_HIGH]);
-    beaten(five) - straights.filter(|&straight| straight < five).count() as u16
+    // A straight is the greatest set with its top rank, so these beat only those with a lower top.
+    let straights = five.ilog2() as u16 - 4;
+    beaten(five) - straights - u16::from(five > FIVE_HIGH)
 }
 
 #[cfg(test)]
@@ -271,6 +280,21 @@ mod tests {
             [23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020, 4_047_644, 3_473_184, 224_848, 41_584];
         assert_eq!(hands, published);
         assert_eq!(reached.into_iter().filter(|&reached| reached).count(), 4824);
+    }
+
+    #[test]
+    fn a_misdeal_names_its_first_wrong_card() {
+        let cards = |names: &str| Vec::from_iter(names.split(' ').map(|name| Card::from_literal(name).unwrap()));
+        let ace = Misdeal::Repeated(cards("AS")[0]);
+        for (names, misdeal) in [
+            ("AS AS AS AS AS AS AS", ace),
+            ("2C AS AS 2C Joker", ace),
+            ("AS Joker AS 2C 3C", Misdeal::Joker),
+            ("AS 2C 3C 4C Joker", Misdeal::Joker),
+            ("AS 2C 3C Joker Joker", Misdeal::Joker),
+        ] {
+            assert_eq!(Hand::new(&cards(names)).err(), Some(misdeal), "{names}");
+        }
     }
 
     /// Packs with few ranks or few suits make the rare hands common.

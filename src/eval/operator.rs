@@ -4,8 +4,9 @@ use super::compile::Compiler;
 use super::machine::{Machine, Runnable, runnable};
 use super::operand::{Operand, Other, Part, specialise};
 use super::sides::Sides;
-use crate::error::{Code, Error};
+use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
+use crate::limits::Budget;
 use crate::ops::operators;
 use crate::resolve::tree::{Binary, Expr, Node, Slot};
 use crate::source::Span;
@@ -97,16 +98,15 @@ impl Compiler<'_> {
         let left = self.operand(&sides[0]);
         let right = self.operand(&sides[1]);
         let sides = Sides::of(sides, span);
-        runnable(move |machine, frame| {
-            let left = left.get(machine, frame)?;
-            let right = right.get(machine, frame)?;
-            let result = match operator {
-                Binary::Join => operators::join(left, right, machine.budget),
-                Binary::Range => operators::range(&left, &right, machine.budget),
-                Binary::Field => operators::field(&left, &right),
-            };
-            Ok(result.map_err(|error| sides.locate(error))?)
-        })
+        match operator {
+            // Lists are joined in line, since a question about poker does that for each hand.
+            Binary::Join => binary(left, right, sides, |left, right, budget| match (left, right) {
+                (Value::List(left), Value::List(right)) => Value::from(left.join(right, budget)?).admitted(budget),
+                (left, right) => operators::join(left, right, budget),
+            }),
+            Binary::Range => binary(left, right, sides, |left, right, budget| operators::range(&left, &right, budget)),
+            Binary::Field => binary(left, right, sides, |left, right, _| operators::field(&left, &right)),
+        }
     }
 
     pub fn conditional(&mut self, arms: &[[Expr; 2]], otherwise: &Expr) -> Runnable {
@@ -217,6 +217,19 @@ fn arithmetic(
         on_both((&left, &right), machine, frame, quick, |_, left, right| {
             Ok(sides.arithmetic(operator(), left, right)?)
         })
+    })
+}
+
+fn binary(
+    left: Operand,
+    right: Operand,
+    sides: Sides,
+    operate: impl Fn(Value, Value, &Budget) -> Result<Value> + Send + Sync + 'static,
+) -> Runnable {
+    runnable(move |machine, frame| {
+        let left = left.get(machine, frame)?;
+        let right = right.get(machine, frame)?;
+        Ok(operate(left, right, machine.budget).map_err(|error| sides.locate(error))?)
     })
 }
 

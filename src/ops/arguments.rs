@@ -166,7 +166,9 @@ arguments! {
     RBig: Number, number @ (Value::Int(_) | Value::Big(_)) => |_, _| Ok(number.as_number().unwrap_or_default());
     IBig: Number, number @ (Value::Int(_) | Value::Big(_)) => |index, cx| whole(cx, index, &number);
     UBig: Number, number @ (Value::Int(_) | Value::Big(_)) => |index, cx| natural(cx, index, &number);
-    usize: Number, number @ (Value::Int(_) | Value::Big(_)) => |index, cx| count(cx, index, &number);
+    usize: Number, number @ (Value::Int(_) | Value::Big(_)) => |index, cx| {
+        number.as_count().ok_or_else(|| not_a_count(cx, index, &number))
+    };
 }
 
 impl Argument for Value {
@@ -193,12 +195,10 @@ fn natural(cx: &Context<'_>, index: usize, number: &Value) -> Result<UBig> {
     UBig::try_from(whole(cx, index, number)?).map_err(negative)
 }
 
-fn count(cx: &Context<'_>, index: usize, number: &Value) -> Result<usize> {
-    if let Some(count) = number.as_count() {
-        return Ok(count);
-    }
-    natural(cx, index, number)?;
-    Err(cx.refuse(Code::Limit, index, &format!("a count within the limit of {}", isize::MAX), number))
+#[cold]
+fn not_a_count(cx: &Context<'_>, index: usize, number: &Value) -> Error {
+    let too_large = || cx.refuse(Code::Limit, index, &format!("a count within the limit of {}", isize::MAX), number);
+    natural(cx, index, number).err().unwrap_or_else(too_large)
 }
 
 /// Checks that the deck, which is the last argument, has at least `count` cards.

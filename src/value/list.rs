@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::limits::Budget;
 
 /// As many cards as fit in the room that the other kinds of storage need.
-const HAND: usize = 24;
+pub(super) const HAND: usize = 24;
 
 #[derive(Clone)]
 pub struct List(pub(super) Rc<Stored>);
@@ -182,25 +182,19 @@ impl List {
         List::store(len, Footprint::packed(0), Storage::Range { start })
     }
 
-    /// At most [`HAND`] cards.
+    /// At most [`HAND`] cards, which `fill` writes where they will stay.
     #[inline(always)]
-    fn hand(cards: impl Iterator<Item = Card>) -> List {
-        let mut hand = [Card::from_byte(0); HAND];
-        let len = cards.fold(0, |len, card| {
-            hand[len] = card;
-            len + 1
-        });
-        List::store(len, Footprint::packed(len), Storage::Hand(hand))
+    pub(super) fn hand(len: usize, fill: impl FnOnce(&mut [Card])) -> List {
+        let mut list = List::store(len, Footprint::packed(len), Storage::Hand([Card::from_byte(0); HAND]));
+        fill(list.resize_hand(len).unwrap_or_default());
+        list
     }
 
-    /// Two packets as one, if that is no more than a hand.
-    pub(super) fn joined_hand(top: &[Card], bottom: &[Card]) -> Option<List> {
-        let len = top.len() + bottom.len();
-        let mut hand = [Card::from_byte(0); HAND];
-        let (upper, lower) = hand.get_mut(..len)?.split_at_mut(top.len());
-        upper.copy_from_slice(top);
-        lower.copy_from_slice(bottom);
-        Some(List::store(len, Footprint::packed(len), Storage::Hand(hand)))
+    /// If this is the only owner of a hand, gives it a new length of at most [`HAND`], and lends its cards.
+    pub(super) fn resize_hand(&mut self, new_len: usize) -> Option<&mut [Card]> {
+        let Stored { len, footprint, storage: Storage::Hand(cards) } = Rc::get_mut(&mut self.0)? else { return None };
+        (*len, *footprint) = (new_len, Footprint::packed(new_len));
+        Some(&mut cards[..new_len])
     }
 
     /// Values that cannot be packed, with their footprint.
@@ -353,8 +347,11 @@ impl List {
                 indexes.map(|index| start.wrapping_add(index as i64)).collect::<Vec<_>>().into()
             }
             Items::Ints(items) => gather(items, indexes),
-            Items::Cards(cards) if indexes.size_hint().1.is_some_and(|most| most <= HAND) => {
-                List::hand(indexes.map(|index| cards[index]))
+            Items::Cards(cards)
+                if let (len @ ..=HAND, Some(most)) = indexes.size_hint()
+                    && len == most =>
+            {
+                List::hand(len, |hand| hand.iter_mut().zip(indexes).for_each(|(place, index)| *place = cards[index]))
             }
             Items::Cards(items) => gather(items, indexes),
             Items::Values(items) => gather(items, indexes),

@@ -11,7 +11,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::footprint::Census;
-use super::list::{Storage, Window};
+use super::list::{HAND, Storage, Window};
 use super::{Footprint, Item, Items, List, Unpacked, Value};
 use crate::error::Result;
 use crate::limits::Budget;
@@ -38,15 +38,18 @@ impl List {
         match self.items() {
             Items::Range { start, .. } => List::range(start.wrapping_add(range.start as i64), range.len()),
             Items::Ints(items) => items[range].to_vec().into(),
-            Items::Cards(cards) if let Some(hand) = List::joined_hand(&cards[range.clone()], &[]) => hand,
+            Items::Cards(cards) if range.len() <= HAND => {
+                List::hand(range.len(), |hand| hand.copy_from_slice(&cards[range]))
+            }
             Items::Cards(items) => items[range].to_vec().into(),
             Items::Values(items) => items[range].to_vec().into(),
         }
     }
 
     /// The items before an index and those from it on. This lets go of the list, so the longer part may be its only owner.
-    pub fn split(self, index: usize) -> (List, List) {
-        (self.slice(0..index), self.slice(index..self.len()))
+    pub fn split(mut self, index: usize) -> (List, List) {
+        let rest = self.slice(index..self.len());
+        (if self.resize_hand(index).is_some() { self } else { self.slice(0..index) }, rest)
     }
 
     /// Moves the top `count` items, which must be within the list, to the bottom.
@@ -90,15 +93,29 @@ impl List {
     }
 
     /// Joins two lists. Adding a few items to either end of a long list costs only those few.
-    pub fn join(self, other: List, budget: &Budget) -> Result<List> {
+    pub fn join(mut self, other: List, budget: &Budget) -> Result<List> {
+        let (top, len) = (self.len(), self.len().saturating_add(other.len()));
+        if len <= HAND
+            && let Items::Cards(second) = other.items()
+        {
+            if let Some(hand) = self.resize_hand(len) {
+                hand[top..].copy_from_slice(second);
+                return Ok(self);
+            } else if let Items::Cards(first) = self.items() {
+                return Ok(List::hand(len, |hand| {
+                    hand[..top].copy_from_slice(first);
+                    hand[top..].copy_from_slice(second);
+                }));
+            }
+        }
+        self.join_as_decks(other, budget)
+    }
+
+    fn join_as_decks(self, other: List, budget: &Budget) -> Result<List> {
         if other.is_empty() {
             Ok(self)
         } else if self.is_empty() {
             Ok(other)
-        } else if let (Items::Cards(first), Items::Cards(second)) = (self.items(), other.items())
-            && let Some(hand) = List::joined_hand(first, second)
-        {
-            Ok(hand)
         } else if self.can_take(&other) {
             self.settled().extended(End::Bottom, other, budget)
         } else if other.can_take(&self) {
@@ -262,13 +279,15 @@ mod tests {
         #[test]
         fn any_slices_and_joins_agree_with_a_vector(
             usual in 0..4u8,
+            (size, most) in prop_oneof![Just((300, 60)), Just((HAND - 4, 8))],
             steps in prop::collection::vec((0..6u8, 0..60usize, 0..40u8, 0..6u8), 1..60),
         ) {
             let budget = Budget::new(Limits::default());
-            let mut model = Vec::from_iter((0..300).map(|number| item(usual, number)));
+            let mut model = Vec::from_iter((0..size).map(|number| item(usual, number)));
             let mut list = List::from(model.clone());
             let mut kept = Vec::new();
             for (action, count, kind, fate) in steps {
+                let count = count % most;
                 let more = Vec::from_iter((0..count).map(|number| item(if kind < 4 { kind } else { usual }, number)));
                 let count = count.min(model.len());
                 let older = (fate < 3).then(|| (list.clone(), model.clone()));
