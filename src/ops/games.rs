@@ -71,11 +71,7 @@ fn counts(cx: &mut Context<'_>, matches: Value, deck: List) -> Flow<List> {
     let mut counts = ListBuilder::expecting(matches.len());
     for wanted in matches.iter() {
         cx.budget.poll()?;
-        let count = match (wanted.as_text().and_then(Suit::named), deck.items()) {
-            // The shape of a hand is asked for in every deal of a bridge simulation.
-            (Some(suit), Items::Cards(cards)) => cards.iter().filter(|card| card.suit() == Some(suit)).count(),
-            _ => super::searches::count(cx, wanted, deck.clone())?,
-        };
+        let count = super::searches::count(cx, wanted, deck.clone())?;
         counts.push(count.into(), cx.budget)?;
     }
     Ok(counts.finish())

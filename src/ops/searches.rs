@@ -7,6 +7,7 @@ use super::matcher::{Like, Matcher, never_matches};
 use super::operators::order;
 use super::rule::{Rule, Search};
 use super::{Context, Group, Operation};
+use crate::core::cards::Suit;
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::value::{Items, Kind, List, ListBuilder, Map, Value};
@@ -91,6 +92,10 @@ fn all(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<bool> {
 }
 
 pub fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<usize> {
+    // A suit's length is asked for in every deal of a bridge simulation.
+    if let (Some(suit), Items::Cards(cards)) = (wanted.as_text().and_then(Suit::named), deck.items()) {
+        return Ok(cards.iter().filter(|card| card.suit() == Some(suit)).count());
+    }
     let mut matcher = Matcher::new(cx, wanted, &deck)?;
     let mut count = 0;
     for index in matcher.candidates(&deck) {
