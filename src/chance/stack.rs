@@ -54,6 +54,7 @@ pub struct ChoiceStack {
 
 struct ChoicePoint {
     cursor: Box<dyn Cursor>,
+    is_uniform: bool,
     site: Site,
     index: u64,
     value: Value,
@@ -84,6 +85,7 @@ impl ChoiceStack {
         let weight = CERTAIN.clone();
         let breadth = self.breadth().times(Breadth { cases: cursor.count(), shuffles: site.chooser.shuffles });
         self.points.push(ChoicePoint {
+            is_uniform: cursor.is_uniform(),
             cursor,
             site,
             index: 0,
@@ -124,7 +126,11 @@ impl ChoiceStack {
                 top.index += 1;
                 // All that was begun after this choice may depend on it.
                 memo.forget(top.memo_position..usize::MAX);
-                self.update_top();
+                if top.is_uniform {
+                    top.value.set(top.cursor.value())
+                } else {
+                    self.update_top()
+                }
                 return Ok(true);
             }
             self.points.pop();

@@ -59,6 +59,21 @@ static SIZES: [u8; 1 << 13] = {
     table
 };
 
+/// The best straight in each set, from 0 for five high to 9 for ace high.
+static STRAIGHTS: [Option<u8>; 1 << 13] = {
+    let mut table = [None; 1 << 13];
+    let mut ranks = 0;
+    while ranks < table.len() {
+        let with_low_ace = ranks << 1 | ranks >> 12;
+        let lowest_cards = with_low_ace & with_low_ace >> 1 & with_low_ace >> 2 & with_low_ace >> 3 & with_low_ace >> 4;
+        if lowest_cards != 0 {
+            table[ranks] = Some(lowest_cards.ilog2() as u8);
+        }
+        ranks += 1;
+    }
+    table
+};
+
 const JOKER_BIT: u64 = 1 << 15;
 
 /// Each card's bit among the ranks of four suits, by its byte.
@@ -160,6 +175,7 @@ fn highest(count: u32, ranks: Ranks) -> Ranks {
 }
 
 /// How many other choices of `count` kickers the best of these ranks beat. No kicker can be of a `used` rank.
+#[inline(always)]
 fn kickers(count: u32, mut ranks: Ranks, mut used: Ranks) -> u16 {
     // Each used rank is cut out and the gap closed, so that the sets that would hold it are not counted.
     while used != 0 {
@@ -170,11 +186,8 @@ fn kickers(count: u32, mut ranks: Ranks, mut used: Ranks) -> u16 {
     beaten(highest(count, ranks))
 }
 
-/// The best straight in a set, from 0 for five high to 9 for ace high.
 fn best_straight(ranks: Ranks) -> Option<u16> {
-    let with_low_ace = ranks << 1 | ranks >> 12;
-    let lowest_cards = (1..5).fold(with_low_ace, |runs, step| runs & with_low_ace >> step);
-    lowest_cards.checked_ilog2().map(|place| place as u16)
+    STRAIGHTS[usize::from(ranks)].map(u16::from)
 }
 
 /// How many sets of five ranks the best five of these beat, where none is a straight.

@@ -77,12 +77,10 @@ impl Hands {
     }
 
     fn weigh(&mut self, budget: &Budget) -> Result<()> {
-        if self.has_twins {
-            self.ways = UBig::ONE;
-            for twins in self.places.chunk_by(|&a, &b| self.group_end[a] == self.group_end[b]) {
-                let group_size = self.group_end[twins[0]] - twins[0];
-                self.ways *= binomial(&group_size.into(), &twins.len().into(), budget)?;
-            }
+        self.ways = UBig::ONE;
+        for twins in self.places.chunk_by(|&a, &b| self.group_end[a] == self.group_end[b]) {
+            let group_size = self.group_end[twins[0]] - twins[0];
+            self.ways *= binomial(&group_size.into(), &twins.len().into(), budget)?;
         }
         Ok(())
     }
@@ -101,9 +99,13 @@ impl Cursor for Hands {
         Weight { ways: self.ways.clone(), out_of: self.out_of.clone() }
     }
 
+    fn is_uniform(&self) -> bool {
+        !self.has_twins
+    }
+
     fn advance(&mut self, budget: &Budget) -> Result<bool> {
         let moved = self.step();
-        self.weigh(budget).map(|()| moved)
+        if self.has_twins { self.weigh(budget).map(|()| moved) } else { Ok(moved) }
     }
 
     fn skip(&mut self, most: u64, budget: &Budget) -> Result<u64> {

@@ -45,6 +45,11 @@ pub trait Cursor {
 
     fn weight(&self) -> Weight;
 
+    /// Whether every result is sure to have the same weight, which a search then need not work out for each case.
+    fn is_uniform(&self) -> bool {
+        false
+    }
+
     /// Moves to the next result, if there is one.
     fn advance(&mut self, budget: &Budget) -> Result<bool>;
 
