@@ -31,6 +31,12 @@ impl Solver<'_> {
                 "follow just the card that matters, as in `pack | map { it == AS } | repeat 7 riffle | position true`"
                     .to_owned()
             }
+            Some(Value::Card(_))
+                if !self.has_drawn_a_hand && self.blamed.is_some() && self.blamed == self.call_on_a_hand =>
+            {
+                "the order of these cards does not matter, so try drawing them in no order, as in `pack | draw_hand 5`"
+                    .to_owned()
+            }
             Some(Value::Card(_)) => {
                 "ask about less of each card, as `rank`, `suit` and `color` do, or about fewer cards".to_owned()
             }

@@ -25,6 +25,7 @@ impl Solver<'_> {
         if drawing == Drawing::Hand && deck.holds().has(Holds::ANY_MAP) {
             return Ok(None);
         }
+        self.has_drawn_a_hand |= drawing == Drawing::Hand;
         let count = if let [count, _] = arguments { self.count_of(count)? } else { 1 };
         self.settle_guards()?;
         let items = self.unordered(deck)?;

@@ -128,6 +128,7 @@ impl Solver<'_> {
             Rule::Sort if is_plain && last.value().is_none() => Sym::pending(last.clone(), Order::Sorted, Vec::new()),
             Rule::Sort if is_plain => self.sorted(last)?,
             Rule::IgnoresOrder if is_plain => {
+                self.call_on_a_hand = Some(call.span);
                 let sorted = self.sorted(last)?;
                 self.without_a_rule(call, &[sorted])?
             }

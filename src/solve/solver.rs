@@ -62,6 +62,9 @@ pub struct Solver<'a> {
     /// The stage that was running when the solver gave up.
     pub blamed: Option<Span>,
     pub has_riffled: bool,
+    pub has_drawn_a_hand: bool,
+    /// The latest call that needed to know its cards, but not their order.
+    pub call_on_a_hand: Option<Span>,
 }
 
 impl<'a> Solver<'a> {
@@ -94,6 +97,8 @@ impl<'a> Solver<'a> {
             kept_places: Some(Vec::new()),
             blamed: None,
             has_riffled: false,
+            has_drawn_a_hand: false,
+            call_on_a_hand: None,
         }
     }
 
