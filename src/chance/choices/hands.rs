@@ -77,6 +77,9 @@ impl Hands {
     }
 
     fn weigh(&mut self, budget: &Budget) -> Result<()> {
+        if !self.has_twins {
+            return Ok(());
+        }
         self.ways = UBig::ONE;
         for twins in self.places.chunk_by(|&a, &b| self.group_end[a] == self.group_end[b]) {
             let group_size = self.group_end[twins[0]] - twins[0];
@@ -105,7 +108,7 @@ impl Cursor for Hands {
 
     fn advance(&mut self, budget: &Budget) -> Result<bool> {
         let moved = self.step();
-        if self.has_twins { self.weigh(budget).map(|()| moved) } else { Ok(moved) }
+        self.weigh(budget).map(|()| moved)
     }
 
     fn skip(&mut self, most: u64, budget: &Budget) -> Result<u64> {

@@ -45,7 +45,7 @@ pub trait Cursor {
 
     fn weight(&self) -> Weight;
 
-    /// Whether every result is sure to have the same weight, which a search then need not work out for each case.
+    /// Whether every result is sure to have the same weight and no trail. A search then reads only each one's value.
     fn is_uniform(&self) -> bool {
         false
     }
