@@ -275,6 +275,9 @@ mod tests {
     }
 
     proptest! {
+        // Half are long lists, and half are hands.
+        #![proptest_config(ProptestConfig::with_cases(512))]
+
         /// Some versions are kept for a step or for good, and some are not read until the end.
         #[test]
         fn any_slices_and_joins_agree_with_a_vector(
