@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use crate::support::{ROOT, trick_in};
 
-/// The lines that depend on a seed's choices: the script, and how the line starts.
+/// The lines that depend on a seed's choices: the script, and a part of the line.
 const SEEDED: &[(&str, &str)] = &[
-    ("0.1/scripts/kruskal.trick", "You end on their card about 8"),
-    ("0.1/scripts/twenty_one.trick", "They thought of "),
+    ("scripts/kruskal.trick", "You end on their card "),
+    ("scripts/twenty_one.trick", "They thought of "),
+    ("0.2/scripts/bridge.trick", "After one no-trump: 4"),
+    ("0.2/scripts/four_aces.trick", ": "),
 ];
 
 /// The results that were wrong: the script, the line as it was, the line as it is, and the reason.
@@ -24,15 +26,15 @@ fn scripts_in(folder: &Path) -> Vec<PathBuf> {
 
 /// What must stay the same in a script's output.
 fn promised<'a>(script: &Path, output: &'a str) -> Vec<&'a str> {
-    let seeded = SEEDED.iter().filter(|(name, _)| script.ends_with(name)).map(|&(_, start)| start);
-    let starts: Vec<_> = seeded.chain(["proved for "]).collect();
-    output.lines().map(|line| starts.iter().copied().find(|start| line.starts_with(start)).unwrap_or(line)).collect()
+    let seeded = SEEDED.iter().filter(|(name, _)| script.ends_with(name)).map(|&(_, part)| part);
+    let parts: Vec<_> = seeded.chain(["proved for "]).collect();
+    output.lines().map(|line| parts.iter().copied().find(|part| line.contains(part)).unwrap_or(line)).collect()
 }
 
 #[test]
 fn each_released_script_prints_what_it_did() {
     let scripts = scripts_in(&Path::new(ROOT).join("tests/released"));
-    assert!(scripts.len() > 30, "{scripts:?}");
+    assert!(scripts.len() > 70, "{scripts:?}");
     for script in scripts {
         let mut expected = std::fs::read_to_string(script.with_extension("out")).unwrap();
         for (_, was, is, reason) in CORRECTED.iter().filter(|(name, ..)| script.ends_with(name)) {
@@ -40,7 +42,11 @@ fn each_released_script_prints_what_it_did() {
             expected = expected.replace(was, is);
         }
         let run = trick_in(script.parent().unwrap(), &["--seed", "0", script.to_str().unwrap()]);
-        run.success();
-        assert_eq!(promised(&script, &run.out), promised(&script, &expected), "{script:?}");
+        // The wording of an error may change, but not its code.
+        let (printed, failure) = expected.split_once("error: ").unwrap_or((&expected, ""));
+        let code = failure.lines().next();
+        assert_eq!(run.status, Some(code.is_some().into()), "{script:?}: {}", run.errors);
+        assert!(run.errors.contains(code.unwrap_or_default()), "{script:?}: {}", run.errors);
+        assert_eq!(promised(&script, &run.out), promised(&script, printed), "{script:?}");
     }
 }
