@@ -58,6 +58,11 @@ impl Code {
         }
     }
 
+    /// Whether it says that work was stopped, which is no one case's fault.
+    pub fn is_stop(self) -> bool {
+        matches!(self, Code::Limit | Code::Interrupted)
+    }
+
     pub fn error(self, message: impl Into<String>) -> Error {
         Error(Box::new(Details {
             code: self,

@@ -1,27 +1,62 @@
-//! The two ways for running code to end without a value.
+//! The ways for running code to end without a value.
 
 use crate::error::Error;
 
-/// What anything gives that runs the script's own code, or makes a choice.
-pub type Flow<T> = Result<T, Exit>;
+/// What anything gives that runs the script's own code, or makes a choice. The box keeps it as small as a value.
+pub type Flow<T> = Result<T, Box<Exit>>;
 
 #[derive(Debug)]
 pub enum Exit {
     Failed(Error),
-    /// Nothing is wrong, but this case of a form goes no further, as when a `given` is false. The form catches it.
-    LeaveCase,
+    /// A `given` is false, so this case of a form goes no further.
+    Dropped,
+    /// The code has come to a choice, and whoever ran it wanted it to go only so far.
+    Paused,
+    /// The whole search ends here, and its form goes about the question in another way.
+    Restart(Restart),
+}
+
+/// Why a search is given up for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restart {
+    /// It looks so large that another engine should have a try.
+    Broad(Size),
+    /// A proof has come to a large merge, which it puts off.
+    MergePostponed,
+    /// An inner form needs an engine that a worker cannot run.
+    MainThread,
+}
+
+/// How many cases a search seems to have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Size {
+    About(u64),
+    /// One shuffle alone has more results than a search may have cases.
+    TooWide,
 }
 
 impl Exit {
     /// Adds to the error, if this is one.
     #[cold]
-    pub fn map_error(self, change: impl FnOnce(Error) -> Error) -> Exit {
-        if let Exit::Failed(error) = self { Exit::Failed(change(error)) } else { self }
+    pub fn map_error(self: Box<Exit>, change: impl FnOnce(Error) -> Error) -> Box<Exit> {
+        if let Exit::Failed(error) = *self { change(error).into() } else { self }
     }
 }
 
-impl From<Error> for Exit {
-    fn from(error: Error) -> Exit {
-        Exit::Failed(error)
+impl From<Error> for Box<Exit> {
+    #[cold]
+    fn from(error: Error) -> Box<Exit> {
+        Box::new(Exit::Failed(error))
     }
+}
+
+impl From<Restart> for Box<Exit> {
+    fn from(restart: Restart) -> Box<Exit> {
+        Box::new(Exit::Restart(restart))
+    }
+}
+
+/// The result in a form that can be matched on.
+pub fn unboxed<T>(flow: Flow<T>) -> Result<T, Exit> {
+    flow.map_err(|exit| *exit)
 }

@@ -39,6 +39,7 @@ mod inspect;
 mod limits;
 mod load;
 mod ops;
+mod optimize;
 mod present;
 #[cfg(feature = "cli")]
 mod repl;
@@ -46,7 +47,6 @@ mod resolve;
 mod session;
 mod solve;
 mod source;
-mod spelling;
 mod syntax;
 #[cfg(feature = "cli")]
 mod terminal;

@@ -1,29 +1,19 @@
-//! What the solver is asked, and what it can come back with.
+//! What an engine other than the plain search is asked, and what it can come back with.
 
 use dashu_int::UBig;
-use dashu_ratio::RBig;
 
 use super::picks::Pick;
+use super::tally::Outcomes;
 use crate::error::Error;
-use crate::value::Value;
 
 /// Which engine answers `prove` and `odds`. Only tests have a reason to say.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Engine {
     #[default]
-    Either,
+    Any,
     Plain,
-    #[cfg(any(test, feature = "cli"))]
+    #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code, reason = "only the command can ask for it"))]
     Solver,
-    /// The solver, as if only shuffles and draws had rules.
-    #[cfg(test)]
-    SolverWithoutRules,
-}
-
-impl Engine {
-    pub fn is_solver(self) -> bool {
-        !matches!(self, Engine::Either | Engine::Plain)
-    }
 }
 
 #[derive(Clone, Copy)]
@@ -31,11 +21,10 @@ pub struct Task {
     pub is_proof: bool,
     /// The most work to do.
     pub steps: u64,
-    pub engine: Engine,
 }
 
 pub enum Attempt {
-    Solved(Solution),
+    Solved(Box<Solution>),
     /// The picks of a performance that should fail.
     Fails(Vec<Pick>),
     TooLarge(Error),
@@ -45,7 +34,7 @@ pub enum Attempt {
 
 pub struct Solution {
     /// Each outcome with its chance, before `given` is made up for. A proof has none.
-    pub outcomes: Vec<(Value, RBig)>,
+    pub outcomes: Outcomes,
     /// For a proof, the orders that it covered and dropped.
     pub covered: UBig,
     pub dropped: UBig,

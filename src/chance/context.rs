@@ -10,8 +10,8 @@ use super::messages;
 use super::picks::{Pick, Site};
 use super::stack::{Breadth, ChoiceStack, Counts};
 use crate::error::{Code, Result};
-use crate::flow::{Exit, Flow};
-use crate::limits::{Budget, MAX_CHOICES};
+use crate::flow::{Exit, Flow, Restart, Size};
+use crate::limits::Budget;
 use crate::value::Value;
 
 /// The braces of a form, or a step, together with the machine that runs it.
@@ -32,6 +32,17 @@ pub trait Body {
     }
 }
 
+impl dyn Body + '_ {
+    /// Does work whose cases are no part of the form's, and gives their counts too.
+    pub(super) fn counted_apart<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, Counts) {
+        let counts = std::mem::take(&mut self.chance().counts);
+        let widest = self.chance().widest.take();
+        let result = work(self);
+        self.chance().widest = widest;
+        (result, std::mem::replace(&mut self.chance().counts, counts))
+    }
+}
+
 /// A body, and all that it reads, in a form that threads can share.
 pub trait SendableBody: Sync {
     /// Builds a body for the calling thread and lends it to `work`.
@@ -43,10 +54,10 @@ pub struct Chance {
     /// That of the innermost form, or outside any, of the performance.
     pub(super) context: Box<ChoiceContext>,
     pub(super) counts: Counts,
-    /// The choice with the most results so far, which is the one to blame if a search grows too large.
+    /// The choice with the most results that this thread has met, which is the one to blame if a search is too long.
     pub(super) widest: Option<(u64, Site)>,
-    /// Why the case is being left, unless it is for a false `given`.
-    pub(super) detour: Option<Detour>,
+    /// The calls that may still be made, while code runs only as a check, which must not take long.
+    pub calls_left: Option<usize>,
     pub engine: Engine,
     /// How long a search runs alone before it starts threads. The tests set it to zero.
     pub(super) wait_for_threads: Duration,
@@ -55,20 +66,8 @@ pub struct Chance {
     pub oracle_errors: Option<Vec<String>>,
 }
 
-/// A reason to end the whole walk, and go about the form in another way.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Detour {
-    /// A proof has come to a large merge, which it puts off.
-    MergePostponed,
-    /// The search looks like having this many cases, so the solver should have a try.
-    Broad(u64),
-    /// One shuffle has more results than a search may have cases.
-    TooWide,
-    /// An inner form needs the solver, which a worker cannot run.
-    MainThread,
-    /// Compiled code that the solver called has come to a choice.
-    Choice,
-}
+/// A context that has been put aside.
+pub struct Suspended(Box<ChoiceContext>);
 
 pub(super) struct ChoiceContext {
     pub source: ChoiceSource,
@@ -89,10 +88,10 @@ pub(super) enum ChoiceSource {
     Search,
     /// The dice, with a record of each pick.
     Recorded(Vec<Pick>),
-    /// The dice, but a shuffle gives its first result. This holds the most results that one has had.
-    Scout(u64),
-    /// The solver makes the choices, so compiled code must stop at one.
-    Solver,
+    /// The dice, but a shuffle gives its first result. This holds the size of the widest so far.
+    Measuring(Size),
+    /// Another engine makes the choices, so compiled code must pause at one.
+    Elsewhere,
     Replay(std::vec::IntoIter<Value>),
     /// The step given to this operation may make no choices.
     Refused(&'static str),
@@ -152,12 +151,23 @@ impl Chance {
             context,
             counts: Counts::default(),
             widest: None,
-            detour: None,
+            calls_left: None,
             engine: Engine::default(),
             wait_for_threads: Duration::from_millis(2),
             #[cfg(test)]
             oracle_errors: None,
         }
+    }
+
+    /// Makes it an error to choose, to print or to drop a case, until what this gives is [restored](Chance::restore).
+    pub fn refuse_effects(&mut self, operation: &'static str) -> Suspended {
+        let name = Some(operation);
+        let rules = Rules { repeated_by: name, step_of: name, ..self.context.rules };
+        Suspended(std::mem::replace(&mut self.context, ChoiceContext::new(ChoiceSource::Refused(operation), rules)))
+    }
+
+    pub fn restore(&mut self, Suspended(context): Suspended) {
+        self.context = context;
     }
 
     /// The performance's dice, for a session to seed, or to put back after a failed run.
@@ -176,14 +186,13 @@ impl Chance {
                 }
                 value
             }
-            ChoiceSource::Scout(_) if context.choices_made > MAX_CHOICES / 100 => return Err(Exit::LeaveCase),
-            ChoiceSource::Scout(_) if !site.chooser.shuffles => choice.sample(&mut context.dice, budget)?,
-            ChoiceSource::Scout(widest) => {
-                let cursor = choice.cursor(budget).inspect_err(|_| *widest = u64::MAX)?;
-                *widest = cursor.count().max(*widest);
+            ChoiceSource::Measuring(_) if !site.chooser.shuffles => choice.sample(&mut context.dice, budget)?,
+            ChoiceSource::Measuring(widest) => {
+                let cursor = choice.cursor(budget).inspect_err(|_| *widest = Size::TooWide)?;
+                *widest = Size::About(cursor.count()).max(*widest);
                 cursor.value()
             }
-            ChoiceSource::Solver => return Err(self.take_detour(Detour::Choice)),
+            ChoiceSource::Elsewhere => return Err(Exit::Paused.into()),
             ChoiceSource::Search => {
                 if self.is_at_new_choice() {
                     self.add_choice(choice.cursor(budget), site)?;
@@ -191,7 +200,7 @@ impl Chance {
                 return Ok(self.read_choice_point()?);
             }
             ChoiceSource::Replay(picks) => {
-                let pick = picks.next().ok_or(Exit::LeaveCase)?;
+                let pick = picks.next().ok_or(Exit::Paused)?;
                 #[cfg(test)]
                 super::choices::assert_possible(choice, &pick, budget);
                 pick
@@ -214,26 +223,11 @@ impl Chance {
     fn add_choice(&mut self, cursor: Result<Box<dyn Cursor>>, site: Site) -> Flow<()> {
         let Some((most, around)) = self.context.rules.too_broad else { return self.add_choice_point(cursor?, site) };
         if site.chooser.shuffles && cursor.as_ref().is_err_and(|error| error.code == Code::Limit) {
-            return Err(self.take_detour(Detour::TooWide));
+            return Err(Restart::Broad(Size::TooWide).into());
         }
         self.add_choice_point(cursor?, site)?;
         let Breadth { cases, shuffles } = around.times(self.context.stack.breadth());
-        if shuffles && cases >= most { Err(self.take_detour(Detour::Broad(cases))) } else { Ok(()) }
-    }
-
-    pub(super) fn take_detour(&mut self, detour: Detour) -> Exit {
-        self.detour = Some(detour);
-        Exit::LeaveCase
-    }
-
-    /// Whether the case is being left for some other reason than a false `given`.
-    pub fn is_on_detour(&self) -> bool {
-        self.detour.is_some()
-    }
-
-    /// Whether code that the solver called has left its case because it came to a choice, and not for a false `given`.
-    pub fn left_at_a_choice(&mut self) -> bool {
-        self.detour.take().is_some()
+        if shuffles && cases >= most { Err(Restart::Broad(Size::About(cases)).into()) } else { Ok(()) }
     }
 
     pub(super) fn add_choice_point(&mut self, cursor: Box<dyn Cursor>, site: Site) -> Flow<()> {
@@ -284,10 +278,10 @@ impl Chance {
     }
 
     /// What a false `given` does here.
-    pub fn false_given(&self) -> Exit {
+    pub fn false_given(&self) -> Box<Exit> {
         match self.context.rules {
             Rules { step_of: Some(operation), .. } => messages::given_in_step(operation).into(),
-            Rules { repeated_by: Some(_), .. } => Exit::LeaveCase,
+            Rules { repeated_by: Some(_), .. } => Exit::Dropped.into(),
             _ => messages::given_outside_form().into(),
         }
     }
@@ -295,11 +289,7 @@ impl Chance {
     /// Counts a case of an exact search against the limit.
     pub(super) fn count_case(&mut self, budget: &Budget) -> Result<()> {
         self.counts.run += 1;
-        if self.counts.run > budget.limits.max_cases {
-            Err(messages::too_many_cases(self.widest, budget))
-        } else {
-            Ok(())
-        }
+        if self.counts.run > budget.limits.max_cases { Err(messages::too_many_cases(budget)) } else { Ok(()) }
     }
 
     /// The value that the expression about to begin had in an earlier case, if it must have the same in this one.

@@ -3,6 +3,7 @@
 use super::picks::{Pick, Site};
 use crate::error::{Code, Error, Note};
 use crate::limits::{Budget, MAX_CHOICES};
+use crate::value::Value;
 use crate::wording::{counted, grouped};
 
 pub const ENDLESS_GAME: &str = "a game that can go on for ever has endless cases; estimate it with `simulate`, or for a redraw, \
@@ -50,15 +51,23 @@ pub fn too_many_choices() -> Error {
         .help(ENDLESS_GAME)
 }
 
-pub fn too_many_cases(widest: Option<(u64, Site)>, budget: &Budget) -> Error {
-    let error =
-        Code::Limit.error(format!("this search is past the limit of {} cases", grouped(budget.limits.max_cases)));
-    let error = error.help(format!(
+pub fn too_many_cases(budget: &Budget) -> Error {
+    let most = grouped(budget.limits.max_cases);
+    Code::Limit.error(format!("this search is past the limit of {most} cases")).help(format!(
         "choose from less (cards that are equal make one case), estimate with `simulate`, or raise {}",
         budget.names.max_cases
-    ));
+    ))
+}
+
+pub fn blame_width(error: Error, widest: Option<(u64, Site)>) -> Error {
     let Some((count, Site { chooser, span })) = widest else { return error };
     error.label(span, format!("`{}` has {} results here, the most of any choice", chooser.name, grouped(count)))
+}
+
+pub fn overruled(outcome: &Value) -> Error {
+    Code::Chance.error(format!("the exact answer left out {}, which a random performance gave", outcome.brief())).help(
+        "that is a fault in trick and not in your script, so please report it; `simulate` still gives an estimate",
+    )
 }
 
 pub fn limit_is_low(error: Error, budget: &Budget) -> Error {
@@ -66,7 +75,7 @@ pub fn limit_is_low(error: Error, budget: &Budget) -> Error {
     error.note(format!("The limit of {most} cases bounds this work too, and {} raises it.", budget.names.max_cases))
 }
 
-pub fn nothing_proved(error: Error, performances: u64) -> Error {
+pub fn nothing_proved(error: Error, performances: usize) -> Error {
     error.note(format!("It held in {}, but that proves nothing.", counted(performances, "random performance")))
 }
 

@@ -8,7 +8,7 @@ mod attempt;
 pub mod choices;
 mod context;
 mod dice;
-mod forms;
+mod engines;
 mod memo;
 mod messages;
 #[cfg(test)]
@@ -33,7 +33,7 @@ pub use context::{Body, Chance, SendableBody};
 #[cfg(test)]
 pub use dice::Dice;
 pub use dice::{Random, random_seed};
-pub use forms::run_form;
+pub use engines::run_form;
 pub use memo::Recall;
 pub use messages::ENDLESS_GAME;
 pub use performance::{perform, rehearse, replay};
@@ -41,3 +41,5 @@ pub use picks::{Chooser, Pick, Site, Trail};
 pub use plan::{Failure, Findings, Form};
 pub use rounds::{each_result, each_way, merge_rounds, merge_while_small, without_choices};
 pub use sample::{find_sample, trace_sample};
+pub use tally::{Outcomes, State, Tally};
+pub use walk::Halt;

@@ -12,7 +12,7 @@ use super::dice::EveryRoll;
 use super::messages;
 use super::plan::{Findings, Form, Plan};
 use crate::error::{Code, Result};
-use crate::flow::Exit;
+use crate::flow::{Exit, unboxed};
 use crate::value::{Map, Value};
 
 pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> Result<Findings> {
@@ -27,7 +27,7 @@ pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> R
     loop {
         let result = context.run_case(body, &Value::None);
         let ChoiceSource::Oracle(rolls) = &mut context.source else { unreachable!("a context keeps its source") };
-        match result {
+        match unboxed(result) {
             Ok(outcome) if outcome.footprint().holds_function() => errors.push(messages::function_as_outcome()),
             Ok(outcome) => {
                 let (least, total) = outcomes.entry(outcome.clone()).or_insert((outcome.clone(), RBig::ZERO));
@@ -36,7 +36,7 @@ pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> R
             }
             Err(Exit::Failed(error)) if error.code == Code::Limit => return Err(error),
             Err(Exit::Failed(error)) => errors.push(error),
-            Err(Exit::LeaveCase) => {}
+            Err(_) => {}
         }
         body.chance().count_case(&budget)?;
         if !rolls.advance() {

@@ -9,41 +9,16 @@ use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, LazyLock, mpsc};
 use std::time::{Duration, Instant};
 
-use dashu_int::UBig;
-
 use super::choices::Weight;
 use super::context::Body;
-use super::picks::Site;
 use super::plan::Plan;
 use super::stack::{Counts, Path};
 use super::walk::{CaseWalk, Cases, Halt};
 use crate::limits::stack::SEGMENT_BYTES;
 use crate::limits::{Budget, Stop};
-use crate::value::{Portable, Value};
+use crate::value::{Portable, Same, Value};
 
 const JOBS: u128 = 512;
-
-/// Walks every case, and from time to time reports progress and considers handing the rest to threads.
-pub(super) fn walk_with_threads<C: Cases>(walk: &mut CaseWalk<C>, body: &mut dyn Body) -> Result<(), Halt> {
-    let mut scheduler = Scheduler::new(body);
-    let mut walked = 0;
-    let mut next_look = 1;
-    while !walk.finished {
-        walk.run_case(body)?;
-        walked += 1;
-        let widths = (walked == next_look).then(|| walk.cases.widths());
-        walk.advance()?;
-        if let Some(widths) = widths.filter(|_| !walk.finished) {
-            next_look += (walked / 8).clamp(1, 4096);
-            body.budget().report_progress(walked, total_of(&widths));
-            if let Some(elapsed) = scheduler.elapsed_if_due() {
-                finish_on_threads(walk, body, &widths, scheduler.threads, elapsed)?;
-            }
-        }
-    }
-    body.budget().report_progress(0, None);
-    Ok(())
-}
 
 /// The number of cases is known only if they have one choice.
 fn total_of(widths: &[u64]) -> Option<u64> {
@@ -51,7 +26,7 @@ fn total_of(widths: &[u64]) -> Option<u64> {
 }
 
 /// Decides when threads are worth their cost: each must copy the body's values and redo the work before its choices.
-struct Scheduler {
+pub(super) struct Scheduler {
     threads: usize,
     /// `None` where there is only one thread, which may be on a platform with no clock.
     started: Option<Instant>,
@@ -60,11 +35,33 @@ struct Scheduler {
 }
 
 impl Scheduler {
-    fn new(body: &mut dyn Body) -> Scheduler {
+    pub fn new(body: &mut dyn Body) -> Scheduler {
         static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
         let threads = body.budget().limits.threads.unwrap_or_else(|| *CORES).min(JOBS as usize);
         let started = (threads > 1).then(Instant::now);
         Scheduler { threads, started, least_wait: body.chance().wait_for_threads, due: None }
+    }
+
+    /// Walks on from the first case, and from time to time reports progress and considers handing the rest to threads.
+    pub fn walk_on<C: Cases>(mut self, walk: &mut CaseWalk<C>, body: &mut dyn Body) -> Result<(), Halt> {
+        let mut next_look = 1;
+        for walked in 1.. {
+            let widths = (walked == next_look).then(|| walk.cases.widths());
+            walk.advance()?;
+            if let Some(widths) = widths.filter(|_| !walk.finished) {
+                next_look += (walked / 8).clamp(1, 4096);
+                body.budget().report_progress(walked, total_of(&widths));
+                if let Some(elapsed) = self.elapsed_if_due() {
+                    finish_on_threads(walk, body, &widths, self.threads, elapsed)?;
+                }
+            }
+            if walk.finished {
+                break;
+            }
+            walk.run_case(body)?;
+        }
+        body.budget().report_progress(0, None);
+        Ok(())
     }
 
     fn elapsed_if_due(&mut self) -> Option<Duration> {
@@ -90,9 +87,7 @@ fn finish_on_threads<C: Cases>(
     let spare = budget.limits.max_memory / 2;
     let threads = threads.min((spare / (budget.memory_in_use)().max(1)).try_into().unwrap_or(usize::MAX));
     let starts = job_starts(walk.cases.path().collect(), widths);
-    let chance = body.chance();
-    let mut totals =
-        Totals { counts: chance.counts, widest: chance.widest, halt: None, unsure: None, walk, budget: &budget };
+    let mut totals = Totals { counts: body.chance().counts, halt: None, walk, budget: &budget };
     // Copying runs at about a byte a nanosecond, and should not take longer than the search has so far.
     let most_bytes = (spare / (threads as u64 + 1)).min(elapsed.as_nanos() as u64 + (1 << 20));
     let Some(sendable) = body.sendable(most_bytes).filter(|_| threads > 1 && starts.len() > 1) else { return Ok(()) };
@@ -114,15 +109,6 @@ fn finish_on_threads<C: Cases>(
     });
     drop(sendable);
 
-    body.chance().widest = totals.widest;
-    if let Some((job, counts)) = totals.unsure {
-        // The search is past the limit however this ends. It is run only to see which choices come before the limit.
-        totals.walk.finished = false;
-        let sought = totals.walk.seek(body, &workers.starts[job]);
-        body.chance().counts = counts;
-        let _ = sought.map(|()| totals.walk.walk(body, workers.starts.get(job + 1)));
-        totals.walk.finished = true;
-    }
     body.chance().counts = totals.counts;
     budget.poll()?;
     // One thread would have come to the limit before any failure past it.
@@ -173,14 +159,13 @@ struct Worker {
 
 enum Message {
     Job(usize, JobReport),
-    /// All the outcomes of one worker's jobs, each with its ways, and their denominator.
-    Outcomes(Vec<(Portable, UBig)>, UBig),
+    /// All the outcomes of one worker's jobs, each with its chance.
+    Outcomes(Vec<(Portable, Weight)>),
 }
 
 struct JobReport {
     counts: Counts,
     covered: u64,
-    widest: Option<(u64, Site)>,
     halt: Option<Halt>,
 }
 
@@ -189,11 +174,7 @@ struct Totals<'a, C> {
     walk: &'a mut CaseWalk<C>,
     budget: &'a Budget,
     counts: Counts,
-    widest: Option<(u64, Site)>,
     halt: Option<Halt>,
-    /// The job that passed the limit of cases, and the counts at its start, if it met a wider choice than any before.
-    /// Its worker may have gone on for longer than one thread would, so that choice may not be the one to blame.
-    unsure: Option<(usize, Counts)>,
 }
 
 impl Workers {
@@ -227,16 +208,15 @@ impl Workers {
             if halt.is_some() {
                 self.unwanted_from.fetch_min(job + 1, SeqCst);
             }
-            let chance = body.chance();
-            let counts = Counts { run: chance.counts.run.saturating_sub(run_before), ..chance.counts };
-            let report = JobReport { counts, covered: std::mem::take(&mut walk.covered), widest: chance.widest, halt };
+            let Counts { run, dropped } = body.chance().counts;
+            let counts = Counts { run: run.saturating_sub(run_before), dropped };
+            let report = JobReport { counts, covered: std::mem::take(&mut walk.covered), halt };
             // The supervisor listens until every worker has gone, so sending cannot fail.
             let _ = reports.send(Message::Job(job, report));
         }
         if self.unwanted_from.load(SeqCst) == self.starts.len() {
-            let out_of = walk.tally.out_of.clone();
-            let outcomes = walk.tally.into_outcomes().map(|(outcome, ways, ())| ((&outcome).into(), ways));
-            let _ = reports.send(Message::Outcomes(outcomes.collect(), out_of));
+            let outcomes = walk.tally.rows().map(|(Same(outcome), weight, ())| (outcome.into(), weight));
+            let _ = reports.send(Message::Outcomes(outcomes.collect()));
         }
     }
 
@@ -246,14 +226,14 @@ impl Workers {
         loop {
             match reports.recv_timeout(Duration::from_millis(20)) {
                 Ok(Message::Job(job, report)) => drop(waiting.insert(job, report)),
-                Ok(Message::Outcomes(outcomes, out_of)) => totals.add_outcomes(outcomes, &out_of),
+                Ok(Message::Outcomes(outcomes)) => totals.add_outcomes(outcomes),
                 Err(mpsc::RecvTimeoutError::Timeout) => {}
                 Err(mpsc::RecvTimeoutError::Disconnected) => return,
             }
             while totals.is_open()
                 && let Some(report) = waiting.remove(&next)
             {
-                totals.add_job(next, report);
+                totals.add_job(report);
                 next += 1;
             }
             self.cases_run.store(totals.counts.run, SeqCst);
@@ -275,24 +255,17 @@ impl<C> Totals<'_, C> {
         self.halt.is_none() && self.counts.run <= self.budget.limits.max_cases
     }
 
-    fn add_job(&mut self, job: usize, report: JobReport) {
-        let before = self.counts;
+    fn add_job(&mut self, report: JobReport) {
         self.counts.run += report.counts.run;
         self.counts.dropped += report.counts.dropped;
         self.walk.covered += report.covered;
-        if report.widest.map(|(count, _)| count) > self.widest.map(|(count, _)| count) {
-            match self.is_open() {
-                true => self.widest = report.widest,
-                false => self.unsure = Some((job, before)),
-            }
-        }
         self.halt = report.halt;
     }
 
-    fn add_outcomes(&mut self, outcomes: Vec<(Portable, UBig)>, out_of: &UBig) {
-        let added = outcomes.into_iter().try_for_each(|(outcome, ways)| {
+    fn add_outcomes(&mut self, outcomes: Vec<(Portable, Weight)>) {
+        let added = outcomes.into_iter().try_for_each(|(outcome, weight)| {
             self.budget.poll()?;
-            self.walk.tally.add(Value::from(&outcome), &Weight { ways, out_of: out_of.clone() }, || (), self.budget)
+            self.walk.tally.add(Same(Value::from(&outcome)), &weight, || (), self.budget)
         });
         self.halt = self.halt.take().or(added.err().map(Halt::from));
     }

@@ -1,4 +1,6 @@
-//! Single runs of a body: at random with a record of the picks, or again from such a record.
+//! Single runs of a body: at random, as a check that must not take long, or again from a record of the picks.
+
+use std::ops::ControlFlow;
 
 use super::attempt::Engine;
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
@@ -6,38 +8,14 @@ use super::dice::Random;
 use super::messages;
 use super::picks::Pick;
 use super::plan::{Failure, Form, Plan};
-use crate::error::{Code, Result};
-use crate::flow::{Exit, Flow};
+use crate::error::Result;
+use crate::flow::{Exit, Flow, Size, unboxed};
 use crate::value::{Portable, Value};
 
 /// Runs a step once at random, within the form that is running.
 pub fn perform(step: &mut dyn Body, seed: u64) -> Flow<Value> {
     let rules = step.chance().context.rules;
     recorded(step, rules, seed).0
-}
-
-/// Performs a form's body from fixed seeds, until one performance fails, and tells `ended` of each outcome, or of `None`
-/// where there is none. Gives whether it made no choice at all, in which case once is enough.
-pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Option<&Value>)) -> bool {
-    let rules = Rules { repeated_by: Some("simulate"), ..Rules::default() };
-    let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
-    let chance = body.chance();
-    let counts = chance.counts;
-    // The solver's work would not be counted, so an inner form that needs it ends the rehearsal.
-    let engine = std::mem::replace(&mut chance.engine, Engine::Plain);
-    let mut made_no_choice = false;
-    for seed in 0..performances {
-        context.dice = Random::new(seed);
-        let result = context.run_case(body, &Value::None);
-        ended(result.as_ref().ok());
-        made_no_choice = context.choices_made == 0 && result.is_ok();
-        if context.choices_made == 0 || matches!(result, Err(Exit::Failed(_))) {
-            break;
-        }
-    }
-    body.chance().engine = engine;
-    body.chance().counts = counts;
-    made_no_choice
 }
 
 fn recorded(body: &mut dyn Body, rules: Rules, seed: u64) -> (Flow<Value>, Vec<Pick>) {
@@ -48,52 +26,94 @@ fn recorded(body: &mut dyn Body, rules: Rules, seed: u64) -> (Flow<Value>, Vec<P
     (result, picks)
 }
 
-/// The most results of any shuffle in a few performances, or `u64::MAX` if one has too many. A search meets its choices'
-/// first results first, which may be the narrow ones, as a cut of no cards is for a riffle.
-pub(super) fn widest_shuffle(body: &mut dyn Body, plan: Plan) -> u64 {
-    let counts = body.chance().counts;
-    let mut context = ChoiceContext::new(ChoiceSource::Scout(0), plan.rules);
-    for _ in 0..4 {
-        // A failure here is the search's to find, in its own order.
-        let _ = context.run_case(body, &Value::None);
-        body.chance().detour = None;
-    }
-    body.chance().counts = counts;
-    if let ChoiceSource::Scout(widest) = context.source { widest } else { 0 }
+/// Runs a body with a context's dice seeded 0, 1, 2 and so on, for as long as `ended` asks. Another engine's work would
+/// not be counted, so an inner form that needs one fails as too large.
+fn from_seeds(
+    body: &mut dyn Body,
+    context: &mut Box<ChoiceContext>,
+    performances: u64,
+    mut ended: impl FnMut(u64, Result<Value, Exit>, &ChoiceContext) -> ControlFlow<()>,
+) {
+    let engine = std::mem::replace(&mut body.chance().engine, Engine::Plain);
+    let _ = body.counted_apart(|body| {
+        (0..performances).try_for_each(|seed| {
+            context.dice = Random::new(seed);
+            ended(seed, unboxed(context.run_case(body, &Value::None)), context)
+        })
+    });
+    body.chance().engine = engine;
 }
 
-/// Looks for a failure among some random performances, which are the same each time. If there is none, gives how many
-/// it tried.
-pub(super) fn seek_disproof(body: &mut dyn Body, plan: Plan) -> Result<u64, Failure> {
-    const PERFORMANCES: u64 = 5000;
-    const MOST_WORK: u64 = 2_000_000;
-    let counts = std::mem::take(&mut body.chance().counts);
-    let mut choices = 0;
-    let mut tried = Ok(0);
-    for seed in 0..PERFORMANCES {
-        let (result, picks) = recorded(body, plan.rules, seed);
-        choices += picks.len() as u64;
-        tried = match result {
-            Err(Exit::Failed(error)) if matches!(error.code, Code::Limit | Code::Interrupted) => break,
-            Err(Exit::Failed(error)) => Err(Failure::in_case(error, plan.form, &picks)),
-            _ => Ok(seed + 1),
-        };
-        if tried.is_err() || choices + body.chance().counts.run > MOST_WORK {
-            break;
+/// Does some work that fails as too large once it has made so many calls.
+fn within_calls<T>(body: &mut dyn Body, calls: usize, work: impl FnOnce(&mut dyn Body) -> T) -> T {
+    let around = body.chance().calls_left.replace(calls);
+    let was_inspecting = body.budget().stop.set_inspecting(true);
+    let result = work(body);
+    body.budget().stop.set_inspecting(was_inspecting);
+    body.chance().calls_left = around;
+    result
+}
+
+fn go_on_if(wanted: bool) -> ControlFlow<()> {
+    if wanted { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+}
+
+/// Performs a form's body until one performance fails, and tells `ended` of each outcome, or of `None` where there is
+/// none. Gives whether it made no choice at all, in which case once is enough.
+pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Option<&Value>)) -> bool {
+    let rules = Rules { repeated_by: Some("simulate"), ..Rules::default() };
+    let mut made_no_choice = false;
+    from_seeds(body, &mut ChoiceContext::new(ChoiceSource::Trial, rules), performances, |_, result, context| {
+        ended(result.as_ref().ok());
+        made_no_choice = context.choices_made == 0 && result.is_ok();
+        go_on_if(context.choices_made > 0 && !matches!(result, Err(Exit::Failed(_))))
+    });
+    made_no_choice
+}
+
+/// The size of the widest shuffle in a few performances. A search meets its choices' first results first, which may be
+/// the narrow ones, as a cut of no cards is for a riffle. A failure here is the search's to find, in its own order.
+pub(super) fn widest_shuffle(body: &mut dyn Body, plan: Plan) -> Size {
+    let mut context = ChoiceContext::new(ChoiceSource::Measuring(Size::About(0)), plan.rules);
+    within_calls(body, 100_000, |body| from_seeds(body, &mut context, 4, |_, _, _| go_on_if(true)));
+    if let ChoiceSource::Measuring(widest) = context.source { widest } else { Size::About(0) }
+}
+
+/// The outcomes of some random performances, which are the same each time, or the first failure among them. They stop
+/// early after so many calls. One that `given` drops has the outcome `None`.
+pub(super) fn spot_check(
+    body: &mut dyn Body,
+    plan: Plan,
+    performances: u64,
+    calls: usize,
+) -> Result<Vec<Option<Value>>, Failure> {
+    let mut outcomes = Vec::new();
+    let mut failed_seed = None;
+    let mut context = ChoiceContext::new(ChoiceSource::Trial, plan.rules);
+    let ended = |seed: u64, result: Result<Value, Exit>, _: &ChoiceContext| {
+        match result {
+            Ok(outcome) => outcomes.push(Some(outcome)),
+            Err(Exit::Failed(error)) => {
+                failed_seed = (!error.code.is_stop()).then_some(seed);
+                return ControlFlow::Break(());
+            }
+            Err(_) => outcomes.push(None),
         }
-    }
-    body.chance().counts = counts;
+        ControlFlow::Continue(())
+    };
+    within_calls(body, calls, |body| from_seeds(body, &mut context, performances, ended));
     body.budget().poll()?;
-    tried
+    let picks = failed_seed.map(|seed| recorded(body, plan.rules, seed).1);
+    picks.and_then(|picks| confirm(body, plan, &picks)).map_or(Ok(outcomes), Err)
 }
 
 /// The failure that these picks lead to, if they do.
 pub(super) fn confirm(body: &mut dyn Body, plan: Plan, picks: &[Pick]) -> Option<Failure> {
     match rerun(body, plan.rules, picks) {
         Ok(outcome) => outcome.footprint().holds_function().then(|| messages::function_as_outcome().into()),
-        Err(Exit::Failed(error)) if matches!(error.code, Code::Limit | Code::Interrupted) => Some(error.into()),
+        Err(Exit::Failed(error)) if error.code.is_stop() => Some(error.into()),
         Err(Exit::Failed(error)) => Some(Failure::in_case(error, plan.form, picks)),
-        Err(Exit::LeaveCase) => None,
+        Err(_) => None,
     }
 }
 
@@ -103,11 +123,11 @@ pub fn replay(body: &mut dyn Body, form: Form, case: &[Pick<Portable>], traced: 
     let rules = Rules { traced, ..Plan::new(form, body.chance())?.rules };
     match rerun(body, rules, &picks) {
         Err(Exit::Failed(error)) => Err(messages::tell_case(error, form.name(), &picks)),
-        Ok(_) | Err(Exit::LeaveCase) => Ok(()),
+        _ => Ok(()),
     }
 }
 
-fn rerun(body: &mut dyn Body, rules: Rules, picks: &[Pick]) -> Flow<Value> {
+fn rerun(body: &mut dyn Body, rules: Rules, picks: &[Pick]) -> Result<Value, Exit> {
     let values: Vec<Value> = picks.iter().map(|pick| pick.value.clone()).collect();
-    ChoiceContext::new(ChoiceSource::Replay(values.into_iter()), rules).run_case(body, &Value::None)
+    unboxed(ChoiceContext::new(ChoiceSource::Replay(values.into_iter()), rules).run_case(body, &Value::None))
 }

@@ -3,58 +3,65 @@
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::context::{Body, Detour, Merging, Rules};
+use super::attempt::Solution;
+use super::context::{Body, Merging, Rules};
 use super::messages;
-use super::parallel::walk_with_threads;
+use super::parallel::Scheduler;
 use super::plan::{Failure, Findings, Form, Plan};
 use super::search::Search;
 use super::stack::Counts;
-use super::tally::Tally;
+use super::tally::Outcomes;
 use super::trials::Trials;
 use super::walk::{CaseWalk, Cases, Halt};
 use crate::error::Result;
+use crate::flow::Restart;
 use crate::value::{Map, Value};
 
 /// The number of cases that were kept, and their outcomes.
-type Walked = Result<(u64, Tally<()>), Halt>;
+type Walked = Result<(u64, Outcomes), Halt>;
 
 /// Only the outermost form may use threads.
 pub(super) fn run(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Result<Findings, Halt> {
-    let budget = body.budget().clone();
-    let chance = body.chance();
-    let around = chance.context.rules;
-    // A search inside another spends the same allowance of cases.
-    let shares_limit = around.exact_for.is_some();
-    let outer = chance.counts;
-    chance.counts = Counts { run: if shares_limit { outer.run } else { 0 }, dropped: 0 };
-    chance.widest = chance.widest.filter(|_| shares_limit);
-
+    let around = body.chance().context.rules;
     let is_outermost = around.repeated_by.is_none();
-    let walked = match plan.form {
-        Form::Prove if is_outermost => walk_proof(plan, body, uses_threads),
-        Form::Prove | Form::Odds => walk::<Search>(plan, body, uses_threads),
-        Form::Simulate { .. } => walk::<Trials>(plan, body, uses_threads),
-    };
-
-    let chance = body.chance();
-    let Counts { run, dropped } = chance.counts;
-    chance.counts = Counts { run: if shares_limit { run } else { outer.run }, ..outer };
-    let is_within_limit = run <= budget.limits.max_cases;
-    match (walked, chance.widest) {
-        (Ok((covered, tally)), _) if is_within_limit => Ok(conclude(plan.form, tally, covered.into(), dropped.into())?),
-        (Err(Halt::Failed(failure)), Some((count @ 1000.., site))) if is_outermost && budget.stop.is_raised() => {
-            Err(messages::blame_slowness(failure.error, count, site).into())
+    // A search inside another spends the same allowance of cases.
+    let spent = around.exact_for.map(|_| body.chance().counts.run);
+    let (walked, Counts { run, dropped }) = body.counted_apart(|body| {
+        body.chance().counts.run = spent.unwrap_or(0);
+        match plan.form {
+            Form::Prove if is_outermost => walk_proof(plan, body, uses_threads),
+            Form::Prove | Form::Odds => walk::<Search>(plan, body, uses_threads),
+            Form::Simulate { .. } => walk::<Trials>(plan, body, uses_threads),
         }
-        (Err(halt), _) if is_within_limit => Err(halt),
-        // The error is made afresh, so that it does not depend on which thread came to the limit, or in which call.
-        _ => Err(messages::too_many_cases(chance.widest, &budget).into()),
+    });
+    if spent.is_some() {
+        body.chance().counts.run = run;
     }
+    let (covered, outcomes) = walked?;
+    Ok(conclude(plan.form, Solution { outcomes, covered: covered.into(), dropped: dropped.into() })?)
 }
 
 fn walk<C: Cases>(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
-    let mut walk = CaseWalk::<C>::new(plan, body.budget().clone());
-    if uses_threads { walk_with_threads(&mut walk, body) } else { walk.walk(body, None) }?;
-    Ok((walk.covered, walk.tally))
+    let budget = body.budget().clone();
+    let is_outermost = body.chance().repeated_by().is_none();
+    let mut walk = CaseWalk::<C>::new(plan, budget.clone());
+    let scheduler = uses_threads.then(|| Scheduler::new(body));
+    let first_case = walk.run_case(body);
+    // Only the first case is sure to run on this thread, and the error must be the same with any number of them.
+    let widest = body.chance().widest;
+    let walked = first_case.and_then(|()| match scheduler {
+        Some(scheduler) => scheduler.walk_on(&mut walk, body),
+        None => walk.advance().map_err(Halt::from).and_then(|()| walk.walk(body, None)),
+    });
+    match (walked, body.chance().widest) {
+        _ if body.chance().counts.run > budget.limits.max_cases => {
+            Err(messages::blame_width(messages::too_many_cases(&budget), widest).into())
+        }
+        (Err(Halt::Failed(failure)), Some((count @ 1000.., site))) if is_outermost && budget.stop.is_raised() => {
+            Err(messages::blame_slowness(failure.error, count, site).into())
+        }
+        (walked, _) => walked.map(|()| (walk.covered, walk.tally)),
+    }
 }
 
 /// A proof that comes to a large merge first tries some cases unmerged, in case it is plainly false, and then starts again.
@@ -62,7 +69,7 @@ fn walk_proof(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
     const UNMERGED_CASES: usize = 2000;
     let with = |rules: Rules| Plan { rules, ..plan };
     match walk::<Search>(with(Rules { merging: Merging::WhileSmall, ..plan.rules }), body, uses_threads) {
-        Err(Halt::Detour(Detour::MergePostponed)) => body.chance().counts = Counts::default(),
+        Err(Halt::Restart(Restart::MergePostponed)) => body.chance().counts = Counts::default(),
         walked => return walked,
     }
     let unmerged = with(Rules { merging: Merging::Never, too_broad: None, ..plan.rules });
@@ -78,7 +85,7 @@ fn walk_proof(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
     walk::<Search>(plan, body, uses_threads)
 }
 
-pub(super) fn conclude(form: Form, tally: Tally<()>, covered: UBig, dropped: UBig) -> Result<Findings> {
+pub(super) fn conclude(form: Form, Solution { outcomes: tally, covered, dropped }: Solution) -> Result<Findings> {
     let kept_any = !covered.is_zero() || !tally.is_empty();
     match form {
         Form::Simulate { .. } if !kept_any => return Err(messages::all_dropped("trial", form.name())),

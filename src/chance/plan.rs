@@ -70,7 +70,7 @@ impl Plan {
         let rules = Rules { repeated_by: name, exact_for: name, ..Rules::default() };
         match (form, &around.source) {
             (Form::Prove | Form::Odds, _) => Ok(Plan { form, rules, seed: 0 }),
-            (_, ChoiceSource::Performance | ChoiceSource::Trial) => {
+            (_, ChoiceSource::Performance | ChoiceSource::Trial) if around.rules.exact_for.is_none() => {
                 around.choices_made += 1;
                 Ok(Plan { form, rules: Rules { exact_for: None, ..rules }, seed: around.dice.next_seed() })
             }

@@ -1,10 +1,8 @@
 //! Searches through the choices of one step: for `reachable`, for the solver, and to merge equal decks between the
 //! rounds of `repeat` and `fold` and the stages of a pipeline.
 
-use dashu_int::UBig;
-
-use super::choices::{Table, Weight};
-use super::context::{Body, ChoiceContext, ChoiceSource, Detour, Merging, Rules};
+use super::choices::{CERTAIN, Table, Weight};
+use super::context::{Body, ChoiceContext, ChoiceSource, Merging, Rules};
 use super::messages::too_many_choices;
 use super::picks::{Pick, Site, Trail};
 use super::search::Search;
@@ -12,9 +10,9 @@ use super::stack::{Breadth, ChoiceStack};
 use super::tally::Tally;
 use super::walk::Cases;
 use crate::error::Result;
-use crate::flow::{Exit, Flow};
+use crate::flow::{Exit, Flow, Restart, unboxed};
 use crate::limits::{Budget, MAX_CHOICES};
-use crate::value::Value;
+use crate::value::{Same, Value};
 
 /// The cases in a merge that is quick enough to be done before anything else.
 const SMALL_MERGE: u64 = 20_000;
@@ -37,10 +35,7 @@ pub fn each_result(
 ) -> Flow<()> {
     let name = Some(operation);
     let rules = Rules { repeated_by: name, exact_for: name, step_of: name, ..Rules::default() };
-    let outer = std::mem::take(&mut step.chance().counts);
-    let result = each_case(step, rules, deck, |result, _, _| result.and_then(&mut found));
-    step.chance().counts = outer;
-    result
+    step.counted_apart(|step| each_case(step, rules, deck, |result, _, _| result.and_then(&mut found))).0.map(drop)
 }
 
 /// For the solver: each case of a step, with its chance and its picks. Gives how many cases `given` dropped.
@@ -49,32 +44,34 @@ pub fn each_way(
     mut found: impl FnMut(Result<Value>, &Weight, Vec<Pick>) -> Result<()>,
 ) -> Flow<u64> {
     let rules = step.chance().context.rules;
-    let outer = std::mem::take(&mut step.chance().counts);
-    let result = each_case(step, rules, &Value::None, |result, stack, _| found(result, stack.weight(), stack.picks()));
-    result.and(Ok(std::mem::replace(&mut step.chance().counts, outer).dropped))
+    let visit = |result: Result<Value>, stack: &ChoiceStack, _: &Budget| found(result, stack.weight(), stack.picks());
+    let (dropped, merged) = step.counted_apart(|step| each_case(step, rules, &Value::None, visit));
+    Ok(dropped? + merged.dropped)
 }
 
 /// Visits each case of a step that `given` keeps, with its choices. The visitor decides what a failure means.
+/// Gives how many cases were dropped.
 fn each_case(
     step: &mut dyn Body,
     rules: Rules,
     deck: &Value,
     mut visit: impl FnMut(Result<Value>, &ChoiceStack, &Budget) -> Result<()>,
-) -> Flow<()> {
+) -> Flow<u64> {
     let budget = step.budget().clone();
     let mut search = Search::new(rules);
+    let mut dropped = 0;
     loop {
-        match search.run(step, deck) {
+        match unboxed(search.run(step, deck)) {
             Ok(value) => visit(Ok(value), &search.0.stack, &budget)?,
             Err(Exit::Failed(error)) => visit(Err(error), &search.0.stack, &budget)?,
-            Err(Exit::LeaveCase) if step.chance().detour.is_some() => return Err(Exit::LeaveCase),
-            Err(Exit::LeaveCase) => step.chance().counts.dropped += 1,
+            Err(Exit::Dropped) => dropped += 1,
+            Err(exit) => return Err(exit.into()),
         }
         if search.0.choices_made > 0 {
             step.chance().count_case(&budget)?;
         }
         if !search.advance(&budget)? {
-            return Ok(());
+            return Ok(dropped);
         }
     }
 }
@@ -101,47 +98,40 @@ fn merge(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: 
     Ok((rounds, chance.read_choice_point()?))
 }
 
-/// The decks after some rounds, each with its ways and the picks of the first case that led to it.
-struct Decks {
-    rows: Vec<(Value, UBig, Trail)>,
-    out_of: UBig,
-}
+/// The decks after some rounds, each with the picks of the first case that led to it.
+type Decks = Tally<Same, Trail>;
 
 fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: bool) -> Flow<Table> {
     let small = step.chance().counts.run + SMALL_MERGE.min(step.budget().limits.max_cases / 2);
-    let mut decks = Decks { rows: vec![(deck, UBig::ONE, Trail::default())], out_of: UBig::ONE };
+    let mut decks = Decks::certain(Same(deck), Trail::default());
     let mut done = 0;
     while done < rounds {
         let counts = step.chance().counts;
         let mut failed_trail = None;
         step.start_round(done);
-        match next_round(step, &decks, Round { left: rounds - done, small, may_stop }, &mut failed_trail) {
-            Ok(next) if next.rows.is_empty() => {
-                // Whoever runs a case counts it if it is dropped. This one's parts, at least one, have been counted here.
-                step.chance().counts.dropped -= 1;
-                return Err(Exit::LeaveCase);
-            }
-            Ok(next) => {
-                // Each deck is counted again by what follows, and a merge must not bring a search nearer the limit.
-                let run = &mut step.chance().counts.run;
-                *run -= if may_stop { (*run - counts.run).min(next.rows.len() as u64) } else { 0 };
-                decks = next;
-            }
+        match unboxed(next_round(step, &mut decks, Round { left: rounds - done, small, may_stop }, &mut failed_trail)) {
+            Ok(next) => decks = next,
             Err(Exit::Failed(_)) if may_stop && !step.budget().stop.is_raised() => {
                 step.chance().counts = counts;
                 break;
             }
             Err(exit) => {
                 failed_trail.into_iter().for_each(|trail| record_failure(&mut step.chance().context, site, trail));
-                return Err(exit);
+                return Err(exit.into());
             }
         }
-        done += 1;
-        let run = step.chance().counts.run;
+        let mut run = step.chance().counts.run;
+        if may_stop {
+            // The script did not ask for this merge, so it must not bring the search nearer to its limit. Each of these
+            // decks is counted again by whatever follows.
+            run = run.saturating_sub(decks.len() as u64).max(counts.run);
+            step.chance().counts.run = run;
+        }
         step.budget().report_progress(run, None);
+        done += 1;
     }
-    let rows = decks.rows.into_iter().map(|(deck, ways, trail)| (deck, ways, Some(trail))).collect();
-    Ok(Table::new(rows, decks.out_of).after_rounds(done))
+    let rows = decks.rows().map(|(Same(deck), weight, trail)| (deck.clone(), weight, Some(trail.clone())));
+    Ok(Table::new(rows.collect()).after_rounds(done))
 }
 
 #[derive(Clone, Copy)]
@@ -153,33 +143,35 @@ struct Round {
     may_stop: bool,
 }
 
-fn next_round(step: &mut dyn Body, decks: &Decks, round: Round, failed_trail: &mut Option<Trail>) -> Flow<Decks> {
+fn next_round(step: &mut dyn Body, decks: &mut Decks, round: Round, failed_trail: &mut Option<Trail>) -> Flow<Decks> {
     let around = &step.chance().context;
-    let each_deck = Breadth { cases: (decks.rows.len() as u64).saturating_mul(round.left as u64), shuffles: false };
+    let each_deck = Breadth { cases: (decks.len() as u64).saturating_mul(round.left as u64), shuffles: false };
     let widen = |(most, outer): (u64, Breadth)| (most, outer.times(around.stack.breadth()).times(each_deck));
     let rules = Rules { too_broad: around.rules.too_broad.map(widen), ..around.rules };
-    let mut next = Tally::default();
-    for (deck, ways, trail) in &decks.rows {
-        let so_far = Weight { ways: ways.clone(), out_of: decks.out_of.clone() };
-        each_case(step, rules, deck, |result, stack, budget| {
+    let mut next = Decks::default();
+    let mut dropped = 0;
+    for (Same(deck), so_far, trail) in decks.rows() {
+        dropped += each_case(step, rules, deck, |result, stack, budget| {
             let result = result.inspect_err(|_| *failed_trail = Some(trail.then(stack.picks())))?;
             if round.may_stop && (next.len() > MOST_DECKS || result.footprint().bytes > LARGEST_DECK) {
                 return Err(budget.out_of_memory());
             }
-            next.add(result, &so_far.times(stack.weight()), || trail.then(stack.picks()), budget)
+            next.add(Same(result), &so_far.times(stack.weight()), || trail.then(stack.picks()), budget)
         })?;
         if trail.len() > MAX_CHOICES {
             return Err(too_many_choices().into());
         } else if rules.merging == Merging::WhileSmall && step.chance().counts.run > round.small {
-            return Err(step.chance().take_detour(Detour::MergePostponed));
+            return Err(Restart::MergePostponed.into());
         }
     }
-    Ok(Decks { out_of: next.out_of.clone(), rows: next.into_outcomes().collect() })
+    // If every case was dropped, the last of them is passed on, for whoever runs this one to count.
+    step.chance().counts.dropped += dropped - u64::from(next.is_empty());
+    if next.is_empty() { Err(Exit::Dropped.into()) } else { Ok(next) }
 }
 
 /// Puts the picks that led to a failure on the stack around the `repeat`, where the failing case is read from.
 fn record_failure(context: &mut ChoiceContext, site: Site, trail: Trail) {
-    let table = Table::new(vec![(Value::None, UBig::ONE, Some(trail))], UBig::ONE);
+    let table = Table::new(vec![(Value::None, CERTAIN.clone(), Some(trail))]);
     // The failure on its way out matters more than any that the stack could add.
     let _ = context.stack.push(Box::new(table), site, context.memo.position());
 }

@@ -4,17 +4,17 @@ use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
 use super::dice::Random;
 use super::plan::Form;
 use crate::error::Result;
-use crate::flow::{Exit, Flow};
+use crate::flow::{Exit, Flow, unboxed};
 use crate::value::Value;
 
 /// The first seed, from this one on, whose performance no `given` drops. There is none if such cases are very rare.
 pub fn find_sample(body: &mut dyn Body, form: Form, first_seed: u64) -> Option<u64> {
     const MOST_TRIES: u64 = 10_000;
     for seed in (0..MOST_TRIES).map(|tries| first_seed.wrapping_add(tries)) {
-        match perform(body, form, seed, false) {
+        match unboxed(perform(body, form, seed, false)) {
             Ok(_) => return Some(seed),
-            Err(Exit::LeaveCase) => {}
-            Err(Exit::Failed(_)) => break,
+            Err(Exit::Dropped) => {}
+            Err(_) => break,
         }
     }
     None
@@ -22,9 +22,9 @@ pub fn find_sample(body: &mut dyn Body, form: Form, first_seed: u64) -> Option<u
 
 /// Traces the performance that [`find_sample`] found.
 pub fn trace_sample(body: &mut dyn Body, form: Form, seed: u64) -> Result<()> {
-    match perform(body, form, seed, true) {
+    match unboxed(perform(body, form, seed, true)) {
         Err(Exit::Failed(error)) => Err(error),
-        Ok(_) | Err(Exit::LeaveCase) => Ok(()),
+        _ => Ok(()),
     }
 }
 

@@ -5,7 +5,7 @@ use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
 use super::plan::{Failure, Form, Plan};
 use super::walk::Cases;
 use crate::error::{Error, Result};
-use crate::flow::{Exit, Flow};
+use crate::flow::{Exit, Flow, unboxed};
 use crate::limits::Budget;
 use crate::value::Value;
 
@@ -22,9 +22,8 @@ impl Search {
         self.0.stack.is_probing = true;
         let result = self.run(body, &Value::None);
         self.0.stack.is_probing = false;
-        // Another thread has this case, so if it fails or takes a detour here, that thread's report comes first.
-        body.chance().detour = None;
-        match result {
+        // Another thread has this case, so if it fails or asks for a restart here, that thread's report comes first.
+        match unboxed(result) {
             Err(Exit::Failed(error)) => Err(error),
             _ if self.0.stack.depth() == depth => self.advance(body.budget()),
             _ => Ok(true),

@@ -45,10 +45,10 @@ pub struct ChoiceStack {
     points: Vec<ChoicePoint>,
     /// The depth when this case started. The top choice at that time is the one that has changed since the last case.
     inherited: usize,
-    /// Up to its changed choice, a case repeats the one before it, whose inner searches have been counted already. So
-    /// the counts wait here until that choice is read, which every case does, since the code before it cannot differ.
-    held: Option<Counts>,
-    /// Whether to leave the case as soon as it pushes a choice.
+    /// The counts at the start of this case. Its first part only repeats the last case, inner searches and all, which
+    /// must not be counted twice. So the counts are put back when it comes to the choice that has changed.
+    counts_before: Option<Counts>,
+    /// Whether to pause the case as soon as it pushes a choice.
     pub is_probing: bool,
 }
 
@@ -69,7 +69,7 @@ struct ChoicePoint {
 impl ChoiceStack {
     pub fn start_case(&mut self, counts: &mut Counts) {
         self.inherited = self.points.len();
-        self.held = (self.inherited > 0).then(|| std::mem::take(counts));
+        self.counts_before = (self.inherited > 0).then(|| std::mem::take(counts));
     }
 
     pub fn depth(&self) -> usize {
@@ -96,12 +96,12 @@ impl ChoiceStack {
             breadth,
         });
         self.update_top();
-        if self.is_probing { Err(Exit::LeaveCase) } else { Ok(check_digits(&self.weight().out_of)?) }
+        if self.is_probing { Err(Exit::Paused.into()) } else { Ok(check_digits(&self.weight().out_of)?) }
     }
 
     pub fn read(&mut self, position: usize, counts: &mut Counts) -> Result<Value> {
         if position + 1 == self.inherited {
-            *counts = self.held.take().unwrap_or(*counts);
+            *counts = self.counts_before.take().unwrap_or(*counts);
         }
         let point = &self.points[position];
         if point.picks > MAX_CHOICES { Err(too_many_choices()) } else { Ok(point.value.clone()) }

@@ -1,94 +1,120 @@
-//! Adds up the chances of outcomes as whole numbers over one denominator, so that no case has a fraction to reduce.
+//! Merges the cases that come to the same thing: the outcomes of a form, or the states after a round of a loop.
+//!
+//! Chances are added up as whole numbers over one denominator, so that no case has a fraction to reduce.
+
+use std::hash::Hash;
 
 use dashu_base::Gcd;
 use dashu_int::UBig;
+use indexmap::IndexMap;
 
 use super::choices::Weight;
 use crate::error::Result;
 use crate::limits::Budget;
 use crate::value::number::check_digits;
-use crate::value::{Distinct, Map, Value};
+use crate::value::{Map, Same, Value};
 
-/// Each outcome has its ways, and some data about the first case that gave it.
-pub struct Tally<T> {
-    outcomes: Distinct<(UBig, T)>,
-    pub out_of: UBig,
+/// What cases are merged by.
+pub trait State: Eq + Hash {
+    fn bytes(&self) -> u64;
+
+    /// A number under 64 that no other state has, if this is one of the commonest.
+    fn small_number(&self) -> Option<usize> {
+        None
+    }
+}
+
+impl State for Same {
+    fn bytes(&self) -> u64 {
+        self.0.footprint().bytes
+    }
+
+    fn small_number(&self) -> Option<usize> {
+        match &self.0 {
+            Value::Int(count @ 0..62) => Some(2 + *count as usize),
+            other => other.as_truth().map(usize::from),
+        }
+    }
+}
+
+/// Each state has its ways, and some data about the first case that came to it.
+pub struct Tally<S, T> {
+    states: IndexMap<S, (UBig, T), foldhash::fast::RandomState>,
+    out_of: UBig,
     bytes: u64,
-    /// For the commonest outcomes, which are truths and small counts: the outcome's index, and ways that are yet to be
-    /// added to it. That saves a hash and a big sum for most cases, and a tenth or more of `simulate` and `exact`.
-    quick: [Option<(usize, u64)>; QUICK],
+    /// For each state with a small number: its index, and ways that are yet to be added to it. That saves a hash and a
+    /// big sum for most cases, and a tenth or more of `simulate` and `exact`.
+    quick: [Option<(usize, u64)>; 64],
 }
 
-const QUICK: usize = 64;
+pub type Outcomes = Tally<Same, ()>;
 
-impl<T> Default for Tally<T> {
-    fn default() -> Tally<T> {
-        Tally { outcomes: Distinct::default(), out_of: UBig::ONE, bytes: 0, quick: [None; QUICK] }
+impl<S, T> Default for Tally<S, T> {
+    fn default() -> Tally<S, T> {
+        Tally { states: IndexMap::default(), out_of: UBig::ONE, bytes: 0, quick: [None; _] }
     }
 }
 
-fn quick_place(outcome: &Value) -> Option<usize> {
-    match outcome {
-        Value::Int(count @ 0..62) => Some(2 + *count as usize),
-        other => other.as_truth().map(usize::from),
+impl<S: State, T> Tally<S, T> {
+    pub fn certain(state: S, data: T) -> Tally<S, T> {
+        Tally { states: IndexMap::from_iter([(state, (UBig::ONE, data))]), ..Tally::default() }
     }
-}
 
-impl<T> Tally<T> {
     #[inline(always)]
-    pub fn add(&mut self, outcome: Value, weight: &Weight, first: impl FnOnce() -> T, budget: &Budget) -> Result<()> {
-        if let Some((_, waiting)) = quick_place(&outcome).and_then(|place| self.quick[place].as_mut())
+    pub fn add(&mut self, state: S, weight: &Weight, first: impl FnOnce() -> T, budget: &Budget) -> Result<()> {
+        if let Some((_, waiting)) = state.small_number().and_then(|number| self.quick[number].as_mut())
             && ((weight.out_of.is_one() && self.out_of.is_one()) || weight.out_of == self.out_of)
             && let Some(sum) = u64::try_from(&weight.ways).ok().and_then(|ways| waiting.checked_add(ways))
         {
             *waiting = sum;
-            outcome.discard();
             return Ok(());
         }
-        self.add_slowly(outcome, weight, first, budget)
+        self.add_slowly(state, weight, first, budget)
     }
 
     #[inline(never)]
-    fn add_slowly(
-        &mut self,
-        outcome: Value,
-        weight: &Weight,
-        first: impl FnOnce() -> T,
-        budget: &Budget,
-    ) -> Result<()> {
-        let place = quick_place(&outcome);
+    fn add_slowly(&mut self, state: S, weight: &Weight, first: impl FnOnce() -> T, budget: &Budget) -> Result<()> {
         let scaled = if weight.out_of == self.out_of { None } else { Some(self.in_common_terms(weight)?) };
-        let bytes = outcome.footprint().bytes;
-        let (index, (ways, _)) = self.outcomes.entry(outcome, || {
-            self.bytes = self.bytes.saturating_add(bytes + Map::ENTRY_SIZE as u64);
+        let entry = self.states.entry(state);
+        if let Some(number) = entry.key().small_number() {
+            self.quick[number].get_or_insert((entry.index(), 0));
+        }
+        let (ways, _) = entry.or_insert_with_key(|state| {
+            self.bytes = self.bytes.saturating_add(state.bytes() + Map::ENTRY_SIZE as u64);
             (UBig::ZERO, first())
         });
         *ways += scaled.as_ref().unwrap_or(&weight.ways);
-        if let Some(place) = place {
-            self.quick[place].get_or_insert((index, 0));
-        }
         budget.admit(0, self.bytes)
     }
 
     /// Adds the ways that are waiting.
     fn settle(&mut self) {
         for (index, waiting) in self.quick.iter_mut().flatten() {
-            self.outcomes.data_mut(*index).0 += std::mem::take(waiting);
+            self.states[*index].0 += std::mem::take(waiting);
         }
     }
 
     pub fn len(&self) -> usize {
-        self.outcomes.len()
+        self.states.len()
     }
 
     pub fn is_empty(&self) -> bool {
-        self.outcomes.len() == 0
+        self.states.is_empty()
     }
 
-    /// Each outcome with its ways and data, in order of first appearance.
-    pub fn into_outcomes(mut self) -> impl Iterator<Item = (Value, UBig, T)> {
+    pub fn bytes(&self) -> u64 {
+        self.bytes
+    }
+
+    pub fn has(&self, state: &S) -> bool {
+        self.states.contains_key(state)
+    }
+
+    /// Each state with its chance and data, in order of first appearance. The chances all have one denominator.
+    pub fn rows(&mut self) -> impl ExactSizeIterator<Item = (&S, Weight, &T)> {
         self.settle();
-        self.outcomes.into_entries().map(|(outcome, (ways, data))| (outcome, ways, data))
+        let weight = |ways: &UBig| Weight { ways: ways.clone(), out_of: self.out_of.clone() };
+        self.states.iter().map(move |(state, (ways, data))| (state, weight(ways), data))
     }
 
     /// The weight's ways over the tally's denominator, which grows first if it must.
@@ -98,15 +124,18 @@ impl<T> Tally<T> {
             self.out_of *= &growth;
             check_digits(&self.out_of)?;
             self.settle();
-            (0..self.outcomes.len()).for_each(|index| self.outcomes.data_mut(index).0 *= &growth);
+            self.states.values_mut().for_each(|(ways, _)| *ways *= &growth);
         }
         Ok(&self.out_of / &weight.out_of * &weight.ways)
     }
+}
 
+impl Outcomes {
     /// The outcomes in order, with their ways. Of equal outcomes, which differ only in the order of a map's entries,
     /// the least stands for all, so the result does not depend on which was found first.
-    pub fn into_sorted(self) -> Vec<(Value, UBig)> {
-        let mut sorted: Vec<_> = self.into_outcomes().map(|(outcome, ways, _)| (outcome, ways)).collect();
+    pub fn into_sorted(mut self) -> Vec<(Value, UBig)> {
+        self.settle();
+        let mut sorted: Vec<_> = self.states.into_iter().map(|(Same(outcome), (ways, ()))| (outcome, ways)).collect();
         sorted.sort_by(|(a, _), (b, _)| a.strict_cmp(b));
         sorted.dedup_by(|(later, later_ways), (kept, ways)| {
             let equal = later == kept;

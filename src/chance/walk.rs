@@ -1,15 +1,15 @@
 //! Runs a form's body for each case or trial in turn, and gathers what it gives.
 
 use super::choices::Weight;
-use super::context::{Body, Detour};
+use super::context::Body;
 use super::messages::function_as_outcome;
 use super::plan::{Failure, Form, Plan};
 use super::stack::Path;
-use super::tally::Tally;
-use crate::error::{Code, Error, Result};
-use crate::flow::{Exit, Flow};
+use super::tally::Outcomes;
+use crate::error::{Error, Result};
+use crate::flow::{Exit, Flow, Restart, unboxed};
 use crate::limits::Budget;
-use crate::value::Value;
+use crate::value::{Same, Value};
 
 /// A form's cases in a fixed order, with a place among them: those of an exact search, or the trials of `simulate`.
 pub(super) trait Cases {
@@ -32,9 +32,15 @@ pub(super) trait Cases {
 }
 
 /// Why a walk ended before its last case.
-pub(super) enum Halt {
+pub enum Halt {
     Failed(Failure),
-    Detour(Detour),
+    Restart(Restart),
+}
+
+impl From<Failure> for Halt {
+    fn from(failure: Failure) -> Halt {
+        Halt::Failed(failure)
+    }
 }
 
 impl From<Error> for Halt {
@@ -48,14 +54,14 @@ pub(super) struct CaseWalk<C> {
     pub plan: Plan,
     pub cases: C,
     budget: Budget,
-    pub tally: Tally<()>,
+    pub tally: Outcomes,
     pub covered: u64,
     pub finished: bool,
 }
 
 impl<C: Cases> CaseWalk<C> {
     pub fn new(plan: Plan, budget: Budget) -> CaseWalk<C> {
-        CaseWalk { plan, cases: C::first(plan), budget, tally: Tally::default(), covered: 0, finished: false }
+        CaseWalk { plan, cases: C::first(plan), budget, tally: Outcomes::default(), covered: 0, finished: false }
     }
 
     /// Walks the cases from here up to a path, or to the end.
@@ -69,20 +75,18 @@ impl<C: Cases> CaseWalk<C> {
 
     #[inline(always)]
     pub fn run_case(&mut self, body: &mut dyn Body) -> Result<(), Halt> {
-        match self.cases.run(body, &Value::None) {
+        match unboxed(self.cases.run(body, &Value::None)) {
             Ok(outcome) if outcome.footprint().holds_function() => return Err(function_as_outcome().into()),
             Ok(outcome) => {
                 self.covered += 1;
                 if self.plan.form != Form::Prove {
-                    self.tally.add(outcome, self.cases.weight(), || (), &self.budget)?;
+                    self.tally.add(Same(outcome), self.cases.weight(), || (), &self.budget)?;
                 }
             }
-            Err(Exit::LeaveCase) if let Some(detour) = body.chance().detour.take() => return Err(Halt::Detour(detour)),
-            Err(Exit::LeaveCase) => body.chance().counts.dropped += 1,
-            // A limit is no one case's fault.
-            Err(Exit::Failed(error)) if matches!(error.code, Code::Limit | Code::Interrupted) => {
-                return Err(error.into());
-            }
+            Err(Exit::Dropped) => body.chance().counts.dropped += 1,
+            Err(Exit::Paused) => {}
+            Err(Exit::Restart(restart)) => return Err(Halt::Restart(restart)),
+            Err(Exit::Failed(error)) if error.code.is_stop() => return Err(error.into()),
             Err(Exit::Failed(error)) => return Err(Halt::Failed(self.cases.failure(error, self.plan.form))),
         }
         if C::IS_EXACT {

@@ -41,8 +41,8 @@ const STACKS: [(&str, &str); 6] = [
     ),
 ];
 
-pub fn names() -> [&'static str; 6] {
-    STACKS.map(|(name, _)| name)
+pub fn names() -> Vec<&'static str> {
+    STACKS.map(|(name, _)| name).into()
 }
 
 pub fn stack(name: &str) -> Option<Vec<Card>> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use super::machine::{Compiled, Machine, Runnable};
+use super::machine::{Compiled, Machine, Runnable, Written};
 use super::reach::reach;
 use crate::chance::{Attempt, Body, Chance, Engine, SendableBody, Task};
 use crate::error::{Code, Result};
@@ -48,12 +48,13 @@ impl Body for FormBody<'_, '_> {
 
     fn solve(&mut self, task: Task) -> Option<Attempt> {
         let Machine { written, globals, budget, .. } = *self.machine;
-        let program = Program { functions: written?.functions, globals };
+        let Written { functions, solver_settings, .. } = written?;
+        let program = Program { functions, globals };
         // Each form of an endless recursion would otherwise try again, and so double the work of all within it.
         if let Some(error) = self.machine.earlier_overflow() {
             return Some(Attempt::TooLarge(error));
         }
-        let run = |machine: &mut Machine<'_>| solve(&self.function, program, machine, task, budget);
+        let run = |machine: &mut Machine<'_>| solve(&self.function, program, machine, task, solver_settings, budget);
         // A form that the solver comes to is solved in the same room.
         if stacker::remaining_stack().is_some_and(|bytes| bytes > SOLVER_STACK_BYTES / 2) {
             return Some(run(self.machine));

@@ -15,8 +15,8 @@ use crate::value::{Callable, Function, Value};
 use crate::wording::counted;
 
 /// Where a call and its parts were written.
-struct CallSpans {
-    whole: Span,
+pub struct CallSpans {
+    pub whole: Span,
     name: Span,
     /// Those in the call itself, without one from a pipe.
     arguments: Vec<Span>,
@@ -25,9 +25,15 @@ struct CallSpans {
 }
 
 impl CallSpans {
+    pub fn of(call: &Call, whole: Span) -> CallSpans {
+        let arguments = call.arguments.iter().map(|argument| argument.span).collect();
+        let Call { name, previous, hides_operation, .. } = *call;
+        CallSpans { whole, name, arguments, previous_stage: previous, hides_operation }
+    }
+
     /// Points an error at the argument that it blames. If it points somewhere already, this call is what led there.
     #[cold]
-    fn locate(&self, mut error: Error) -> Error {
+    pub fn locate(&self, mut error: Error) -> Error {
         let blame = error.blame.take();
         if !error.labels.is_empty() {
             error.calls.push(self.name);
@@ -56,14 +62,7 @@ impl CallSpans {
 
 impl Compiler<'_> {
     pub fn call(&mut self, call: &Call, whole: Span) -> Runnable {
-        let arguments = call.arguments.iter().map(|argument| argument.span).collect();
-        let spans = CallSpans {
-            whole,
-            name: call.name,
-            arguments,
-            previous_stage: call.previous,
-            hides_operation: call.hides_operation,
-        };
+        let spans = CallSpans::of(call, whole);
         let piped = call.piped.as_ref().map(|deck| self.operand(deck));
         let written = self.operands(&call.arguments);
         match &call.callee {
@@ -183,7 +182,7 @@ impl Machine<'_> {
         match function.callable {
             Callable::Script(code) => {
                 let compiled = &self.functions[code];
-                compiled.furnish(frame, function);
+                compiled.fill_captures(frame, function);
                 self.enter(compiled, frame).map_err(|exit| exit.map_error(|error| spans.locate(error)))
             }
             Callable::Native(id) => {

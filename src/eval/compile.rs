@@ -59,10 +59,7 @@ impl Compiler<'_> {
             Node::Binary(operator, sides) => self.binary(*operator, sides, span),
             Node::Compare(..) | Node::Not(_) | Node::Logic(..) => self.condition(expr),
             Node::If(arms, otherwise) => self.conditional(arms, otherwise),
-            Node::Call(call) => {
-                let ordinary = self.call(call, span);
-                self.in_blocks(call, ordinary)
-            }
+            Node::Call(call) => self.in_pieces(call, span).unwrap_or_else(|| self.call(call, span)),
             Node::Closure { code, arity, captures } => self.closure(*code, *arity, captures, expr),
             Node::Let(..) => {
                 let binding = self.statement(expr);
@@ -72,6 +69,7 @@ impl Compiler<'_> {
             Node::Given(condition) => self.given(condition),
             Node::Form(kind, parts) => self.form(*kind, parts),
             Node::Merged(pipeline) => self.merged(pipeline),
+            Node::Chain(_) | Node::SoFar => unreachable!("chains have been nested"),
             Node::Remembering(body) => self.remembering(body),
             Node::Remembered(work) => self.remembered(work),
         })

@@ -4,9 +4,9 @@ use super::body::{FormBody, Stages};
 use super::compile::{Compiler, compile};
 use super::machine::{Machine, Runnable, runnable};
 use super::operand::Part;
-use crate::chance::{self, Chooser, Failure, Findings, Form, Random, Site, merge_while_small};
+use crate::chance::{self, Chooser, Failure, Findings, Form, Halt, Random, Site, merge_while_small};
 use crate::error::{Code, Error, Result};
-use crate::flow::{Exit, Flow};
+use crate::flow::Flow;
 use crate::frontend::{Event, Landmark};
 use crate::limits::stack;
 use crate::resolve::tree::{Expr, FormKind};
@@ -76,11 +76,12 @@ impl Machine<'_> {
         let is_outermost = self.chance.repeated_by().is_none();
         let dice = self.chance.dice().clone();
         let findings = match chance::run_form(&mut FormBody::new(self, body), form) {
-            Ok(findings) => findings.ok_or(Exit::LeaveCase)?,
-            Err(Failure { error, case: Some(case) }) if is_outermost => {
+            Ok(findings) => findings,
+            Err(Halt::Restart(restart)) => return Err(restart.into()),
+            Err(Halt::Failed(Failure { error, case: Some(case) })) if is_outermost => {
                 return Err(self.replay(form, body, &case, error).into());
             }
-            Err(failure) => return Err(failure.error.into()),
+            Err(Halt::Failed(failure)) => return Err(failure.error.into()),
         };
         if form == Form::Prove && is_outermost {
             self.frontend
@@ -120,10 +121,7 @@ impl Machine<'_> {
             None => error,
             Some(Err(again)) if again.code == error.code => again,
             Some(outcome) => {
-                debug_assert!(
-                    outcome.is_err_and(|stop| matches!(stop.code, Code::Limit | Code::Interrupted)),
-                    "a failing case must fail on replay"
-                );
+                debug_assert!(outcome.is_err_and(|error| error.code.is_stop()), "a failing case must fail on replay");
                 error
             }
         }

@@ -6,8 +6,8 @@ use super::sides::Sides;
 use crate::chance::{self, Findings, Form};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
-use crate::inspect::{Inspector, PERFORMANCES, Seen};
-use crate::ops::{Context, Operation};
+use crate::inspect::{Afterwards, Inspector, PERFORMANCES, Seen};
+use crate::ops::{Context, Operation, operators};
 use crate::source::{Sources, Span};
 use crate::syntax::ast::Comparison;
 use crate::value::{Callable, Value};
@@ -19,12 +19,16 @@ impl Machine<'_> {
         work: usize,
         look: impl FnOnce(&mut Inspector, &Sources) -> T,
     ) -> Result<Option<T>> {
+        if let Some(calls_left) = &mut self.chance.calls_left {
+            *calls_left = calls_left.checked_sub(work).ok_or_else(|| Code::Limit.error("a check is over"))?;
+            return Ok(None);
+        }
         let Some(written) = self.written.filter(|_| self.budget.stop.is_inspecting()) else { return Ok(None) };
         let mut inspector = written.inspector.borrow_mut();
         if inspector.spend(work) {
-            let seen = (!inspector.only_counts).then(|| look(&mut inspector, written.sources));
+            let seen = look(&mut inspector, written.sources);
             drop(inspector);
-            return self.warn().map(|()| seen);
+            return self.warn().map(|()| Some(seen));
         } else if inspector.is_rehearsing() {
             return Err(Code::Limit.error("a rehearsal is over"));
         }
@@ -46,11 +50,21 @@ impl Machine<'_> {
     ) -> Flow<Value> {
         let call = Seen { operation, span, arguments };
         let functions = self.written.map_or(&[][..], |written| written.functions);
-        let label = self.inspect(call.size(), |inspector, _| inspector.before(call, functions))?;
+        let afterwards = self.inspect(call.size(), |inspector, _| inspector.before(call, functions))?;
         let result = Context { operation, span, budget: self.budget, runtime: self }.apply_plainly(arguments)?;
-        if let Some(label) = label {
+        Ok(self.inspect_result(afterwards, result)?)
+    }
+
+    #[cold]
+    pub(super) fn join_and_inspect(&mut self, left: Value, right: Value) -> Result<Value> {
+        let afterwards = self.inspect(0, |inspector, _| inspector.before_join([&left, &right]))?;
+        self.inspect_result(afterwards, operators::join(left, right, self.budget)?)
+    }
+
+    fn inspect_result(&mut self, afterwards: Option<Afterwards>, result: Value) -> Result<Value> {
+        if let Some(afterwards) = afterwards {
             let work = (result.footprint().bytes / 512).try_into().unwrap_or(usize::MAX);
-            self.inspect(work, |inspector, _| inspector.after(label, &result))?;
+            self.inspect(work, |inspector, _| inspector.after(afterwards, &result))?;
         }
         Ok(result)
     }
@@ -80,8 +94,7 @@ impl Machine<'_> {
     /// Performs a form's body a few times for the inspector. What goes wrong there is for the form itself to report.
     pub(super) fn rehearse(&mut self, form: Form, body: &Value, keyword: Span) -> Result<()> {
         let (Some(written), Value::Function(function)) = (self.written, body) else { return Ok(()) };
-        let is_watched = self.chance.repeated_by().is_none() || written.inspector.borrow().is_watching_a_form();
-        if !is_watched || !written.inspector.borrow_mut().start_rehearsal(keyword, form == Form::Prove) {
+        if !self.is_watched(written) || !written.inspector.borrow_mut().start_rehearsal(keyword, form == Form::Prove) {
             return Ok(());
         }
         let was_inspecting = self.budget.stop.set_inspecting(true);
@@ -104,22 +117,30 @@ impl Machine<'_> {
     pub(super) fn uninspected<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> T {
         let stop = &self.budget.stop;
         let Some(Written { inspector, .. }) = self.written.filter(|_| stop.is_inspecting()) else { return run(self) };
-        stop.set_inspecting(inspector.borrow().is_rehearsing());
-        let only_counted = std::mem::replace(&mut inspector.borrow_mut().only_counts, true);
+        if self.chance.calls_left.is_some() {
+            return run(self);
+        }
+        let allowance = inspector.borrow().rehearsal_allowance();
+        stop.set_inspecting(allowance.is_some());
+        self.chance.calls_left = allowance;
         let result = run(self);
-        inspector.borrow_mut().only_counts = only_counted;
+        let spent = allowance.zip(self.chance.calls_left.take()).map_or(0, |(before, after)| before - after);
+        inspector.borrow_mut().spend(spent);
         stop.set_inspecting(true);
         result
     }
 
+    /// Whether the running code is at the top level, or is part of a rehearsal.
+    fn is_watched(&self, written: Written<'_>) -> bool {
+        let is_rehearsing = written.inspector.borrow().is_rehearsing();
+        self.chance.repeated_by().is_none() || (is_rehearsing && self.chance.calls_left.is_none())
+    }
+
     pub(super) fn inspect_findings(&mut self, form: Form, findings: &Findings, keyword: Span) -> Result<()> {
-        let Some(written) = self.written else { return Ok(()) };
-        let is_outermost = self.chance.repeated_by().is_none();
+        let Some(written) = self.written.filter(|&written| self.is_watched(written)) else { return Ok(()) };
         let mut inspector = written.inspector.borrow_mut();
-        if is_outermost || inspector.is_watching_a_form() {
-            inspector.odds_found(&findings.value, findings.joined_maps);
-        }
-        if let (Form::Simulate { trials }, true) = (form, is_outermost) {
+        inspector.odds_found(&findings.value, keyword, findings.joined_maps);
+        if let (Form::Simulate { trials }, None) = (form, self.chance.repeated_by()) {
             inspector.trials_kept(keyword, u64::try_from(&findings.covered).unwrap_or(trials), trials);
         }
         drop(inspector);

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use super::sides::Sides;
 use crate::chance::{Chance, ENDLESS_GAME, Site};
 use crate::error::{Code, Error, Result};
-use crate::flow::{Exit, Flow};
+use crate::flow::{Exit, Flow, unboxed};
 use crate::frontend::Frontend;
 use crate::inspect::Inspector;
 use crate::limits::stack::{self, MOST_ADDED_BYTES, SEGMENT_BYTES};
@@ -16,7 +16,6 @@ use crate::limits::{Budget, MAX_CALLS, MAX_CHOICES, StopFlag};
 use crate::ops::{CardTable, Operation, Prepared, Runtime};
 use crate::resolve::tree::{self, Slot};
 use crate::source::{Sources, Span};
-use crate::spelling::Spelling;
 use crate::value::{Callable, Function, Value};
 use crate::wording::grouped;
 
@@ -66,8 +65,8 @@ pub struct Machine<'a> {
 pub struct Written<'a> {
     pub functions: &'a [tree::Function],
     pub sources: &'a Sources,
-    pub spelling: &'a RefCell<Spelling>,
     pub inspector: &'a RefCell<Inspector>,
+    pub solver_settings: crate::solve::Settings,
 }
 
 /// What watched code has reported so far.
@@ -113,10 +112,10 @@ impl<'a> Machine<'a> {
     pub fn run_statement(&mut self, statement: &Compiled) -> Result<(Value, Vec<Value>)> {
         self.budget.poll()?;
         let mut frame = vec![Value::None; statement.frame_size];
-        match (statement.body)(self, &mut frame) {
+        match unboxed((statement.body)(self, &mut frame)) {
             Ok(value) => Ok((value, frame)),
             Err(Exit::Failed(error)) => Err(error),
-            Err(Exit::LeaveCase) => unreachable!("only the body of a form has a case to leave"),
+            Err(_) => unreachable!("only the body of a form has a case to leave"),
         }
     }
 
@@ -206,7 +205,7 @@ impl<'a> Machine<'a> {
 impl Compiled {
     /// Puts what a function captured, and if need be the function itself, in its frame.
     #[inline(always)]
-    pub(super) fn furnish(&self, frame: &mut [Value], function: &Rc<Function>) {
+    pub(super) fn fill_captures(&self, frame: &mut [Value], function: &Rc<Function>) {
         for (&slot, value) in self.capture_slots.iter().zip(&function.captured) {
             frame[slot].set(value.clone());
         }
@@ -220,7 +219,7 @@ impl Runtime for Machine<'_> {
     fn prepare(&mut self, code: usize, function: &Rc<Function>) -> Prepared {
         let compiled = &self.functions[code];
         let mut frame: Vec<_> = std::iter::repeat_with(Value::default).take(compiled.frame_size).collect();
-        compiled.furnish(&mut frame, function);
+        compiled.fill_captures(&mut frame, function);
         Prepared { code, frame }
     }
 
@@ -248,7 +247,7 @@ impl Runtime for Machine<'_> {
 
     fn loaded(&mut self, deck: &Value) {
         if let Some(written) = self.written {
-            written.spelling.borrow_mut().add_loaded(deck);
+            written.inspector.borrow_mut().spelling.add_loaded(deck);
         }
     }
 

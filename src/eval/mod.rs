@@ -5,18 +5,17 @@
 //!
 //! Compiled code holds no values, only indexes into a table of them. That lets threads share it.
 
-mod blocks;
 mod body;
 mod call;
 mod claim;
 mod compile;
 mod form;
-mod formula;
 mod inspection;
 mod machine;
 mod operand;
 mod operator;
 mod pattern;
+mod pieces;
 mod reach;
 mod sides;
 mod watch;

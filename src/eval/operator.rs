@@ -6,7 +6,6 @@ use super::operand::{Operand, Other, Part, specialise};
 use super::sides::Sides;
 use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
-use crate::limits::Budget;
 use crate::ops::operators;
 use crate::resolve::tree::{Binary, Expr, Node, Slot};
 use crate::source::Span;
@@ -100,12 +99,17 @@ impl Compiler<'_> {
         let sides = Sides::of(sides, span);
         match operator {
             // Lists are joined in line, since a question about poker does that for each hand.
-            Binary::Join => binary(left, right, sides, |left, right, budget| match (left, right) {
-                (Value::List(left), Value::List(right)) => Value::from(left.join(right, budget)?).admitted(budget),
-                (left, right) => operators::join(left, right, budget),
+            Binary::Join => binary(left, right, sides, |left, right, machine| match (left, right) {
+                (left, right) if machine.budget.stop.is_inspecting() => machine.join_and_inspect(left, right),
+                (Value::List(left), Value::List(right)) => {
+                    Value::from(left.join(right, machine.budget)?).admitted(machine.budget)
+                }
+                (left, right) => operators::join(left, right, machine.budget),
             }),
-            Binary::Range => binary(left, right, sides, |left, right, budget| operators::range(&left, &right, budget)),
-            Binary::Field => binary(left, right, sides, |left, right, _| operators::field(&left, &right)),
+            Binary::Range => {
+                binary(left, right, sides, |from, to, machine| operators::range(&from, &to, machine.budget))
+            }
+            Binary::Field => binary(left, right, sides, |map, key, _| operators::field(&map, &key)),
         }
     }
 
@@ -224,12 +228,12 @@ fn binary(
     left: Operand,
     right: Operand,
     sides: Sides,
-    operate: impl Fn(Value, Value, &Budget) -> Result<Value> + Send + Sync + 'static,
+    operate: impl Fn(Value, Value, &mut Machine<'_>) -> Result<Value> + Send + Sync + 'static,
 ) -> Runnable {
     runnable(move |machine, frame| {
         let left = left.get(machine, frame)?;
         let right = right.get(machine, frame)?;
-        Ok(operate(left, right, machine.budget).map_err(|error| sides.locate(error))?)
+        Ok(operate(left, right, machine).map_err(|error| sides.locate(error))?)
     })
 }
 

@@ -32,7 +32,7 @@ impl Binding {
         if let Pattern::List { span, .. } = self.pattern
             && machine.budget.stop.is_inspecting()
         {
-            machine.inspect(1, |inspector, _| inspector.taken_apart(&value, span))?;
+            machine.inspect(1, |inspector, _| inspector.order_is_read(&value, span))?;
         }
         Ok(bind(&self.pattern, value, frame)?)
     }

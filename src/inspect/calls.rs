@@ -5,12 +5,11 @@ use super::inspector::Inspector;
 use super::labels::Label;
 use super::text::choice_in_match;
 use crate::ops::Operation;
-use crate::ops::concern::Concern;
-use crate::ops::rule::{Drawing, Part, Rule, Search};
+use crate::ops::facts::{Content, Draws, EACH_CHANGED, Facts, Mistake};
 use crate::resolve::tree::Function;
 use crate::source::Span;
-use crate::value::{Callable, Kind, List, Value};
-use crate::warning::{CHART_TOTAL, FLIP_ON_CARDS, HAND_ORDER, MAP_ORDER, PACKETS, WEIGHTS_LOST};
+use crate::value::{Callable, Kind, List, Map, Value};
+use crate::warning::{HAND_ORDER, MAP_ORDER, WEIGHTS_LOST};
 
 /// A call that is about to run.
 #[derive(Clone, Copy)]
@@ -20,8 +19,13 @@ pub struct Seen<'a> {
     pub arguments: &'a [Value],
 }
 
-/// The label that a call's result is to get.
-pub struct ResultLabel(Option<Label>);
+/// What is left to do once a call has given its result.
+#[derive(Default)]
+pub struct Afterwards {
+    label: Option<Label>,
+    /// A hand with other cards joined to it, and the call that reads their order. It may take only the others.
+    joined_hand: Option<(Label, Span)>,
+}
 
 impl Seen<'_> {
     /// About how many items the checks would look at.
@@ -36,39 +40,64 @@ impl Seen<'_> {
 }
 
 impl Inspector {
-    pub fn before(&mut self, call: Seen<'_>, functions: &[Function]) -> ResultLabel {
-        let Some(last) = call.arguments.last() else { return ResultLabel(None) };
+    pub fn before(&mut self, call: Seen<'_>, functions: &[Function]) -> Afterwards {
+        let Seen { operation, span, arguments } = call;
+        let Some(last) = arguments.last() else { return Afterwards::default() };
         let label = self.labels.get(last);
+        let content = label.as_ref().map(|label| label.content);
         self.check_step(call, functions);
+        if let Some(Mistake { meant, warning, check }) = operation.facts.mistaken_for
+            && let Some(message) = check(operation.name, last, content)
+        {
+            let written = if arguments.len() > 1 { "" } else { operation.name };
+            self.add(Finding::mended(warning.at(span, message), span, written, meant));
+        }
         match last {
-            Value::List(list) => self.check_list(call, list, label),
-            Value::Map(map) => self.check_map(call, map, label),
+            Value::List(list) => self.check_list(call, list, content),
+            Value::Map(map) if operation.facts.draws == Draws::AnOption => self.check_weights(span, map, content),
             _ => {}
         }
-        self.check_sought(call, label);
-        ResultLabel(result_label(call, label))
+        self.check_sought(call, content);
+
+        // To take all of a hand is to read none of its order.
+        let takes_all = matches!(arguments, [count, Value::List(list)] if *count == list.len().into());
+        let hand = label.clone().filter(|label| label.is_hand() && operation.facts.reads_order && !takes_all);
+        let joined_hand = hand.clone().filter(|hand| hand.own_cards.is_some()).map(|hand| (hand, span));
+        if hand.is_some() && joined_hand.is_none() {
+            self.order_is_read(last, span);
+        }
+        Afterwards { label: result_label(call, label), joined_hand }
     }
 
-    pub fn after(&mut self, ResultLabel(label): ResultLabel, result: &Value) {
+    pub fn after(&mut self, Afterwards { label, joined_hand }: Afterwards, result: &Value) {
         label.into_iter().for_each(|label| self.labels.add(result, label));
+        if let Some((Label { made_at, own_cards: Some(cards), .. }, at)) = joined_hand {
+            let is_taken =
+                |card: &Value| card == result || result.as_list().is_some_and(|list| list.iter().any(|it| it == *card));
+            let taken = cards.iter().filter(is_taken).count();
+            self.found.extend((1..cards.len()).contains(&taken).then(|| hand_order(made_at, at)));
+        }
     }
 
-    /// A pattern is taking a list apart.
-    pub fn taken_apart(&mut self, list: &Value, pattern: Span) {
-        self.order_is_read(list, pattern);
+    /// The label for what `++` makes of two lists.
+    pub fn before_join(&mut self, sides: [&Value; 2]) -> Afterwards {
+        let hand = sides.into_iter().find_map(|side| Some((self.labels.get(side).filter(Label::is_hand)?, side)));
+        let joined =
+            |(hand, side): (Label, &Value)| Label { own_cards: hand.own_cards.or(side.as_list().cloned()), ..hand };
+        Afterwards { label: hand.map(joined), joined_hand: None }
     }
 
-    pub(super) fn order_is_read(&mut self, list: &Value, at: Span) {
-        if let Some(Label::Hand { drawn, .. }) = self.labels.get(list)
-            && list.as_list().is_some_and(|cards| cards.len() > 1)
+    /// Warns if the list is a hand.
+    pub fn order_is_read(&mut self, list: &Value, at: Span) {
+        if let Some(hand) = self.labels.get(list).filter(Label::is_hand)
+            && hand.own_cards.as_ref().or(list.as_list()).is_some_and(|cards| cards.len() > 1)
         {
-            let error = HAND_ORDER.at(drawn, "this sorts the cards that it draws, and their order is then read");
-            self.add(Finding::mended(error.label(at, "this reads their order"), drawn, "draw_hand", "draw"));
+            self.add(hand_order(hand.made_at, at));
         }
     }
 
     fn check_step(&mut self, call: Seen<'_>, functions: &[Function]) {
-        if let (true, Value::Function(test)) = (call.operation.takes_a_match(), &call.arguments[0])
+        if let (true, Value::Function(test)) = (call.operation.facts.takes_a_match(), &call.arguments[0])
             && let Callable::Script(code) = test.callable
             && let Some(choice) = functions[code].choice_in_step
         {
@@ -77,98 +106,51 @@ impl Inspector {
         }
     }
 
-    fn check_list(&mut self, Seen { operation, span, arguments }: Seen<'_>, list: &List, label: Option<Label>) {
-        let name = operation.name;
-        let has_only = |kind: Kind| !list.is_empty() && list.kinds().all(|found| found == kind);
+    fn check_list(&mut self, Seen { operation, span, .. }: Seen<'_>, list: &List, content: Option<Content>) {
+        let Facts { draws, weighs_alike, .. } = operation.facts;
         self.hold(list.iter());
-        match operation.concern {
-            Concern::Weaves if has_only(Kind::List) && (list.len() == 2 || label == Some(Label::Packets)) => {
-                let error = PACKETS
-                    .at(span, format!("`{name}` gets {} packets, and moves each as if it were one card", list.len()));
-                self.add(Finding::mended(error, span, "", if operation.chooses { "interleave" } else { "weave" }));
-            }
-            Concern::Flips if has_only(Kind::Card) => {
-                let error = FLIP_ON_CARDS.at(span, "`flip` swaps the top two cards, and turns none over");
-                self.add(Finding::mended(error, span, name, "turn_over"));
-            }
-            _ => {}
-        }
-        let is_weighed = match operation.rule {
-            Rule::Choose => self.rehearsals.last().is_some_and(|rehearsal| !rehearsal.is_proof),
-            Rule::Mean | Rule::IgnoresOrder => has_only(Kind::Number) && operation.concern != Concern::Tallies,
-            _ => false,
+        let weights_matter = match operation.chooses {
+            true => self.rehearsals.last().is_some_and(|rehearsal| !rehearsal.is_proof),
+            false => list.has_only(Kind::Number),
         };
-        if is_weighed && label == Some(Label::Outcomes) {
-            self.add(WEIGHTS_LOST.at(span, format!("`{name}` takes these outcomes to be equally likely")).into());
+        if weighs_alike && weights_matter && content == Some(Content::Outcomes) {
+            let message = format!("`{}` takes these outcomes to be equally likely", operation.name);
+            self.add(WEIGHTS_LOST.at(span, message).into());
         }
-        if reads_order(operation, arguments, list) {
-            self.order_is_read(&arguments[arguments.len() - 1], span);
-        }
-        let draws = match operation.rule {
-            Rule::Draws(drawing) => drawing != Drawing::Shuffle,
-            Rule::Choose => has_only(Kind::Card),
-            rule => rule == Rule::DrawUntil || operation.concern == Concern::Picks,
-        };
+        let draws = draws == Draws::Cards || (draws == Draws::AnOption && list.has_only(Kind::Card));
         let is_in_match = self.choosing_steps.iter().any(|step| step.start <= span.start && span.end <= step.end);
         if let Some(rehearsal) = self.rehearsals.last_mut().filter(|_| operation.chooses && !list.holds_function()) {
             rehearsal.chose_from(list, (draws && !is_in_match).then_some(span));
         }
     }
 
-    fn check_map(&mut self, Seen { operation, span, .. }: Seen<'_>, map: &crate::value::Map, label: Option<Label>) {
-        if operation.rule == Rule::Choose {
-            let keys: Vec<_> = map.entries().keys().cloned().collect();
-            self.rehearsals
-                .last_mut()
-                .into_iter()
-                .for_each(|rehearsal| rehearsal.chose_from(&keys.clone().into(), None));
-            if label == Some(Label::Odds { joined_maps: true }) {
-                self.add(
-                    MAP_ORDER
-                        .at(span, "these odds have joined maps that differ in order, and this gets just one of them")
-                        .into(),
-                );
-            }
-        } else if operation.concern == Concern::Charts {
-            let weights: Vec<_> = map.entries().values().filter_map(Value::as_number).collect();
-            let total = weights.iter().fold(dashu_ratio::RBig::ZERO, |total, weight| total + weight);
-            if total > dashu_ratio::RBig::ONE && weights.iter().any(|weight| !weight.is_int()) {
-                let error = CHART_TOTAL
-                    .at(span, "these chances come to more than 1, so they are not the outcomes of one question");
-                self.add(Finding::mended(error, span, operation.name, "plot"));
-            }
+    fn check_weights(&mut self, span: Span, weights: &Map, content: Option<Content>) {
+        if let Some(rehearsal) = self.rehearsals.last_mut() {
+            rehearsal.chose_from(&weights.entries().keys().cloned().collect::<Vec<_>>().into(), None);
+        }
+        if content == Some(Content::JoinedOdds) {
+            let message = "these odds have joined maps that differ in order, and this gets just one of them";
+            self.add(MAP_ORDER.at(span, message).into());
         }
     }
 }
 
-fn reads_order(operation: &Operation, arguments: &[Value], list: &List) -> bool {
-    match operation.rule {
-        _ if matches!(operation.concern, Concern::KeepsHandOrder | Concern::Picks) => false,
-        // To take all of a hand is to read none of its order.
-        Rule::Moves(parts) => {
-            parts.last() == Some(&Part::List) && (arguments.len() != 2 || arguments[0] != list.len().into())
-        }
-        Rule::Mixes(..) | Rule::OnTop | Rule::Turns | Rule::Search(Search::First | Search::Position(_)) => true,
-        _ => false,
-    }
+fn hand_order(drawn: Span, at: Span) -> Finding {
+    let error = HAND_ORDER.at(drawn, "this sorts the cards that it draws, and their order is then read");
+    Finding::mended(error.label(at, "this reads their order"), drawn, "draw_hand", "draw")
 }
 
 fn result_label(Seen { operation, span, arguments }: Seen<'_>, before: Option<Label>) -> Option<Label> {
-    let gives_ranks = |function: &Value| matches!(function, Value::Function(function) if matches!(function.callable, Callable::Native(id) if id.operation().concern == Concern::Ranks));
-    match (operation.rule, operation.concern, before) {
-        (Rule::Draws(Drawing::Hand), ..) => Some(Label::Hand { drawn: span, is_changed: false }),
-        (Rule::Map | Rule::EachItem { .. }, _, Some(Label::Hand { drawn, .. })) => {
-            Some(Label::Hand { drawn, is_changed: true })
-        }
-        (Rule::Map, ..) if gives_ranks(&arguments[0]) => Some(Label::Ranks),
-        (Rule::Search(Search::Keep | Search::Reject) | Rule::Unique | Rule::Without, ..) => before,
-        (Rule::Sort | Rule::Draws(_), _, Some(Label::Ranks | Label::Counts)) => before,
-        (Rule::Sort, _, Some(Label::Outcomes)) => before,
-        (_, Concern::KeepsHandOrder, _) if operation.parameters.len() == 1 => before,
-        (_, Concern::MakesPackets, _) => Some(Label::Packets),
-        (_, Concern::Tallies, _) => Some(Label::Tally),
-        (_, Concern::Values, Some(Label::Tally)) => Some(Label::Counts),
-        (_, Concern::Keys, Some(Label::Odds { .. })) | (_, Concern::Reaches, _) => Some(Label::Outcomes),
+    let Facts { gives, passes_on, .. } = operation.facts;
+    let passed_on = before.and_then(|label| {
+        let &(_, content) = passes_on.iter().find(|(given, _)| *given == label.content)?;
+        Some(Label { content, ..label })
+    });
+    // A list of what an operation gives for each item holds what that operation gives.
+    let mapped = match &arguments[0] {
+        Value::Function(each) if let Callable::Native(id) = each.callable => id.operation().facts.gives,
         _ => None,
-    }
+    };
+    let gives = gives.or(mapped.filter(|&each| each == Content::Ranks && passes_on == EACH_CHANGED));
+    passed_on.or(gives.map(|content| Label { content, made_at: span, own_cards: None }))
 }

@@ -6,6 +6,7 @@ use super::inspector::Inspector;
 use super::labels::Label;
 use super::rehearsal::unlike_facing;
 use crate::core::cards::Card;
+use crate::ops::facts::Content;
 use crate::source::{Sources, Span};
 use crate::value::{Items, Kind, List, Value};
 use crate::warning::NEVER_EQUAL;
@@ -18,10 +19,12 @@ impl Inspector {
         }
         for (one, other) in [(left, right), (right, left)] {
             self.check_texts(one, other, whole);
-            if let (Some(Label::Hand { is_changed, .. }), Value::List(list), None) =
+            if let (Some(hand @ Label { own_cards: None, .. }), Value::List(list), None) =
                 (self.labels.get(one), other, self.labels.get(other))
+                && hand.is_hand()
                 && (!list.iter().is_sorted()
-                    || (is_changed && one.as_list().is_some_and(|hand| !hand.iter().is_sorted())))
+                    || (hand.content == Content::ChangedHand
+                        && one.as_list().is_some_and(|hand| !hand.iter().is_sorted())))
                 && list.iter().any(|item| item != list.at(0))
             {
                 self.order_is_read(one, whole);

@@ -5,10 +5,12 @@ use foldhash::{HashMap, HashSet};
 use super::finding::Finding;
 use super::labels::{Label, Labels};
 use super::rehearsal::Rehearsal;
+use super::spelling::Spelling;
 use crate::core::estimates::margin;
 use crate::error::Result;
 use crate::frontend::{Event, Frontend};
 use crate::limits::Budget;
+use crate::ops::facts::Content;
 use crate::source::{Sources, Span};
 use crate::value::{Text, Value};
 use crate::warning::{FEW_TRIALS, HAND_ORDER, NOTHING_CHOSEN};
@@ -23,8 +25,7 @@ const MOST_TEXTS: usize = 10_000;
 pub struct Inspector {
     /// Whether a warning stops the script.
     pub is_strict: bool,
-    /// Set while an inner form runs in earnest, whose many cases are no part of the performance around it.
-    pub only_counts: bool,
+    pub spelling: Spelling,
     pub(super) labels: Labels,
     /// The texts that have been in some deck, and those that the scripts have spelt out.
     pub(super) held: HashSet<Text>,
@@ -45,6 +46,7 @@ pub struct Inspector {
 impl Inspector {
     pub fn start_statement(&mut self, texts: &[Text]) {
         self.written.extend(texts.iter().take(MOST_TEXTS.saturating_sub(self.written.len())).cloned());
+        self.spelling.add_written(texts);
         self.rehearsals.clear();
         self.rehearsed.clear();
         self.allowance = ALLOWANCE;
@@ -65,8 +67,8 @@ impl Inspector {
         !self.rehearsals.is_empty()
     }
 
-    pub fn is_watching_a_form(&self) -> bool {
-        self.is_rehearsing() && !self.only_counts
+    pub fn rehearsal_allowance(&self) -> Option<usize> {
+        self.is_rehearsing().then_some(self.allowance)
     }
 
     /// Gives whether the form is to be rehearsed. A loop that comes to it again and again has shown what it does.
@@ -84,12 +86,12 @@ impl Inspector {
 
     /// The outcome is `None` if the performance did not come to its end.
     pub fn end_performance(&mut self, outcome: Option<&Value>) {
-        if let Some((Label::Hand { drawn, is_changed: true }, Value::List(items))) =
+        if let Some((Label { content: Content::ChangedHand, made_at, own_cards: None }, Value::List(items))) =
             outcome.and_then(|outcome| Some((self.labels.get(outcome)?, outcome)))
             && !items.iter().is_sorted()
         {
             let error = HAND_ORDER
-                .at(drawn, "the outcome keeps the order that this sorted the cards in, so equal hands count apart");
+                .at(made_at, "the outcome keeps the order that this sorted the cards in, so equal hands count apart");
             self.found.push(error.help("end with `sort`, so that equal hands are one outcome").into());
         }
         self.rehearsals.last_mut().into_iter().for_each(|rehearsal| rehearsal.end_performance(outcome.is_some()));
@@ -106,8 +108,9 @@ impl Inspector {
         self.add(nothing_chosen(form));
     }
 
-    pub fn odds_found(&mut self, odds: &Value, joined_maps: bool) {
-        self.labels.add(odds, Label::Odds { joined_maps });
+    pub fn odds_found(&mut self, odds: &Value, form: Span, joined_maps: bool) {
+        let content = if joined_maps { Content::JoinedOdds } else { Content::Odds };
+        self.labels.add(odds, Label { content, made_at: form, own_cards: None });
     }
 
     pub fn trials_kept(&mut self, form: Span, kept: u64, trials: u64) {

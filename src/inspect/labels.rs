@@ -2,32 +2,29 @@
 
 use foldhash::HashMap;
 
+use crate::ops::facts::Content;
 use crate::source::Span;
-use crate::value::Value;
+use crate::value::{List, Value};
 
 const MOST_BYTES: u64 = 1 << 20;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Label {
-    /// Cards in the order that the `draw_hand` here gave them, or what has been made of them one by one.
-    Hand {
-        drawn: Span,
-        is_changed: bool,
-    },
-    Packets,
-    Ranks,
-    Tally,
-    /// The values of a tally.
-    Counts,
-    /// The result of a form.
-    Odds {
-        joined_maps: bool,
-    },
-    /// Outcomes without their weights.
-    Outcomes,
+#[derive(Clone)]
+pub struct Label {
+    pub content: Content,
+    /// The call that it started from.
+    pub made_at: Span,
+    /// If other cards have been joined to a hand, the hand's own.
+    pub own_cards: Option<List>,
 }
 
-/// A value is known by its address. Holding on to it keeps any other from getting that address.
+impl Label {
+    pub fn is_hand(&self) -> bool {
+        matches!(self.content, Content::Hand | Content::ChangedHand)
+    }
+}
+
+/// Equal lists may have come from different places, so a label belongs to one list in memory, which is kept alive.
+/// Whatever makes a new list from a labelled one must pass the label on.
 #[derive(Default)]
 pub struct Labels {
     by_address: HashMap<usize, (Value, Label)>,
@@ -36,7 +33,7 @@ pub struct Labels {
 
 impl Labels {
     pub fn get(&self, value: &Value) -> Option<Label> {
-        self.by_address.get(&value.address()?).map(|&(_, label)| label)
+        self.by_address.get(&value.address()?).map(|(_, label)| label.clone())
     }
 
     /// Old labels are forgotten to make room, which can only lose a warning.

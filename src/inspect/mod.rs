@@ -12,9 +12,10 @@ mod inspector;
 mod labels;
 mod rehearsal;
 mod seeking;
+mod spelling;
 mod text;
 
-pub use calls::Seen;
+pub use calls::{Afterwards, Seen};
 pub use finding::Finding;
 pub use inspector::Inspector;
 pub use rehearsal::PERFORMANCES;

@@ -4,36 +4,36 @@ use super::calls::Seen;
 use super::comparisons::clashing_kinds;
 use super::finding::Finding;
 use super::inspector::Inspector;
-use super::labels::Label;
 use super::text::no_such_rank;
 use crate::core::cards::{COLORS, Suit};
-use crate::ops::rule::{Rule, Search};
+use crate::ops::facts::{Content, Seeks};
 use crate::source::Span;
 use crate::value::{Text, Value};
 use crate::warning::{HAND_ORDER, MISSING_ZEROS, NEVER_EQUAL, SUIT_OR_COLOR, UNKNOWN_TEXT};
 use crate::wording::nearest;
 
 impl Inspector {
-    pub(super) fn check_sought(&mut self, Seen { operation, span, arguments }: Seen<'_>, label: Option<Label>) {
+    pub(super) fn check_sought(&mut self, Seen { operation, span, arguments }: Seen<'_>, content: Option<Content>) {
         let [sought, among] = arguments else { return };
         let each = |list: &Value| list.as_list().into_iter().flat_map(|list| list.iter()).collect::<Vec<_>>();
-        let (sought, items) = match (operation.rule, among) {
-            // To reject what may not be there is an ordinary precaution.
-            (Rule::Search(Search::Reject), _) => return,
-            (Rule::Counts, _) => (each(sought), each(among)),
-            (Rule::OneOf, _) => return each(sought).iter().take(64).for_each(|one| self.check_texts(one, among, span)),
-            _ if !operation.takes_a_match() || sought.footprint().holds_function() => return,
+        let (sought, items) = match (operation.facts.seeks, among) {
+            (Seeks::Nothing | Seeks::MatchToRemove, _) => return,
+            (Seeks::Matches, _) => (each(sought), each(among)),
+            (Seeks::Alternatives, _) => {
+                return each(sought).iter().take(64).for_each(|one| self.check_texts(one, among, span));
+            }
+            _ if sought.footprint().holds_function() => return,
             (_, Value::Map(map)) => (vec![sought.clone()], map.entries().keys().cloned().collect()),
             _ => (vec![sought.clone()], each(among)),
         };
         for sought in sought.iter().take(64).filter(|sought| !items.is_empty() && !items.contains(sought)) {
-            match (sought, label) {
+            match (sought, content) {
                 (Value::Text(text), _) => self.check_text(text, &items, span),
                 (Value::List(_), _) => self.check_list_sought(sought, &items, span),
-                (Value::Int(0), Some(Label::Counts)) => {
+                (Value::Int(0), Some(Content::Counts)) => {
                     self.add(MISSING_ZEROS.at(span, "these counts are from `tally`, so none of them is ever 0").into());
                 }
-                (&Value::Int(rank), Some(Label::Ranks)) => self.found.extend(no_such_rank(rank, span)),
+                (&Value::Int(rank), Some(Content::Ranks)) => self.found.extend(no_such_rank(rank, span)),
                 _ => {}
             }
         }
@@ -79,7 +79,8 @@ impl Inspector {
         let all: Vec<_> = source.map_or_else(|| items.to_vec(), |deck| deck.iter().collect());
         let letters = |name: &str| name.replace(char::is_numeric, "");
         let near = nearest(text, all.iter().filter_map(Value::as_text).filter(|name| letters(name) != letters(text)));
-        if is_certain || (near.is_some() && !self.held.contains(text) && !is_suit_or_color(&sought)) {
+        let is_unknown = is_certain || (near.is_some() && !self.held.contains(text) && !is_suit_or_color(&sought));
+        if is_unknown && (self.spelling.report(text) || self.is_strict) {
             let error = UNKNOWN_TEXT.at(span, format!("nothing here is ever called {}", sought.brief()));
             self.add(match near {
                 Some(near) => Finding::mended(

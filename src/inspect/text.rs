@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::finding::Finding;
 use super::inspector::nothing_chosen;
-use crate::ops::concern::Concern;
+use crate::ops::facts::Content;
 use crate::resolve::tree::{Call, Callee, Expr, FormKind, Function, Node, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
@@ -51,7 +51,7 @@ impl Checker<'_> {
             Node::Compare(Comparison::Equal | Comparison::NotEqual, sides) => {
                 for (one, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])] {
                     if let (Node::Call(call), Some(&Value::Int(rank))) = (&one.tail().node, other.as_constant())
-                        && matches!(call.callee, Callee::Operation(id) if id.operation().concern == Concern::Ranks)
+                        && matches!(call.callee, Callee::Operation(id) if id.operation().facts.gives == Some(Content::Ranks))
                     {
                         self.found.extend(no_such_rank(rank, expr.span));
                     }
@@ -65,11 +65,11 @@ impl Checker<'_> {
 
     fn check_call(&mut self, call: &Call) {
         let Callee::Operation(id) = call.callee else { return };
-        if id.operation().concern == Concern::Copies
+        if id.operation().facts.repeats_argument
             && let Some(choice) = call.piped.as_ref().or(call.arguments.last()).and_then(Expr::choice)
         {
             self.found.push(COPIED_CHOICE.at(choice, "this choice is made once, so every copy is the same").into());
-        } else if id.operation().takes_a_match() {
+        } else if id.operation().facts.takes_a_match() {
             let step = call.arguments.first().and_then(|test| self.function(test));
             self.found.extend(step.and_then(|step| step.choice_in_step).map(choice_in_match));
         }

@@ -3,7 +3,7 @@
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
-use super::concern::Concern;
+use super::Misuse;
 use super::context::{Callback, Context};
 use crate::core::cards::Card;
 use crate::error::{Code, Error, Result};
@@ -56,7 +56,7 @@ pub trait Typed<Signature> {
 
 macro_rules! typed_functions {
     ($($type:ident $index:tt),*) => {
-        impl<F, R: Into<Value>, E: Into<Exit>, $($type: Argument),*> Typed<fn(Context<'_>, $($type),*) -> (R, E)> for F
+        impl<F, R: Into<Value>, E: Into<Box<Exit>>, $($type: Argument),*> Typed<fn(Context<'_>, $($type),*) -> (R, E)> for F
         where
             F: Fn(&mut Context<'_>, $($type),*) -> Result<R, E>,
         {
@@ -77,7 +77,7 @@ macro_rules! typed_functions {
             #[allow(non_snake_case, reason = "each argument is named after its type")]
             fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Flow<Value> {
                 let infallible = |_: &mut Context<'_>, $($type: $type),*| Flow::Ok(self($($type),*));
-                Typed::<fn(Context<'_>, $($type),*) -> (R, Exit)>::apply(&infallible, cx, arguments)
+                Typed::<fn(Context<'_>, $($type),*) -> (R, Box<Exit>)>::apply(&infallible, cx, arguments)
             }
         }
     };
@@ -128,9 +128,7 @@ fn wrong_kind(kind: Kind, arguments: &[Value], index: usize, cx: &Context<'_>) -
         (Kind::Map, Value::List(list)) if list.holds_function() => {
             "give each move a name, in a map: `[out: faro out, in: faro in]`".into()
         }
-        (Kind::List, Value::Card(_)) if cx.operation.concern == Concern::Flips => {
-            "`flip` swaps the bomb's wires; to turn a card over, use `turn_over`".into()
-        }
+        _ if let Some(help) = (cx.operation.help_with)(Misuse::Kind(found.kind())) => help.into(),
         (Kind::Map, Value::List(_)) => "`tally` counts the items of a list, and gives a map".into(),
         (Kind::Card | Kind::Number | Kind::Text, Value::List(_)) if index == last => {
             format!("it works on one at a time; for a list, use `map`: `{usage}`")

@@ -1,27 +1,31 @@
 //! The bomb defuser.
 
+use super::Misuse;
 use super::arguments::{Argument, enough, typed};
-use super::concern::Concern;
 use super::context::Callback;
-use super::rule::{DECK, Rule};
+use super::facts::Mistake;
+use super::rule::DECK;
 use super::{Context, Group, Operation, Variant, WordSlots};
 use crate::core::bomb;
 use crate::error::{Code, Result};
 use crate::flow::Flow;
+use crate::syntax::ast::{Expr, ExprKind};
 use crate::value::{Kind, List, Text, Value, rearrange};
+use crate::warning::FLIP_ON_CARDS;
 
 pub static GROUP: Group = Group {
     title: "Bomb",
     about: "An id is 0 to 255. For each of its eight bits, from the rightmost, 0 flips the wires and 1 rotates them.",
     operations: &[
         Operation::new("flip", &["wires"], typed!(flip))
-            .rule(Rule::Moves(DECK))
-            .concern(Concern::Flips)
+            .moves(DECK)
             .related(&["turn_over"])
+            .mistaken_for(TURN_OVER)
+            .help_with(help_with_a_card)
             .summary("Swaps the first two. To turn cards over, use `turn_over`.")
             .examples(&[("flip [\"red\", \"yellow\", \"blue\"]", "[\"yellow\", \"red\", \"blue\"]")]),
         Operation::new("rotate", &["wires"], typed!(rotate))
-            .rule(Rule::Moves(DECK))
+            .moves(DECK)
             .summary("Moves each one place to the left, and the first to the end.")
             .examples(&[("rotate [\"red\", \"yellow\", \"blue\"]", "[\"yellow\", \"blue\", \"red\"]")]),
         Operation::new("bits", &["id"], typed!(|Id(id): Id| bomb::bits(id).map(i64::from).to_vec()))
@@ -34,10 +38,29 @@ pub static GROUP: Group = Group {
             .examples(&[("(make_shuffle flip rotate) 155 [1, 2, 3]", "[1, 3, 2]")]),
         Operation::new("bomb", &["id", "first", "second", "third"], typed!(defuse))
             .words(WordSlots::From(1))
+            .help_with(help_with_brackets)
             .summary("The order in which to cut three wires, which are texts.")
             .examples(&[("bomb 155 red yellow blue", "[\"red\", \"blue\", \"yellow\"]")]),
     ],
 };
+
+const TURN_OVER: Mistake = Mistake {
+    meant: "turn_over",
+    warning: &FLIP_ON_CARDS,
+    check: |name, wires, _| {
+        wires.as_list()?.has_only(Kind::Card).then(|| format!("`{name}` swaps the top two cards, and turns none over"))
+    },
+};
+
+fn help_with_a_card(misuse: Misuse<'_>) -> Option<&'static str> {
+    let help = "`flip` swaps the bomb's wires; to turn a card over, use `turn_over`";
+    matches!(misuse, Misuse::Kind(Kind::Card)).then_some(help)
+}
+
+fn help_with_brackets(misuse: Misuse<'_>) -> Option<&'static str> {
+    let help = "the three wires need no brackets: `bomb 155 red yellow blue`";
+    matches!(misuse, Misuse::Count([_, Expr { kind: ExprKind::List(_), .. }], _)).then_some(help)
+}
 
 static SHUFFLER: Operation = Operation::new("make_shuffle", &["flipper", "rotator", "id", "wires"], typed!(shuffler));
 

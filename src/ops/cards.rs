@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 
 use super::arguments::{all_of_kind, typed};
-use super::concern::Concern;
+use super::facts::{Content, EACH_CHANGED};
 use super::rule::Rule;
 use super::{Context, Group, Operation, WordSlots};
 use crate::core::cards::{COLORS, Card, Suit};
@@ -16,10 +16,11 @@ pub static GROUP: Group = Group {
     about: "Cards are face down unless written with `^`.",
     operations: &[
         Operation::constant("pack", || Card::pack().collect::<Vec<_>>().into())
-            .search_words(&["cards", "standard"]).summary("The 52 cards, sorted.")
+            .search_words(&["cards", "standard"])
+            .summary("The 52 cards, sorted.")
             .examples(&[("pack | take 3", "[AC, 2C, 3C]")]),
         Operation::new("stack", &["name"], typed!(stack))
-            .words(WordSlots::From(0))
+            .words(WordSlots::OneOf(stacks::names))
             .summary(
                 "A famous order of the pack: `new` (Bicycle), `fournier`, `stebbins`, `eight_kings`, `mnemonica` or \
                  `aronson`.",
@@ -47,7 +48,13 @@ pub static GROUP: Group = Group {
             .summary("The card of a rank, from 1 to 13, and a suit.")
             .examples(&[("card 12 hearts", "QH")]),
         Operation::new("rank", &["card"], typed!(rank))
-            .concern(Concern::Ranks).search_words(&["value", "pips", "number_of"]).related(&["high_rank", "suit", "card_name"]).summary("A card's number, from 1 for an ace to 13 for a king. For aces high, use `high_rank`. A joker has none.")
+            .search_words(&["value", "pips", "number_of"])
+            .related(&["high_rank", "suit", "card_name"])
+            .gives(Content::Ranks)
+            .summary(
+                "A card's number, from 1 for an ace to 13 for a king. For aces high, use `high_rank`. A joker has \
+                 none.",
+            )
             .examples(&[("rank QH", "12")]),
         Operation::new("suit", &["card"], typed!(|cx: &mut Context<'_>, card: Card| suit(cx, card).map(suit_name)))
             .gives_one_of(&Suit::NAMES)
@@ -55,21 +62,28 @@ pub static GROUP: Group = Group {
             .examples(&[("suit QH", "hearts")]),
         Operation::new("color", &["card"], typed!(|cx: &mut Context<'_>, card: Card| suit(cx, card).map(color_name)))
             .gives_one_of(&COLORS)
-            .search_words(&["colour"]).summary("A card's colour. A joker has none.")
+            .search_words(&["colour"])
+            .summary("A card's colour. A joker has none.")
             .examples(&[("color QH", "red")]),
         Operation::new("is_face_up", &["card"], typed!(Card::is_face_up))
             .summary("Whether a card is face up.")
             .examples(&[("[^AS KH] | count is_face_up", "1")]),
         Operation::new("turn_over", &["cards"], typed!(turn_over))
             .rule(Rule::EachItem { reverses: true })
-            .search_words(&["invert"]).related(&["face_up", "turn_nth", "reverse"]).summary("Turns over one card, or a packet as a block, which also reverses it.")
+            .search_words(&["invert"])
+            .related(&["face_up", "turn_nth", "reverse"])
+            .passes_on(EACH_CHANGED)
+            .summary("Turns over one card, or a packet as a block, which also reverses it.")
             .examples(&[("[AS ^KH] | turn_over", "[KH, ^AS]")]),
         Operation::new("face_up", &["cards"], typed!(|cx: &mut Context<'_>, cards: Value| face(cx, cards, true)))
             .rule(Rule::EachItem { reverses: false })
-            .search_words(&["reveal"]).summary("Turns one card, or each card, face up. The order is kept.")
+            .search_words(&["reveal"])
+            .passes_on(EACH_CHANGED)
+            .summary("Turns one card, or each card, face up. The order is kept.")
             .examples(&[("[^AS KH] | face_up", "[^AS, ^KH]")]),
         Operation::new("face_down", &["cards"], typed!(|cx: &mut Context<'_>, cards: Value| face(cx, cards, false)))
             .rule(Rule::EachItem { reverses: false })
+            .passes_on(EACH_CHANGED)
             .summary("Turns one card, or each card, face down. The order is kept.")
             .examples(&[("[^AS KH] | face_down", "[AS, KH]")]),
     ],

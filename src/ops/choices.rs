@@ -5,16 +5,19 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::arguments::{all_of_kind, comparable_items, enough, index_of, typed, weights};
-use super::concern::Concern;
+use super::facts::Mistake;
+use super::facts::{Content, DRAWN, Draws, Seeks};
 use super::matcher::Matcher;
+use super::moves::INTERLEAVE;
 use super::rule::{DECK, Drawing, Mixing, Part, Rule};
 use super::{Context, Group, Operation, Variant};
 use crate::chance::choices::{Cut, Draw, DrawUntil, Hand, Interleave, OneOf, Riffle, Weighted};
 use crate::error::{Code, Error, Result};
-use crate::flow::{Exit, Flow};
+use crate::flow::{Exit, Flow, unboxed};
 use crate::frontend::Event;
 use crate::value::number::check_digits;
 use crate::value::{Kind, List, ListBuilder, RunningTotals, Value, Weights};
+use crate::warning::CHART_TOTAL;
 
 pub static GROUP: Group = Group {
     title: "Choices and odds",
@@ -25,46 +28,85 @@ pub static GROUP: Group = Group {
         Operation::new("choose", &["options"], typed!(choose))
             .chooses()
             .verb("picked")
-            .rule(Rule::Choose).search_words(&["random", "rand", "roll", "dice", "die"]).related(&["pick", "draw"]).summary("One item of a list, or one key of a map of weights.")
+            .rule(Rule::Choose)
+            .search_words(&["random", "rand", "roll", "dice", "die"])
+            .related(&["pick", "draw"])
+            .draws(Draws::AnOption)
+            .weighs_alike()
+            .summary("One item of a list, or one key of a map of weights.")
             .examples(&[("odds { choose [a: 1, b: 3] }", "[\"a\": 1/4, \"b\": 3/4]")]),
         Operation::new("free_cut", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Cut(deck))))
             .chooses()
-            .rule(Rule::Moves(DECK)).summary("Cuts the deck anywhere, or not at all.")
+            .moves(DECK)
+            .summary("Cuts the deck anywhere, or not at all.")
             .examples(&[("odds { 1..2 | free_cut }", "[[1, 2]: 1/2, [2, 1]: 1/2]")]),
         Operation::new("shuffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| draw(cx, deck.len(), deck)))
             .chooses_in_order()
             .variant(Variant::DeferredShuffle, &DEFERRED_SHUFFLE)
-            .rule(Rule::Draws(Drawing::Shuffle)).search_words(&["mix", "randomize", "wash"]).related(&["riffle", "overhand", "free_cut", "draw", "deal"]).summary("Shuffles so that every order is equally likely.")
+            .rule(Rule::Draws(Drawing::Shuffle))
+            .search_words(&["mix", "randomize", "wash"])
+            .related(&["riffle", "overhand", "free_cut", "draw", "deal"])
+            .passes_on(DRAWN)
+            .summary("Shuffles so that every order is equally likely.")
             .examples(&[("odds { pack | shuffle | top | color }", "[\"black\": 1/2, \"red\": 1/2]")]),
         Operation::new("draw", &["n", "deck"], typed!(draw))
             .chooses_in_order()
-            .rule(Rule::Draws(Drawing::InOrder)).search_words(&["sample"]).related(&["draw_hand", "deal", "pick", "shuffle"]).summary("n random cards, in the order drawn.")
+            .rule(Rule::Draws(Drawing::InOrder))
+            .search_words(&["sample"])
+            .related(&["draw_hand", "deal", "pick", "shuffle"])
+            .draws(Draws::Cards)
+            .passes_on(DRAWN)
+            .summary("n random cards, in the order drawn.")
             .examples(&[("odds { [1, 1, 2] | draw 2 }", "[[1, 1]: 1/3, [1, 2]: 1/3, [2, 1]: 1/3]")]),
         Operation::new("draw_hand", &["n", "deck"], typed!(draw_hand))
             .chooses()
-            .rule(Rule::Draws(Drawing::Hand)).related(&["draw"]).summary("n random cards, sorted, which makes far fewer cases than `draw`. Its top card is the lowest, not the first drawn.")
+            .rule(Rule::Draws(Drawing::Hand))
+            .related(&["draw"])
+            .draws(Draws::Cards)
+            .gives(Content::Hand)
+            .summary(
+                "n random cards, sorted, which makes far fewer cases than `draw`. Its top card is the lowest, not \
+                 the first drawn.",
+            )
             .examples(&[("odds { [1, 1, 2] | draw_hand 2 }", "[[1, 1]: 1/3, [1, 2]: 2/3]")]),
         Operation::new("draw_until", &["match", "deck"], typed!(draw_until))
             .chooses()
-            .rule(Rule::DrawUntil).summary("Random cards, up to and including the first match. It is an error if nothing matches.")
+            .rule(Rule::DrawUntil)
+            .seeks(Seeks::Match)
+            .draws(Draws::Cards)
+            .summary("Random cards, up to and including the first match. It is an error if nothing matches.")
             .examples(&[("odds { pack | map color | draw_until red | len } | mean", "53/27")]),
         Operation::new("riffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Riffle(deck))))
             .chooses()
-            .rule(Rule::Mixes(Mixing::Riffle, DECK)).concern(Concern::Weaves).related(&["interleave", "shuffle", "faro"]).summary("A riffle shuffle as people do it: the Gilbert–Shannon–Reeds model.")
+            .rule(Rule::Mixes(Mixing::Riffle, DECK))
+            .related(&["interleave", "shuffle", "faro"])
+            .reads_order()
+            .mistaken_for(INTERLEAVE)
+            .summary("A riffle shuffle as people do it: the Gilbert–Shannon–Reeds model.")
             .examples(&[("odds { 1..3 | riffle } | chance 1..3", "1/2")]),
         Operation::new("interleave", &["packets"], typed!(interleave))
             .chooses()
-            .rule(Rule::Mixes(Mixing::Interleave, &[Part::Lists])).summary("Riffles packets together, every way equally likely.")
+            .rule(Rule::Mixes(Mixing::Interleave, &[Part::Lists]))
+            .reads_order()
+            .summary("Riffles packets together, every way equally likely.")
             .examples(&[("odds { interleave [[1], [2, 3]] } | len", "3")]),
         Operation::new("chance", &["match", "weights"], typed!(chance))
-            .concern(Concern::SeeksOutcome).search_words(&["probability", "prob", "likelihood"]).summary("The probability that the outcome matches.")
+            .search_words(&["probability", "prob", "likelihood"])
+            .seeks(Seeks::Match)
+            .summary("The probability that the outcome matches.")
             .examples(&[("odds { choose 1..6 } | chance { it > 4 }", "1/3"), ("[a: 3, b: 1] | chance \"a\"", "3/4")]),
         Operation::new("mean", &["numbers"], typed!(mean))
-            .rule(Rule::Mean).search_words(&["average", "avg", "expected", "expectation"]).summary("The average of a list, or of outcomes by their weights.")
+            .rule(Rule::Mean)
+            .search_words(&["average", "avg", "expected", "expectation"])
+            .weighs_alike()
+            .summary("The average of a list, or of outcomes by their weights.")
             .examples(&[("odds { choose 1..6 } | mean", "7/2"), ("mean [1, 2, 6]", "3")]),
         Operation::new("chart", &["weights"], typed!(chart))
             .quiet()
-            .concern(Concern::Charts).search_words(&["graph"]).related(&["plot"]).summary("Prints a bar, the weight and its percentage for each outcome, and then the total.")
+            .search_words(&["graph"])
+            .related(&["plot"])
+            .mistaken_for(PLOT)
+            .summary("Prints a bar, the weight and its percentage for each outcome, and then the total.")
             .examples(&[(
                 "[Mage, Rogue, Mage] | tally | chart",
                 "Mage   ████████████████████████████████████████  2   66.67%\n\
@@ -74,16 +116,34 @@ pub static GROUP: Group = Group {
     ],
 };
 
+const PLOT: Mistake = Mistake {
+    meant: "plot",
+    warning: &CHART_TOTAL,
+    check: |_, chances, _| {
+        let Value::Map(chances) = chances else { return None };
+        let numbers = || chances.entries().values().filter_map(Value::as_number);
+        let is_too_much = numbers().fold(RBig::ZERO, |total, number| total + number) > RBig::ONE;
+        let message = "these chances come to more than 1, so they are not the outcomes of one question";
+        (is_too_much && numbers().any(|number| !number.is_int())).then(|| message.to_owned())
+    },
+};
+
 static DEFERRED_SHUFFLE: Operation =
     Operation::new("shuffle", &["deck"], typed!(|deck: List| deck)).rule(Rule::Unchanged);
-pub static TAKE_AFTER_SHUFFLE: Operation =
-    Operation::new("take", &["n", "deck"], typed!(draw)).chooses_in_order().rule(Rule::Draws(Drawing::TopOfShuffle));
-pub static NTH_AFTER_SHUFFLE: Operation =
-    Operation::new("nth", &["position", "deck"], typed!(any_card)).chooses().rule(Rule::Draws(Drawing::CardOfShuffle));
+pub static TAKE_AFTER_SHUFFLE: Operation = Operation::new("take", &["n", "deck"], typed!(draw))
+    .chooses_in_order()
+    .rule(Rule::Draws(Drawing::TopOfShuffle))
+    .draws(Draws::Cards)
+    .passes_on(DRAWN);
+pub static NTH_AFTER_SHUFFLE: Operation = Operation::new("nth", &["position", "deck"], typed!(any_card))
+    .chooses()
+    .rule(Rule::Draws(Drawing::CardOfShuffle))
+    .draws(Draws::Cards);
 pub static TOP_AFTER_SHUFFLE: Operation =
     Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| any_card(cx, 1, deck)))
         .chooses()
-        .rule(Rule::Draws(Drawing::CardOfShuffle));
+        .rule(Rule::Draws(Drawing::CardOfShuffle))
+        .draws(Draws::Cards);
 
 fn choose(cx: &mut Context<'_>, options: Value) -> Flow<Value> {
     match options {
@@ -146,11 +206,9 @@ fn draw_until(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<Value> {
     }
     let mut piles = [0, 0].map(ListBuilder::expecting);
     for card in deck.iter() {
-        let is_last = match matcher.matches(cx, card.clone()) {
-            Err(Exit::Failed(error)) if !matches!(error.code, Code::Limit | Code::Interrupted | Code::Warning(_)) => {
-                true
-            }
-            Err(Exit::LeaveCase) if !cx.runtime.chance().is_on_detour() => true,
+        let is_last = match unboxed(matcher.matches(cx, card.clone())) {
+            Err(Exit::Failed(error)) if !error.code.is_stop() && !matches!(error.code, Code::Warning(_)) => true,
+            Err(Exit::Dropped) => true,
             matches => matches?,
         };
         piles[usize::from(is_last)].push(card, cx.budget)?;

@@ -177,7 +177,7 @@ impl<const N: usize> Callback<N> {
     }
 
     /// What an operation that was passed as a function blames was never written down, so the function stands in.
-    fn take_blame(&self, exit: Exit) -> Exit {
+    fn take_blame(&self, exit: Box<Exit>) -> Box<Exit> {
         exit.map_error(|error| error.blame(self.argument, String::new()))
     }
 }
@@ -198,7 +198,7 @@ impl Callback<2> {
     /// The function as a step that a search can run, with the list's next item in each round.
     pub fn as_rounds<'a>(&'a mut self, cx: &'a mut Context<'_>, list: &'a List) -> impl Body {
         let call = |cx: &mut Context<'_>, so_far: Value, round: usize| self.call(cx, so_far, list.at(round));
-        Step { cx: cx.for_operation(cx.operation), call, round: 0 }
+        CallbackBody { cx: cx.for_operation(cx.operation), call, round: 0 }
     }
 }
 
@@ -282,7 +282,7 @@ impl Callback<1> {
     /// The function as a step that a search can run.
     pub fn as_body<'a>(&'a mut self, cx: &'a mut Context<'_>) -> impl Body {
         let call = |cx: &mut Context<'_>, deck: Value, _: usize| self.call(cx, deck);
-        Step { cx: cx.for_operation(cx.operation), call, round: 0 }
+        CallbackBody { cx: cx.for_operation(cx.operation), call, round: 0 }
     }
 }
 
@@ -299,13 +299,13 @@ fn wrong_arity(cx: &Context<'_>, given: usize, taken: usize) -> Error {
         })
 }
 
-struct Step<'a, F> {
+struct CallbackBody<'a, F> {
     cx: Context<'a>,
     call: F,
     round: usize,
 }
 
-impl<F: FnMut(&mut Context<'_>, Value, usize) -> Flow<Value>> Body for Step<'_, F> {
+impl<F: FnMut(&mut Context<'_>, Value, usize) -> Flow<Value>> Body for CallbackBody<'_, F> {
     fn chance(&mut self) -> &mut Chance {
         self.cx.runtime.chance()
     }

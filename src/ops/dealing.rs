@@ -5,7 +5,8 @@ use dashu_ratio::RBig;
 use smallvec::SmallVec;
 
 use super::arguments::{all_of_kind, at_least_one, enough, index_of, too_few, typed};
-use super::concern::Concern;
+use super::facts::{Content, Draws};
+use super::moves::INTERLEAVE;
 use super::rule::{COUNT_AND_DECK, COUNTS_AND_DECK, DECK, Mixing, Part, Rule};
 use super::undo::undo;
 use super::{Context, Group, Operation};
@@ -22,20 +23,20 @@ pub static GROUP: Group = Group {
             the rest of the deck.",
     operations: &[
         Operation::new("deal", &["sizes", "deck"], typed!(deal))
-            .rule(Rule::Moves(COUNT_AND_DECK))
-            .concern(Concern::MakesPackets)
+            .moves(COUNT_AND_DECK)
             .related(&["deal_hands", "deal_piles", "deal_off"])
+            .gives(Content::Packets)
             .summary("Deals a hand of each size, one whole hand after another.")
             .examples(&[("1..6 | deal [2, 3]", "[[2, 1], [5, 4, 3]]")]),
         Operation::new("deal_hands", &["players", "size", "deck"], typed!(deal_hands))
-            .rule(Rule::Moves(COUNTS_AND_DECK))
-            .concern(Concern::MakesPackets)
+            .moves(COUNTS_AND_DECK)
+            .gives(Content::Packets)
             .summary("Deals round the table until each player has a hand of this size.")
             .examples(&[("1..7 | deal_hands 2 2", "[[3, 1], [4, 2]]")]),
         Operation::new("pick", &["deck"], typed!(pick))
             .chooses()
             .rule(Rule::Moves(DECK))
-            .concern(Concern::Picks)
+            .draws(Draws::Cards)
             .summary("A free selection: any card, and the deck without it. Equal cards that lie together are one case.")
             .examples(&[("odds { 1..3 | pick } | keys", "[[1, [2, 3]], [2, [1, 3]], [3, [1, 2]]]")]),
         Operation::new("weave", &["packets"], typed!(weave))
@@ -46,18 +47,20 @@ pub static GROUP: Group = Group {
         Operation::new("overhand", &["size", "deck"], typed!(overhand))
             .chooses()
             .rule(Rule::Mixes(Mixing::Other, COUNT_AND_DECK))
-            .concern(Concern::Weaves)
+            .reads_order()
+            .mistaken_for(INTERLEAVE)
             .summary(
                 "An overhand shuffle in packets of about this size: each gap between two cards breaks with chance \
                  1/size, and the packets land in reverse order.",
             )
             .examples(&[("odds { [1] ++ copies 51 0 | overhand 8 | position 1 } | chance 52", "1/8")]),
         Operation::new("spell", &["text", "deck"], typed!(spell))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("Deals a card to a pile for each letter or digit, and drops the rest on top, as `coat` does.")
             .examples(&[("1..6 | spell \"a ce!\"", "[4, 5, 6, 3, 2, 1]"), ("pack | spell (card_name AS) | top", "QC")]),
         Operation::new("turn_nth", &["positions", "deck"], typed!(turn_nth))
             .rule(Rule::Turns)
+            .reads_order()
             .summary("Turns over the playing cards at these positions, or at one position, where they lie.")
             .examples(&[("[AS KH 2D] | turn_nth [1, 3]", "[^AS, KH, ^2D]"), ("[AS ^KH] | turn_nth 2", "[AS, KH]")]),
         Operation::new("undo", &["step", "deck"], typed!(undo))

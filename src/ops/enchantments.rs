@@ -1,7 +1,7 @@
 //! Elyse's enchantments.
 
 use super::arguments::{all_of_kind, comparable_items, typed};
-use super::concern::Concern;
+use super::facts::{EACH_CHANGED, SOME_ITEMS, SORTED};
 use super::rule::{DECK, Rule};
 use super::{Context, Group, Operation, WordSlots};
 use crate::core::cards::Card;
@@ -32,6 +32,7 @@ pub static GROUP: Group = Group {
         Operation::new("double", &["deck"], typed!(double))
             .also(&["seeingDouble"])
             .rule(Rule::EachItem { reverses: false })
+            .passes_on(EACH_CHANGED)
             .summary("Doubles every number.")
             .examples(&[("[1, 2, 3, 4, 10] | double", "[2, 4, 6, 8, 20]")]),
         Operation::new("triple3", &["deck"], typed!(triple3))
@@ -40,12 +41,12 @@ pub static GROUP: Group = Group {
             .examples(&[("[1, 3, 9, 3, 7] | triple3", "[1, 3, 3, 3, 9, 3, 3, 3, 7]")]),
         Operation::new("middle", &["deck"], typed!(middle))
             .also(&["middleTwo"])
-            .rule(Rule::Moves(DECK))
+            .moves(DECK)
             .summary("The two middle cards of a deck of even size.")
             .examples(&[("1..10 | middle", "[5, 6]")]),
         Operation::new("sandwich", &["deck"], typed!(sandwich))
             .also(&["sandwichTrick"])
-            .rule(Rule::Moves(DECK))
+            .moves(DECK)
             .summary("Moves the bottom card and then the top card into the middle of a deck of even size.")
             .examples(&[("[1, 2, 3, 5, 6, 10] | sandwich", "[2, 3, 10, 1, 5, 6]")]),
         Operation::new("twos", &["deck"], typed!(twos))
@@ -56,6 +57,7 @@ pub static GROUP: Group = Group {
             .also(&["perfectlyOrdered"])
             .rule(Rule::Sort)
             .search_words(&["order", "sorted"])
+            .passes_on(SORTED)
             .summary("Puts a deck in order, lowest on top. Cards go by suit, and then from ace to king.")
             .examples(&[
                 ("[10, 1, 5, 3, 2, 8, 7] | sort", "[1, 2, 3, 5, 7, 8, 10]"),
@@ -64,8 +66,8 @@ pub static GROUP: Group = Group {
         Operation::new("reverse", &["deck"], typed!(reverse))
             .also(&["reorder"])
             .rule(Rule::Moves(DECK))
-            .concern(Concern::KeepsHandOrder)
             .search_words(&["reversed"])
+            .passes_on(SOME_ITEMS)
             .summary("Reverses the order. No card is turned over.")
             .examples(&[("[10, 1, 5, 3, 2] | reverse", "[2, 3, 5, 1, 10]")]),
     ],

@@ -2,6 +2,7 @@
 
 use super::arguments::{all_of_kind, typed};
 use super::cards::joker;
+use super::facts::Seeks;
 use super::rule::Rule;
 use super::{Context, Group, Operation};
 use crate::core::cards::{Card, Suit};
@@ -33,6 +34,7 @@ pub static GROUP: Group = Group {
             .examples(&[("suits", "[\"clubs\", \"diamonds\", \"hearts\", \"spades\"]")]),
         Operation::new("counts", &["matches", "deck"], typed!(counts))
             .rule(Rule::Counts)
+            .seeks(Seeks::Matches)
             .summary("The `count` of each match in a list, with the zeros that `tally` leaves out.")
             .examples(&[("[AS KS 2D] | counts suits", "[0, 1, 0, 2]")]),
         Operation::new("poker", &["cards"], typed!(poker))

@@ -3,9 +3,10 @@
 use dashu_int::UBig;
 use unicode_segmentation::UnicodeSegmentation;
 
+use super::Misuse;
 use super::arguments::{at_least_one, enough, flatten, index_of, too_few, typed};
 use super::choices::{NTH_AFTER_SHUFFLE, TAKE_AFTER_SHUFFLE, TOP_AFTER_SHUFFLE};
-use super::concern::Concern;
+use super::facts::Combine;
 use super::rule::{COUNT_AND_DECK, DECK, Part, Rule};
 use super::{Context, Group, Operation, Variant};
 use crate::error::{Code, Result};
@@ -20,12 +21,14 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("len", &["x"], typed!(len))
             .rule(Rule::Length)
+            .in_pieces(Combine::Add)
             .summary("The size: how many items a list has, entries a map, or letters a text.")
             .examples(&[("len pack", "52"), ("len \"Ice Storm\"", "9")]),
         Operation::new("top", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| nth(cx, 1, deck)))
             .variant(Variant::AfterShuffle, &TOP_AFTER_SHUFFLE)
-            .rule(Rule::Moves(DECK))
+            .moves(DECK)
             .search_words(&["head", "peek"])
+            .help_with(help_with_several)
             .summary("The top card, which is the first item.")
             .examples(&[("top pack", "AC")]),
         Operation::new(
@@ -33,38 +36,39 @@ pub static GROUP: Group = Group {
             &["deck"],
             typed!(|cx: &mut Context<'_>, deck: List| nth(cx, deck.len().max(1), deck)),
         )
-        .rule(Rule::Moves(DECK))
+        .moves(DECK)
         .search_words(&["last", "tail"])
+        .help_with(help_with_several)
         .summary("The bottom card, which is the last item.")
         .examples(&[("bottom pack", "KS")]),
         Operation::new("at", &["index", "deck"], typed!(at))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("The item at an index, counted from 0.")
             .examples(&[("at 1 5..7", "6")]),
         Operation::new("nth", &["position", "deck"], typed!(nth))
             .variant(Variant::AfterShuffle, &NTH_AFTER_SHUFFLE)
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("The card at a position, counted from 1.")
             .examples(&[("nth 1 5..7", "5")]),
         Operation::new("take", &["n", "deck"], typed!(take))
             .variant(Variant::AfterShuffle, &TAKE_AFTER_SHUFFLE)
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("The top n cards.")
             .examples(&[("1..6 | take 2", "[1, 2]")]),
         Operation::new("drop", &["n", "deck"], typed!(drop))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("All but the top n cards.")
             .examples(&[("1..6 | drop 2", "[3, 4, 5, 6]")]),
         Operation::new("take_last", &["n", "deck"], typed!(take_last))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("The bottom n cards.")
             .examples(&[("1..6 | take_last 2", "[5, 6]")]),
         Operation::new("drop_last", &["n", "deck"], typed!(drop_last))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("All but the bottom n cards.")
             .examples(&[("1..6 | drop 1 | take 4 | take_last 3 | drop_last 1", "[3, 4]")]),
         Operation::new("insert", &["position", "item", "deck"], typed!(insert))
-            .rule(Rule::Moves(&[Part::Read, Part::Item, Part::List]))
+            .moves(&[Part::Read, Part::Item, Part::List])
             .search_words(&["append", "push"])
             .summary("Adds an item so that it ends at a position.")
             .examples(&[("[2, 1] | insert 2 9", "[2, 9, 1]")]),
@@ -74,35 +78,37 @@ pub static GROUP: Group = Group {
             .summary("Joins a list of lists into one, as when gathering piles.")
             .examples(&[("flatten [[1, 2], [], [[3]]]", "[1, 2, [3]]")]),
         Operation::new("zip", &["other", "list"], typed!(zip))
-            .rule(Rule::Moves(&[Part::List, Part::List]))
+            .moves(&[Part::List, Part::List])
             .summary("Pairs each item with the one at the same place in another list of the same length.")
             .examples(&[("[1, 2] | zip [AS KH]", "[[1, AS], [2, KH]]")]),
         Operation::new("chunks", &["n", "list"], typed!(chunks))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("Splits a list into packets of n. The last may be short.")
             .examples(&[("1..3 | chunks 2", "[[1, 2], [3]]")]),
         Operation::new("windows", &["n", "list"], typed!(windows))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .summary("Every run of n neighbours.")
             .examples(&[("1..3 | windows 2", "[[1, 2], [2, 3]]")]),
         Operation::new("combinations", &["n", "list"], typed!(combinations))
             .rule(Rule::Moves(COUNT_AND_DECK))
-            .concern(Concern::KeepsHandOrder)
             .summary("Every way to pick n items, by position and in order.")
             .examples(&[("1..3 | combinations 2", "[[1, 2], [1, 3], [2, 3]]")]),
         Operation::new("permutations", &["list"], typed!(permutations))
             .rule(Rule::Moves(DECK))
-            .concern(Concern::KeepsHandOrder)
             .summary("Every order of the items, by position.")
             .examples(&[("permutations 1..3 | take 3", "[[1, 2, 3], [1, 3, 2], [2, 1, 3]]")]),
         Operation::new("copies", &["n", "item"], typed!(copies))
             .rule(Rule::Moves(&[Part::Read, Part::Item]))
-            .concern(Concern::Copies)
             .related(&["map"])
+            .repeats_argument()
             .summary("A list of n copies of an item.")
             .examples(&[("copies 2 \"Land\"", "[\"Land\", \"Land\"]")]),
     ],
 };
+
+fn help_with_several(misuse: Misuse<'_>) -> Option<&'static str> {
+    matches!(misuse, Misuse::Count([_], true)).then_some("for several cards, use `take` or `take_last`")
+}
 
 fn len(cx: &mut Context<'_>, value: Value) -> Result<usize> {
     if let Value::List(list) = value { Ok(list.len()) } else { size_of_other(cx, &value) }

@@ -8,8 +8,8 @@ use foldhash::{HashSet, HashSetExt};
 use indexmap::IndexMap;
 
 use super::arguments::{all_of_kind, comparable, comparable_items, enough, typed};
-use super::concern::Concern;
 use super::context::Callback;
+use super::facts::{Combine, Content, EACH_CHANGED, SOME_ITEMS};
 use super::operators::{check_ordered, order};
 use super::rule::Rule;
 use super::{Context, Group, Operation};
@@ -25,10 +25,13 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("map", &["f", "list"], typed!(map))
             .rule(Rule::Map)
+            .passes_on(EACH_CHANGED)
+            .in_pieces(Combine::Join)
             .summary("Replaces each item with what the function gives for it.")
             .examples(&[("[AS KH] | map rank", "[1, 13]")]),
         Operation::new("flat_map", &["f", "list"], typed!(flat_map))
             .rule(Rule::FlatMap)
+            .in_pieces(Combine::Join)
             .summary("Replaces each item with all the items of the list that the function gives for it.")
             .examples(&[("1..2 | flat_map (copies 2)", "[1, 1, 2, 2]")]),
         Operation::new("each", &["f", "list"], typed!(each))
@@ -57,6 +60,7 @@ pub static GROUP: Group = Group {
         )
         .rule(Rule::Sum)
         .search_words(&["total", "add"])
+        .in_pieces(Combine::Add)
         .summary("Adds the numbers up.")
         .examples(&[("sum 1..4", "10")]),
         Operation::new(
@@ -92,13 +96,14 @@ pub static GROUP: Group = Group {
         Operation::new("unique", &["list"], typed!(unique))
             .rule(Rule::Unique)
             .search_words(&["distinct", "dedup"])
+            .passes_on(SOME_ITEMS)
             .summary("Drops duplicates, keeping the first of each.")
             .examples(&[("unique [3, 1, 3]", "[3, 1]")]),
         Operation::new("tally", &["list"], typed!(tally))
             .rule(Rule::IgnoresOrder)
-            .concern(Concern::Tallies)
             .search_words(&["frequency", "frequencies", "histogram"])
             .related(&["counts"])
+            .gives(Content::Tally)
             .summary("How many there are of each item, as a map sorted by key.")
             .examples(&[("[3, 1, 3] | tally", "[1: 1, 3: 2]")]),
         Operation::new("group_by", &["f", "list"], typed!(group_by))

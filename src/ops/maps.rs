@@ -1,7 +1,7 @@
 //! Maps.
 
 use super::arguments::{comparable, typed};
-use super::concern::Concern;
+use super::facts::Content;
 use super::operators::{self, repeated_key};
 use super::rule::{Part, Rule};
 use super::{Context, Group, Operation};
@@ -14,12 +14,12 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("keys", &["map"], typed!(|map: Map| map.entries().keys().cloned().collect::<Vec<_>>()))
             .rule(Rule::Moves(&[Part::Map]))
-            .concern(Concern::Keys)
+            .passes_on(&[(Content::Odds, Content::Outcomes), (Content::JoinedOdds, Content::Outcomes)])
             .summary("The keys, as a list.")
             .examples(&[("[a: 1, b: 2] | keys", "[\"a\", \"b\"]")]),
         Operation::new("values", &["map"], typed!(|map: Map| map.entries().values().cloned().collect::<Vec<_>>()))
             .rule(Rule::Moves(&[Part::Map]))
-            .concern(Concern::Values)
+            .passes_on(&[(Content::Tally, Content::Counts)])
             .summary("The values, as a list.")
             .examples(&[("[a: 1, b: 2] | values", "[1, 2]")]),
         Operation::new("entries", &["map"], typed!(entries))

@@ -8,11 +8,11 @@ mod bomb;
 mod card_table;
 mod cards;
 mod choices;
-pub mod concern;
 mod context;
 mod dealing;
 mod distribution;
 mod enchantments;
+pub mod facts;
 mod games;
 mod lists;
 mod loops;
@@ -39,11 +39,12 @@ pub use context::{Context, Prepared, Runtime};
 pub use matcher::Like;
 
 use self::arguments::typed;
-use self::concern::Concern;
-use self::rule::Rule;
+use self::facts::{Combine, Content, Draws, Facts, Mistake, Seeks};
+use self::rule::{Part, Rule};
 use crate::chance::Chooser;
 use crate::flow::Flow;
-use crate::value::{Callable, Function, List, OperationId, Value};
+use crate::syntax::ast;
+use crate::value::{Callable, Function, Kind, List, OperationId, Value};
 
 pub struct Group {
     pub title: &'static str,
@@ -98,8 +99,10 @@ pub struct Operation {
     /// Whether it is used for what it does, so that its value may go unused and is not printed again.
     pub quiet: bool,
     pub chooser: Chooser,
+    pub facts: Facts,
     pub rule: Rule,
-    pub concern: Concern,
+    /// Help for a call with the wrong number of arguments, or the wrong kind, if it has better than the usual.
+    pub help_with: fn(Misuse<'_>) -> Option<&'static str>,
     /// Other words that someone might try for it, which lead to it in suggestions and in help.
     pub search_words: &'static [&'static str],
     /// The operations that are easily wanted in its place.
@@ -111,13 +114,22 @@ pub struct Operation {
 }
 
 /// Where a lower-case word that the script has not defined is a text.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum WordSlots {
     None,
     /// The arguments from this one on.
     From(usize),
+    /// The one argument, which is one of the words that this gives.
+    OneOf(fn() -> Vec<&'static str>),
     /// The items of a list written as the argument.
     ListItems,
+}
+
+#[derive(Clone, Copy)]
+pub enum Misuse<'a> {
+    /// The arguments that were written, and whether a pipe gave another.
+    Count(&'a [ast::Expr], bool),
+    Kind(Kind),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -150,7 +162,8 @@ impl Operation {
                 shuffles: false,
             },
             rule: Rule::None,
-            concern: Concern::None,
+            facts: Facts::NONE,
+            help_with: |_| None,
             search_words: &[],
             related: &[],
             gives_one_of: &[],
@@ -197,8 +210,49 @@ impl Operation {
         Operation { rule, chooser: Chooser { shuffles: rule.shuffles(), ..self.chooser }, ..self }
     }
 
-    const fn concern(self, concern: Concern) -> Operation {
-        Operation { concern, ..self }
+    /// For a move that is told where to go by the order of the cards.
+    const fn moves(self, parts: &'static [Part]) -> Operation {
+        self.rule(Rule::Moves(parts)).reads_order()
+    }
+
+    const fn reads_order(self) -> Operation {
+        Operation { facts: Facts { reads_order: true, ..self.facts }, ..self }
+    }
+
+    const fn weighs_alike(self) -> Operation {
+        Operation { facts: Facts { weighs_alike: true, ..self.facts }, ..self }
+    }
+
+    const fn repeats_argument(self) -> Operation {
+        Operation { facts: Facts { repeats_argument: true, ..self.facts }, ..self }
+    }
+
+    const fn seeks(self, seeks: Seeks) -> Operation {
+        Operation { facts: Facts { seeks, ..self.facts }, ..self }
+    }
+
+    const fn draws(self, draws: Draws) -> Operation {
+        Operation { facts: Facts { draws, ..self.facts }, ..self }
+    }
+
+    const fn gives(self, content: Content) -> Operation {
+        Operation { facts: Facts { gives: Some(content), ..self.facts }, ..self }
+    }
+
+    const fn passes_on(self, passes_on: &'static [(Content, Content)]) -> Operation {
+        Operation { facts: Facts { passes_on, ..self.facts }, ..self }
+    }
+
+    const fn in_pieces(self, combine: Combine) -> Operation {
+        Operation { facts: Facts { in_pieces: Some(combine), ..self.facts }, ..self }
+    }
+
+    const fn mistaken_for(self, mistake: Mistake) -> Operation {
+        Operation { facts: Facts { mistaken_for: Some(mistake), ..self.facts }, ..self }
+    }
+
+    const fn help_with(self, help_with: fn(Misuse<'_>) -> Option<&'static str>) -> Operation {
+        Operation { help_with, ..self }
     }
 
     const fn search_words(self, search_words: &'static [&'static str]) -> Operation {
@@ -219,11 +273,6 @@ impl Operation {
 
     const fn variant(self, role: Variant, variant: &'static Operation) -> Operation {
         Operation { variant: Some((role, variant)), ..self }
-    }
-
-    /// Whether its first argument is a match.
-    pub fn takes_a_match(&self) -> bool {
-        matches!(self.rule, Rule::Search(_) | Rule::DrawUntil) || self.concern == Concern::SeeksOutcome
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {

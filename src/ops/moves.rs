@@ -3,14 +3,16 @@
 use dashu_int::IBig;
 
 use super::arguments::{Argument, at_least_one, enough, index_of, too_few, typed};
-use super::concern::Concern;
 use super::context::Callback;
+use super::facts::Content;
+use super::facts::Mistake;
 use super::rule::{COUNT_AND_DECK, COUNTS_AND_DECK, DECK, Rule};
 use super::{Context, Group, Operation};
 use crate::core::moves::{self, Faro};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::value::{Kind, List, ListBuilder, Value, rearrange};
+use crate::warning::PACKETS;
 
 /// Makes an operation of a move that takes a deck and gives a new one.
 macro_rules! dealt {
@@ -37,55 +39,56 @@ pub static GROUP: Group = Group {
     about: "They work on a list of anything. A deck is listed top card first.",
     operations: &[
         Operation::new("cut", &["n", "deck"], typed!(cut))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .related(&["cut_off", "free_cut"])
             .summary("Moves the top n cards to the bottom. A negative n moves cards from the bottom to the top.")
             .examples(&[("1..8 | cut 3", "[4, 5, 6, 7, 8, 1, 2, 3]"), ("1..5 | cut -1", "[5, 1, 2, 3, 4]")]),
         Operation::new("cut_off", &["n", "deck"], typed!(cut_off))
-            .rule(Rule::Moves(COUNT_AND_DECK))
-            .concern(Concern::MakesPackets)
+            .moves(COUNT_AND_DECK)
             .search_words(&["halve"])
+            .gives(Content::Packets)
             .summary("Two packets: the top n cards, and the rest. The order is kept.")
             .examples(&[("1..5 | cut_off 2", "[[1, 2], [3, 4, 5]]")]),
         Operation::new("deal_off", &["n", "deck"], typed!(deal_off))
-            .rule(Rule::Moves(COUNT_AND_DECK))
-            .concern(Concern::MakesPackets)
+            .moves(COUNT_AND_DECK)
+            .gives(Content::Packets)
             .summary("Two packets: n cards dealt to a pile, which reverses them, and the rest.")
             .examples(&[("1..5 | deal_off 2", "[[2, 1], [3, 4, 5]]")]),
         Operation::new("deal_piles", &["n", "deck"], typed!(deal_piles))
-            .rule(Rule::Moves(COUNT_AND_DECK))
-            .concern(Concern::MakesPackets)
+            .moves(COUNT_AND_DECK)
+            .gives(Content::Packets)
             .summary("Deals the whole deck in turn into n piles, each listed top card first.")
             .examples(&[("1..7 | deal_piles 3", "[[7, 4, 1], [5, 2], [6, 3]]")]),
         Operation::new("coat", &["n", "deck"], typed!(coat))
-            .rule(Rule::Moves(COUNT_AND_DECK))
+            .moves(COUNT_AND_DECK)
             .search_words(&["transfer"])
             .summary("Count out and transfer: deals n cards to a pile, and drops the rest on top.")
             .examples(&[("1..8 | coat 5", "[6, 7, 8, 5, 4, 3, 2, 1]")]),
         Operation::new("bury", &["n", "depth", "deck"], typed!(bury))
-            .rule(Rule::Moves(COUNTS_AND_DECK))
+            .moves(COUNTS_AND_DECK)
             .summary("Puts the top n cards in under `depth` others.")
             .examples(&[("1..6 | bury 2 3", "[3, 4, 5, 1, 2, 6]")]),
         Operation::new("on_top", &["n", "step", "deck"], typed!(on_top))
             .rule(Rule::OnTop)
+            .reads_order()
             .summary("Applies a step to the top n cards, and puts them back on top.")
             .examples(&[("1..5 | on_top 3 reverse", "[3, 2, 1, 4, 5]")]),
         Operation::new("move", &["from", "to", "deck"], typed!(move_card))
-            .rule(Rule::Moves(COUNTS_AND_DECK))
+            .moves(COUNTS_AND_DECK)
             .summary("Moves the card at one position so that it ends at another.")
             .examples(&[("1..5 | move 1 4", "[2, 3, 4, 1, 5]")]),
         Operation::new("faro", &["way", "deck"], dealt!(moves::faro, way))
-            .rule(Rule::Moves(COUNT_AND_DECK))
-            .concern(Concern::Weaves)
+            .moves(COUNT_AND_DECK)
             .related(&["weave", "riffle"])
+            .mistaken_for(WEAVE)
             .summary(
                 "A perfect shuffle, `out` or `in`. An odd deck's extra card is in the top half for `out`, and in the \
                  bottom half for `in`.",
             )
             .examples(&[("faro out 1..7", "[1, 5, 2, 6, 3, 7, 4]"), ("faro in 1..7", "[4, 1, 5, 2, 6, 3, 7]")]),
         Operation::new("unfaro", &["way", "deck"], dealt!(moves::unfaro, way))
-            .rule(Rule::Moves(COUNT_AND_DECK))
-            .concern(Concern::Weaves)
+            .moves(COUNT_AND_DECK)
+            .mistaken_for(WEAVE)
             .summary("Undoes a faro shuffle.")
             .examples(&[("1..8 | unfaro out", "[1, 3, 5, 7, 2, 4, 6, 8]")]),
         Operation::constant("out", || "out".into())
@@ -95,26 +98,37 @@ pub static GROUP: Group = Group {
             .summary("The faro that puts the top card second, as a text.")
             .examples(&[("1..4 | faro in", "[3, 1, 4, 2]")]),
         Operation::new("milk", &["deck"], dealt!(moves::milk))
-            .rule(Rule::Moves(DECK))
-            .concern(Concern::Weaves)
+            .moves(DECK)
+            .mistaken_for(WEAVE)
             .summary("The milk or Klondike shuffle: slides the top and bottom cards off together, onto a pile.")
             .examples(&[("1..8 | milk", "[4, 5, 3, 6, 2, 7, 1, 8]")]),
         Operation::new("monge", &["deck"], dealt!(moves::monge))
-            .rule(Rule::Moves(DECK))
-            .concern(Concern::Weaves)
+            .moves(DECK)
+            .mistaken_for(WEAVE)
             .summary("The Monge shuffle: the second card goes over the first, the third under, and so on.")
             .examples(&[("1..8 | monge", "[8, 6, 4, 2, 1, 3, 5, 7]")]),
         Operation::new("down_under", &["deck"], dealt!(moves::down_under))
-            .rule(Rule::Moves(DECK))
-            .concern(Concern::Weaves)
+            .moves(DECK)
+            .mistaken_for(WEAVE)
             .summary("The Australian deal: one card down, the next under. Gives the dealt pile, last card on top.")
             .examples(&[("1..8 | down_under", "[8, 4, 6, 2, 7, 5, 3, 1]")]),
         Operation::new("under_down", &["deck"], dealt!(moves::under_down))
-            .rule(Rule::Moves(DECK))
-            .concern(Concern::Weaves)
+            .moves(DECK)
+            .mistaken_for(WEAVE)
             .summary("As `down_under`, but the first card goes under.")
             .examples(&[("1..8 | under_down", "[1, 5, 7, 3, 8, 6, 4, 2]")]),
     ],
+};
+
+pub const INTERLEAVE: Mistake = Mistake { meant: "interleave", ..WEAVE };
+const WEAVE: Mistake = Mistake {
+    meant: "weave",
+    warning: &PACKETS,
+    check: |name, deck, content| {
+        let packets = deck.as_list().filter(|list| list.has_only(Kind::List))?.len();
+        let message = || format!("`{name}` gets {packets} packets, and moves each as if it were one card");
+        (packets == 2 || content == Some(Content::Packets)).then(message)
+    },
 };
 
 impl Argument for Faro {

@@ -54,8 +54,15 @@ pub static GROUP: Group = Group {
             .summary("The number as a text, rounded to so many decimal places.")
             .examples(&[("decimal 3 (2/3)", "0.667")]),
         Operation::new("percent", &["number"], typed!(|share: RBig| number::percent(&share)))
-            .summary("The number as a percentage: a text with two places, or more to keep two significant digits. Only 1 is 100%.")
-            .examples(&[("percent (1/8)", "12.50%"), ("percent (1/649740)", "0.00015%"), ("percent 0.99999", "99.999%")]),
+            .summary(
+                "The number as a percentage: a text with two places, or more to keep two significant digits. Only 1 \
+                 is 100%.",
+            )
+            .examples(&[
+                ("percent (1/8)", "12.50%"),
+                ("percent (1/649740)", "0.00015%"),
+                ("percent 0.99999", "99.999%"),
+            ]),
     ],
 };
 

@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashMapExt};
 
 use super::arguments::{comparable, typed};
+use super::facts::{Combine, SOME_ITEMS, Seeks};
 use super::matcher::{Like, Matcher, never_matches};
 use super::operators::order;
 use super::rule::{Rule, Search};
@@ -21,48 +22,65 @@ pub static GROUP: Group = Group {
         Operation::new("position", &["match", "deck"], typed!(position))
             .rule(Rule::Search(Search::Position(1)))
             .search_words(&["index_of", "index", "locate"])
+            .reads_order()
+            .seeks(Seeks::Match)
             .summary("The position of the first match, counted from 1, or `none`.")
             .examples(&[("position 6 5..7", "2")]),
         Operation::new("first", &["match", "deck"], typed!(first))
             .rule(Rule::Search(Search::First))
+            .reads_order()
+            .seeks(Seeks::Match)
             .summary("The first match, or `none`.")
             .examples(&[("first (between 3 9) 1..5", "3")]),
         Operation::new("contains", &["match", "deck"], typed!(any))
             .rule(Rule::Search(Search::Any))
             .search_words(&["has", "includes", "include", "member"])
+            .seeks(Seeks::Match)
             .summary("Whether the deck has a match.")
             .examples(&[("contains 9 5..7", "false"), ("[^AS KH] | contains AS", "true")]),
         Operation::new("any", &["match", "deck"], typed!(any))
             .rule(Rule::Search(Search::Any))
+            .seeks(Seeks::Match)
             .summary("Whether at least one item matches.")
             .examples(&[("[AS KH] | any red", "true")]),
         Operation::new("all", &["match", "deck"], typed!(all))
             .rule(Rule::Search(Search::All))
+            .seeks(Seeks::Match)
             .summary("Whether every item matches.")
             .examples(&[("[AS KH] | all red", "false")]),
         Operation::new("count", &["match", "deck"], typed!(count))
             .rule(Rule::Search(Search::Count))
             .related(&["counts", "tally"])
+            .seeks(Seeks::Match)
+            .in_pieces(Combine::Add)
             .summary("How many items match.")
             .examples(&[("count { it > 5 } 5..7", "2")]),
         Operation::new("keep", &["match", "deck"], typed!(keep))
             .rule(Rule::Search(Search::Keep))
+            .seeks(Seeks::Match)
+            .passes_on(SOME_ITEMS)
+            .in_pieces(Combine::Join)
             .summary("Filters the deck: only the items that match.")
             .examples(&[("1..6 | keep { it % 2 == 0 }", "[2, 4, 6]")]),
         Operation::new("reject", &["match", "deck"], typed!(reject))
             .rule(Rule::Search(Search::Reject))
             .search_words(&["remove", "discard"])
             .related(&["without"])
+            .seeks(Seeks::MatchToRemove)
+            .passes_on(SOME_ITEMS)
+            .in_pieces(Combine::Join)
             .summary("Removes every item that matches.")
             .examples(&[("1..6 | keep { it % 2 == 0 } | reject 4", "[2, 6]")]),
         Operation::new("without", &["items", "deck"], typed!(without))
             .rule(Rule::Without)
             .search_words(&["remove", "delete", "except", "minus"])
             .related(&["reject"])
+            .passes_on(SOME_ITEMS)
             .summary("Removes the first match of each item. It is an error if one is not there.")
             .examples(&[("[1, 2, 1] | without [1] | insert 2 9", "[2, 9, 1]")]),
         Operation::new("one_of", &["list", "x"], typed!(one_of))
             .rule(Rule::OneOf)
+            .seeks(Seeks::Alternatives)
             .summary("Whether any item of the list matches x.")
             .examples(&[("one_of [AS KH] KH", "true"), ("pack | count (one_of [hearts, AS])", "14")]),
         Operation::new("between", &["low", "high", "x"], typed!(between))

@@ -1,6 +1,7 @@
 //! Spellbound Steel.
 
 use super::arguments::{each_text, one_or_many_texts, typed};
+use super::facts::{EACH_CHANGED, Seeks};
 use super::rule::{Rule, Search};
 use super::searches::first_match;
 use super::{Context, Group, Operation};
@@ -16,16 +17,20 @@ pub static GROUP: Group = Group {
         Operation::new("find", &["match", "deck"], typed!(first_match))
             .also(&["find_card?"])
             .rule(Rule::Search(Search::Position(0)))
+            .reads_order()
+            .seeks(Seeks::Match)
             .summary("The index of the first match, counted from 0, or `none`.")
             .examples(&[("deck [Warrior, Mage, Mage] | find Mage", "1"), ("deck [Warrior] | find Mage", "none")]),
         Operation::new("capitalize", &["names"], typed!(capitalize_names))
             .also(&["capitalize_cards"])
             .rule(Rule::EachItem { reverses: false })
+            .passes_on(EACH_CHANGED)
             .summary("Raises each word's first letter and lowers the rest. `upper` raises them all.")
             .examples(&[("[\"ice storm\", \"MAGE\"] | capitalize", "[\"Ice Storm\", \"Mage\"]")]),
         Operation::new("power", &["names"], typed!(power))
             .also(&["calculate_power_level"])
             .rule(Rule::IgnoresOrder)
+            .weighs_alike()
             .summary(
                 "The total power: Warrior 10, Mage 20, Rogue 30, Fireball 15, Ice Storm 25, Lightning Bolt 35, in any \
                  letter case and spacing.",
@@ -34,6 +39,7 @@ pub static GROUP: Group = Group {
         Operation::new("decode", &["names"], typed!(decode))
             .also(&["decode_card"])
             .rule(Rule::EachItem { reverses: false })
+            .passes_on(EACH_CHANGED)
             .summary("Drops every second letter.")
             .examples(&[("decode Wbalrrrlimoqr", "Warrior")]),
     ],

@@ -8,8 +8,8 @@ use dashu_ratio::RBig;
 use indexmap::IndexMap;
 
 use super::arguments::{Argument, typed, weights};
-use super::concern::Concern;
 use super::distribution::{Distribution, sum};
+use super::facts::Seeks;
 use super::operators::order;
 use super::rule::Rule;
 use super::{Context, Group, Operation};
@@ -29,6 +29,7 @@ pub static GROUP: Group = Group {
         Operation::new("variance", &["numbers"], typed!(variance))
             .rule(Rule::IgnoresOrder)
             .search_words(&["stddev", "deviation", "spread"])
+            .weighs_alike()
             .summary("The variance of the whole population, exactly. Its `sqrt` is the standard deviation.")
             .examples(&[("odds { choose 1..6 } | variance", "35/12")]),
         Operation::new("quantile", &["share", "numbers"], typed!(quantile))
@@ -36,6 +37,7 @@ pub static GROUP: Group = Group {
             .examples(&[("odds { choose 1..6 } | quantile 0.9", "6")]),
         Operation::new("median", &["numbers"], typed!(median))
             .rule(Rule::IgnoresOrder)
+            .weighs_alike()
             .summary("The middle outcome, or the mean of the two middle ones.")
             .examples(&[("[median [1, 2, 9], median 1..6]", "[2, 7/2]")]),
         Operation::new("summary", &["numbers"], typed!(summary))
@@ -76,7 +78,7 @@ pub static GROUP: Group = Group {
             )
             .examples(&[("odds { 1..6 | riffle } | distance 720", "331/360"), ("distance [a: 1] [a: 3, b: 1]", "1/4")]),
         Operation::new("margin", &["match", "counts"], typed!(margin))
-            .concern(Concern::SeeksOutcome)
+            .seeks(Seeks::Match)
             .summary(
                 "The margin of error of a `chance` from `simulate`: the furthest that its 95% Wilson interval \
                  reaches, to six places.",

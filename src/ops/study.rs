@@ -1,8 +1,8 @@
 //! Studying a move: what it does when it is used again and again.
 
 use super::arguments::{comparable, typed};
-use super::concern::Concern;
 use super::context::Callback;
+use super::facts::Content;
 use super::{Context, Group, Operation};
 use crate::chance::{each_result, without_choices};
 use crate::core::moves;
@@ -10,7 +10,7 @@ use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::limits::Budget;
 use crate::syntax::ast::Comparison;
-use crate::value::{Distinct, List, ListBuilder, Map, Value};
+use crate::value::{Distinct, List, ListBuilder, Map, Same, Value};
 use crate::wording::grouped;
 
 pub static GROUP: Group = Group {
@@ -24,7 +24,7 @@ pub static GROUP: Group = Group {
             .summary("Where a step sends each position of a deck of this size: each goes to the next in its cycle.")
             .examples(&[("cycles (faro out) 8", "[[1], [2, 3, 5], [4, 7, 6], [8]]")]),
         Operation::new("reachable", &["step", "deck"], typed!(reachable))
-            .concern(Concern::Reaches)
+            .gives(Content::Outcomes)
             .summary(
                 "Every deck that any number of uses of a step can give, none included, sorted. In a proof, `reachable \
                  step | choose` means \"mix as long as you like\"; it weighs all decks alike, so it is not for odds.",
@@ -126,7 +126,8 @@ impl<T> Found<T> {
     fn add(&mut self, deck: Value, data: T, budget: &Budget) -> Result<bool> {
         let known = self.decks.len();
         let bytes = deck.footprint().bytes;
-        if self.decks.entry(deck, || data).0 < known {
+        self.decks.entry(Same(deck)).or_insert(data);
+        if self.decks.len() == known {
             return Ok(false);
         }
         self.bytes += bytes + Map::ENTRY_SIZE as u64;
@@ -140,7 +141,7 @@ fn reachable(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Flow<
     let mut found = Found::new(cx, start, ())?;
     let budget = cx.budget;
     let mut next = 0;
-    while let Some(deck) = found.decks.get(next).map(|(deck, ())| deck.clone()) {
+    while let Some(deck) = found.decks.get_index(next).map(|(Same(deck), ())| deck.clone()) {
         each_result(&mut step.as_body(cx), "reachable", &deck, |deck| {
             if deck.footprint().holds_function() {
                 return Err(Code::WrongKind.error("the step gave a function, and functions cannot be compared"));
@@ -149,7 +150,7 @@ fn reachable(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Flow<
         })?;
         next += 1;
     }
-    let mut decks: Vec<_> = found.decks.into_entries().map(|(deck, ())| deck).collect();
+    let mut decks: Vec<_> = found.decks.into_keys().map(|Same(deck)| deck).collect();
     decks.sort_by(Value::strict_cmp);
     Ok(decks)
 }
@@ -180,11 +181,11 @@ fn route(cx: &mut Context<'_>, moves: Map, goal: Value, start: Value) -> Flow<Op
     // Each deck keeps the deck and the move that first led to it.
     let mut found = Found::new(cx, start, None)?;
     let mut next = 0;
-    while let Some(deck) = found.decks.get(next).map(|(deck, _)| deck.clone()) {
+    while let Some(deck) = found.decks.get_index(next).map(|(Same(deck), _)| deck.clone()) {
         for (name, step) in &mut steps {
             let moved = use_once(cx, step, &deck)?;
             if found.add(moved.clone(), Some((next, *name)), cx.budget)? && is_goal(cx, &moved)? {
-                let back = std::iter::successors(Some((next, *name)), |&(parent, _)| *found.decks.get(parent)?.1);
+                let back = std::iter::successors(Some((next, *name)), |&(parent, _)| found.decks[parent]);
                 let names: Vec<_> = back.map(|(_, name)| name.clone()).collect();
                 return Ok(Some(names.into_iter().rev().collect()));
             }

@@ -3,6 +3,7 @@
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::arguments::{each_text, typed};
+use super::facts::EACH_CHANGED;
 use super::rule::Rule;
 use super::{Context, Group, Operation};
 use crate::error::{Code, Result};
@@ -19,6 +20,7 @@ pub static GROUP: Group = Group {
             typed!(|cx: &mut Context<'_>, texts: Value| each_text(cx, &texts, str::to_uppercase)),
         )
         .rule(Rule::EachItem { reverses: false })
+        .passes_on(EACH_CHANGED)
         .summary("Raises every letter.")
         .examples(&[("upper [\"ice storm\"]", "[\"ICE STORM\"]")]),
         Operation::new(
@@ -27,10 +29,12 @@ pub static GROUP: Group = Group {
             typed!(|cx: &mut Context<'_>, texts: Value| each_text(cx, &texts, str::to_lowercase)),
         )
         .rule(Rule::EachItem { reverses: false })
+        .passes_on(EACH_CHANGED)
         .summary("Lowers every letter.")
         .examples(&[("lower Mage", "mage")]),
         Operation::new("trim", &["texts"], typed!(trim))
             .rule(Rule::EachItem { reverses: false })
+            .passes_on(EACH_CHANGED)
             .summary("Removes white space from both ends.")
             .examples(&[("trim [\" Mage \"]", "[\"Mage\"]")]),
         Operation::new("letters", &["text"], typed!(letters))

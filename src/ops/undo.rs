@@ -4,7 +4,7 @@ use super::context::{Callback, Context};
 use super::study::use_once;
 use crate::core::cards::Card;
 use crate::error::{Code, Error};
-use crate::flow::{Exit, Flow};
+use crate::flow::{Exit, Flow, unboxed};
 use crate::value::{Kind, List, Value};
 use crate::wording::{counted, grouped};
 
@@ -32,9 +32,9 @@ pub fn undo(cx: &mut Context<'_>, mut step: Callback<1>, deck: List) -> Flow<Val
 
 /// Runs the step on a deck that the script never made. An error about such a deck would only puzzle, so it is `None`.
 fn attempt(cx: &mut Context<'_>, step: &mut Callback<1>, deck: &Value) -> Flow<Option<Value>> {
-    match use_once(cx, step, deck) {
-        Err(Exit::Failed(error)) if !matches!(error.code, Code::Limit | Code::Interrupted | Code::Chance) => Ok(None),
-        other => other.map(Some),
+    match unboxed(use_once(cx, step, deck)) {
+        Err(Exit::Failed(error)) if !error.code.is_stop() && error.code != Code::Chance => Ok(None),
+        other => Ok(Some(other?)),
     }
 }
 

@@ -1,7 +1,7 @@
 //! The words that could finish what is being typed.
 
 use super::help;
-use crate::core::stacks;
+use crate::ops::{WordSlots, named};
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::tokenize;
 
@@ -22,7 +22,11 @@ pub fn complete<'a>(typed: &'a str, names: &[String], commands: &[&str]) -> (&'a
     };
     let words = match tokens.last() {
         Some(before) if before.kind == Kind::Dot => Vec::new(),
-        Some(before) if before.kind == Kind::Name && written(before) == "stack" => stacks::names().to_vec(),
+        Some(before)
+            if let Some(WordSlots::OneOf(words)) = named(written(before)).map(|id| id.operation().word_slots) =>
+        {
+            words()
+        }
         _ => {
             // The names that this very entry has defined are not the session's yet.
             let defined = tokens.windows(2).filter(|pair| pair[0].kind == Kind::Let && pair[1].kind == Kind::Name);

@@ -1,9 +1,9 @@
 //! Functions: braces, definitions and steps.
 
+use super::Resolver;
 use super::scope::{Global, Place, Signature};
 use super::statement::Bindings;
 use super::tree::{Expr, FormKind, Function, Node, Slot};
-use super::{Resolver, passes};
 use crate::error::Result;
 use crate::frontend::Origin;
 use crate::source::{Span, line_and_column};
@@ -44,16 +44,12 @@ impl<'a> Resolver<'a, '_> {
         Open { code: self.program.functions.len() - 1, mark: self.locals.mark(), choices_named: self.choices_named }
     }
 
-    fn close_function(&mut self, open: Open, arity: usize, own_slot: Option<Slot>, mut body: Expr, span: Span) -> Expr {
+    fn close_function(&mut self, open: Open, arity: usize, own_slot: Option<Slot>, body: Expr, span: Span) -> Expr {
         let Open { code, mark, choices_named } = open;
         self.locals.forget_since(mark);
         let frame = self.locals.leave_function();
         let chooses = self.choices_named > choices_named;
-        if chooses {
-            body = passes::remembering(body);
-        }
-        let capture_slots: Vec<_> = frame.captures.values().copied().collect();
-        passes::mark_last_uses(&mut body, frame.size, capture_slots.iter().copied().chain(own_slot));
+        let capture_slots = frame.captures.values().copied().collect();
         self.program.functions[code] =
             Function { frame_size: frame.size, capture_slots, own_slot, body, chooses, choice_in_step: None };
         let node = if frame.captures.is_empty() {

@@ -4,7 +4,7 @@ use super::tree::{Callee, Expr, Node};
 use super::{Meaning, Resolver};
 use crate::core::cards::Card;
 use crate::error::{Code, Error, Result};
-use crate::ops;
+use crate::ops::{self, Misuse, WordSlots};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, StatementKind};
 use crate::syntax::token::KEYWORDS;
@@ -50,7 +50,7 @@ impl Resolver<'_, '_> {
             ("it", _) if self.locals.is_in_function() => error
                 .help("`it` is the parameter of braces such as `{ it * 2 }`; these braces, or this step, have no `it`"),
             ("it", _) => error.help("`it` is the parameter of braces, so put the test in them: `keep { it > 2 }`"),
-            ("_", _) if self.options.interactive => {
+            ("_", _) if self.is_interactive => {
                 error.help("`_` and a leading `|` use the last value, and there is none yet")
             }
             ("_", _) => error.help("`_` is the last value only in the REPL; in a script, name the value with `let`"),
@@ -133,6 +133,9 @@ impl Resolver<'_, '_> {
             None => Code::ArgumentCount.error(message).at(callee.span),
         };
         let usage = self.usage(callee);
+        let operation =
+            if let Some(Meaning::Operation(id)) = self.meaning_of(callee) { Some(id.operation()) } else { None };
+        let takes_words = operation.is_some_and(|operation| matches!(operation.word_slots, WordSlots::ListItems));
         let inner_call =
             arguments.iter().position(|argument| self.is_unfinished_call(argument)).filter(|_| given > arity);
         let is_value = |expr: &ast::Expr| matches!(expr.kind, ExprKind::Literal(_) | ExprKind::Word(_));
@@ -142,20 +145,17 @@ impl Resolver<'_, '_> {
             }
             _ if arity == 0 => format!("`{name}` is a value; to use it, write `{name} | …`"),
             ([.., last], _) if given > arity && self.quote(last.span).starts_with('-') => NEGATIVE_ARGUMENT.to_owned(),
-            ([_], _) if piped && matches!(name.as_str(), "top" | "bottom") => {
-                "for several cards, use `take` or `take_last`".to_owned()
+            _ if let Some(help) = operation.and_then(|it| (it.help_with)(Misuse::Count(arguments, piped))) => {
+                help.into()
             }
             ([first, .., last], _) if arity == 1 && arguments.len() == 3 && self.quote(arguments[1].span) == "to" => {
                 format!("a range is written `{}..{}`", self.quote(first.span), self.quote(last.span))
             }
-            ([first, .., last], _) if arity == 1 && !piped && (name == "deck" || arguments.iter().all(is_value)) => {
+            ([first, .., last], _) if arity == 1 && !piped && (takes_words || arguments.iter().all(is_value)) => {
                 format!(
                     "a deck goes in brackets: `{name} [{}]`",
                     self.quote(first.span.to(last.span)).replace(' ', ", ")
                 )
-            }
-            ([_, ast::Expr { kind: ExprKind::List(_), .. }], _) if name == "bomb" => {
-                "the three wires need no brackets: `bomb 155 red yellow blue`".to_owned()
             }
             ([.., last], Some(index)) if arguments[index].span != last.span => {
                 format!(

@@ -1,4 +1,4 @@
-//! Checks a syntax tree before anything runs, and turns it into the simpler [`tree`] that the evaluator compiles.
+//! Checks a syntax tree before anything runs, and turns it into the simpler [`tree`] that the engines run.
 //!
 //! This is where names become slots, argument counts are checked, steps and word slots get their meaning, and the
 //! slips that can be seen in the text are refused.
@@ -7,7 +7,6 @@ mod call;
 mod expression;
 mod function;
 mod mistakes;
-mod passes;
 mod scope;
 mod statement;
 pub mod tree;
@@ -23,27 +22,20 @@ use crate::source::{Source, Span};
 use crate::syntax::ast;
 use crate::value::{OperationId, Text};
 
-#[derive(Clone, Copy)]
-pub struct Options {
-    /// Whether `_` names the last value, as it does in the REPL.
-    pub interactive: bool,
-    /// Whether `shuffle | take 5` may become a draw, and a pipeline's cases may merge. Only the tests' oracle does without.
-    pub shortcuts: bool,
-}
-
-/// Resolves one top-level statement, other than `use`, and adds the names it defines to `top_level`.
+/// Resolves one top-level statement, other than `use`, and adds the names it defines to `top_level`. If it is
+/// interactive, `_` names the last value, as it does in the REPL.
 pub fn statement(
     statement: &ast::Statement,
     source: &Source,
     top_level: &mut TopLevel<'_>,
     program: &mut Program,
-    options: Options,
+    is_interactive: bool,
 ) -> Result<Statement> {
     let resolver = Resolver {
         source,
         top_level,
         program,
-        options,
+        is_interactive,
         locals: Locals::new(),
         reads: Vec::new(),
         forms: Vec::new(),
@@ -51,7 +43,6 @@ pub fn statement(
         hides: Vec::new(),
         forms_around: 0,
         choices_named: 0,
-        merging_links: 0,
         defining: Vec::new(),
     };
     resolver.top_level_statement(statement).map_err(|error| crate::syntax::blame_slashes(error, source))
@@ -61,7 +52,7 @@ struct Resolver<'a, 'older> {
     source: &'a Source,
     top_level: &'a mut TopLevel<'older>,
     program: &'a mut Program,
-    options: Options,
+    is_interactive: bool,
     locals: Locals<'a>,
     reads: Vec<(usize, Span)>,
     forms: Vec<FormReads>,
@@ -70,8 +61,6 @@ struct Resolver<'a, 'older> {
     forms_around: usize,
     /// Rises with each mention of something that makes a choice, so a change in it says that some code might.
     choices_named: usize,
-    /// How many links have been nested more deeply than usual, for the sake of a merge.
-    merging_links: usize,
     /// Where each definition being resolved finds itself, and whether it has looked yet.
     defining: Vec<(Place, bool)>,
 }

@@ -1,8 +1,8 @@
 //! Statements, at the top level and in braces, and the forms that hold them.
 
+use super::Resolver;
 use super::scope::{Global, Signature};
 use super::tree::{Claim, Ending, Expr, FormKind, FormReads, Function, Node, Outcome, Pattern, Slot, Statement};
-use super::{Resolver, passes};
 use crate::error::{Code, Result};
 use crate::source::Span;
 use crate::syntax::ast::{self, StatementKind};
@@ -16,7 +16,7 @@ impl<'a> Resolver<'a, '_> {
         let mut bindings = Bindings::new();
         let mut defines = Vec::new();
         let mut outcome = Outcome::Nothing;
-        let mut body = match &statement.kind {
+        let body = match &statement.kind {
             StatementKind::Define { name, parameters, value } => {
                 // The name exists before the body is resolved, so that the function can call itself.
                 let slot = self.locals.new_slot();
@@ -32,7 +32,7 @@ impl<'a> Resolver<'a, '_> {
                 let signature = self.signature_of(expr, &value);
                 outcome =
                     if value.ending() == Ending::Print { Outcome::Quiet } else { Outcome::Shown(signature.origin) };
-                if self.options.interactive {
+                if self.is_interactive {
                     let slot = self.locals.new_slot();
                     bindings.push(("_", slot, signature));
                     let keep = Node::Let(Pattern::Bind(slot), Box::new(value)).at(expr.span);
@@ -49,7 +49,6 @@ impl<'a> Resolver<'a, '_> {
             defines.push((slot, self.define_global(name, signature)));
         }
         let frame_size = self.locals.leave_function().size;
-        passes::mark_last_uses(&mut body, frame_size, defines.iter().map(|&(slot, _)| slot));
         let code = Function { frame_size, body, ..Function::default() };
         let Resolver { hides, reads, forms, texts, .. } = self;
         Ok(Statement { code, span: statement.span, defines, hides, outcome, reads, forms, texts })

@@ -107,6 +107,9 @@ pub enum Node {
     Given(Box<Expr>),
     /// The number of trials, if it has one, and then the body as a function with no arguments.
     Form(FormKind, Vec<Expr>),
+    /// A first value, and then links that each work on the value so far. The optimiser replaces these two with the rest.
+    Chain(Vec<Expr>),
+    SoFar,
     /// One stage of a pipeline, marked for traces.
     Stage(Stage, Box<Expr>),
     /// A pipeline up to a stage that makes a choice, after an earlier one did. Many of its cases may give the same.
@@ -197,11 +200,11 @@ macro_rules! children {
     ($node:expr, $iter:ident, $($borrow:tt)+) => {{
         use Node::*;
         match $node {
-            Constant(_) | Local { .. } | Global(_) => Vec::new(),
+            Constant(_) | Local { .. } | Global(_) | SoFar => Vec::new(),
             Negate(inner) | Not(inner) | Let(_, inner) | Claim(_, inner) | Given(inner) => vec![inner],
             Stage(_, inner) | Merged(inner) | Remembered(inner) | Remembering(inner) => vec![inner],
             Arithmetic(_, sides) | Binary(_, sides) | Compare(_, sides) => sides.$iter().collect(),
-            Template(items) | List(items) | Logic(_, items) | Block(items) | Form(_, items) => items.$iter().collect(),
+            Template(items) | List(items) | Logic(_, items) | Block(items) | Chain(items) | Form(_, items) => items.$iter().collect(),
             Closure { captures, .. } => captures.$iter().collect(),
             Map(entries) => entries.$iter().flatten().collect(),
             If(arms, otherwise) => arms.$iter().flatten().chain([$($borrow)+ **otherwise]).collect(),
@@ -244,6 +247,11 @@ impl Expr {
         }
     }
 
+    /// Whether it names anything that makes a choice.
+    pub fn may_choose(&self) -> bool {
+        self.chooses || self.parts().into_iter().any(Expr::may_choose)
+    }
+
     pub fn as_constant(&self) -> Option<&Value> {
         if let Node::Constant(value) = &self.node { Some(value) } else { None }
     }
@@ -254,16 +262,7 @@ impl Expr {
             Node::Stage(_, inner) | Node::Merged(inner) | Node::Remembered(inner) | Node::Remembering(inner) => {
                 inner.tail()
             }
-            Node::Block(items) => items.last().map_or(self, Expr::tail),
-            _ => self,
-        }
-    }
-
-    /// As [`Expr::tail`], but only past what does no work of its own.
-    pub fn unwrapped(&self) -> &Expr {
-        match &self.node {
-            Node::Stage(_, inner) | Node::Remembered(inner) => inner.unwrapped(),
-            Node::Block(items) if let [only] = &items[..] => only.unwrapped(),
+            Node::Block(items) | Node::Chain(items) => items.last().map_or(self, Expr::tail),
             _ => self,
         }
     }

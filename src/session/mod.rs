@@ -22,10 +22,10 @@ use crate::frontend::{Event, Frontend, Landmark};
 use crate::inspect::{Finding, Inspector};
 use crate::limits::stack;
 use crate::limits::{Budget, Limits};
+use crate::resolve::Names;
 use crate::resolve::tree::{Outcome, Program, Statement};
-use crate::resolve::{Names, Options};
+use crate::solve;
 use crate::source::Sources;
-use crate::spelling::Spelling;
 use crate::value::Value;
 
 pub struct Session {
@@ -34,6 +34,7 @@ pub struct Session {
     pub chance: Chance,
     pub options: Options,
     pub inspector: RefCell<Inspector>,
+    pub solver_settings: solve::Settings,
     names: Names,
     /// The names of each file that has been used.
     files: HashMap<PathBuf, Names>,
@@ -41,7 +42,13 @@ pub struct Session {
     compiled: Vec<Compiled>,
     collector: Collector,
     random_globals: RandomGlobals,
-    spelling: RefCell<Spelling>,
+}
+
+pub struct Options {
+    /// Whether `_` names the last value, as it does in the REPL.
+    pub interactive: bool,
+    /// Whether `shuffle | take 5` may become a draw, and a pipeline's cases may merge.
+    pub shortcuts: bool,
 }
 
 /// Source to run.
@@ -72,13 +79,13 @@ impl Session {
             chance: Chance::new(0),
             options: Options { interactive: false, shortcuts: true },
             inspector: RefCell::default(),
+            solver_settings: solve::Settings::default(),
             names: Names::default(),
             files: HashMap::default(),
             program: Program::default(),
             compiled: Vec::new(),
             collector: Collector::default(),
             random_globals: RandomGlobals::default(),
-            spelling: RefCell::default(),
         }
     }
 
@@ -197,8 +204,8 @@ impl Session {
         let written = Some(Written {
             functions: &self.program.functions,
             sources: &self.sources,
-            spelling: &self.spelling,
             inspector: &self.inspector,
+            solver_settings: self.solver_settings,
         });
         let mut machine =
             Machine::new(&self.compiled, &self.program.globals, &self.budget, &mut self.chance, frontend, written);
@@ -206,8 +213,8 @@ impl Session {
         self.budget.stop.set_inspecting(true);
         let result = machine.run_statement(&code);
         self.budget.stop.set_inspecting(false);
-        self.spelling.get_mut().add_written(&statement.texts);
-        self.spelling.get_mut().notes().iter().try_for_each(|note| frontend.show(Event::Note(note), &self.budget))?;
+        let notes = self.inspector.get_mut().spelling.notes();
+        notes.iter().try_for_each(|note| frontend.show(Event::Note(note), &self.budget))?;
         let (value, mut frame) = result?;
         self.program.globals.truncate(constants);
         // The allocator may have raised the flag in the statement's very last step.

@@ -9,8 +9,9 @@ use crate::error::{Code, Result};
 use crate::frontend::{Event, Frontend};
 use crate::inspect::{Finding, check_text};
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, too_deep, too_large_a_file};
+use crate::optimize::optimize;
 use crate::resolve::tree::Statement;
-use crate::resolve::{self, Names, Options, TopLevel};
+use crate::resolve::{self, Names, TopLevel};
 use crate::source::Span;
 use crate::syntax::{self, ast::StatementKind};
 use crate::wording::clipped;
@@ -59,7 +60,7 @@ impl Session {
         }
         let is_full = || Code::Limit.error("this session has reached the limit of 4 GiB of source");
         let parsed = syntax::parse(self.sources.add(name, text).ok_or_else(is_full)?)?;
-        let options = Options { interactive: self.options.interactive && is_main, ..self.options };
+        let is_interactive = self.options.interactive && is_main;
         let mut top_level = TopLevel { older, newer: Names::default() };
         for statement in parsed {
             self.budget.poll().map_err(|error| error.at(statement.span))?;
@@ -69,7 +70,9 @@ impl Session {
             } else {
                 let source = self.sources.containing(statement.span);
                 let first_function = self.program.functions.len();
-                let resolved = resolve::statement(&statement, source, &mut top_level, &mut self.program, options)?;
+                let mut resolved =
+                    resolve::statement(&statement, source, &mut top_level, &mut self.program, is_interactive)?;
+                optimize(&mut resolved, &mut self.program.functions[first_function..], source, self.options.shortcuts);
                 reading.findings.push(check_text(&resolved.code.body, &self.program.functions, first_function));
                 reading.statements.push((resolved, is_main));
             }

@@ -2,10 +2,11 @@
 
 use std::cell::Cell;
 
+use crate::error::Error;
 use crate::limits::Budget;
 
 /// What any part of the solver gives.
-pub type Step<T> = Result<T, Stop>;
+pub type Result<T, E = Stop> = std::result::Result<T, E>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stop {
@@ -21,6 +22,8 @@ pub enum Stop {
     Fails,
     /// A card was read where it lay before a shuffle that took it for unread.
     StalePlace,
+    /// A case did not repeat the one before it, which is a fault in the solver.
+    Diverged,
     TooLarge,
     /// One case goes on shuffling or choosing, as a redraw that may never end does.
     Endless,
@@ -45,7 +48,7 @@ impl Effort {
         self.steps_left.get()
     }
 
-    pub fn spend(&self, steps: usize) -> Step<()> {
+    pub fn spend(&self, steps: usize) -> Result<()> {
         self.poll()?;
         self.steps_left.set(self.steps_left.get().checked_sub(steps as u64).ok_or(Stop::TooLarge)?);
         Ok(())
@@ -57,7 +60,7 @@ impl Effort {
         self.bytes.set(0);
     }
 
-    pub fn poll(&self) -> Step<()> {
+    pub fn poll(&self) -> Result<()> {
         if self.budget.stop.is_raised() { Err(Stop::Interrupted) } else { Ok(()) }
     }
 
@@ -66,17 +69,24 @@ impl Effort {
         self.budget.limits.max_memory / 4
     }
 
-    pub fn hold(&self, bytes: u64) -> Step<()> {
+    pub fn hold(&self, bytes: u64) -> Result<()> {
         self.bytes.set(self.bytes.get().saturating_add(bytes));
         self.has_room_for(0)
     }
 
     /// As [`Effort::hold`], for memory that is about to be freed again.
-    pub fn has_room_for(&self, bytes: u64) -> Step<()> {
+    pub fn has_room_for(&self, bytes: u64) -> Result<()> {
         if self.bytes.get().saturating_add(bytes) > self.most_bytes() { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
     pub fn release(&self, bytes: u64) {
         self.bytes.set(self.bytes.get().saturating_sub(bytes));
+    }
+}
+
+/// The only errors that the solver's own work can raise are those of the limits.
+impl From<Error> for Stop {
+    fn from(_: Error) -> Stop {
+        Stop::TooLarge
     }
 }

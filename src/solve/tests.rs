@@ -2,7 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::Settings;
 use crate::chance::{Dice, Engine, Random};
+use crate::ops::Operation;
+use crate::ops::rule::{Rule, Search};
 use crate::{Limits, Session, ops};
 
 const PRELUDE: &str = r#"
@@ -24,7 +27,7 @@ const GRAMMAR: &[(char, &str, &str)] = &[
         "(‹d› | ‹s›) ¦ (‹d› | ‹s›) ¦ (‹d› | ‹s›) ¦ (‹d› | ‹s› | ‹s›) ¦ (if ‹t› then ‹d› else ‹d›) ¦ [‹c›, ‹c›] \
          ¦ (some 2 ‹d› ++ some 2 ‹d›) ¦ (interleave [some 2 ‹d›, some 2 ‹d›]) ¦ (weave [some 1 ‹d›, some 3 ‹d›]) \
          ¦ (if ‹t› then a ++ [c] else a) ¦ (until_red ‹d›) ¦ (cards | without (some 1 a)) ¦ (a | without [‹c›]) \
-         ¦ (copies 2 ‹c›) ¦ (‹d› | group_by value | values | ‹l›) ¦ ([x: ‹d›, y: ‹d›] | put \"x\" ‹d› | get \"y\") \
+         ¦ (‹d› | ‹f›) ¦ (‹d› | ‹f›) ¦ (copies 2 ‹c›) ¦ (‹d› | group_by value | values | ‹l›) ¦ ([x: ‹d›, y: ‹d›] | put \"x\" ‹d› | get \"y\") \
          ¦ (‹d› | ‹p› | ‹l›) ¦ (‹d› | ‹p› | ‹l›) ¦ (‹d› | pick | nth 2) ¦ (‹d› | without (some 2 (shuffle a)))",
     ),
     // A step from a deck to a deck.
@@ -40,6 +43,21 @@ const GRAMMAR: &[(char, &str, &str)] = &[
          ¦ (flat_map { if ‹i› then [it] else [] }) ¦ (each { expect ‹i› or ‹t› }) ¦ (until { len it < 2 or ‹t› } (drop 1)) \
          ¦ (fold [] { kept it -> if ‹i› then [it] ++ kept else kept }) ¦ { d -> given ‹t›; d | ‹s› } \
          ¦ { d -> let [first_card, ..rest] = d; rest ++ [first_card] } ¦ { d -> 1..2 | fold d { e _ -> e | ‹s› } }",
+    ),
+    // A step as a value, which may be made anew each time that a case is replayed.
+    (
+        'f',
+        "mine ¦ yours ¦ (if is_face_up c then mine else yours) ¦ (if value c > 1 then mine else yours)",
+        "(if ‹t› then ‹f› else ‹f›) ¦ (if ‹t› then mine else yours) ¦ (choose [‹f›, reverse]) ¦ (first { ‹t› or true } [‹f›])",
+    ),
+    // A list of lists, whose items may be absent, and a step for each that only those which are present can take.
+    ('q', "[b, some 2 a] ¦ (chunks 2 a) ¦ [take 1 a, take_last 2 a]", "[‹d›, ‹d›] ¦ (‹d› | ‹p›)"),
+    (
+        'g',
+        "reject (contains Joker) | map (sort | map suit) ¦ keep (all red) | map (sort | map { given color it == red; it }) \
+         ¦ reject (any { value it == 1 }) | map (shuffle | map { 1 // (value it - 1) }) \
+         ¦ keep (any red) | map (sort | sort_by { if value it == 1 then it else top [] })",
+        "keep (all ‹m›) | map (sort | ‹s›) ¦ reject (any ‹m›) | map (shuffle | ‹s›)",
     ),
     // From a deck to piles, and from piles to a deck.
     (
@@ -69,7 +87,8 @@ const GRAMMAR: &[(char, &str, &str)] = &[
          ¦ (if ‹t› then ‹n› else ‹n›) ¦ (‹d› | fold 0 { total it -> total * 2 + ‹v› }) ¦ (choose 0..(‹n› % 3)) \
          ¦ (odds { ‹n› } | len) ¦ (odds { choose 0..2 < value c } | chance true) ¦ (len \"{‹c›}-{‹n›}\") ¦ [x: ‹n›].x \
          ¦ (0 | repeat 2 { it + ‹n› }) ¦ (high_rank ‹c›) ¦ (card_name ‹c› | len) ¦ (‹d› | tally | len) \
-         ¦ (‹d› | counts [red, spades] | max) ¦ ([1: 5] | get_or ‹n› ‹n›)",
+         ¦ (‹d› | counts [red, spades] | max) ¦ ([1: 5] | get_or ‹n› ‹n›) ¦ (‹q› | ‹g› | unique | len) \
+         ¦ (‹q› | ‹g› | { it | without (some 1 it) } | len) ¦ (len (‹f› a) + choose 0..(value c % 2))",
     ),
     (
         'r',
@@ -111,6 +130,11 @@ let cards = [AS KH 2S]; let a = cards | shuffle | turn_nth 2 | shuffle; let b = 
 let cards = [AS KH 2S 2H]; let b = cards | draw 3; given top b != KH; let a = shuffle b; let c = top a
 let cards = [AS KH 2S 3D]; let a = riffle cards; let b = [AS Joker] | shuffle; let c = top a";
 
+/// Each defines two closures, which are at times the same.
+const STEPS: &str = "let n = choose [1]; let mine = (cut n); let yours = top [mine]
+let n = choose 0..1; let mine = (cut n); let yours = choose [mine, reverse]
+let n = choose 1..2; let mine = (some n); let yours = top (shuffle [mine, mine])";
+
 fn one_of<'a>(options: impl Iterator<Item = &'a str>, dice: &mut Random) -> &'a str {
     let options: Vec<_> = options.collect();
     options[dice.index(options.len())].trim()
@@ -136,7 +160,9 @@ fn program(dice: &mut Random) -> String {
         one_of("¦ ¦ ¦ given ‹t› ¦ let a = ‹d› ¦ let b = ‹d› ¦ let c = ‹c› ¦ prove { ‹t› or ‹t› }".split('¦'), dice);
     let form = one_of("odds ‹d› ¦ odds ‹n› ¦ odds [‹n›, ‹c›] ¦ odds ‹t› ¦ prove ‹t› or ‹t›".split('¦'), dice);
     let (form, result) = form.split_once(' ').unwrap();
-    format!("{form} {{\n{opening}\n{}\n{}\n}}", fill(middle, 1, dice), fill(result, 2, dice))
+    let body = format!("{opening}\n{}\n{}", fill(middle, 1, dice), fill(result, 2, dice));
+    let steps = if body.contains("mine") || body.contains("yours") { one_of(STEPS.lines(), dice) } else { "" };
+    format!("{form} {{\n{steps}\n{body}\n}}")
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -146,6 +172,12 @@ enum Verdict {
     Error,
     GaveUp,
     TooLargeForOracle,
+}
+
+/// Has the solver answer every form, and take the way with small decks that it does with large ones.
+fn force_solver(session: &mut Session, rule_of: fn(&Operation) -> Rule) {
+    session.inner.chance.engine = Engine::Solver;
+    session.inner.solver_settings = Settings { most_results: 4, most_conditions: 2, rule_of };
 }
 
 /// The oracle, and the solver with and without the operations' rules.
@@ -163,8 +195,9 @@ impl Judges {
         };
         let mut judges = Judges { oracle: session(3000), solvers: [session(4_000_000), session(4_000_000)] };
         judges.oracle.inner.options.shortcuts = false;
-        judges.solvers[0].inner.chance.engine = Engine::Solver;
-        judges.solvers[1].inner.chance.engine = Engine::SolverWithoutRules;
+        let only_shuffles = |operation: &Operation| if operation.rule.shuffles() { operation.rule } else { Rule::None };
+        force_solver(&mut judges.solvers[0], Settings::default().rule_of);
+        force_solver(&mut judges.solvers[1], only_shuffles);
         judges.solvers.iter_mut().chain([&mut judges.oracle]).for_each(|judge| drop(judge.eval(PRELUDE).unwrap()));
         judges
     }
@@ -244,6 +277,21 @@ fn the_traps_hold() {
     ] {
         assert!(matches!(judges.compare(program, true), Verdict::Odds | Verdict::Error), "{program}");
     }
+}
+
+#[test]
+fn performances_overrule_a_fault_in_the_solver() {
+    let mut session = Session::new();
+    let takes_all_for_any = |operation: &Operation| match operation.rule {
+        Rule::Search(Search::All) => Rule::Search(Search::Any),
+        rule => rule,
+    };
+    session.inner.solver_settings.rule_of = takes_all_for_any;
+    // To the faulty solver, each of these is true of every shuffle.
+    let proof = session.eval("prove { pack | shuffle | drop 1 | all red }").unwrap_err();
+    assert_eq!(proof.code(), "trick::disproved");
+    let odds = session.eval("odds { pack | shuffle | drop 1 | all red }").unwrap_err();
+    assert!(odds.to_string().contains("left out false"), "{odds}");
 }
 
 /// Something unknown of each kind, and in each way that the solver can hold it.

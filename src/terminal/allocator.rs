@@ -28,19 +28,19 @@ static ALARM: OnceLock<(u64, Arc<StopFlag>)> = OnceLock::new();
 /// Free blocks of one size. The first word of each points to the next.
 struct Shelf {
     first: Cell<*mut u8>,
-    /// How many more it will take: none until the thread has a [`Keeper`], or after that has gone.
+    /// How many more it will take: none until the thread has a [`ThreadGuard`], or after that has gone.
     room: Cell<usize>,
 }
 
 /// Gives a thread's blocks and count back when it ends.
-struct Keeper;
+struct ThreadGuard;
 
 thread_local! {
     static SHELVES: [Shelf; SIZES] = const { [const { Shelf { first: Cell::new(ptr::null_mut()), room: Cell::new(0) } }; SIZES] };
     static UNREPORTED: Cell<i64> = const { Cell::new(0) };
-    static KEEPER: Keeper = {
+    static THREAD_GUARD: ThreadGuard = {
         SHELVES.with(|shelves| shelves.iter().for_each(|shelf| shelf.room.set(KEPT_OF_EACH)));
-        Keeper
+        ThreadGuard
     };
 }
 
@@ -85,7 +85,7 @@ fn cost(size: usize) -> i64 {
 
 pub fn count(change: i64) {
     let unreported = UNREPORTED.get() + change;
-    if KEEPER.try_with(|_| ()).is_ok() && unreported.abs() < BATCH {
+    if THREAD_GUARD.try_with(|_| ()).is_ok() && unreported.abs() < BATCH {
         return UNREPORTED.set(unreported);
     }
     UNREPORTED.set(0);
@@ -116,7 +116,7 @@ impl Shelf {
     }
 }
 
-impl Drop for Keeper {
+impl Drop for ThreadGuard {
     fn drop(&mut self) {
         SHELVES.with(|shelves| {
             for (index, shelf) in shelves.iter().enumerate() {

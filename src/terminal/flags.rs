@@ -57,7 +57,7 @@ impl Flags {
         session.chance.engine = match std::env::var("TRICK_ENGINE").as_deref() {
             Ok("plain") => Engine::Plain,
             Ok("solver") => Engine::Solver,
-            _ => Engine::Either,
+            _ => Engine::Any,
         };
         session.inspector.get_mut().is_strict = self.strict;
         session.chance.set_traced(self.trace);

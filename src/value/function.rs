@@ -3,7 +3,7 @@
 use super::{Footprint, Value};
 
 /// An operation's place in the table of operations.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct OperationId {
     pub group: u16,
     pub index: u16,
@@ -12,7 +12,7 @@ pub struct OperationId {
 }
 
 /// The code that a function runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Callable {
     /// An index into the session's compiled functions.
     Script(usize),

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use super::footprint::Census;
 use super::{Footprint, Kind, Value};
 use crate::core::cards::Card;
+use crate::core::enchantments::perfectly_ordered;
 use crate::error::Result;
 use crate::limits::Budget;
 
@@ -93,6 +94,19 @@ pub enum Unpacked {
 }
 
 impl Unpacked {
+    /// The items in the order of `sort`. Equal items keep their order, where they can be told apart.
+    pub fn sorted(self) -> List {
+        fn unstable<T: Item + Ord>(mut items: Vec<T>) -> List {
+            items.sort_unstable();
+            items.into()
+        }
+        match self {
+            Unpacked::Ints(items) => unstable(items),
+            Unpacked::Cards(items) => unstable(items),
+            Unpacked::Values(items) => perfectly_ordered(items).into(),
+        }
+    }
+
     pub(super) fn into_values(self) -> Vec<Value> {
         match self {
             Unpacked::Ints(items) => items.into_iter().map(Value::from).collect(),
@@ -288,6 +302,11 @@ impl List {
     pub fn kinds(&self) -> impl Iterator<Item = Kind> {
         let telling = if let Items::Values(_) = self.items() { self.len() } else { 1 };
         self.iter().take(telling).map(|item| item.kind())
+    }
+
+    /// Whether it has items, and all of this kind.
+    pub fn has_only(&self, kind: Kind) -> bool {
+        !self.is_empty() && self.kinds().all(|found| found == kind)
     }
 
     pub fn holds_function(&self) -> bool {

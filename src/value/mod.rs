@@ -12,7 +12,6 @@ pub mod number;
 mod order;
 mod portable;
 pub mod print;
-mod sort;
 mod splice;
 mod weights;
 
@@ -26,7 +25,7 @@ pub use function::{Callable, Function, OperationId};
 pub(crate) use list::rearrange;
 pub use list::{Item, Items, List, Unpacked};
 pub use map::{Entries, Map, RunningTotals};
-pub use order::Distinct;
+pub use order::{Distinct, Same};
 pub use portable::Portable;
 pub use weights::Weights;
 
@@ -66,7 +65,7 @@ impl CardWord {
 }
 
 /// The kinds of value, in the order that `sort` gives them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Kind {
     None,
     Truth,

@@ -14,7 +14,7 @@ use crate::limits::{Budget, MAX_DIGITS, too_many_digits};
 /// The bits in the least number that has too many digits.
 const MAX_BITS: usize = (MAX_DIGITS as f64 * std::f64::consts::LOG2_10) as usize + 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Arithmetic {
     Add,
     Subtract,

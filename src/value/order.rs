@@ -2,7 +2,7 @@
 //!
 //! There are two notions of alike. *Equal* is the language's `==`, which ignores the order of a map's entries. *The
 //! same* also counts that order, which a script can observe, so only values that are the same may be merged.
-//! Functions have neither: callers refuse or set apart any value that holds one.
+//! Functions are never equal, but two with one code and the same captured values are the same, wherever they were made.
 
 use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash, Hasher};
@@ -20,8 +20,7 @@ impl Value {
 
     pub fn is_same(&self, other: &Value) -> bool {
         match (self, other) {
-            (Value::Map(_), Value::Map(_)) => compare(self, other, MapOrder::Counts).is_eq(),
-            (Value::List(a), Value::List(b)) => compare_lists(a, b, MapOrder::Counts).is_eq(),
+            (Value::List(_) | Value::Map(_) | Value::Function(_), _) => compare(self, other, MapOrder::Counts).is_eq(),
             _ => self == other,
         }
     }
@@ -36,6 +35,10 @@ impl Value {
             Value::List(list) if let Items::Values(items @ [_, ..]) = list.items() => {
                 state.write_usize(items.len());
                 items.iter().for_each(|item| item.strict_hash(state));
+            }
+            Value::Function(function) => {
+                function.callable.hash(state);
+                function.captured.iter().for_each(|value| value.strict_hash(state));
             }
             _ => self.hash(state),
         }
@@ -57,6 +60,10 @@ fn compare(a: &Value, b: &Value, map_order: MapOrder) -> Ordering {
         (Value::Text(a), Value::Text(b)) => a.cmp(b),
         (Value::List(a), Value::List(b)) => compare_lists(a, b, map_order),
         (Value::Map(a), Value::Map(b)) => compare_maps(a, b, map_order),
+        (Value::Function(a), Value::Function(b)) => {
+            let captured = || first_difference(a.captured.iter().zip(&b.captured), map_order);
+            (a.callable, a.arity).cmp(&(b.callable, b.arity)).then_with(captured)
+        }
         _ => (a.kind(), a.as_truth()).cmp(&(b.kind(), b.as_truth())),
     }
 }
@@ -160,31 +167,13 @@ fn hash_list<H: Hasher>(list: &List, state: &mut H) {
     }
 }
 
-/// A table with one entry for all values that are the same, in order of first appearance. A value that holds a
-/// function always gets an entry of its own.
-pub struct Distinct<T> {
-    entries: IndexMap<Same, T, foldhash::fast::RandomState>,
-}
-
-enum Same {
-    Plain(Value),
-    Apart(Value, usize),
-}
-
-impl Same {
-    fn value(&self) -> &Value {
-        let (Same::Plain(value) | Same::Apart(value, _)) = self;
-        value
-    }
-}
+/// A value as a key, which equals only one that is the same.
+#[derive(Clone)]
+pub struct Same(pub Value);
 
 impl PartialEq for Same {
     fn eq(&self, other: &Same) -> bool {
-        match (self, other) {
-            (Same::Plain(a), Same::Plain(b)) => a.is_same(b),
-            (Same::Apart(_, a), Same::Apart(_, b)) => a == b,
-            _ => false,
-        }
+        self.0.is_same(&other.0)
     }
 }
 
@@ -192,43 +181,12 @@ impl Eq for Same {}
 
 impl Hash for Same {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        match self {
-            Same::Plain(value) => value.strict_hash(state),
-            Same::Apart(_, serial) => serial.hash(state),
-        }
+        self.0.strict_hash(state);
     }
 }
 
-impl<T> Default for Distinct<T> {
-    fn default() -> Distinct<T> {
-        Distinct { entries: IndexMap::default() }
-    }
-}
-
-impl<T> Distinct<T> {
-    pub fn len(&self) -> usize {
-        self.entries.len()
-    }
-
-    /// The index of the value's entry and its data, which `new` makes if the value has not been seen.
-    pub fn entry(&mut self, value: Value, new: impl FnOnce() -> T) -> (usize, &mut T) {
-        let key = if value.footprint().holds_function() { Same::Apart(value, self.len()) } else { Same::Plain(value) };
-        let entry = self.entries.entry(key);
-        (entry.index(), entry.or_insert_with(new))
-    }
-
-    pub fn get(&self, index: usize) -> Option<(&Value, &T)> {
-        self.entries.get_index(index).map(|(key, data)| (key.value(), data))
-    }
-
-    pub fn data_mut(&mut self, index: usize) -> &mut T {
-        &mut self.entries[index]
-    }
-
-    pub fn into_entries(self) -> impl ExactSizeIterator<Item = (Value, T)> {
-        self.entries.into_iter().map(|(key, data)| (key.value().clone(), data))
-    }
-}
+/// A table with one entry for all values that are the same, in order of first appearance.
+pub type Distinct<T> = IndexMap<Same, T, foldhash::fast::RandomState>;
 
 #[cfg(test)]
 mod tests {
@@ -240,7 +198,7 @@ mod tests {
         let outcomes = [[1, 2, 3], [2, 1, 3], [3, 2, 1]].map(|keys| Value::from(vec![in_order(keys)]));
         assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]));
         let hasher = foldhash::quality::FixedState::default();
-        let hashes = foldhash::HashSet::from_iter(outcomes.map(|outcome| hasher.hash_one(Same::Plain(outcome))));
+        let hashes = foldhash::HashSet::from_iter(outcomes.map(|outcome| hasher.hash_one(Same(outcome))));
         assert_eq!(hashes.len(), 3);
     }
 }

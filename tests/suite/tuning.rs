@@ -9,35 +9,27 @@ fn outcome(program: &str) -> String {
 }
 
 #[test]
-fn a_pipeline_in_blocks_agrees_with_one_that_is_not() {
-    let sources = ["1..2000", "(0 - n)..(n * 300)", "numbers", "cards", "((2 ** 63 - 1500)..(2 ** 63 - 1))"];
+fn a_pipeline_in_pieces_agrees_with_one_that_is_not() {
+    let sources = ["1..270_000", "cards"];
     let stages = [
         "map { it * it % 1009 } | keep { it % 3 == 1 }",
         "reject { it < n or it > 900 } | map { if it % 2 == 0 then it // 2 else 3 * it + n }",
         "keep { not it == 7 and it != n }",
-        "map { it / 2 }",
-        "map { 6 // (it - 1700) }",
-        "map { it ** 7 }",
-        "map { it % -7 + half }",
-        "keep { it != 1700 and 6 // (it - 1700) < 1 }",
+        "flat_map { [it, n] } | keep 5",
+        "map { it + choose [0] }",
+        "map { 6 // (it - 269_000) }",
+        "keep { it != 269_000 and 6 // (it - 269_000) < 1 }",
         "keep { it + 1 }",
         "map { it > 1 }",
     ];
-    let names = "let n = 5; let half = 1/2; let numbers = 1..2000 | reverse; let cards = flatten (copies 20 pack)";
+    let names = "let n = 5; let cards = flatten (copies 5100 pack)";
     for (source, stages) in sources.into_iter().flat_map(|source| stages.map(|stages| (source, stages))) {
-        for ending in ["", "| sum", "| len", "| count { it % 2 == 0 }"] {
-            // A call at the head of a pipeline keeps it out of blocks.
-            let ordinary = outcome(&format!("{names}; drop 0 ({source}) | {stages} {ending}"));
-            assert_eq!(
-                outcome(&format!("{names}; {source} | {stages} {ending}")),
-                ordinary,
-                "{source} | {stages} {ending}"
-            );
-            assert_eq!(
-                outcome(&format!("let f _ = {{ {names}; {source} | {stages} {ending} }}; f 0")),
-                ordinary,
-                "{stages}"
-            );
+        for ending in ["| keep { it < 9 }", "| sum", "| count { it % 2 == 0 }"] {
+            // A stage that needs its whole list keeps the others apart.
+            let apart = format!("{stages} {ending}").replace("} |", "} | drop 0 |");
+            let [whole, in_pieces] =
+                [apart, format!("{stages} {ending}")].map(|stages| outcome(&format!("{names}; {source} | {stages}")));
+            assert_eq!(in_pieces, whole, "{source} | {stages} {ending}");
         }
     }
 }
@@ -45,7 +37,16 @@ fn a_pipeline_in_blocks_agrees_with_one_that_is_not() {
 #[test]
 fn a_long_pipeline_holds_no_list() {
     let code = "1..5_000_000 | map { it * 2 } | keep { it % 4 == 0 } | len";
-    assert_eq!(trick(&["--max-memory", "20M", "-e", code]).success(), "2500000");
+    let named = "let twice n = n * 2; 1..5_000_000 | map twice | keep { it % 4 == 0 } | len";
+    for code in [code, named] {
+        assert_eq!(trick(&["--max-memory", "20M", "-e", code]).success(), "2500000");
+    }
+}
+
+#[test]
+fn a_long_pipeline_prints_once_and_stage_by_stage() {
+    let code = "let tell at n = if n == at then print n else n; 1..300_000 | map (tell 9000) | map (tell 1) | len";
+    assert_eq!(trick(&["-e", code]).success(), "9000\n1\n300000");
 }
 
 #[test]

@@ -121,3 +121,11 @@ fn help_leads_from_what_people_type_to_what_they_want() {
         assert!(on_one_line(trick(&["help", topic]).success()).contains(saying), "{topic}");
     }
 }
+
+#[test]
+fn one_misspelt_name_is_reported_once() {
+    for program in [r#"load "-" | count "Mountian""#, r#"let n = "Mountian"; let d = load "-"; count n d; count n d"#] {
+        let errors = crate::support::trick_reading("4 Opt\n20 Mountain", &["-e", program]).errors;
+        assert_eq!(errors.matches("did you mean").count(), 1, "{errors}");
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::limits::Budget;
-use crate::value::{Distinct, List, Map};
+use crate::value::{Distinct, List, Map, Same};
 
 pub struct Groups {
     /// One card of each group, in order of first appearance.
@@ -19,11 +19,11 @@ impl Groups {
         let mut of_card = Vec::with_capacity(deck.len());
         for card in deck.iter() {
             budget.poll()?;
-            let (group, size) = groups.entry(card, || 0);
-            *size += 1;
-            of_card.push(group);
+            let group = groups.entry(Same(card));
+            of_card.push(group.index());
+            *group.or_insert(0) += 1;
         }
-        let (faces, sizes): (Vec<_>, _) = groups.into_entries().unzip();
+        let (faces, sizes): (Vec<_>, _) = groups.into_iter().map(|(Same(face), size)| (face, size)).unzip();
         Ok(Groups { faces: faces.into(), sizes, of_card })
     }
 }

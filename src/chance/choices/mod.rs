@@ -108,7 +108,7 @@ fn too_wide(instead: &str, budget: &Budget) -> Error {
 #[cfg(test)]
 pub fn assert_possible(choice: impl Choice, pick: &Value, budget: &Budget) {
     let Ok(mut cursor) = choice.cursor(budget) else { return };
-    while cursor.count() < 10_000 && !pick.footprint().holds_function() && !cursor.value().is_same(pick) {
+    while cursor.count() < 10_000 && !cursor.value().is_same(pick) {
         assert!(cursor.advance(budget).unwrap(), "{pick:?} could not have been picked");
     }
 }

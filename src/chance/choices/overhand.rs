@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use indexmap::IndexMap;
 
 use super::groups::Groups;
-use super::{Choice, Cursor, Table, Weight, within_limit};
+use super::{CERTAIN, Choice, Cursor, Table, Weight, within_limit};
 use crate::chance::dice::Dice;
 use crate::core::dealing;
 use crate::error::Result;
@@ -37,7 +37,7 @@ impl Choice for Overhand {
         let groups = Groups::of(&deck, budget)?;
         // If no gap can hold, the other results must not be listed: a proof could fail on one that never happens.
         if gap_breaks.ways == gap_breaks.out_of || deck.len() < 2 {
-            return Ok(Box::new(Table::new(vec![(shuffled(&deck, |_| true), UBig::ONE, None)], UBig::ONE)));
+            return Ok(Box::new(Table::new(vec![(shuffled(&deck, |_| true), CERTAIN.clone(), None)])));
         }
         let count = within_limit(fewest_results(&groups), INSTEAD, budget)?;
         let gaps = Gaps::new(deck.len() - 1, gap_breaks, budget)?;
@@ -46,10 +46,11 @@ impl Choice for Overhand {
         }
         let row = |(pile, ways): (Pile, UBig)| {
             budget.poll()?;
-            Ok((groups.faces.gather(pile.into_iter().map(usize::from)).into(), ways, None))
+            let weight = Weight { ways, out_of: gaps.out_of.clone() };
+            Ok((groups.faces.gather(pile.into_iter().map(usize::from)).into(), weight, None))
         };
         let rows = merged_piles(&groups, &gaps, budget)?.into_iter().map(row).collect::<Result<_>>()?;
-        Ok(Box::new(Table::new(rows, gaps.out_of)))
+        Ok(Box::new(Table::new(rows)))
     }
 }
 

@@ -59,7 +59,9 @@ fn by_weight(
     budget: &Budget,
 ) -> Result<Box<dyn Cursor>> {
     within_limit(Some(shares.len() as u64), INSTEAD, budget)?;
-    Ok(Box::new(Table::new(shares.map(|(value, ways)| (value, ways, None)).collect(), total)))
+    Ok(Box::new(Table::new(
+        shares.map(|(value, ways)| (value, Weight { ways, out_of: total.clone() }, None)).collect(),
+    )))
 }
 
 /// A deck, cut anywhere or not at all.
@@ -125,17 +127,16 @@ impl<F: Fn(usize) -> Value> Cursor for Even<F> {
     }
 }
 
-/// Results that are all known already, each with its ways, and its picks if it stands for several choices.
+/// Results that are all known already, each with its chance, and its picks if it stands for several choices.
 pub struct Table {
-    rows: Vec<(Value, UBig, Option<Trail>)>,
-    out_of: UBig,
+    rows: Vec<(Value, Weight, Option<Trail>)>,
     index: usize,
     rounds: usize,
 }
 
 impl Table {
-    pub fn new(rows: Vec<(Value, UBig, Option<Trail>)>, out_of: UBig) -> Table {
-        Table { rows, out_of, index: 0, rounds: 0 }
+    pub fn new(rows: Vec<(Value, Weight, Option<Trail>)>) -> Table {
+        Table { rows, index: 0, rounds: 0 }
     }
 
     pub fn after_rounds(self, rounds: usize) -> Table {
@@ -153,7 +154,7 @@ impl Cursor for Table {
     }
 
     fn weight(&self) -> Weight {
-        Weight { ways: self.rows[self.index].1.clone(), out_of: self.out_of.clone() }
+        self.rows[self.index].1.clone()
     }
 
     fn advance(&mut self, _: &Budget) -> Result<bool> {

@@ -1,0 +1,114 @@
+//! What is true of an operation whichever engine runs it. The warnings and the tuning read these, and never its name.
+
+use crate::value::Value;
+use crate::warning::Warning;
+
+#[derive(Clone, Copy)]
+pub struct Facts {
+    /// Whether its result depends on the order of the cards in its last argument.
+    pub reads_order: bool,
+    pub seeks: Seeks,
+    pub draws: Draws,
+    /// Whether it takes the items of a list to be equally likely.
+    pub weighs_alike: bool,
+    /// Whether it uses its last argument many times, though that is worked out only once.
+    pub repeats_argument: bool,
+    /// What its result is, whatever it was given.
+    pub gives: Option<Content>,
+    /// What its result is, for each thing that its last argument may be.
+    pub passes_on: &'static [(Content, Content)],
+    /// If it can do a list a piece at a time, how the pieces' results are put together.
+    pub in_pieces: Option<Combine>,
+    pub mistaken_for: Option<Mistake>,
+}
+
+/// What its first argument is, if it looks for that in its second.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Seeks {
+    Nothing,
+    Match,
+    /// A match that may well not be there, as when cards are rejected as a precaution.
+    MatchToRemove,
+    /// A list of matches, each sought in a list.
+    Matches,
+    /// A list of matches, each tried on one value.
+    Alternatives,
+}
+
+/// What it takes at random.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Draws {
+    Nothing,
+    /// Cards, which in real life would then be out of the deck.
+    Cards,
+    /// One option, which is drawn only if it is a playing card.
+    AnOption,
+}
+
+/// What a list or a map holds, where that makes some uses of it doubtful.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
+    /// Cards in the order that `draw_hand` sorted them in.
+    Hand,
+    /// What has been made of such cards one by one, or by adding others.
+    ChangedHand,
+    Packets,
+    Ranks,
+    Tally,
+    /// The values of a tally.
+    Counts,
+    Odds,
+    /// Odds in which one outcome stands for maps in different orders.
+    JoinedOdds,
+    /// Outcomes without their weights.
+    Outcomes,
+}
+
+use Content::{ChangedHand, Counts, Hand, Outcomes, Packets, Ranks};
+
+/// What is passed on by an operation that gives some of its items as they were.
+pub const SOME_ITEMS: &[(Content, Content)] = &[
+    (Hand, Hand),
+    (ChangedHand, ChangedHand),
+    (Packets, Packets),
+    (Ranks, Ranks),
+    (Counts, Counts),
+    (Outcomes, Outcomes),
+];
+pub const EACH_CHANGED: &[(Content, Content)] = &[(Hand, ChangedHand), (ChangedHand, ChangedHand)];
+pub const DRAWN: &[(Content, Content)] = &[(Ranks, Ranks), (Counts, Counts)];
+pub const SORTED: &[(Content, Content)] = &[(Ranks, Ranks), (Counts, Counts), (Outcomes, Outcomes)];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Combine {
+    Join,
+    Add,
+}
+
+/// Another operation that is often the one meant, and how to tell.
+#[derive(Clone, Copy)]
+pub struct Mistake {
+    pub meant: &'static str,
+    pub warning: &'static Warning,
+    /// Gives the message, if the operation with this name is wrong for its last argument.
+    pub check: fn(&str, &Value, Option<Content>) -> Option<String>,
+}
+
+impl Facts {
+    pub const NONE: Facts = Facts {
+        reads_order: false,
+        seeks: Seeks::Nothing,
+        draws: Draws::Nothing,
+        weighs_alike: false,
+        repeats_argument: false,
+        gives: None,
+        passes_on: &[],
+        in_pieces: None,
+        mistaken_for: None,
+    };
+
+    /// Whether its first argument is a match.
+    pub fn takes_a_match(&self) -> bool {
+        matches!(self.seeks, Seeks::Match | Seeks::MatchToRemove)
+    }
+}

@@ -1,0 +1,43 @@
+//! The names of the functions that are applied to diagrams.
+
+use std::cmp::Ordering;
+
+use crate::syntax::ast::Comparison;
+use crate::value::number::Arithmetic;
+use crate::value::{Kind, OperationId};
+
+/// What is being done at the leaves. Results are remembered under it, so each must always mean the same function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Work {
+    Append,
+    Arithmetic(Arithmetic),
+    Better(Ordering),
+    CardOfPacket,
+    Compare(Comparison),
+    Count,
+    EachItem(OperationId),
+    Equal,
+    Field,
+    Fits(bool),
+    HasItem(usize),
+    InsertIfNew,
+    InsertInOrder,
+    Is,
+    Item(usize),
+    ItemAt,
+    Join,
+    MakeMap,
+    Matches,
+    Negate,
+    NextOfPacket,
+    NotFalse,
+    OfKind(Kind),
+    OneMoreDropped,
+    Operation(OperationId),
+    OrderOfKeys,
+    Pass,
+    Position(i64),
+    Print,
+    Range,
+    Turn,
+}

@@ -1,0 +1,100 @@
+//! Shuffling, or drawing from, cards that are unknown already.
+//!
+//! Cards that nothing has read are as good as shuffled, so it makes no difference which of them goes where. They are
+//! just given new places. If one is later read at its old place, the solver starts again, and does without this.
+
+use dashu_int::UBig;
+
+use super::moves::Tokens;
+use crate::chance::choices::{Choice, Cursor, Draw, Hand};
+use crate::solve::diagram::{Deck, Place, Renewal, Term, falling, numbered};
+use crate::solve::effort::{Result, Stop};
+use crate::solve::symbolic::{Control, Sym};
+use crate::solve::walk::Solver;
+use crate::source::Span;
+use crate::value::{List, Value};
+
+pub fn draw_unknown(
+    solver: &mut Solver<'_>,
+    at: Span,
+    count: usize,
+    cards: Vec<Sym>,
+    is_hand: bool,
+) -> Result<Vec<Sym>> {
+    let alike = solver.cases.unread_alike(&cards);
+    if alike.len() < cards.len() && solver.cases.are_all_unread(&cards) {
+        return draw_sorts(solver, count, &cards);
+    }
+    let mut tokens = Tokens::shared();
+    let label = |index: usize| cards[if alike.binary_search(&index).is_ok() { alike[0] } else { index }].clone();
+    let labels = tokens.list((0..cards.len()).map(label).collect());
+    let alike_label = alike.first().map(|&index| labels.at(index));
+    let draw = Draw { count, deck: labels };
+    let Some(cursor) = (if is_hand { if_few(solver, Hand(draw), count)? } else { if_few(solver, draw, count)? }) else {
+        let indexes = solver.cases.deck(&List::range(0, cards.len()))?;
+        solver.cases.count_orders(count, || draws(cards.len(), count, is_hand))?;
+        let cards = Sym::list(cards);
+        return solver.cases.new_shuffle(indexes, count)?.iter().map(|index| solver.item_at(index, &cards)).collect();
+    };
+    let labels = choose_from(solver, at, cursor)?;
+    let is_alike = |label: &Value| Some(label) == alike_label.as_ref();
+    let taken = labels.iter().filter(is_alike).count();
+    solver.cases.count_orders(taken, || draws(alike.len(), taken, is_hand))?;
+    let mut renewed = solver.cases.renew(&alike.iter().map(|&index| cards[index].clone()).collect::<Vec<_>>());
+    let card = |label: Value| renewed.pop_if(|_| is_alike(&label)).unwrap_or_else(|| tokens.restore(&label));
+    Ok(labels.iter().map(card).collect())
+}
+
+/// Draws from unread cards of several sorts, each with its own table. Which sort lies where is a shuffle of its own.
+fn draw_sorts(solver: &mut Solver<'_>, count: usize, cards: &[Sym]) -> Result<Vec<Sym>> {
+    let mut cards: Vec<_> = cards.iter().filter_map(Sym::as_table).collect();
+    cards.sort_by_key(|&(place, _)| place);
+    let (places, mut tables): (Vec<Place>, Vec<&Term>) = cards.into_iter().unzip();
+    let sorts = numbered(tables.iter());
+    let deck = solver.cases.deck(&sorts.iter().map(|&sort| i64::from(sort)).collect::<Vec<_>>().into())?;
+    solver.cases.count_orders(deck.size, || orders(&deck))?;
+    let shuffle = solver.cases.places().shuffles.len() as u32;
+    let drawn = solver.cases.new_shuffle(deck, count)?;
+    let mut seen = foldhash::HashSet::default();
+    tables.retain(|table| seen.insert(table.id));
+    let renewal = Renewal { places: places.clone(), sorts: Some((sorts, shuffle)) };
+    solver.cases.add_renewal(renewal);
+    let card = |(sort, place): (&Sym, &Place)| {
+        let of_each_sort = tables.iter().map(|&table| Sym::of_term(table.clone(), Some(place.renewed())));
+        solver.item_at(sort, &Sym::list(of_each_sort.collect()))
+    };
+    drawn.iter().zip(&places).map(card).collect()
+}
+
+/// A cursor over a choice's results, if they are few enough for each to be a case.
+pub fn if_few(solver: &Solver<'_>, choice: impl Choice, cards: usize) -> Result<Option<Box<dyn Cursor>>> {
+    let mut budget = solver.effort().budget.clone();
+    budget.limits.max_cases = solver.settings().most_results;
+    let cursor = choice.cursor(&budget).ok();
+    solver.effort().spend(cards.saturating_mul(cards)).map(|()| cursor)
+}
+
+/// A case for each result, which is a list.
+pub fn choose_from(solver: &mut Solver<'_>, at: Span, mut cursor: Box<dyn Cursor>) -> Result<List> {
+    let chosen = solver.cases.choose(at, |cases| {
+        let mut branches = Vec::new();
+        loop {
+            cases.effort().spend(32)?;
+            branches.push(cases.branch(Sym::known(cursor.value()), &cursor.weight(), Vec::new()));
+            if !cursor.advance(&cases.effort().budget)? {
+                return Ok(branches);
+            }
+        }
+    })?;
+    chosen.value().and_then(Value::as_list).cloned().ok_or(Stop::TooLarge)
+}
+
+/// How many distinct orders a deck has.
+pub fn orders(deck: &Deck) -> UBig {
+    deck.copies.iter().fold(falling(deck.size, deck.size), |orders, &copies| orders / falling(copies, copies))
+}
+
+/// How many ways there are to draw some cards, with copies told apart.
+pub fn draws(size: usize, count: usize, is_hand: bool) -> UBig {
+    falling(size, count) / if is_hand { falling(count, count) } else { UBig::ONE }
+}

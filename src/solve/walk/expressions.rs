@@ -1,0 +1,208 @@
+//! Each kind of expression.
+
+use super::solver::Solver;
+use crate::chance::Form;
+use crate::ops::operators;
+use crate::resolve::tree::{Expr, FormKind, Node, Pattern};
+use crate::solve::diagram::Work;
+use crate::solve::effort::{Result, Stop};
+use crate::solve::symbolic::{Control, FALSE, NONE, Sym, TRUE};
+use crate::syntax::ast::Logic;
+use crate::value::{Kind, Value};
+
+/// Enough stack for the deepest diagram.
+const HEADROOM: usize = 8 << 20;
+
+impl Solver<'_> {
+    pub fn eval(&mut self, expr: &Expr, frame: &mut [Sym]) -> Result<Sym> {
+        let result = self.check_room().and_then(|()| self.eval_node(expr, frame)).and_then(Sym::within_limits);
+        // Work runs out on any small part, but it is a whole call that the user can do something about.
+        if let (Err(Stop::TooLarge | Stop::Endless), Node::Call(_)) = (&result, &expr.node) {
+            self.blamed.get_or_insert(expr.span);
+        }
+        result
+    }
+
+    fn check_room(&self) -> Result<()> {
+        self.effort().spend(1)?;
+        if stacker::remaining_stack().is_some_and(|bytes| bytes < HEADROOM) { Err(Stop::Endless) } else { Ok(()) }
+    }
+
+    fn eval_node(&mut self, expr: &Expr, frame: &mut [Sym]) -> Result<Sym> {
+        match &expr.node {
+            Node::Constant(value) => Ok(Sym::known(value.clone())),
+            Node::Local { slot, .. } => Ok(frame[*slot].clone()),
+            Node::Global(index) => Ok(Sym::known(self.program.globals[*index].clone())),
+            Node::Stage(_, inner) | Node::Remembered(inner) | Node::Remembering(inner) => self.eval(inner, frame),
+            Node::Merged(inner) => self.merge_stages(expr.span, |solver| solver.eval(inner, &mut frame.to_vec())),
+            Node::Block(items) => items.iter().try_fold(NONE, |_, item| self.eval(item, frame)),
+            Node::Let(pattern, value) => {
+                let value = self.eval(value, frame)?;
+                self.bind(pattern, value, frame).map(|()| NONE)
+            }
+            Node::List(items) => Ok(Sym::list(self.eval_each(items, frame)?)),
+            Node::Map(entries) => self.map_literal(entries, frame),
+            Node::Template(pieces) => self.template(pieces, frame),
+            Node::Closure { code, arity, captures } => {
+                Ok(Sym::closure(*code, *arity, expr.chooses, self.eval_each(captures, frame)?))
+            }
+            Node::Call(call) => self.call_written(call, expr.span, frame),
+            Node::Negate(operand) => {
+                let number = self.eval_as(Kind::Number, operand, frame)?;
+                self.cases.leaf_by_leaf(Work::Negate, &[&number], |numbers| operators::negate(numbers[0]).ok())
+            }
+            Node::Arithmetic(operator, sides) => {
+                let [left, right] = self.eval_sides(sides, frame)?;
+                self.arithmetic(*operator, left, right)
+            }
+            Node::Binary(operator, sides) => {
+                let [left, right] = self.eval_sides(sides, frame)?;
+                self.binary(*operator, left, right)
+            }
+            Node::Compare(comparison, sides) => {
+                let [left, right] = self.eval_sides(sides, frame)?;
+                self.compare(*comparison, &left, &right)
+            }
+            Node::Not(inner) => {
+                let truth = self.eval_as(Kind::Truth, inner, frame)?;
+                self.cases.not(&truth)
+            }
+            Node::Logic(logic, operands) => self.assuming(|solver| solver.logic(*logic, operands, frame)),
+            Node::If(arms, otherwise) => self.conditional(arms, otherwise, frame),
+            Node::Claim(_, condition) => self.claim(condition, frame).map(|()| TRUE),
+            Node::Given(condition) => {
+                let holds = self.eval_as(Kind::Truth, condition, frame)?;
+                let is_false = self.cases.not(&holds)?;
+                self.cases.drop_where(&is_false)?;
+                if holds == FALSE { Err(Stop::Impossible) } else { Ok(TRUE) }
+            }
+            Node::Chain(_) | Node::SoFar => unreachable!("chains have been nested"),
+            Node::Form(kind, parts) => self.inner_form(*kind, parts, frame),
+        }
+    }
+
+    pub fn eval_each(&mut self, exprs: &[Expr], frame: &mut [Sym]) -> Result<Vec<Sym>> {
+        exprs.iter().map(|expr| self.eval(expr, frame)).collect()
+    }
+
+    fn eval_sides(&mut self, [left, right]: &[Expr; 2], frame: &mut [Sym]) -> Result<[Sym; 2]> {
+        Ok([self.eval(left, frame)?, self.eval(right, frame)?])
+    }
+
+    fn eval_as(&mut self, kind: Kind, expr: &Expr, frame: &mut [Sym]) -> Result<Sym> {
+        let value = self.eval(expr, frame)?;
+        self.cases.of_kind(kind, value)
+    }
+
+    fn bind(&mut self, pattern: &Pattern, value: Sym, frame: &mut [Sym]) -> Result<()> {
+        let (patterns, rest) = match pattern {
+            Pattern::Ignore => return Ok(()),
+            Pattern::Bind(slot) => {
+                frame[*slot] = value;
+                return Ok(());
+            }
+            Pattern::List { items, rest, .. } => (items, *rest),
+        };
+        let mut items = self.listed(&value)?;
+        if let Some(rest) = rest.filter(|_| items.len() + 1 >= patterns.len()) {
+            let middle = items.drain(rest..items.len() + 1 + rest - patterns.len()).collect();
+            items.insert(rest, Sym::list(middle));
+        }
+        if items.len() != patterns.len() {
+            return self.cases.fail();
+        }
+        patterns.iter().zip(items).try_for_each(|(pattern, item)| self.bind(pattern, item, frame))
+    }
+
+    fn map_literal(&mut self, entries: &[[Expr; 2]], frame: &mut [Sym]) -> Result<Sym> {
+        let mut keys = Vec::new();
+        let mut values = Vec::new();
+        for [key, value] in entries {
+            let key = self.eval(key, frame)?;
+            if key.facts().holds_function {
+                return self.cases.fail();
+            }
+            let key = self.force(&key)?;
+            values.push(self.eval(value, frame)?);
+            if keys.contains(&key) {
+                return self.cases.fail();
+            }
+            keys.push(key);
+        }
+        Ok(Sym::map(keys.into(), values))
+    }
+
+    fn template(&mut self, pieces: &[Expr], frame: &mut [Sym]) -> Result<Sym> {
+        let effort = self.effort().clone();
+        let mut text = Sym::known("");
+        for piece in pieces {
+            let piece = self.eval(piece, frame)?;
+            let piece =
+                if piece.facts().holds_function { Sym::known(self.force(&piece)?) } else { self.collapse(&piece)? };
+            let piece = self.cases.leaf_by_leaf(Work::Print, &[&piece], |values| {
+                values[0].printed(&effort.budget).ok().map(Value::from)
+            })?;
+            text = self.join(text, piece)?;
+        }
+        Ok(text)
+    }
+
+    /// Each operand runs only where those before it have not settled the answer.
+    fn logic(&mut self, logic: Logic, operands: &[Expr], frame: &mut [Sym]) -> Result<Sym> {
+        let mut unsettled = TRUE;
+        let mut goes_on = TRUE;
+        for operand in operands {
+            self.cases.assume(&goes_on);
+            let Some(truth) = self.under(&TRUE, |solver| solver.eval_as(Kind::Truth, operand, frame))? else { break };
+            goes_on = if logic == Logic::And { truth } else { self.cases.not(&truth)? };
+            unsettled = self.cases.and(&unsettled, &goes_on)?;
+            if unsettled == FALSE {
+                break;
+            }
+        }
+        if logic == Logic::And { Ok(unsettled) } else { self.cases.not(&unsettled) }
+    }
+
+    /// Runs both sides of an unknown condition, each where it counts, and merges what they give.
+    fn conditional(&mut self, arms: &[[Expr; 2]], otherwise: &Expr, frame: &mut [Sym]) -> Result<Sym> {
+        self.check_room()?;
+        let Some(([condition, result], later)) = arms.split_first() else { return self.eval(otherwise, frame) };
+        let truth = self.eval_as(Kind::Truth, condition, frame)?;
+        let learnt = self.cases.learnt().clone();
+        let then = self.under(&truth, |solver| solver.eval(result, frame))?;
+        let is_false = self.cases.not(&truth)?;
+        let rest = self.under(&is_false, |solver| {
+            // A split on the first side has often settled the condition.
+            if *solver.cases.learnt() != learnt {
+                solver.cases.check_reachable()?;
+            }
+            solver.conditional(later, otherwise, frame)
+        })?;
+        match (then, rest) {
+            (Some(then), Some(rest)) => self.cases.merge(&truth, &then, &rest),
+            (then, rest) => then.or(rest).ok_or(Stop::Impossible),
+        }
+    }
+
+    fn claim(&mut self, condition: &Expr, frame: &mut [Sym]) -> Result<()> {
+        if let Node::Logic(Logic::And, parts) = &condition.node {
+            return parts.iter().try_for_each(|part| self.claim(part, frame));
+        }
+        let holds = self.eval_as(Kind::Truth, condition, frame)?;
+        let is_false = self.cases.not(&holds)?;
+        self.cases.fail_where(&is_false)
+    }
+
+    /// An inner form must not weigh this form's cards, so all that it can read is made known first.
+    fn inner_form(&mut self, kind: FormKind, parts: &[Expr], frame: &mut [Sym]) -> Result<Sym> {
+        let body = self.eval_each(parts, frame)?.pop().unwrap_or(NONE);
+        let form = match kind {
+            FormKind::Prove => Form::Prove,
+            FormKind::Odds => Form::Odds,
+            FormKind::Simulate => return self.cases.fail(),
+        };
+        let body = self.force(&body)?;
+        self.cases.check_reachable()?;
+        self.compiled(parts[parts.len() - 1].span, |evaluator| evaluator.run_form(form, &body))?.ok_or(Stop::TooLarge)
+    }
+}

@@ -1,0 +1,124 @@
+//! The walk's state, and what it is given to work with.
+
+use std::rc::Rc;
+
+use foldhash::HashMap;
+
+use crate::chance::{Form, Site};
+use crate::flow::Flow;
+use crate::limits::Budget;
+use crate::ops::rule::Rule;
+use crate::ops::{Context, Operation, Runtime};
+use crate::resolve::tree::{self};
+use crate::solve::effort::{Effort, Result};
+use crate::solve::symbolic::Control;
+use crate::solve::symbolic::{Cases, Pending, Sym};
+use crate::source::Span;
+use crate::value::{OperationId, Value};
+
+/// What the solver needs from the ordinary evaluator.
+pub trait Evaluator: Runtime {
+    fn run_form(&mut self, form: Form, body: &Value) -> Flow<Value>;
+    /// The count of calls in progress, which includes those that the solver walks, so that both have one limit.
+    fn calls(&mut self) -> &mut usize;
+}
+
+/// The program that the solver walks.
+#[derive(Clone, Copy)]
+pub struct Program<'a> {
+    pub functions: &'a [tree::Function],
+    pub globals: &'a [Value],
+}
+
+/// Where the solver changes its method. The tests lower these, so that their small decks take the way that large ones do.
+#[derive(Clone, Copy)]
+pub struct Settings {
+    /// The most results of a shuffle that are each made a case.
+    pub most_results: u64,
+    /// The most conditions on a list's items that are split on one by one.
+    pub most_conditions: usize,
+    pub rule_of: fn(&Operation) -> Rule,
+}
+
+impl Default for Settings {
+    fn default() -> Settings {
+        Settings { most_results: 3000, most_conditions: 8, rule_of: |operation| operation.rule }
+    }
+}
+
+/// The layer above, which the walk must call back, since an operation may be given a function.
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub operate: fn(&mut Solver<'_>, Use, &[Sym]) -> Result<Sym>,
+    /// Works out the order that an operation left pending.
+    pub put_in_order: fn(&mut Solver<'_>, &Pending) -> Result<Sym>,
+}
+
+/// An operation, where it was called.
+#[derive(Clone, Copy)]
+pub struct Use {
+    pub id: OperationId,
+    pub span: Span,
+}
+
+impl Use {
+    pub fn operation(self) -> &'static Operation {
+        self.id.operation()
+    }
+
+    pub fn site(self) -> Site {
+        Site { chooser: &self.operation().chooser, span: self.span }
+    }
+
+    pub fn run(self, evaluator: &mut dyn Evaluator, budget: &Budget, mut arguments: Vec<Value>) -> Flow<Value> {
+        Context { operation: self.operation(), span: self.span, budget, runtime: evaluator }.apply(&mut arguments)
+    }
+}
+
+pub struct Solver<'a> {
+    pub cases: Cases,
+    pub(super) program: Program<'a>,
+    pub(super) evaluator: &'a mut dyn Evaluator,
+    pub(super) settings: Settings,
+    pub(super) rules: Rules,
+    /// The functions that are running.
+    pub(super) calls: Vec<usize>,
+    /// The call that was running when the solver gave up.
+    pub(super) blamed: Option<Span>,
+    /// The last call of each operation, for advice.
+    pub(super) used: HashMap<OperationId, Span>,
+}
+
+impl<'a> Solver<'a> {
+    pub fn new(
+        cases: Cases,
+        program: Program<'a>,
+        evaluator: &'a mut dyn Evaluator,
+        settings: Settings,
+        rules: Rules,
+    ) -> Solver<'a> {
+        Solver { cases, program, evaluator, settings, rules, calls: Vec::new(), blamed: None, used: HashMap::default() }
+    }
+
+    pub fn effort(&self) -> &Rc<Effort> {
+        self.cases.effort()
+    }
+
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    pub fn blamed(&self) -> Option<Span> {
+        self.blamed
+    }
+
+    pub fn used(&self) -> impl Iterator<Item = Use> {
+        self.used.iter().map(|(&id, &span)| Use { id, span })
+    }
+}
+
+impl Control for Solver<'_> {
+    fn cases(&mut self) -> &mut Cases {
+        &mut self.cases
+    }
+}
