@@ -35,6 +35,8 @@ mod error;
 mod eval;
 mod flow;
 mod frontend;
+#[cfg(test)]
+mod generated;
 mod inspect;
 mod limits;
 mod load;

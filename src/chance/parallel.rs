@@ -204,7 +204,7 @@ impl Workers {
             let sought = walk.seek(body, &self.starts[job]);
             let run_before = self.cases_run.load(SeqCst);
             body.chance().counts = Counts { run: run_before, dropped: 0 };
-            let halt = sought.map_err(Halt::from).and_then(|()| walk.walk(body, self.starts.get(job + 1))).err();
+            let halt = sought.and_then(|()| walk.walk(body, self.starts.get(job + 1))).err();
             if halt.is_some() {
                 self.unwanted_from.fetch_min(job + 1, SeqCst);
             }

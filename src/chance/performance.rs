@@ -107,6 +107,17 @@ pub(super) fn spot_check(
     picks.and_then(|picks| confirm(body, plan, &picks)).map_or(Ok(outcomes), Err)
 }
 
+/// One performance for someone to watch. Gives whether it came to its end, and no `given` dropped it.
+pub fn sample(body: &mut dyn Body, form: Form, seed: u64, traced: bool) -> Result<bool> {
+    let rules = Rules { repeated_by: Some(form.name()), traced, ..Rules::default() };
+    let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
+    context.dice = Random::new(seed);
+    match unboxed(context.run_case(body, &Value::None)) {
+        Err(Exit::Failed(error)) => Err(error),
+        result => Ok(result.is_ok()),
+    }
+}
+
 /// The failure that these picks lead to, if they do.
 pub(super) fn confirm(body: &mut dyn Body, plan: Plan, picks: &[Pick]) -> Option<Failure> {
     match rerun(body, plan.rules, picks) {

@@ -1,7 +1,7 @@
 //! Searches through the choices of one step: for `reachable`, for the solver, and to merge equal decks between the
 //! rounds of `repeat` and `fold` and the stages of a pipeline.
 
-use super::choices::{CERTAIN, Table, Weight};
+use super::choices::{CERTAIN, Indexed, Weight};
 use super::context::{Body, ChoiceContext, ChoiceSource, Merging, Rules};
 use super::messages::too_many_choices;
 use super::picks::{Pick, Site, Trail};
@@ -91,7 +91,7 @@ pub fn merge_while_small(step: &mut dyn Body, site: Site, rounds: usize, deck: V
 fn merge(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: bool) -> Flow<(usize, Value)> {
     if step.chance().is_at_new_choice() {
         let table = last_round(step, site, rounds, deck, may_stop)?;
-        step.chance().add_choice_point(Box::new(table), site)?;
+        step.chance().add_choice_point(table, site)?;
     }
     let chance = step.chance();
     let rounds = chance.context.stack.rounds_at(chance.choices_made());
@@ -101,7 +101,7 @@ fn merge(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: 
 /// The decks after some rounds, each with the picks of the first case that led to it.
 type Decks = Tally<Same, Trail>;
 
-fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: bool) -> Flow<Table> {
+fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: bool) -> Flow<Box<Indexed>> {
     let small = step.chance().counts.run + SMALL_MERGE.min(step.budget().limits.max_cases / 2);
     let mut decks = Decks::certain(Same(deck), Trail::default());
     let mut done = 0;
@@ -130,8 +130,9 @@ fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_s
         step.budget().report_progress(run, None);
         done += 1;
     }
-    let rows = decks.rows().map(|(Same(deck), weight, trail)| (deck.clone(), weight, Some(trail.clone())));
-    Ok(Table::new(rows.collect()).after_rounds(done))
+    let (rows, trails): (Vec<_>, _) =
+        decks.rows().map(|(deck, weight, trail)| ((deck.0.clone(), weight), trail.clone())).unzip();
+    Ok(Indexed::of_rows(rows.into()).after_merge(trails, done))
 }
 
 #[derive(Clone, Copy)]
@@ -171,7 +172,7 @@ fn next_round(step: &mut dyn Body, decks: &mut Decks, round: Round, failed_trail
 
 /// Puts the picks that led to a failure on the stack around the `repeat`, where the failing case is read from.
 fn record_failure(context: &mut ChoiceContext, site: Site, trail: Trail) {
-    let table = Table::new(vec![(Value::None, CERTAIN.clone(), Some(trail))]);
+    let table = Indexed::of_rows([(Value::None, CERTAIN.clone())].into()).after_merge(vec![trail], 0);
     // The failure on its way out matters more than any that the stack could add.
-    let _ = context.stack.push(Box::new(table), site, context.memo.position());
+    let _ = context.stack.push(table, site, context.memo.position());
 }

@@ -3,7 +3,7 @@
 use super::choices::Weight;
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
 use super::plan::{Failure, Form, Plan};
-use super::walk::Cases;
+use super::walk::{Cases, Halt};
 use crate::error::{Error, Result};
 use crate::flow::{Exit, Flow, unboxed};
 use crate::limits::Budget;
@@ -17,15 +17,15 @@ impl Search {
     }
 
     /// Runs the next case just far enough to push its next choice. If it has no more, it is skipped.
-    fn probe(&mut self, body: &mut dyn Body) -> Result<bool> {
+    fn probe(&mut self, body: &mut dyn Body) -> Result<bool, Halt> {
         let depth = self.0.stack.depth();
         self.0.stack.is_probing = true;
         let result = self.run(body, &Value::None);
         self.0.stack.is_probing = false;
-        // Another thread has this case, so if it fails or asks for a restart here, that thread's report comes first.
         match unboxed(result) {
-            Err(Exit::Failed(error)) => Err(error),
-            _ if self.0.stack.depth() == depth => self.advance(body.budget()),
+            Err(Exit::Failed(error)) => Err(error.into()),
+            Err(Exit::Restart(restart)) => Err(Halt::Restart(restart)),
+            _ if self.0.stack.depth() == depth => Ok(self.advance(body.budget())?),
             _ => Ok(true),
         }
     }
@@ -55,7 +55,7 @@ impl Cases for Search {
         self.0.stack.advance(&mut self.0.memo, budget)
     }
 
-    fn skip_towards(&mut self, path: &[u64], body: &mut dyn Body) -> Result<bool> {
+    fn skip_towards(&mut self, path: &[u64], body: &mut dyn Body) -> Result<bool, Halt> {
         self.0.stack.skip_towards(path, &mut self.0.memo, body.budget())?.map_or_else(|| self.probe(body), Ok)
     }
 

@@ -4,7 +4,7 @@ use super::choices::{CERTAIN, Weight};
 use super::context::{Body, ChoiceContext, ChoiceSource};
 use super::dice::Random;
 use super::plan::{Failure, Form, Plan};
-use super::walk::Cases;
+use super::walk::{Cases, Halt};
 use crate::error::{Error, Result};
 use crate::flow::Flow;
 use crate::limits::Budget;
@@ -45,7 +45,7 @@ impl Cases for Trials {
         Ok(self.current < self.total)
     }
 
-    fn skip_towards(&mut self, path: &[u64], _: &mut dyn Body) -> Result<bool> {
+    fn skip_towards(&mut self, path: &[u64], _: &mut dyn Body) -> Result<bool, Halt> {
         self.current = path[0];
         Ok(true)
     }

@@ -25,7 +25,7 @@ pub(super) trait Cases {
     /// Moves to the next case, if there is one.
     fn advance(&mut self, budget: &Budget) -> Result<bool>;
     /// Moves some way towards a path that lies ahead, and gives whether any case is left.
-    fn skip_towards(&mut self, path: &[u64], body: &mut dyn Body) -> Result<bool>;
+    fn skip_towards(&mut self, path: &[u64], body: &mut dyn Body) -> Result<bool, Halt>;
     fn path(&self) -> impl Iterator<Item = u64>;
     /// About how many ways there are to go on at each step of the path.
     fn widths(&self) -> Vec<u64>;
@@ -100,7 +100,7 @@ impl<C: Cases> CaseWalk<C> {
     }
 
     /// Skips to the first case at or after a path. The path need not be a real case's.
-    pub fn seek(&mut self, body: &mut dyn Body, path: &Path) -> Result<()> {
+    pub fn seek(&mut self, body: &mut dyn Body, path: &Path) -> Result<(), Halt> {
         while !self.finished && self.is_before(path) {
             self.finished = !self.cases.skip_towards(path, body)?;
         }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::rc::Rc;
 
-use super::machine::{Compiled, Machine, Runnable, Written};
+use super::machine::{Compiled, Machine, Written};
 use super::reach::reach;
 use crate::chance::{Attempt, Body, Chance, Engine, SendableBody, Task};
 use crate::error::{Code, Result};
@@ -78,28 +78,6 @@ impl Body for FormBody<'_, '_> {
             calls,
             engine: self.machine.chance.engine,
         }))
-    }
-}
-
-/// The first stages of a pipeline, in the frame that they were written in.
-pub struct Stages<'m, 'a> {
-    pub machine: &'m mut Machine<'a>,
-    pub frame: &'m [Value],
-    pub code: &'m Runnable,
-}
-
-impl Body for Stages<'_, '_> {
-    fn chance(&mut self) -> &mut Chance {
-        self.machine.chance
-    }
-
-    fn budget(&self) -> &Budget {
-        self.machine.budget
-    }
-
-    /// Each run gets a copy of the frame, since the last use of a local takes its value.
-    fn run(&mut self, _: &Value) -> Flow<Value> {
-        (self.code)(self.machine, &mut self.frame.to_vec())
     }
 }
 

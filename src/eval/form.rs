@@ -1,6 +1,6 @@
 //! `prove`, `odds` and `simulate`: hands a compiled body to the search, and shows what comes of it.
 
-use super::body::{FormBody, Stages};
+use super::body::FormBody;
 use super::compile::{Compiler, compile};
 use super::machine::{Machine, Runnable, runnable};
 use super::operand::Part;
@@ -9,6 +9,7 @@ use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
 use crate::frontend::{Event, Landmark};
 use crate::limits::stack;
+use crate::ops::body_of;
 use crate::resolve::tree::{Expr, FormKind};
 use crate::solve::Evaluator;
 use crate::value::{Portable, Value};
@@ -39,9 +40,11 @@ impl Compiler<'_> {
         let site = Site { chooser: &PIPE, span: pipeline.span };
         let code = self.operand(pipeline).into_runnable();
         runnable(move |machine, frame| {
+            let budget = machine.budget;
+            // Each run gets a copy of the frame, since the last use of a local takes its value.
+            let stages = |machine: &mut Machine<'_>, _: &Value, _| code(machine, &mut frame.to_vec());
             if machine.chance.merges_rounds()
-                && let (1, value) =
-                    merge_while_small(&mut Stages { machine, frame, code: &code }, site, 1, Value::None)?
+                && let (1, value) = merge_while_small(&mut body_of(machine, budget, stages), site, 1, Value::None)?
             {
                 return Ok(value);
             }
@@ -103,14 +106,17 @@ impl Machine<'_> {
         if self.calls > 0 {
             return Ok(());
         }
-        let Some(seed) = chance::find_sample(&mut FormBody::new(self, body), form, dice.next_seed()) else {
+        let seeds = std::iter::successors(Some(dice.next_seed()), |seed| Some(seed.wrapping_add(1))).take(10_000);
+        let mut tries = seeds
+            .map_while(|seed| Some((seed, chance::sample(&mut FormBody::new(self, body), form, seed, false).ok()?)));
+        let Some((seed, _)) = tries.find(|&(_, is_complete)| is_complete) else {
             self.budget.poll()?;
             return self
                 .frontend
                 .show(Event::Note("no random performance got to the end, so none is traced"), self.budget);
         };
         self.frontend.reach(Landmark::Sample, self.budget)?;
-        self.with_all_watched(body, |body| chance::trace_sample(body, form, seed)).unwrap_or(Ok(()))
+        self.with_all_watched(body, |body| chance::sample(body, form, seed, true).map(drop)).unwrap_or(Ok(()))
     }
 
     /// Runs a failing case once more, to trace it and to explain it better.

@@ -247,7 +247,7 @@ impl Runtime for Machine<'_> {
 
     fn loaded(&mut self, deck: &Value) {
         if let Some(written) = self.written {
-            written.inspector.borrow_mut().spelling.add_loaded(deck);
+            written.inspector.borrow_mut().loaded(deck);
         }
     }
 

@@ -1,11 +1,11 @@
 //! What the checks remember, and how much they may look at.
 
 use foldhash::{HashMap, HashSet};
+use indexmap::IndexSet;
 
 use super::finding::Finding;
 use super::labels::{Label, Labels};
 use super::rehearsal::Rehearsal;
-use super::spelling::Spelling;
 use crate::core::estimates::margin;
 use crate::error::Result;
 use crate::frontend::{Event, Frontend};
@@ -25,11 +25,13 @@ const MOST_TEXTS: usize = 10_000;
 pub struct Inspector {
     /// Whether a warning stops the script.
     pub is_strict: bool,
-    pub spelling: Spelling,
     pub(super) labels: Labels,
     /// The texts that have been in some deck, and those that the scripts have spelt out.
     pub(super) held: HashSet<Text>,
     pub(super) written: HashSet<Text>,
+    /// The names of the cards that have come from files, and the texts that have been called misspelt.
+    pub(super) loaded: IndexSet<Text>,
+    pub(super) misspelt: HashSet<Text>,
     /// The forms being rehearsed, innermost last.
     pub(super) rehearsals: Vec<Rehearsal>,
     /// The steps that have been warned of for choosing in a match, whose draws need no second warning.
@@ -46,7 +48,6 @@ pub struct Inspector {
 impl Inspector {
     pub fn start_statement(&mut self, texts: &[Text]) {
         self.written.extend(texts.iter().take(MOST_TEXTS.saturating_sub(self.written.len())).cloned());
-        self.spelling.add_written(texts);
         self.rehearsals.clear();
         self.rehearsed.clear();
         self.allowance = ALLOWANCE;
@@ -55,6 +56,16 @@ impl Inspector {
     pub(super) fn hold(&mut self, texts: impl Iterator<Item = Value>) {
         let texts = texts.map_while(|item| if let Value::Text(text) = item { Some(text) } else { None });
         self.held.extend(texts.take(MOST_TEXTS.saturating_sub(self.held.len())));
+    }
+
+    /// Takes note of a deck of names or of rows.
+    pub fn loaded(&mut self, deck: &Value) {
+        for card in deck.as_list().into_iter().flat_map(|cards| cards.iter().take(MOST_TEXTS)) {
+            let name = if let Value::Map(row) = &card { row.entries().get(&Value::from("name")) } else { Some(&card) };
+            if let Some(Value::Text(name)) = name.filter(|_| self.loaded.len() < MOST_TEXTS) {
+                self.loaded.insert(name.clone());
+            }
+        }
     }
 
     /// Gives whether there was that much left.

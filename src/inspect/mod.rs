@@ -12,7 +12,6 @@ mod inspector;
 mod labels;
 mod rehearsal;
 mod seeking;
-mod spelling;
 mod text;
 
 pub use calls::{Afterwards, Seen};

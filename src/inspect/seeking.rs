@@ -46,7 +46,8 @@ impl Inspector {
         {
             let is_from_deck =
                 self.rehearsals.iter().flat_map(|form| &form.decks).any(|deck| deck.iter().any(|card| card == *item));
-            if is_from_deck || (is_suit_or_color(sought) && is_suit_or_color(item)) {
+            let is_loaded = matches!(item, Value::Text(name) if self.loaded.contains(name));
+            if is_from_deck || is_loaded || (is_suit_or_color(sought) && is_suit_or_color(item)) {
                 self.check_text(text, std::slice::from_ref(item), span);
             }
         }
@@ -76,11 +77,16 @@ impl Inspector {
         let is_certain = source.is_some()
             && self.written.contains(text)
             && decks().all(|deck| deck.iter().all(|card| card != sought));
-        let all: Vec<_> = source.map_or_else(|| items.to_vec(), |deck| deck.iter().collect());
-        let letters = |name: &str| name.replace(char::is_numeric, "");
-        let near = nearest(text, all.iter().filter_map(Value::as_text).filter(|name| letters(name) != letters(text)));
-        let is_unknown = is_certain || (near.is_some() && !self.held.contains(text) && !is_suit_or_color(&sought));
-        if is_unknown && (self.spelling.report(text) || self.is_strict) {
+        let is_loaded = matches!(&items[0], Value::Text(name) if self.loaded.contains(name));
+        let all: Vec<_> = match source {
+            Some(deck) => deck.iter().collect(),
+            None if is_loaded => self.loaded.iter().cloned().map(Value::from).collect(),
+            None => items.to_vec(),
+        };
+        let near = meant_by(text, all.iter().filter_map(Value::as_text)).filter(|_| !self.loaded.contains(text));
+        let is_unknown =
+            is_certain || (near.is_some() && (is_loaded || !self.held.contains(text)) && !is_suit_or_color(&sought));
+        if is_unknown && (self.misspelt.insert(text.clone()) || self.is_strict) {
             let error = UNKNOWN_TEXT.at(span, format!("nothing here is ever called {}", sought.brief()));
             self.add(match near {
                 Some(near) => Finding::mended(
@@ -118,6 +124,18 @@ impl Inspector {
             );
         }
     }
+}
+
+/// The name that a text is nearest to, in full or as players shorten `Fire // Ice`, `Snatch (red)` and `Iono XYZ 185`.
+fn meant_by<'a>(text: &str, names: impl Iterator<Item = &'a str> + Clone) -> Option<&'a str> {
+    let is_shortened = |name: &&str| {
+        let rest = name.get(..text.len()).filter(|start| start.eq_ignore_ascii_case(text)).map(|_| &name[text.len()..]);
+        let is_printing =
+            |rest: &str| rest.starts_with(' ') && rest.split(' ').count() == 3 && !rest.contains(char::is_lowercase);
+        rest.is_some_and(|rest| rest.starts_with(" // ") || rest.starts_with(" (") || is_printing(rest))
+    };
+    let letters = |name: &str| name.replace(char::is_numeric, "");
+    names.clone().find(is_shortened).or_else(|| nearest(text, names.filter(|name| letters(name) != letters(text))))
 }
 
 fn is_suit_or_color(value: &Value) -> bool {

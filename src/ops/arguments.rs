@@ -15,10 +15,7 @@ use crate::wording::{counted, grouped};
 /// must be the [`Context`].
 macro_rules! typed {
     ($function:expr) => {
-        $crate::ops::Native {
-            apply: |cx, arguments| $crate::ops::arguments::Typed::apply(&$function, cx, arguments),
-            map: |cx, list| $crate::ops::arguments::Typed::map(&$function, cx, list),
-        }
+        |cx, arguments| $crate::ops::arguments::Typed::apply(&$function, cx, arguments)
     };
 }
 pub(super) use typed;
@@ -32,26 +29,7 @@ pub trait Argument: Sized {
 }
 
 pub trait Typed<Signature> {
-    const PARAMETERS: usize;
-
     fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Flow<Value>;
-
-    #[inline(always)]
-    fn map(&self, cx: &mut Context<'_>, list: &List) -> Flow<List> {
-        assert_eq!(Self::PARAMETERS, 1, "only a function of one argument is mapped");
-        let budget = cx.budget;
-        list.map(
-            budget,
-            #[inline(always)]
-            |item| {
-                budget.poll()?;
-                let mut arguments = [item];
-                let result = self.apply(cx, &mut arguments);
-                arguments.into_iter().for_each(Value::discard);
-                result
-            },
-        )
-    }
 }
 
 macro_rules! typed_functions {
@@ -60,8 +38,6 @@ macro_rules! typed_functions {
         where
             F: Fn(&mut Context<'_>, $($type),*) -> Result<R, E>,
         {
-            const PARAMETERS: usize = <[usize]>::len(&[$($index),*]);
-
             #[inline(always)]
             fn apply(&self, cx: &mut Context<'_>, _arguments: &mut [Value]) -> Flow<Value> {
                 $(check_kind($type::KIND, _arguments, $index, cx)?;)*
@@ -71,8 +47,6 @@ macro_rules! typed_functions {
         }
 
         impl<F: Fn($($type),*) -> R, R: Into<Value>, $($type: Argument),*> Typed<($($type,)* R,)> for F {
-            const PARAMETERS: usize = <[usize]>::len(&[$($index),*]);
-
             #[inline(always)]
             #[allow(non_snake_case, reason = "each argument is named after its type")]
             fn apply(&self, cx: &mut Context<'_>, arguments: &mut [Value]) -> Flow<Value> {

@@ -5,6 +5,7 @@ use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::arguments::{all_of_kind, comparable_items, enough, index_of, typed, weights};
+use super::distribution::Distribution;
 use super::facts::Mistake;
 use super::facts::{Content, DRAWN, Draws, Seeks};
 use super::matcher::Matcher;
@@ -281,13 +282,7 @@ fn mean(cx: &mut Context<'_>, numbers: Value) -> Result<Value> {
         Value::Map(map) => {
             let weights = weights(cx, 0, map)?;
             all_of_kind(cx, Kind::Number, &outcomes(&weights))?;
-            let mut total = RBig::ZERO;
-            for (outcome, weight) in &weights.rows {
-                cx.budget.poll()?;
-                total += outcome.as_number().unwrap_or_default() * weight;
-                check_digits(total.denominator())?;
-            }
-            Value::number(total / weights.total)
+            Value::number(Distribution::of_weights(cx, &weights)?.mean(cx.budget)?)
         }
         other => Err(cx.refuse(Code::WrongKind, 0, "a list of numbers or a map of weights", &other)),
     }

@@ -59,7 +59,7 @@ impl Context<'_> {
 
     #[inline(always)]
     pub fn apply_plainly(&mut self, arguments: &mut [Value]) -> Flow<Value> {
-        Ok((self.operation.body.apply)(self, arguments)?.admitted(self.budget)?)
+        Ok((self.operation.body)(self, arguments)?.admitted(self.budget)?)
     }
 
     /// As [`Context::apply`], for an operation that was made a function with its first arguments given.
@@ -69,6 +69,13 @@ impl Context<'_> {
 
     fn for_operation(&mut self, operation: &'static Operation) -> Context<'_> {
         Context { operation, span: self.span, budget: self.budget, runtime: self.runtime }
+    }
+
+    fn as_body(&mut self, mut call: impl FnMut(&mut Context<'_>, Value, usize) -> Flow<Value>) -> impl Body {
+        let Context { operation, span, budget, .. } = *self;
+        body_of(self.runtime, budget, move |runtime, deck, round| {
+            call(&mut Context { operation, span, budget, runtime }, deck.clone(), round)
+        })
     }
 
     pub fn site(&self) -> Site {
@@ -197,8 +204,7 @@ impl Callback<2> {
 
     /// The function as a step that a search can run, with the list's next item in each round.
     pub fn as_rounds<'a>(&'a mut self, cx: &'a mut Context<'_>, list: &'a List) -> impl Body {
-        let call = |cx: &mut Context<'_>, so_far: Value, round: usize| self.call(cx, so_far, list.at(round));
-        CallbackBody { cx: cx.for_operation(cx.operation), call, round: 0 }
+        cx.as_body(|cx, so_far, round| self.call(cx, so_far, list.at(round)))
     }
 }
 
@@ -224,16 +230,11 @@ impl Callback<1> {
                 .map(cards)
                 .map_or_else(|| list.map(cx.budget, |card| self.call_by_table(cx, &table, card)), Ok);
         }
-        match self.target {
-            Target::Native(operation) if self.function.captured.is_empty() && !cx.budget.stop.is_inspecting() => {
-                (operation.body.map)(&mut cx.for_operation(operation), list).map_err(|exit| self.take_blame(exit))
-            }
-            _ => list.map(
-                cx.budget,
-                #[inline(always)]
-                |item| self.call(cx, item),
-            ),
-        }
+        list.map(
+            cx.budget,
+            #[inline(always)]
+            |item| self.call(cx, item),
+        )
     }
 
     pub fn card_table(&self, cx: &mut Context<'_>) -> Option<Rc<CardTable>> {
@@ -281,8 +282,7 @@ impl Callback<1> {
 
     /// The function as a step that a search can run.
     pub fn as_body<'a>(&'a mut self, cx: &'a mut Context<'_>) -> impl Body {
-        let call = |cx: &mut Context<'_>, deck: Value, _: usize| self.call(cx, deck);
-        CallbackBody { cx: cx.for_operation(cx.operation), call, round: 0 }
+        cx.as_body(|cx, deck, _| self.call(cx, deck))
     }
 }
 
@@ -299,23 +299,33 @@ fn wrong_arity(cx: &Context<'_>, given: usize, taken: usize) -> Error {
         })
 }
 
-struct CallbackBody<'a, F> {
-    cx: Context<'a>,
-    call: F,
+/// Code as a search can run it. It is given the runtime, the deck, and the round of the merge that it is in.
+pub fn body_of<'a, R: Runtime + ?Sized>(
+    runtime: &'a mut R,
+    budget: &'a Budget,
+    run: impl FnMut(&mut R, &Value, usize) -> Flow<Value>,
+) -> impl Body {
+    Searchable { runtime, budget, run, round: 0 }
+}
+
+struct Searchable<'a, R: ?Sized, F> {
+    runtime: &'a mut R,
+    budget: &'a Budget,
+    run: F,
     round: usize,
 }
 
-impl<F: FnMut(&mut Context<'_>, Value, usize) -> Flow<Value>> Body for CallbackBody<'_, F> {
+impl<R: Runtime + ?Sized, F: FnMut(&mut R, &Value, usize) -> Flow<Value>> Body for Searchable<'_, R, F> {
     fn chance(&mut self) -> &mut Chance {
-        self.cx.runtime.chance()
+        self.runtime.chance()
     }
 
     fn budget(&self) -> &Budget {
-        self.cx.budget
+        self.budget
     }
 
     fn run(&mut self, deck: &Value) -> Flow<Value> {
-        (self.call)(&mut self.cx, deck.clone(), self.round)
+        (self.run)(self.runtime, deck, self.round)
     }
 
     fn start_round(&mut self, round: usize) {

@@ -35,7 +35,7 @@ mod texts;
 mod undo;
 
 pub use card_table::CardTable;
-pub use context::{Context, Prepared, Runtime};
+pub use context::{Context, Prepared, Runtime, body_of};
 pub use matcher::Like;
 
 use self::arguments::typed;
@@ -44,7 +44,7 @@ use self::rule::{Part, Rule};
 use crate::chance::Chooser;
 use crate::flow::Flow;
 use crate::syntax::ast;
-use crate::value::{Callable, Function, Kind, List, OperationId, Value};
+use crate::value::{Callable, Function, Kind, OperationId, Value};
 
 pub struct Group {
     pub title: &'static str,
@@ -74,13 +74,8 @@ pub static GROUPS: [&Group; 18] = [
     &bomb::GROUP,
 ];
 
-#[derive(Clone, Copy)]
-pub struct Native {
-    /// It may take the arguments out of the slice, which has as many as the operation has parameters.
-    pub apply: fn(&mut Context<'_>, &mut [Value]) -> Flow<Value>,
-    /// For an operation of one parameter, the same code in a loop, so that `map rank` makes no call for each card.
-    pub map: fn(&mut Context<'_>, &List) -> Flow<List>,
-}
+/// It may take the arguments out of the slice, which has as many as the operation has parameters.
+pub type Native = fn(&mut Context<'_>, &mut [Value]) -> Flow<Value>;
 
 pub struct Operation {
     pub name: &'static str,
@@ -142,7 +137,41 @@ pub enum Variant {
     AfterShuffle,
 }
 
+/// Declares the methods that each set one field of an entry.
+macro_rules! setters {
+    ($($name:ident($($parameter:ident: $type:ty),*) $($field:ident).+ = $value:expr;)*) => {$(
+        const fn $name(mut self, $($parameter: $type),*) -> Operation {
+            self.$($field).+ = $value;
+            self
+        }
+    )*};
+}
+
 impl Operation {
+    setters! {
+        also(names: &'static [&'static str]) other_names = names;
+        summary(text: &'static str) summary = text;
+        examples(pairs: &'static [(&'static str, &'static str)]) examples = pairs;
+        search_words(words: &'static [&'static str]) search_words = words;
+        related(names: &'static [&'static str]) related = names;
+        help_with(help: fn(Misuse<'_>) -> Option<&'static str>) help_with = help;
+        words(slots: WordSlots) word_slots = slots;
+        gives_one_of(texts: &'static [&'static str]) gives_one_of = texts;
+        variant(role: Variant, other: &'static Operation) variant = Some((role, other));
+        chooses() chooses = true;
+        verb(verb: &'static str) chooser.verb = verb;
+        quiet() quiet = true;
+        reads_order() facts.reads_order = true;
+        weighs_alike() facts.weighs_alike = true;
+        repeats_argument() facts.repeats_argument = true;
+        seeks(what: Seeks) facts.seeks = what;
+        draws(what: Draws) facts.draws = what;
+        gives(content: Content) facts.gives = Some(content);
+        passes_on(contents: &'static [(Content, Content)]) facts.passes_on = contents;
+        in_pieces(combine: Combine) facts.in_pieces = Some(combine);
+        mistaken_for(mistake: Mistake) facts.mistaken_for = Some(mistake);
+    }
+
     const fn new(name: &'static str, parameters: &'static [&'static str], body: Native) -> Operation {
         Operation {
             name,
@@ -172,32 +201,8 @@ impl Operation {
     }
 
     const fn constant(name: &'static str, value: fn() -> Value) -> Operation {
-        let body = typed!(|cx: &mut Context<'_>| Flow::Ok(cx.operation.constant.map(|value| value())));
+        let body: Native = typed!(|cx: &mut Context<'_>| Flow::Ok(cx.operation.constant.map(|value| value())));
         Operation { constant: Some(value), ..Operation::new(name, &[], body) }
-    }
-
-    const fn also(self, other_names: &'static [&'static str]) -> Operation {
-        Operation { other_names, ..self }
-    }
-
-    const fn summary(self, summary: &'static str) -> Operation {
-        Operation { summary, ..self }
-    }
-
-    const fn examples(self, examples: &'static [(&'static str, &'static str)]) -> Operation {
-        Operation { examples, ..self }
-    }
-
-    const fn words(self, word_slots: WordSlots) -> Operation {
-        Operation { word_slots, ..self }
-    }
-
-    const fn chooses(self) -> Operation {
-        Operation { chooses: true, ..self }
-    }
-
-    const fn quiet(self) -> Operation {
-        Operation { quiet: true, ..self }
     }
 
     /// For a choice whose results differ in the order of their cards.
@@ -213,66 +218,6 @@ impl Operation {
     /// For a move that is told where to go by the order of the cards.
     const fn moves(self, parts: &'static [Part]) -> Operation {
         self.rule(Rule::Moves(parts)).reads_order()
-    }
-
-    const fn reads_order(self) -> Operation {
-        Operation { facts: Facts { reads_order: true, ..self.facts }, ..self }
-    }
-
-    const fn weighs_alike(self) -> Operation {
-        Operation { facts: Facts { weighs_alike: true, ..self.facts }, ..self }
-    }
-
-    const fn repeats_argument(self) -> Operation {
-        Operation { facts: Facts { repeats_argument: true, ..self.facts }, ..self }
-    }
-
-    const fn seeks(self, seeks: Seeks) -> Operation {
-        Operation { facts: Facts { seeks, ..self.facts }, ..self }
-    }
-
-    const fn draws(self, draws: Draws) -> Operation {
-        Operation { facts: Facts { draws, ..self.facts }, ..self }
-    }
-
-    const fn gives(self, content: Content) -> Operation {
-        Operation { facts: Facts { gives: Some(content), ..self.facts }, ..self }
-    }
-
-    const fn passes_on(self, passes_on: &'static [(Content, Content)]) -> Operation {
-        Operation { facts: Facts { passes_on, ..self.facts }, ..self }
-    }
-
-    const fn in_pieces(self, combine: Combine) -> Operation {
-        Operation { facts: Facts { in_pieces: Some(combine), ..self.facts }, ..self }
-    }
-
-    const fn mistaken_for(self, mistake: Mistake) -> Operation {
-        Operation { facts: Facts { mistaken_for: Some(mistake), ..self.facts }, ..self }
-    }
-
-    const fn help_with(self, help_with: fn(Misuse<'_>) -> Option<&'static str>) -> Operation {
-        Operation { help_with, ..self }
-    }
-
-    const fn search_words(self, search_words: &'static [&'static str]) -> Operation {
-        Operation { search_words, ..self }
-    }
-
-    const fn related(self, related: &'static [&'static str]) -> Operation {
-        Operation { related, ..self }
-    }
-
-    const fn verb(self, verb: &'static str) -> Operation {
-        Operation { chooser: Chooser { verb, ..self.chooser }, ..self }
-    }
-
-    const fn gives_one_of(self, gives_one_of: &'static [&'static str]) -> Operation {
-        Operation { gives_one_of, ..self }
-    }
-
-    const fn variant(self, role: Variant, variant: &'static Operation) -> Operation {
-        Operation { variant: Some((role, variant)), ..self }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {

@@ -213,8 +213,6 @@ impl Session {
         self.budget.stop.set_inspecting(true);
         let result = machine.run_statement(&code);
         self.budget.stop.set_inspecting(false);
-        let notes = self.inspector.get_mut().spelling.notes();
-        notes.iter().try_for_each(|note| frontend.show(Event::Note(note), &self.budget))?;
         let (value, mut frame) = result?;
         self.program.globals.truncate(constants);
         // The allocator may have raised the flag in the statement's very last step.

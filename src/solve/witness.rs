@@ -1,6 +1,5 @@
 //! Turns a failing case into the picks of one real performance, for the ordinary evaluator to replay.
 
-use crate::chance::Body;
 use crate::chance::Pick;
 use crate::ops::operators;
 use crate::solve::effort::{Result, Stop};
@@ -46,10 +45,10 @@ fn value_in(solver: &mut Solver<'_>, value: &Sym, deal: &Deal) -> Result<Value> 
                     solver.sorted(&items)?.value().cloned()
                 }
                 Order::Joined => operators::join(inputs.remove(0), inputs.remove(0), &budget).ok(),
-                Order::After(id, span) => solver.operation_body(Use { id, span }, inputs).run(&Value::None).ok(),
+                Order::After(id, span) => solver.perform(Use { id, span }, inputs),
                 Order::GroupAfter(id, span) => {
                     let key = inputs.pop().unwrap_or_default();
-                    let groups = solver.operation_body(Use { id, span }, inputs).run(&Value::None).ok();
+                    let groups = solver.perform(Use { id, span }, inputs);
                     groups.and_then(|groups| operators::field(&groups, &key).ok())
                 }
             };

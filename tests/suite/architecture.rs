@@ -12,7 +12,7 @@ fn read_modules(folder: &Path, parent: &[String], modules: &mut BTreeMap<Module,
     for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()) {
         let name = path.file_stem().unwrap().to_str().unwrap().to_owned();
         let module = if name == "mod" || name == "lib" { parent.to_vec() } else { [parent, &[name]].concat() };
-        if module.last().is_some_and(|name| name == "tests" || name == "main") {
+        if module.last().is_some_and(|name| ["tests", "generated", "main"].contains(&name.as_str())) {
             continue;
         } else if path.is_dir() {
             read_modules(&path, &module, modules);

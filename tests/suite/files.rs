@@ -205,13 +205,13 @@ fn cards_that_are_left_out_get_a_note() {
 }
 
 #[test]
-fn a_near_miss_for_a_loaded_name_gets_one_note() {
+fn a_near_miss_for_a_loaded_name_gets_one_warning() {
     let program = r#"let early = "fire"; let d = load "-"
-                     ["Urza's Rage", "Mountian", "Mountain", "Mountains: ", "Island"] | map { count it d }; count early d"#;
+                     [count "Urza's Rage" d, count "Mountian" d, count "Mountain" d, count "Island" d]; count early d"#;
     let run = trick_reading("1 Urza’s Rage\n2 Mountain\n1 Fire // Ice\n", &["-e", program]);
-    assert_eq!(run.success(), "[0, 0, 2, 0, 0]\n0");
-    let meant: Vec<_> = run.errors.lines().map(|note| note.split("did you mean ").nth(1).unwrap()).collect();
-    assert_eq!(meant, ["\"Fire // Ice\"?", "\"Urza’s Rage\"?", "\"Mountain\"?"]);
+    assert_eq!(run.success(), "[0, 0, 2, 0]\n0");
+    let meant: Vec<_> = run.errors.lines().filter_map(|line| line.split("did you mean ").nth(1)).collect();
+    assert_eq!(meant, ["\"Urza’s Rage\"?", "\"Mountain\"?", "\"Fire // Ice\"?"]);
 }
 
 #[test]

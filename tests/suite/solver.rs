@@ -56,6 +56,8 @@ fn threads_change_nothing() {
     let programs = [
         // The inner form first needs the solver in a case that a worker has.
         "odds { let n = choose 1..300_000; if n < 299_990 then 0 else odds { pack | shuffle | take (n % 7) | count red } | mean }",
+        // Each worker comes to it before its first choice.
+        "prove { let p = odds { pack | shuffle | take 9 | count red } | mean; choose 1..900_000 < 899_999 + p - p }",
         "odds { let n = choose 1..100_000; if n < 99_999 then 0 else pack | shuffle | take 9 | count red }",
         "prove { let n = choose 1..1000; 1..9 | shuffle | reverse | take 3 | sum + n < 1024 }",
         "simulate 100_000 { if choose 1..20_000 > 1 then 0 else odds { pack | shuffle | bottom | rank } | mean }",

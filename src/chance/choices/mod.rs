@@ -3,9 +3,9 @@
 mod draws;
 mod groups;
 mod hands;
+mod indexed;
 mod interleavings;
 mod overhand;
-mod selection;
 mod single;
 #[cfg(test)]
 mod tests;
@@ -15,10 +15,10 @@ use dashu_ratio::RBig;
 
 pub use draws::{Draw, DrawUntil};
 pub use hands::Hand;
+pub use indexed::Indexed;
 pub use interleavings::{Interleave, Riffle};
 pub use overhand::Overhand;
-pub use selection::Selection;
-pub use single::{Cut, OneOf, Table, Weighted};
+pub use single::{Cut, OneOf, Selection, Weighted};
 
 use super::dice::Dice;
 use super::picks::Trail;

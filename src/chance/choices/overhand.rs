@@ -6,7 +6,7 @@ use dashu_int::UBig;
 use indexmap::IndexMap;
 
 use super::groups::Groups;
-use super::{CERTAIN, Choice, Cursor, Table, Weight, within_limit};
+use super::{CERTAIN, Choice, Cursor, Indexed, Weight, within_limit};
 use crate::chance::dice::Dice;
 use crate::core::dealing;
 use crate::error::Result;
@@ -37,20 +37,27 @@ impl Choice for Overhand {
         let groups = Groups::of(&deck, budget)?;
         // If no gap can hold, the other results must not be listed: a proof could fail on one that never happens.
         if gap_breaks.ways == gap_breaks.out_of || deck.len() < 2 {
-            return Ok(Box::new(Table::new(vec![(shuffled(&deck, |_| true), CERTAIN.clone(), None)])));
+            return Ok(Indexed::of_rows([(shuffled(&deck, |_| true), CERTAIN.clone())].into()));
         }
         let count = within_limit(fewest_results(&groups), INSTEAD, budget)?;
         let gaps = Gaps::new(deck.len() - 1, gap_breaks, budget)?;
         if groups.sizes.len() == deck.len() {
-            return Ok(Box::new(Patterns { deck, gaps, pattern: 0, count }));
+            // Each pattern of breaks, with a bit for each gap, then gives a result of its own.
+            let weight = move |pattern: u64| {
+                let broken = pattern.count_ones() as usize;
+                let ways = gaps.one_breaks.pow(broken) * &gaps.all_hold[gaps.all_hold.len() - 1 - broken];
+                Weight { ways, out_of: gaps.out_of.clone() }
+            };
+            let value = move |pattern: u64| shuffled(&deck, |index| pattern >> (index - 1) & 1 == 1);
+            return Ok(Box::new(Indexed::new(count, value, weight)));
         }
         let row = |(pile, ways): (Pile, UBig)| {
             budget.poll()?;
             let weight = Weight { ways, out_of: gaps.out_of.clone() };
-            Ok((groups.faces.gather(pile.into_iter().map(usize::from)).into(), weight, None))
+            Ok((groups.faces.gather(pile.into_iter().map(usize::from)).into(), weight))
         };
         let rows = merged_piles(&groups, &gaps, budget)?.into_iter().map(row).collect::<Result<_>>()?;
-        Ok(Box::new(Table::new(rows)))
+        Ok(Indexed::of_rows(rows))
     }
 }
 
@@ -90,41 +97,6 @@ fn fewest_results(groups: &Groups) -> Option<u64> {
         with_top_card[group] = above;
     }
     Some(total)
-}
-
-/// A cursor for a deck of different cards, where each pattern of breaks gives a result of its own.
-struct Patterns {
-    deck: List,
-    gaps: Gaps,
-    /// A bit for each gap, set if it breaks.
-    pattern: u64,
-    count: u64,
-}
-
-impl Cursor for Patterns {
-    fn count(&self) -> u64 {
-        self.count
-    }
-
-    fn value(&self) -> Value {
-        shuffled(&self.deck, |index| self.pattern >> (index - 1) & 1 == 1)
-    }
-
-    fn weight(&self) -> Weight {
-        let broken = self.pattern.count_ones() as usize;
-        let ways = self.gaps.one_breaks.pow(broken) * &self.gaps.all_hold[self.deck.len() - 1 - broken];
-        Weight { ways, out_of: self.gaps.out_of.clone() }
-    }
-
-    fn advance(&mut self, budget: &Budget) -> Result<bool> {
-        Ok(self.skip(1, budget)? == 1)
-    }
-
-    fn skip(&mut self, most: u64, _: &Budget) -> Result<u64> {
-        let skipped = most.min(self.count - 1 - self.pattern);
-        self.pattern += skipped;
-        Ok(skipped)
-    }
 }
 
 /// Cards as their groups. Each new group doubles [`fewest_results`], so a deck that gets this far has at most 64.

@@ -1,11 +1,12 @@
-//! Choices of one thing: an item, a key by its weight, or a place to cut.
+//! Choices of one thing: an item, a key by its weight, a place to cut, or a card to take out.
+
+use std::rc::Rc;
 
 use dashu_int::UBig;
 
 use super::groups::Groups;
-use super::{Choice, Cursor, Weight, within_limit};
+use super::{Choice, Cursor, Indexed, Weight, within_limit};
 use crate::chance::dice::Dice;
-use crate::chance::picks::Trail;
 use crate::error::Result;
 use crate::limits::Budget;
 use crate::value::{Items, List, RunningTotals, Value};
@@ -23,7 +24,7 @@ impl Choice for OneOf {
     fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         let OneOf(list) = self;
         if let Items::Range { .. } = list.items() {
-            return Even::boxed(list.len(), budget, move |index| list.at(index));
+            return evenly(list.len(), budget, move |index| list.at(index));
         }
         let Groups { faces, sizes, .. } = Groups::of(&list, budget)?;
         by_weight(faces.iter().zip(sizes.into_iter().map(UBig::from)), list.len().into(), budget)
@@ -59,9 +60,7 @@ fn by_weight(
     budget: &Budget,
 ) -> Result<Box<dyn Cursor>> {
     within_limit(Some(shares.len() as u64), INSTEAD, budget)?;
-    Ok(Box::new(Table::new(
-        shares.map(|(value, ways)| (value, Weight { ways, out_of: total.clone() }, None)).collect(),
-    )))
+    Ok(Indexed::of_rows(shares.map(|(value, ways)| (value, Weight { ways, out_of: total.clone() })).collect()))
 }
 
 /// A deck, cut anywhere or not at all.
@@ -85,88 +84,40 @@ impl Choice for Cut {
         let repeats_after =
             |&shift: &usize| cards.len().is_multiple_of(shift) && cards[shift..] == cards[..cards.len() - shift];
         let distinct = (1..=cards.len()).find(repeats_after).unwrap_or(1);
-        Even::boxed(distinct, budget, move |place| self.at(place))
+        evenly(distinct, budget, move |place| self.at(place))
     }
 }
 
-/// Equally likely results, each made from its index when it is wanted.
-struct Even<F> {
-    count: usize,
-    index: usize,
-    make: F,
+fn evenly(count: usize, budget: &Budget, value: impl Fn(usize) -> Value + 'static) -> Result<Box<dyn Cursor>> {
+    within_limit(Some(count as u64), INSTEAD, budget)?;
+    let weight = move |_| Weight { ways: UBig::ONE, out_of: count.into() };
+    Ok(Box::new(Indexed::new(count as u64, move |index| value(index as usize), weight)))
 }
 
-impl<F: Fn(usize) -> Value + 'static> Even<F> {
-    fn boxed(count: usize, budget: &Budget, make: F) -> Result<Box<dyn Cursor>> {
-        within_limit(Some(count as u64), INSTEAD, budget)?;
-        Ok(Box::new(Even { count, index: 0, make }))
-    }
+/// Any card of a deck that is not empty, and the deck without it.
+pub struct Selection(pub List);
+
+fn taken_out(deck: &List, index: usize) -> Value {
+    vec![deck.at(index), deck.gather((0..index).chain(index + 1..deck.len())).into()].into()
 }
 
-impl<F: Fn(usize) -> Value> Cursor for Even<F> {
-    fn count(&self) -> u64 {
-        self.count as u64
+impl Choice for Selection {
+    fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value> {
+        budget.reserve(self.0.len(), self.0.item_size())?;
+        Ok(taken_out(&self.0, dice.index(self.0.len())))
     }
 
-    fn value(&self) -> Value {
-        (self.make)(self.index)
-    }
-
-    fn weight(&self) -> Weight {
-        Weight { ways: UBig::ONE, out_of: self.count.into() }
-    }
-
-    fn advance(&mut self, budget: &Budget) -> Result<bool> {
-        Ok(self.skip(1, budget)? == 1)
-    }
-
-    fn skip(&mut self, most: u64, _: &Budget) -> Result<u64> {
-        let skipped = most.min((self.count - 1 - self.index) as u64);
-        self.index += skipped as usize;
-        Ok(skipped)
-    }
-}
-
-/// Results that are all known already, each with its chance, and its picks if it stands for several choices.
-pub struct Table {
-    rows: Vec<(Value, Weight, Option<Trail>)>,
-    index: usize,
-    rounds: usize,
-}
-
-impl Table {
-    pub fn new(rows: Vec<(Value, Weight, Option<Trail>)>) -> Table {
-        Table { rows, index: 0, rounds: 0 }
-    }
-
-    pub fn after_rounds(self, rounds: usize) -> Table {
-        Table { rounds, ..self }
-    }
-}
-
-impl Cursor for Table {
-    fn count(&self) -> u64 {
-        self.rows.len() as u64
-    }
-
-    fn value(&self) -> Value {
-        self.rows[self.index].0.clone()
-    }
-
-    fn weight(&self) -> Weight {
-        self.rows[self.index].1.clone()
-    }
-
-    fn advance(&mut self, _: &Budget) -> Result<bool> {
-        self.index += 1;
-        Ok(self.index < self.rows.len())
-    }
-
-    fn trail(&self) -> Option<&Trail> {
-        self.rows[self.index].2.as_ref()
-    }
-
-    fn rounds(&self) -> usize {
-        self.rounds
+    fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
+        // Two identical cards leave the same deck only if no other card lies between them.
+        let cards = Groups::of(&self.0, budget)?.of_card;
+        let starts_a_run = |&index: &usize| index == 0 || cards.get(index) != cards.get(index - 1);
+        let starts: Rc<[usize]> = (0..=cards.len()).filter(starts_a_run).collect();
+        let count = within_limit(Some(starts.len() as u64 - 1), "pick from fewer cards", budget)?;
+        let ends = starts.clone();
+        let weight = move |run: u64| Weight {
+            ways: (ends[run as usize + 1] - ends[run as usize]).into(),
+            out_of: cards.len().into(),
+        };
+        Ok(Box::new(Indexed::new(count, move |run| taken_out(&self.0, starts[run as usize]), weight)))
     }
 }

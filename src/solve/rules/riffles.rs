@@ -5,7 +5,6 @@ use dashu_int::UBig;
 use super::moves::{Tokens, as_tokens, fits, moves};
 use super::reshuffles::{choose_from, draws, if_few, orders};
 use crate::chance::choices::{Interleave, Riffle, Weight};
-use crate::chance::perform;
 use crate::ops::rule::{Mixing, Part};
 use crate::solve::diagram::Work;
 use crate::solve::effort::Result;
@@ -48,9 +47,9 @@ pub fn mixes(
 
 /// Cards that nothing has read stay as well shuffled as they were, so any one way of mixing them stands for all.
 fn mix_unread(solver: &mut Solver<'_>, call: Use, arguments: Vec<Value>, mut tokens: Tokens) -> Result<Sym> {
-    let mixed = perform(&mut solver.operation_body(call, arguments), 0);
+    let mixed = solver.perform(call, arguments);
     solver.effort().spend(tokens.items.len())?;
-    let Ok(mixed) = mixed else { return solver.cases.fail() };
+    let Some(mixed) = mixed else { return solver.cases.fail() };
     tokens.items = solver.cases.renew(&tokens.items);
     Ok(tokens.restore(&mixed))
 }

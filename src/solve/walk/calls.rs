@@ -6,10 +6,11 @@ use dashu_ratio::RBig;
 
 use super::solver::{Evaluator, Solver, Use};
 use crate::chance::State;
-use crate::chance::{self, Body, Chance, Pick};
+use crate::chance::{self, Pick};
 use crate::error::Code;
 use crate::flow::{Exit, Flow, unboxed};
 use crate::limits::{Budget, MAX_CALLS};
+use crate::ops::body_of;
 use crate::resolve::tree::{Call, Callee};
 use crate::solve::diagram::Work;
 use crate::solve::effort::{Result, Stop};
@@ -19,28 +20,6 @@ use crate::value::{Callable, Function, Same, Value};
 
 /// Deeper recursion is taken to be endless.
 const MOST_CALLS: usize = 2000;
-
-/// An operation with its arguments, as something that the plain search can run.
-pub struct OperationBody<'a> {
-    evaluator: &'a mut dyn Evaluator,
-    budget: Budget,
-    call: Use,
-    arguments: Vec<Value>,
-}
-
-impl Body for OperationBody<'_> {
-    fn chance(&mut self) -> &mut Chance {
-        self.evaluator.chance()
-    }
-
-    fn budget(&self) -> &Budget {
-        &self.budget
-    }
-
-    fn run(&mut self, _: &Value) -> Flow<Value> {
-        self.call.run(self.evaluator, &self.budget, self.arguments.clone())
-    }
-}
 
 impl Solver<'_> {
     pub fn call_written(&mut self, call: &Call, span: Span, frame: &mut [Sym]) -> Result<Sym> {
@@ -175,9 +154,12 @@ impl Solver<'_> {
         })
     }
 
-    /// An operation on known arguments, for the plain search to run.
-    pub fn operation_body(&mut self, call: Use, arguments: Vec<Value>) -> OperationBody<'_> {
-        OperationBody { budget: self.effort().budget.clone(), evaluator: self.evaluator, call, arguments }
+    /// Runs an operation on known arguments, with any choice made by seeded dice.
+    pub fn perform(&mut self, call: Use, arguments: Vec<Value>) -> Option<Value> {
+        let budget = &self.cases.effort().budget;
+        let mut body =
+            body_of(self.evaluator, budget, |evaluator, _, _| call.run(evaluator, budget, arguments.clone()));
+        chance::perform(&mut body, 0).ok()
     }
 
     /// A branch for each way that an operation can go on known arguments, as the plain search finds them. `restore`
@@ -185,8 +167,10 @@ impl Solver<'_> {
     pub fn each_way(&mut self, call: Use, arguments: Vec<Value>, restore: impl Fn(&Value) -> Sym) -> Result<Sym> {
         self.choose(call.span, |Solver { cases, evaluator, .. }| {
             let effort = cases.effort().clone();
-            let mut body = OperationBody { evaluator: *evaluator, budget: effort.budget.clone(), call, arguments };
-            body.budget.limits.max_cases = effort.steps_left() / 16;
+            let mut budget = effort.budget.clone();
+            budget.limits.max_cases = effort.steps_left() / 16;
+            let mut body =
+                body_of(*evaluator, &budget, |evaluator, _, _| call.run(evaluator, &budget, arguments.clone()));
             let mut branches: Vec<Branch> = Vec::new();
             let mut stop = Stop::TooLarge;
             let dropped = chance::each_way(&mut body, |result, weight, picks| {
