@@ -1,14 +1,23 @@
 //! How the operation that is being typed is called.
 
-use crate::ops;
+use crate::ops::{self, Operation};
 use crate::syntax::token::{Kind, Token};
 use crate::syntax::tokenize;
 
 /// The usage and the summary of the operation whose call `typed` ends in. `names` are the user's own.
 pub fn hint(typed: &str, names: &[String]) -> Option<(String, &'static str)> {
-    let (name, is_piped) = current_call(typed)?;
-    let operation = ops::named(name).filter(|_| !names.iter().any(|own| own == name))?.operation();
+    let (operation, is_piped) = current_operation(typed, names)?;
     Some((if is_piped { operation.piped_usage() } else { operation.usage() }, operation.summary))
+}
+
+/// The name of the operation that [`hint`] speaks of.
+pub fn hinted_name(typed: &str, names: &[String]) -> Option<&'static str> {
+    current_operation(typed, names).map(|(operation, _)| operation.name)
+}
+
+fn current_operation(typed: &str, names: &[String]) -> Option<(&'static Operation, bool)> {
+    let (name, is_piped) = current_call(typed)?;
+    Some((ops::named(name).filter(|_| !names.iter().any(|own| own == name))?.operation(), is_piped))
 }
 
 /// The name at the head of the call that the entry ends in, and whether a pipe leads into it.

@@ -110,7 +110,9 @@ fn every_example_shows_what_it_prints() {
 fn every_example_in_the_help_prints_what_it_says_under_every_name() {
     let (_, names) = unstable::complete("", &[], &[]);
     assert!(names.len() > 150, "{names:?}");
-    for name in names {
+    let Block::Table(contents) = &unstable::help("", "help").unwrap()[0] else { panic!() };
+    let (_, signs) = contents.iter().find(|(title, _)| title == "Language").unwrap();
+    for name in names.into_iter().chain(signs.split(' ').map(str::to_owned)) {
         let page = unstable::help(&name, "help").unwrap();
         let Block::Heading(usage) = &page[0] else { panic!("{page:?}") };
         let is_other_name =

@@ -1,10 +1,12 @@
 //! The pages of help, made from the table of operations.
 
 mod keywords;
+mod language;
 #[cfg(test)]
 mod reference;
 
 use self::keywords::{KEYWORDS, Keyword};
+use self::language::SIGNS;
 use crate::error::{Code, Result};
 use crate::ops::{self, GROUPS, Group, Operation};
 use crate::warning::{WARNINGS, Warning};
@@ -39,36 +41,43 @@ fn keyword_names() -> impl Iterator<Item = &'static str> {
 /// The page for a name or a group, the results of a search for any other words, or with no words, the contents.
 /// `command` is what the reader types to get another page.
 pub fn page(topic: &str, command: &str) -> Result<Vec<Block>> {
-    let topic = topic.trim();
-    let name = topic.to_lowercase();
-    let is_titled = |group: &Group| group.title.to_lowercase() == name;
-    // `Text` is a group and `text` is an operation, but otherwise letter case does not matter.
-    if topic.is_empty() {
-        Ok(contents(command))
-    } else if let Some(group) = GROUPS.into_iter().find(|group| group.title == topic) {
-        Ok(group_page(group))
-    } else if let Some(id) = names().find(|known| known.eq_ignore_ascii_case(topic)).and_then(ops::named) {
-        Ok(operation_page(id.operation(), GROUPS[usize::from(id.group)]))
-    } else if let Some(keyword) = KEYWORDS.iter().find(|keyword| keyword.names.contains(&name.as_str())) {
-        Ok(keyword_page(keyword))
-    } else if let Some(warning) =
-        WARNINGS.iter().find(|warning| [warning.code, warning.name()].contains(&name.as_str()))
-    {
-        Ok(warning_page(warning))
-    } else if name == "warnings" {
-        Ok(vec![Block::Table(WARNINGS.iter().map(|warning| (warning.name().into(), warning.reason.into())).collect())])
-    } else if let Some(group) = GROUPS.into_iter().find(|group| is_titled(group)) {
-        Ok(group_page(group))
-    } else {
-        search(&name, command)
+    match topic.trim() {
+        "" => Ok(contents(command)),
+        topic => own_page(topic).map_or_else(|| search(&topic.to_lowercase(), command), Ok),
     }
+}
+
+/// Whether a topic has a page of its own, and so is worth a link.
+pub fn has_help(topic: &str) -> bool {
+    own_page(topic).is_some()
+}
+
+fn own_page(topic: &str) -> Option<Vec<Block>> {
+    let name = topic.to_lowercase();
+    // `Text` is a group and `text` is an operation, but otherwise letter case does not matter.
+    Some(if let Some(group) = GROUPS.into_iter().find(|group| group.title == topic) {
+        group_page(group)
+    } else if let Some(id) = names().find(|known| known.eq_ignore_ascii_case(topic)).and_then(ops::named) {
+        operation_page(id.operation(), GROUPS[usize::from(id.group)])
+    } else if let Some(keyword) = KEYWORDS.iter().chain(&SIGNS).find(|keyword| keyword.names.contains(&&*name)) {
+        keyword_page(keyword)
+    } else if let Some(warning) = WARNINGS.iter().find(|warning| [warning.code, warning.name()].contains(&&*name)) {
+        warning_page(warning)
+    } else if name == "warnings" {
+        vec![Block::Table(WARNINGS.iter().map(|warning| (warning.name().into(), warning.reason.into())).collect())]
+    } else if name == "language" {
+        vec![Block::Table(SIGNS.iter().chain(&KEYWORDS).map(keyword_row).collect())]
+    } else {
+        group_page(GROUPS.into_iter().find(|group| group.title.to_lowercase() == name)?)
+    })
 }
 
 fn contents(command: &str) -> Vec<Block> {
     let groups =
         GROUPS.iter().map(|group| (group.title, group.operations.iter().map(|operation| operation.name).collect()));
     let keywords = ("Keywords", keyword_names().collect::<Vec<_>>());
-    let rows = groups.chain([keywords]).map(|(title, names)| (title.to_owned(), names.join(" ")));
+    let signs = ("Language", SIGNS.iter().map(|signs| signs.names[0]).collect());
+    let rows = groups.chain([keywords, signs]).map(|(title, names)| (title.to_owned(), names.join(" ")));
     let advice = format!(
         "`{command} take` explains one name, with examples; `{command} moves` explains a group, and `{command} warnings` \
          lists those. Any other word is searched for, as in `{command} pile`."
@@ -117,31 +126,54 @@ fn keyword_page(keyword: &Keyword) -> Vec<Block> {
     usages.chain([Block::Description(keyword.summary.into()), Block::Examples(keyword.examples)]).collect()
 }
 
+fn keyword_row(keyword: &Keyword) -> (String, String) {
+    (keyword.names.join(" "), keyword.summary.to_owned())
+}
+
 fn search(words: &str, command: &str) -> Result<Vec<Block>> {
-    let operations = ops::all()
-        .filter(|operation| {
-            mentions(
-                words,
-                &operation.names().chain(operation.search_words.iter().copied()).collect::<Vec<_>>(),
-                operation.summary,
-            )
-        })
-        .map(|operation| (operation.usage(), operation.summary.to_owned()));
+    let operations = ops::all().filter_map(|operation| {
+        let names: Vec<_> = operation.names().collect();
+        let is_found = mentions(words, &[&names, operation.search_words].concat(), operation.summary);
+        is_found.then(|| (remoteness(words, &names), (operation.usage(), operation.summary.to_owned())))
+    });
     let keywords = KEYWORDS
         .iter()
+        .chain(&SIGNS)
         .filter(|keyword| mentions(words, keyword.names, keyword.summary))
-        .map(|keyword| (keyword.names.join(" "), keyword.summary.to_owned()));
-    let groups = GROUPS
-        .iter()
-        .filter(|group| mentions(words, &[], group.title))
-        .map(|group| (group.title.to_owned(), format!("A group: see `{command} {}`.", group.title)));
-    let found: Vec<_> = groups.chain(operations).chain(keywords).collect();
+        .map(|keyword| (remoteness(words, keyword.names), keyword_row(keyword)));
+    let groups = GROUPS.iter().filter(|group| mentions(words, &[], group.title)).map(|group| {
+        let row = (group.title.to_owned(), format!("A group: see `{command} {}`.", group.title));
+        (Remoteness::Group, row)
+    });
+    let mut found: Vec<_> = groups.chain(operations).chain(keywords).collect();
+    found.sort_by_key(|&(remoteness, _)| remoteness);
     if found.is_empty() {
         let error = Code::UnknownName.error(format!("nothing in the help mentions `{}`", clipped(words, 40)));
         return Err(error.help(format!("`{command}` lists every name")).suggest(words, names()));
     }
     let near = nearest(words, names()).map(|name| [Block::Gap, Block::Paragraph(format!("Did you mean `{name}`?"))]);
-    Ok([Block::Table(found)].into_iter().chain(near.into_iter().flatten()).collect())
+    let rows = found.into_iter().map(|(_, row)| row).collect();
+    Ok([Block::Table(rows)].into_iter().chain(near.into_iter().flatten()).collect())
+}
+
+/// Why a search found something, with the best reason first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Remoteness {
+    OwnName,
+    StartOfName,
+    Group,
+    Mention,
+}
+
+fn remoteness(words: &str, names: &[&str]) -> Remoteness {
+    let sought = words.replace(' ', "_");
+    if names.iter().any(|name| name.trim_end_matches('s') == sought.trim_end_matches('s')) {
+        Remoteness::OwnName
+    } else if names.iter().any(|name| name.starts_with(&sought)) {
+        Remoteness::StartOfName
+    } else {
+        Remoteness::Mention
+    }
 }
 
 /// Whether each word starts one in the names or the summary. Looking inside words would find "ace" in "place".
@@ -163,6 +195,22 @@ mod tests {
     #[test]
     fn every_keyword_has_a_page() {
         assert!(crate::syntax::token::KEYWORDS.iter().all(|(name, _)| keyword_names().any(|known| known == *name)));
+    }
+
+    #[test]
+    fn no_page_of_signs_is_hidden_by_another() {
+        for signs in &SIGNS {
+            assert!(signs.names.iter().all(|name| own_page(name) == Some(keyword_page(signs))), "{:?}", signs.names);
+        }
+    }
+
+    #[test]
+    fn a_search_puts_a_names_own_page_first() {
+        for (words, name) in [("digit", "digits "), ("cuts", "cut "), ("draw hand", "draw_hand "), ("shuf", "shuffle ")]
+        {
+            let Block::Table(rows) = &page(words, "help").unwrap()[0] else { panic!("{words}") };
+            assert!(rows[0].0.starts_with(name), "{words}: {rows:?}");
+        }
     }
 
     #[test]
