@@ -14,16 +14,19 @@ use crate::limits::{Budget, Stop};
 pub use crate::limits::{Progress, SettingNames};
 pub use crate::present::chart::{Bar, Chart};
 pub use crate::present::completion::complete;
-pub use crate::present::help::Block;
+pub use crate::present::figure::{Figure, Figures, Totals};
+pub use crate::present::grid::{Grid, Swatch};
+pub use crate::present::help::{Block, has_help};
 pub use crate::present::highlight::{Class, highlight};
-pub use crate::present::hint::hint;
+pub use crate::present::hint::{hint, hinted_name};
 pub use crate::present::names::{definitions_for, own_names};
+use crate::present::output::Presenter;
 pub use crate::present::output::{Output, Stage};
 use crate::present::report::Report;
 pub use crate::present::report::Underlined;
+pub use crate::present::shape::Shape;
 pub use crate::present::summary::Summary;
-pub use crate::present::table::Table;
-pub use crate::present::totals::Totals;
+pub use crate::present::table::{Cell, Csv, Table};
 pub use crate::present::view::View;
 use crate::session::Script;
 pub use crate::source::Place;
@@ -47,23 +50,36 @@ pub trait Viewer {
     }
 }
 
-impl Frontend for &mut dyn Viewer {
+/// A viewer, for the length of one run.
+struct Viewing<'a> {
+    viewer: &'a mut dyn Viewer,
+    presenter: Presenter,
+}
+
+impl Viewing<'_> {
+    fn new(viewer: &mut dyn Viewer) -> Viewing<'_> {
+        Viewing { viewer, presenter: Presenter::default() }
+    }
+}
+
+impl Frontend for Viewing<'_> {
     fn show(&mut self, event: Event<'_>, budget: &Budget) -> error::Result<()> {
         let shown = match event {
-            Event::Warning(warning, sources) => self.warning(Error::warning(warning, sources)),
+            Event::Warning(warning, sources) => self.viewer.warning(Error::warning(warning, sources)),
             _ => {
-                Output::of(event, budget)?.map_or(Ok(()), |output| Viewer::show(*self, output, printed(event, budget)))
+                let output = self.presenter.show(event, budget)?;
+                output.map_or(Ok(()), |output| self.viewer.show(output, printed(event, budget)))
             }
         };
         shown.map_err(|cause| cannot_write(&cause))
     }
 
     fn reach(&mut self, landmark: Landmark<'_>, budget: &Budget) -> error::Result<()> {
-        Viewer::show(*self, Output::at(landmark, budget)?, None).map_err(|cause| cannot_write(&cause))
+        self.viewer.show(self.presenter.reach(landmark, budget)?, None).map_err(|cause| cannot_write(&cause))
     }
 
     fn read(&mut self, path: &Path) -> error::Result<Vec<u8>> {
-        self.read_file(path).map_err(|cause| cannot_read(path, &cause))
+        self.viewer.read_file(path).map_err(|cause| cannot_read(path, &cause))
     }
 }
 
@@ -82,17 +98,17 @@ pub fn run(
     name: &str,
     source: &str,
     traced: bool,
-    mut viewer: &mut dyn Viewer,
+    viewer: &mut dyn Viewer,
 ) -> Result<(), Error> {
     session.inner.chance.set_traced(traced);
-    let result = session.attempt(|session| session.run(Script::in_file(name, source), &mut viewer));
+    let result = session.attempt(|session| session.run(Script::in_file(name, source), &mut Viewing::new(viewer)));
     session.inner.chance.set_traced(false);
     result.map(drop)
 }
 
 /// Finds the mistakes that can be seen without running a script.
-pub fn check(session: &mut Session, name: &str, source: &str, mut viewer: &mut dyn Viewer) -> Result<(), Error> {
-    session.attempt(|session| session.check(Script::in_file(name, source), &mut viewer))
+pub fn check(session: &mut Session, name: &str, source: &str, viewer: &mut dyn Viewer) -> Result<(), Error> {
+    session.attempt(|session| session.check(Script::in_file(name, source), &mut Viewing::new(viewer)))
 }
 
 /// An error in parts, for a front end that draws its own reports.

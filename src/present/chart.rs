@@ -61,10 +61,18 @@ impl Chart {
         Ok(Chart { bars: bars.collect::<Result<_>>()?, total: Some(total), remarks: Vec::new() })
     }
 
-    /// The result of a form, shortened if it is long.
+    /// The result of a form, with its margin if it has one.
+    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the REPL shows a chart in just one way"))]
     pub(crate) fn of_form(map: &Map, origin: Origin, budget: &Budget) -> Result<Chart> {
-        let mut weights = Weights::of(map, budget)?;
-        let estimate = (origin == Origin::Simulate).then(|| estimate(&weights));
+        let weights = Weights::of(map, budget)?;
+        let mut chart = Chart::brief(&weights, budget)?;
+        chart.remarks.extend((origin == Origin::Simulate).then(|| estimate(&weights)));
+        Ok(chart)
+    }
+
+    /// A chart that nobody asked for, and so is shortened if it is long.
+    pub(super) fn brief(weights: &Weights, budget: &Budget) -> Result<Chart> {
+        let mut weights = Weights { rows: weights.rows.clone(), total: weights.total.clone(), ..*weights };
         let omission = (weights.rows.len() > LONGEST_CHART).then(|| keep_likeliest(&mut weights));
         for (outcome, _) in &mut weights.rows {
             let label = outcome.shortened(LONGEST_OUTCOME);
@@ -72,7 +80,7 @@ impl Chart {
                 *outcome = label.into();
             }
         }
-        Ok(Chart { remarks: omission.into_iter().chain(estimate).collect(), ..Chart::whole(&weights, budget)? })
+        Ok(Chart { remarks: omission.into_iter().collect(), ..Chart::whole(&weights, budget)? })
     }
 }
 
@@ -93,17 +101,26 @@ fn keep_likeliest(weights: &mut Weights) -> String {
     )
 }
 
-/// The sentence that gives the margin of a `simulate`.
+/// The sentence that gives the margin of some counts from a `simulate`.
 pub(super) fn estimate(counts: &Weights) -> String {
-    let trials = counts.total.to_f64().value();
-    let margins = counts.rows.iter().map(|(_, count)| margin(count.to_f64().value() / trials, trials));
-    let points = 100.0 * margins.fold(0.0, f64::max);
+    let shares = counts.rows.iter().map(|(_, count)| counts.chance(count).to_f64().value());
+    margin_sentence("each percentage", shares, &counts.total)
+}
+
+/// As [`estimate`], for a share that a script works out from the counts, and so may be any share at all.
+pub(super) fn widest_estimate(trials: &RBig) -> String {
+    margin_sentence("any percentage of them", (0..=1000).map(|thousandths| f64::from(thousandths) / 1000.0), trials)
+}
+
+fn margin_sentence(subject: &str, shares: impl Iterator<Item = f64>, trials: &RBig) -> String {
+    let count = trials.to_f64().value();
+    let points = 100.0 * shares.map(|share| margin(share, count)).fold(0.0, f64::max);
     // Two significant digits, rounded up, so that the margin is never made to look smaller than it is.
     let places = (1.0 - points.log10().floor()).max(0.0) as usize;
     let scale = 10f64.powi(places as i32);
     format!(
-        "An estimate from {}: each percentage is within ±{:.places$} points, at 95% confidence.",
-        counted(&counts.total, "trial"),
+        "An estimate from {}: {subject} is within ±{:.places$} points, at 95% confidence.",
+        counted(trials, "trial"),
         (points * scale).ceil() / scale
     )
 }

@@ -3,6 +3,8 @@
 
 pub mod chart;
 pub mod completion;
+pub mod figure;
+pub mod grid;
 pub mod help;
 pub mod highlight;
 pub mod hint;
@@ -11,8 +13,8 @@ pub mod names;
 pub mod output;
 mod plot;
 pub mod report;
+pub mod shape;
 pub mod summary;
 pub mod table;
 pub mod text;
-pub mod totals;
 pub mod view;

@@ -1,34 +1,29 @@
 //! What a running script shows, as data.
 
-use super::chart::{Chart, estimate};
-use super::plot::plot;
+use dashu_ratio::RBig;
+
+use super::chart::{Chart, widest_estimate};
+use super::figure::Figures;
+use super::shape::Shape;
 use super::summary::Summary;
-use super::table::Table;
 use super::text;
-use super::totals::Totals;
 use super::view::{View, moved};
 use crate::error::Result;
-use crate::frontend::{Event, Landmark, Step, Trace};
+use crate::frontend::{Event, Landmark, Origin, Step, Trace};
 use crate::limits::Budget;
 use crate::source::Place;
 use crate::value::{Value, Weights};
+
+/// A loop may run `simulate` without end, so only the latest are remembered.
+const MOST_ESTIMATES: usize = 32;
 
 /// One thing that a script has shown.
 #[derive(Clone, Debug)]
 pub enum Output {
     /// A result, or something printed.
-    Value(Summary, View),
-    /// A value that is a map, or a list of maps.
-    Table(Summary, Table),
-    /// What `chart`, `plot` or `summary` shows, or the result of `odds` or `simulate`.
-    Chart {
-        /// The bars.
-        chart: Box<Chart>,
-        /// "At least", "at most" and the mean, if the bars are chances of numbers.
-        totals: Option<Totals>,
-        /// Every outcome, for a spreadsheet.
-        table: Table,
-    },
+    Value(Summary, Shape),
+    /// What `chart`, `plot` or `summary` shows.
+    Chart(Box<Figures>),
     /// The line that says what a proof covered.
     Proof(String),
     /// A remark, such as that a deck list's sideboard was left out.
@@ -37,7 +32,7 @@ pub enum Output {
     Stage(Stage),
     /// What follows comes from the statement that is written here.
     Statement(Place),
-    /// The sentence that gives the margin of a `simulate` that has just ended.
+    /// The sentence that gives the widest margin of a `simulate` that has just ended.
     Estimate(String),
     /// The stages that follow are one sample performance of a form.
     Sample,
@@ -62,38 +57,62 @@ pub struct Stage {
     pub moved: Vec<bool>,
 }
 
-impl Output {
+/// Makes the outputs of one run.
+#[derive(Default)]
+pub(crate) struct Presenter {
+    /// What each `simulate` gave, so that its counts keep their margin through any names and functions.
+    estimates: Vec<Weights>,
+}
+
+impl Presenter {
     /// A warning is shown as an error is, so it has none.
-    pub(crate) fn of(event: Event<'_>, budget: &Budget) -> Result<Option<Output>> {
+    pub(crate) fn show(&self, event: Event<'_>, budget: &Budget) -> Result<Option<Output>> {
         Ok(Some(match event {
             Event::Warning(..) => return Ok(None),
-            Event::Result(Value::Map(map), Some(origin)) => {
-                Output::chart(Chart::of_form(map, origin, budget)?, &Weights::of(map, budget)?)
+            Event::Result(value, origin) => Output::Value(Summary::of(value), self.shape(value, origin, budget)?),
+            Event::Print(value) => Output::Value(Summary::of(value), self.shape(value, None, budget)?),
+            Event::Chart(weights) => {
+                let origin = self.origin_of(weights).unwrap_or(Origin::Odds);
+                Output::Chart(Figures::of(Chart::whole(weights, budget)?, weights, origin, budget)?.into())
             }
-            Event::Result(value, _) | Event::Print(value) => match Table::of(value) {
-                Some(table) => Output::Table(Summary::of(value), table),
-                None => Output::Value(Summary::of(value), View::of(value)),
-            },
-            Event::Chart(weights) => Output::chart(Chart::whole(weights, budget)?, weights),
-            Event::Plot { points, .. } => {
-                Output::Chart { chart: plot(points, budget)?.into(), totals: None, table: Table::of_points(points) }
-            }
+            Event::Plot { points, .. } => Output::Chart(Figures::of_plot(points, budget)?.into()),
             Event::Proved { covered, dropped } => Output::Proof(text::proved(covered, dropped)),
             Event::Note(note) => Output::Note(note.to_owned()),
             Event::Trace(trace) => Output::Stage(Stage::of(trace)),
         }))
     }
 
-    pub(crate) fn at(landmark: Landmark<'_>, budget: &Budget) -> Result<Output> {
+    pub(crate) fn reach(&mut self, landmark: Landmark<'_>, budget: &Budget) -> Result<Output> {
         Ok(match landmark {
             Landmark::Statement(place) => Output::Statement(place),
-            Landmark::Estimate(counts) => Output::Estimate(estimate(&Weights::of(counts, budget)?)),
+            Landmark::Estimate(counts) => {
+                let counts = Weights::of(counts, budget)?;
+                let sentence = widest_estimate(&counts.total);
+                self.estimates.drain(..self.estimates.len().saturating_sub(MOST_ESTIMATES - 1));
+                self.estimates.push(counts);
+                Output::Estimate(sentence)
+            }
             Landmark::Sample => Output::Sample,
         })
     }
 
-    fn chart(chart: Chart, weights: &Weights) -> Output {
-        Output::Chart { chart: chart.into(), totals: Totals::of(weights), table: Table::of_weights(weights) }
+    fn shape(&self, value: &Value, origin: Option<Origin>, budget: &Budget) -> Result<Shape> {
+        if let Value::Map(map) = value
+            && let Ok(weights) = Weights::of(map, budget)
+            && let Some(origin) = origin.or_else(|| self.origin_of(&weights))
+        {
+            return Ok(Shape::Chart(Figures::of(Chart::brief(&weights, budget)?, &weights, origin, budget)?.into()));
+        }
+        Ok(Shape::of(value))
+    }
+
+    /// Whole numbers that no `simulate` gave may be a tally, or no weights at all.
+    fn origin_of(&self, weights: &Weights) -> Option<Origin> {
+        if weights.are_counts {
+            self.estimates.iter().any(|counts| counts.rows == weights.rows).then_some(Origin::Simulate)
+        } else {
+            (weights.total == RBig::ONE).then_some(Origin::Odds)
+        }
     }
 }
 

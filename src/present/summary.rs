@@ -28,8 +28,7 @@ impl Summary {
     pub(crate) fn of(value: &Value) -> Summary {
         let Some(text) = value.as_text() else {
             let text = value.shortened(LONGEST_VALUE);
-            let decimal = value.as_number().filter(|number| !number.is_int()).map(|fraction| as_decimal(&fraction));
-            return Summary { is_whole: !is_shortened(&text), text, is_source: true, decimal };
+            return Summary { is_whole: !is_shortened(&text), text, is_source: true, decimal: decimal_of(value) };
         };
         let start = clipped(text, LONGEST_VALUE);
         let is_whole = start == text;
@@ -42,6 +41,11 @@ impl Summary {
 /// A shortened value ends with its length in parentheses, and no whole one ends with a parenthesis.
 pub(super) fn is_shortened(source: &str) -> bool {
     source.ends_with(')')
+}
+
+/// Only a fraction has one.
+pub(super) fn decimal_of(value: &Value) -> Option<String> {
+    value.as_number().filter(|number| !number.is_int()).map(|fraction| as_decimal(&fraction))
 }
 
 /// The fraction after `=` if its decimal is short and exact, and otherwise after `≈`.

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 
 use trick::Session;
-use trick::unstable::{self, Block, Chart, Class, Output, Problem, Step, View, Viewer};
+use trick::unstable::{self, Block, Chart, Class, Figures, Output, Problem, Shape, Step, Table, View, Viewer};
 
 struct Gathered(Vec<Output>);
 
@@ -27,22 +27,40 @@ fn shown(source: &str, traced: bool) -> Vec<Output> {
     all
 }
 
+fn shape(source: &str) -> Shape {
+    match shown(source, false).pop() {
+        Some(Output::Value(_, shape)) => shape,
+        Some(Output::Chart(figures)) => Shape::Chart(figures),
+        other => panic!("{source} gave {other:?}"),
+    }
+}
+
+fn figures(source: &str) -> Figures {
+    let Shape::Chart(figures) = shape(source) else { panic!("{source} gave no chart") };
+    *figures
+}
+
 fn chart(source: &str) -> Chart {
-    let [Output::Chart { chart, .. }] = &shown(source, false)[..] else { panic!("{source} gave no chart") };
-    Chart::clone(chart)
+    figures(source).exactly.chart
+}
+
+fn cells(table: &Table) -> Vec<Vec<&str>> {
+    table.rows.iter().map(|row| row.iter().map(|cell| &*cell.text).collect()).collect()
 }
 
 #[test]
 fn piles_of_cards_arrive_as_cards() {
-    let [Output::Value(summary, View::Piles(piles, 2))] = &shown("[[^AS], [1]]", false)[..] else { panic!() };
+    let [Output::Value(summary, Shape::Cards(View::Piles(piles, 2)))] = &shown("[[^AS], []]", false)[..] else {
+        panic!()
+    };
     let View::Deck(cards, 1) = &piles[0] else { panic!("{piles:?}") };
     assert!(matches!(cards[..], [View::Card(card)] if card.rank() == Some(1) && card.is_face_up()));
-    assert_eq!((&*summary.text, &piles[1]), ("[[^AS], [1]]", &View::Deck(vec![View::Number("1".into())], 1)));
+    assert_eq!((&*summary.text, &piles[1]), ("[[^AS], []]", &View::Deck(Vec::new(), 0)));
 }
 
 #[test]
 fn a_long_value_gives_its_length() {
-    let [Output::Value(list, View::Deck(start, len)), Output::Value(text, _)] =
+    let [Output::Value(list, Shape::Cards(View::Deck(start, len))), Output::Value(text, _)] =
         &shown("1..1_000_000_000; copies 2000 \"é\" | join \"\"", false)[..]
     else {
         panic!()
@@ -205,19 +223,19 @@ fn a_sample_changes_no_later_choice() {
 #[test]
 fn every_simulate_gives_its_margin_even_if_its_counts_are_never_shown() {
     let all = outputs("simulate 10 { 1 } | chance 1", false);
-    assert!(matches!(&all[1], Output::Estimate(margin) if margin.contains("±28 points")), "{all:?}");
+    assert!(matches!(&all[1], Output::Estimate(margin) if margin.contains("±31 points")), "{all:?}");
 }
 
 #[test]
 fn a_chart_of_numbers_has_running_totals_and_a_mean() {
-    let totals = |source| {
-        let [Output::Chart { totals, .. }] = &shown(source, false)[..] else { panic!() };
-        totals.clone()
-    };
+    let totals = |source| figures(source).totals;
     let counts = totals("[10: 1, 1: 2, 2: 1] | chart").unwrap();
     let row = |bar: &unstable::Bar| format!("{} {} {}", bar.label, bar.weight, bar.percent);
-    assert_eq!(Vec::from_iter(counts.at_least.iter().map(row)), ["1 4 100.00%", "2 2 50.00%", "10 1 25.00%"]);
-    assert_eq!(Vec::from_iter(counts.at_most.iter().map(row)), ["1 2 50.00%", "2 3 75.00%", "10 4 100.00%"]);
+    assert_eq!(
+        Vec::from_iter(counts.at_least.chart.bars.iter().map(row)),
+        ["1 4 100.00%", "2 2 50.00%", "10 1 25.00%"]
+    );
+    assert_eq!(Vec::from_iter(counts.at_most.chart.bars.iter().map(row)), ["1 2 50.00%", "2 3 75.00%", "10 4 100.00%"]);
     assert_eq!(counts.mean.text, "7/2");
     assert!(totals("odds { choose [1, A] }").is_none() && totals("[1: 1/4, 2: 1/4] | chart").is_none());
 }
@@ -225,15 +243,88 @@ fn a_chart_of_numbers_has_running_totals_and_a_mean() {
 #[test]
 fn a_table_keeps_texts_as_texts_and_fractions_as_numbers_in_its_csv() {
     let source = r#"[[name: "=1,2", p: 1/4], [p: -3, card: AS]]"#;
-    let [Output::Table(_, table)] = &shown(source, false)[..] else { panic!() };
-    assert_eq!(table.rows, [["=1,2", "1/4", ""], ["", "-3", "AS"]]);
-    assert_eq!(table.csv, "name,p,card\n\"'=1,2\",0.25,\n,-3,AS\n");
+    let Shape::Table(table) = shape(source) else { panic!() };
+    assert_eq!(cells(&table), [["=1,2", "1/4", ""], ["", "-3", "AS"]]);
+    assert_eq!(table.csv.text, "name,p,card\n\"'=1,2\",0.25,\n,-3,AS\n");
 }
 
 #[test]
 fn the_table_of_a_shortened_chart_has_every_outcome() {
-    let [Output::Chart { table, .. }] = &shown("odds { choose 1..100 }", false)[..] else { panic!() };
-    assert!(table.csv.starts_with("outcome,chance,exactly\n1,0.01,1 / 100\n") && table.csv.lines().count() == 101);
+    let table = figures("odds { choose 1..100 }").exactly.table;
+    assert!(
+        table.csv.text.starts_with("outcome,chance,exactly\n1,0.01,1 / 100\n") && table.csv.text.lines().count() == 101
+    );
+}
+
+#[test]
+fn each_way_to_read_an_estimate_has_its_own_margin_and_table() {
+    let simulate = "simulate 1000 { choose 1..99 }";
+    for source in [simulate.to_owned(), format!("let f n = {simulate}; let counts = f 1; 2; counts | chart")] {
+        let Figures { exactly, totals, .. } = figures(&source);
+        let at_least = totals.unwrap().at_least;
+        assert!(exactly.chart.remarks.last().unwrap().contains("±1."), "{:?}", exactly.chart.remarks);
+        assert!(
+            matches!(&at_least.chart.remarks[..], [margin] if margin.contains("±3.1 ")),
+            "{:?}",
+            at_least.chart.remarks
+        );
+        assert!(at_least.table.csv.text.starts_with("at least,chance,count\n1,1,1000\n"));
+    }
+}
+
+#[test]
+fn a_value_is_drawn_by_its_shape() {
+    let kinds: [(fn(&Shape) -> bool, &[&str]); 6] = [
+        (
+            |shape| matches!(shape, Shape::Cards(_)),
+            &["AS", "[]", "[Island, AS]", "3..9 | cut 2", "1..7 | deal_piles 2", "1..99_999 | chunks 1"],
+        ),
+        (
+            |shape| matches!(shape, Shape::Plain),
+            &["[4, 3, 3, 3]", "[18, 20]", "[7]", "[true]", "[2, none]", "[percent 0.5]", "[:]", "\"So, no\"", "Mage"],
+        ),
+        (
+            |shape| matches!(shape, Shape::Chart(_)),
+            &["let f n = odds { choose 1..n }; f 3", "[[1, 1]: 1/4, [1, 2]: 3/4]", "[simulate 9 { 1 }] | top"],
+        ),
+        (
+            |shape| matches!(shape, Shape::Table(_)),
+            &[
+                "[1: Reroll, 2: [Keep, Reroll]]",
+                "[1: 0, 2: 1]",
+                "[20: 9/10, 21: 19/20]",
+                "[1/3, 2]",
+                "[Bolt, Bolt] | tally | entries",
+                "[[1, 1]: 1/4, [1, 2]: 1/4]",
+                "1..9 | map { [[it, 1], it] } | to_map",
+                "[[1, 2]: Hit, [1]: Hit]",
+            ],
+        ),
+        (|shape| matches!(shape, Shape::Grid(_)), &["[[1, 2]: true, [1, 3]: false]", "[[AS, 1]: KH, [2S, 1]: [3, 4]]"]),
+        (|shape| matches!(shape, Shape::Csv(_)), &["csv [a: 1]", "csv [[1], [2]]", "csv [[\"Jace, Mage\", 1], [2]]"]),
+    ];
+    for (is_right, sources) in kinds {
+        for source in sources {
+            assert!(is_right(&shape(source)), "{source} gave {:?}", shape(source));
+        }
+    }
+}
+
+#[test]
+fn a_map_of_maps_has_the_columns_that_csv_gives_it() {
+    let source = "[20: [play: 1/3], 24: [draw: 2, play: 1]]";
+    let (Shape::Table(table), Shape::Csv(csv)) = (shape(source), shape(&format!("csv {source}"))) else { panic!() };
+    assert_eq!(table.header, ["", "play", "draw"]);
+    assert_eq!(cells(&table), [["20", "1/3", ""], ["24", "1", "2"]]);
+    assert_eq!((table.rows[0][1].decimal.as_deref(), &table.csv.text), (Some("≈ 0.3333"), &csv.text));
+}
+
+#[test]
+fn a_grid_is_in_order_with_gaps_and_signs_that_differ() {
+    let Shape::Grid(grid) = shape("[[17, 10]: Stand, [9, 2]: [Split, Hit], [9, 10]: Hit]") else { panic!() };
+    assert_eq!(Vec::from_iter(grid.legend.iter().map(|swatch| &*swatch.sign)), ["H", "Sp", "St"]);
+    assert_eq!(grid.cells, [[vec![1, 0], vec![0]], [vec![], vec![2]]]);
+    assert!(grid.table.csv.text.starts_with(",2,10\n9,") && grid.table.csv.text.ends_with("\n17,,Stand\n"));
 }
 
 #[test]
