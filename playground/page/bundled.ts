@@ -7,6 +7,8 @@ export interface Bundled {
   engine: string;
   /** The source of the worker. */
   worker: string;
+  /** The licence notices, gzipped, in base64. */
+  licences: string;
   welcome: string;
   /** The scripts in scripts/. */
   examples: { name: string; source: string }[];

@@ -1,13 +1,22 @@
-// The strip under the header, for what the page itself has to say.
+// The strips under the header, for what the page itself has to say.
 
-import { button, byId, type Child, element } from "./dom.ts";
+import { button, byId, type Child, element, singleButton } from "./dom.ts";
 
 export interface Offer {
   label: string;
   take: () => void;
 }
 
-export function showNotice(message: Child, offer: Offer | null = null): void {
+export interface Terms {
+  offer?: Offer | undefined;
+  /** Whether the notice is still true. */
+  holds?: (() => boolean) | undefined;
+}
+
+let stillHolds: Terms["holds"];
+
+/** Takes the place of the last notice. */
+export function showNotice(message: Child, { offer, holds }: Terms = {}): void {
   const accept = (): void => {
     clearNotice();
     offer?.take();
@@ -16,12 +25,34 @@ export function showNotice(message: Child, offer: Offer | null = null): void {
     "div",
     { class: "notice" },
     element("p", {}, message),
-    offer && button(offer.label, accept),
+    offer ? singleButton(offer.label, accept) : null,
     button("×", clearNotice, { class: "quiet", "aria-label": "Dismiss" }),
   );
-  byId("notices", HTMLElement).replaceChildren(notice);
+  stillHolds = holds;
+  byId("notice", HTMLElement).replaceChildren(notice);
+}
+
+/** Says one more thing, without hiding what is being said. */
+export function addToNotice(sentence: string): void {
+  const said = byId("notice", HTMLElement).querySelector("p");
+  if (said) said.append(` ${sentence}`);
+  else showNotice(sentence);
 }
 
 export function clearNotice(): void {
-  byId("notices", HTMLElement).replaceChildren();
+  stillHolds = undefined;
+  byId("notice", HTMLElement).replaceChildren();
+}
+
+/** For after any change. */
+export function dropNoticeIfFalse(): void {
+  if (stillHolds && !stillHolds()) clearNotice();
+}
+
+/** Says that work is at risk. Nothing hides this but the end of the risk. */
+export function showWarning(message: string | null): void {
+  const strip = byId("warning", HTMLElement);
+  // A screen reader would otherwise repeat it at every key.
+  if (strip.textContent === (message ?? "")) return;
+  strip.replaceChildren(message === null ? "" : element("div", { class: "notice grave" }, element("p", {}, message)));
 }

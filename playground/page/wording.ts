@@ -10,3 +10,8 @@ export function counted(count: number, noun: string): string {
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** Such as "a, b and c". */
+export function listed(names: string[]): string {
+  return new Intl.ListFormat("en-GB").format(names);
+}

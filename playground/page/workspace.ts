@@ -1,14 +1,15 @@
 import { byId, download } from "./dom.ts";
 import { Editor } from "./editor/editor.ts";
-import type { ScriptWithFiles } from "./engine/protocol.ts";
 import { Runner } from "./engine/runner.ts";
-import { Drafts } from "./keep/drafts.ts";
-import { filesInReach } from "./keep/files.ts";
-import { type Script, scriptName } from "./keep/script.ts";
-import { clearNotice, showNotice } from "./notice.ts";
+import { introduce } from "./keep/introduction.ts";
+import { OpenScript } from "./keep/open-script.ts";
+import { filesNeeded, share } from "./keep/sharing.ts";
+import { dropNoticeIfFalse, showNotice } from "./notice.ts";
 import { Checker } from "./run/checker.ts";
+import { Inputs } from "./run/inputs.ts";
 import { Run } from "./run/run.ts";
-import { randomSeed, SeedField } from "./run/seed.ts";
+import { SeedField } from "./run/seed.ts";
+import { showOutdated } from "./run/status.ts";
 import type { Performance } from "./watch/performance.ts";
 import { Player } from "./watch/player.ts";
 import { prefersStillness } from "./watch/slide.ts";
@@ -16,21 +17,22 @@ import { prefersStillness } from "./watch/slide.ts";
 /** What the panels around the workspace need to hear of. */
 export interface Surroundings {
   scriptOpened: () => void;
-  draftsChanged: () => void;
+  showScript: () => void;
   showTable: () => void;
 }
 
-/** The script that is open: editing it, keeping it, running it and watching it. */
+/** Shows the script that is open, runs it and watches it. */
 export class Workspace {
-  readonly drafts: Drafts = new Drafts();
+  readonly open: OpenScript = new OpenScript({ opened: () => this.opened(), changed: () => this.changed() });
   readonly editor: Editor = new Editor(() => this.edited());
   readonly player: Player = new Player(this.editor);
   private readonly nameField: HTMLInputElement = byId("script-name", HTMLInputElement);
-  private readonly seedField: SeedField = new SeedField();
+  private readonly seedField: SeedField = new SeedField((seed, keepsSeed) => this.open.setSeed(seed, keepsSeed));
   private readonly runner: Runner;
   private readonly checker: Checker;
   private readonly surroundings: Surroundings;
-  private seed: string = randomSeed();
+  /** Those of the latest run, until its results are outdated. */
+  private inputs: Inputs | null = null;
   private performances: Performance[] = [];
 
   constructor(module: WebAssembly.Module, surroundings: Surroundings) {
@@ -38,111 +40,138 @@ export class Workspace {
     this.checker = new Checker(module);
     this.surroundings = surroundings;
     this.nameField.addEventListener("change", () => {
-      this.nameField.value = this.script.name;
-      this.edited();
+      this.open.rename(this.nameField.value);
+      this.showName();
     });
   }
 
-  get script(): Script {
-    return { name: scriptName(this.nameField.value), source: this.editor.source, seed: this.seed };
+  /** Opens an example. The draft that was open stays as it is. */
+  visit(name: string, source: string): void {
+    this.open.visit(name, source);
+    this.surroundings.showScript();
   }
 
-  /** Opens an example or a link. The draft that was open stays as it is. */
-  visit(name: string, source: string, seed: string = this.seedField.next() ?? randomSeed()): void {
-    this.drafts.setOpen(null);
-    this.open({ name, source, seed });
-    const [latest] = this.drafts.latestFirst();
-    if (!latest) return;
-    showNotice("Your own script is kept under Files.", {
-      label: `Back to ${latest.name}`,
-      take: () => this.resume(latest.id),
-    });
-  }
-
-  /** Opens a script from a file, as a new draft. */
   adopt(name: string, source: string): void {
-    this.drafts.setOpen(null);
-    this.open({ name: scriptName(name), source, seed: this.seedField.next() ?? randomSeed() });
-    this.keep();
+    this.open.adopt(name, source);
+    this.surroundings.showScript();
   }
 
   resume(id: string): void {
-    const draft = this.drafts.shelf.get(id);
-    if (!draft) return showNotice("That script has been removed.");
-    this.drafts.setOpen(draft);
-    this.open(draft);
+    this.open.resume(id);
+    this.surroundings.showScript();
   }
 
   save(): void {
-    download(this.script.name, this.script.source, "application/octet-stream");
+    download(this.open.script.name, this.open.script.source);
+  }
+
+  share(): void {
+    if (!this.checkSeed()) return;
+    const { script } = this.open;
+    const attachments = filesNeeded(script, [...(this.inputs?.read ?? [])]);
+    const shared = new Inputs(
+      script,
+      attachments.map(({ name }) => name),
+    );
+    void share({ ...script, attachments }, () => shared.match(this.open.script));
   }
 
   run(): void {
-    const seed = this.seedField.next();
-    if (seed === null) return showNotice("A seed is a whole number, from 0 to 18446744073709551615, with no commas.");
-    this.runWith(seed, () => this.editor.revealError());
+    if (!this.checkSeed()) return;
+    const wasChanged = this.inputs === null;
+    this.surroundings.showScript();
+    this.open.drawSeed();
+    this.start(() => this.editor.revealResult(wasChanged));
   }
 
-  /** Runs with new choices, and plays the same part of the script again. */
+  /** Runs once more, and plays the same part of the script again. */
   again(): void {
-    this.runWith(randomSeed(), () => this.playIfWelcome());
+    if (!this.checkSeed()) return;
+    this.open.drawSeed();
+    this.start(() => this.playIfWelcome());
+    const holds = (): boolean => this.open.script.keepsSeed;
+    const take = (): void => {
+      this.open.setSeed(this.open.script.seed, false);
+      this.again();
+    };
+    if (holds())
+      showNotice("The seed is kept, so the choices are the same.", { holds, offer: { label: "New seed", take } });
   }
 
   stop(): void {
     this.runner.stop();
   }
 
-  private open({ name, source, seed }: Script): void {
+  private opened(): void {
+    this.inputs = null;
     this.runner.stop();
-    clearNotice();
-    forgetLink();
-    this.nameField.value = name;
-    this.editor.open(source);
+    this.showName();
+    this.editor.open(this.open.script.source);
     this.player.load(null);
-    this.runWith(seed, () => {});
+    this.start(() => {});
+    introduce(this.open, (id) => this.resume(id));
     this.surroundings.scriptOpened();
-    this.surroundings.draftsChanged();
   }
 
   private edited(): void {
-    forgetLink();
     this.player.pause();
-    this.keep();
+    this.open.setSource(this.editor.source);
     this.checker.checkSoon(
-      () => this.withFiles(),
-      (problems) => this.editor.underline(problems),
+      () => new Inputs(this.open.script).forEngine(),
+      (problems) => this.editor.underlineFromCheck(problems),
     );
   }
 
-  private keep(): void {
-    this.drafts.keep(this.script);
-    this.surroundings.draftsChanged();
+  private changed(): void {
+    const { script } = this.open;
+    // The default is the name that was last shown, so one that is being typed is left alone.
+    if (script.name !== this.nameField.defaultValue) this.showName();
+    this.seedField.show(script.seed, script.keepsSeed);
+    this.editor.change(script.source);
+    if (this.inputs && !this.inputs.match(script)) {
+      this.inputs = null;
+      this.editor.results.markOutdated();
+      if (!this.runner.isBusy) showOutdated();
+    }
+    dropNoticeIfFalse();
   }
 
-  private withFiles(): ScriptWithFiles {
-    const { name, source } = this.script;
-    return { name, source, files: filesInReach(this.drafts) };
+  private showName(): void {
+    this.nameField.defaultValue = this.open.script.name;
+    this.nameField.value = this.open.script.name;
   }
 
-  private runWith(seed: string, afterwards: () => void): void {
+  private checkSeed(): boolean {
+    const holds = (): boolean => !this.seedField.isValid;
+    if (holds()) showNotice("A seed is a whole number, from 0 to 18446744073709551615, with no commas.", { holds });
+    return !holds();
+  }
+
+  private start(afterwards: () => void): void {
     const watched = this.performances.findIndex((each) => each === this.player.loaded);
+    const inputs = new Inputs(this.open.script);
+    const { isLink } = this.open;
+    this.inputs = null;
     this.runner.stop();
     this.checker.cancel();
     this.player.pause();
-    this.seed = seed;
-    this.seedField.show(seed);
-    if (this.drafts.openId !== null) this.keep();
+    this.inputs = inputs;
     const run = new Run(this.editor, {
       watch: (performance): void => this.watch(performance),
+      fileRead: (name): string | null => inputs.noteRead(name, isLink),
       runEnded: (performances): void => {
         this.performances = performances;
         this.player.load(
           performances.find(({ kind }) => kind === "failure") ?? performances[watched] ?? performances[0] ?? null,
         );
+        if (this.inputs === null) return showOutdated();
+        // A file may have changed before the run came to read it.
+        this.changed();
         afterwards();
       },
     });
-    this.runner.start({ kind: "run", script: this.withFiles(), seed }, run);
+    this.runner.start({ kind: "run", script: inputs.forEngine(), seed: inputs.script.seed }, run);
+    this.changed();
   }
 
   private watch(performance: Performance): void {
@@ -155,9 +184,4 @@ export class Workspace {
   private playIfWelcome(): void {
     if (this.player.loaded && !prefersStillness()) this.player.play();
   }
-}
-
-/** Once the script is no longer the link's, a reload must bring back the draft instead. */
-function forgetLink(): void {
-  if (location.hash !== "") history.replaceState(null, "", location.href.split("#")[0]);
 }

@@ -5,9 +5,10 @@ import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import type { Bundled } from "../page/bundled.ts";
+import { licenceNotices } from "./licences.ts";
 import { tutorialHtml } from "./tutorial.ts";
 
-const MOST_BYTES = 2_500_000;
+const MOST_BYTES = 3_000_000;
 const PAGE = "dist/trick.html";
 const ICON = `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><rect x='2' width='12' height='16' rx='2' fill='%2317603f'/><path d='m8 3 3.5 5L8 13 4.5 8z' fill='%23f0c75e'/></svg>`;
 
@@ -21,9 +22,14 @@ function compile(entry: string): string {
     bundle: true,
     minify: true,
     write: false,
-    target: "es2022",
+    // Naming the browsers gives each the prefixes that it needs.
+    target: ["es2022", "chrome111", "firefox115", "safari16.4"],
   });
   return outputFiles.map(({ text }) => text).join("");
+}
+
+function packed(contents: Buffer | string): string {
+  return gzipSync(contents, { level: 9 }).toString("base64");
 }
 
 function gather(enginePath: string): Bundled {
@@ -33,7 +39,8 @@ function gather(enginePath: string): Bundled {
     .filter((name) => !name.endsWith(".out"))
     .toSorted();
   return {
-    engine: gzipSync(readFileSync(enginePath), { level: 9 }).toString("base64"),
+    engine: packed(readFileSync(enginePath)),
+    licences: packed(licenceNotices()),
     worker: compile("page/engine/worker.ts"),
     welcome: readText("page/welcome.trick").trimEnd(),
     examples: names
@@ -49,21 +56,13 @@ function policy(code: string): string {
   return `default-src 'none'; script-src 'sha256-${hash}' 'wasm-unsafe-eval'; worker-src blob:; style-src 'unsafe-inline'; img-src data:`;
 }
 
-/** The licences of the editor's packages, which ask to be kept with their code. */
-function licences(): string {
-  const { packages } = JSON.parse(readText("package-lock.json")) as { packages: Record<string, { dev?: boolean }> };
-  const folders = Object.keys(packages).filter((folder) => folder !== "" && !packages[folder]?.dev);
-  const texts = new Set([readText("../LICENSE"), ...folders.map((folder) => readText(`${folder}/LICENSE`))]);
-  return `<!--\n${[...texts].join("\n").replaceAll("-->", "")}-->`;
-}
-
 function assemble(enginePath: string): string {
   const code = compile("page/main.ts");
   const data = JSON.stringify(gather(enginePath)).replaceAll("<", String.raw`\u003c`);
   const parts: Record<string, string> = {
     head: `<meta http-equiv="Content-Security-Policy" content="${policy(code)}"><link rel="icon" href="data:image/svg+xml,${ICON}"><style>${compile("page/styles/index.css")}</style>`,
     tutorial: tutorialHtml(readText("../docs/tutorial.md")),
-    scripts: `<script type="application/json" id="bundled">${data}</script><script>${code}</script>${licences()}`,
+    scripts: `<script type="application/json" id="bundled">${data}</script><script>${code}</script><!-- The licence notices are at the foot of the Help panel. -->`,
   };
   return readText("page/index.html").replaceAll(/<!-- (\w+) -->/gu, (comment, name: string) => parts[name] ?? comment);
 }

@@ -23,6 +23,9 @@ const markdown = new Marked({
   },
 });
 
+/** A comment that starts so has the page's own wording of the paragraph or list below it. */
+const OWN_WORDING = /^<!-- In the playground:\n(.*?)-->\n.*?(?:\n\n|$(?!\n))/gmsu;
+
 export function tutorialHtml(source: string): string {
-  return markdown.parse(source, { async: false });
+  return markdown.parse(source.replaceAll(OWN_WORDING, "$1\n"), { async: false });
 }

@@ -38,8 +38,9 @@ pub fn complete(source: &str, typed: &str) -> Json {
 }
 
 pub fn hint(source: &str, typed: &str) -> Json {
-    let hint = unstable::hint(typed, &own_names(source));
-    hint.map_or(Json::Null, |(usage, summary)| json!({ "usage": usage, "summary": summary }))
+    let own = own_names(source);
+    let hint = unstable::hint(typed, &own).zip(unstable::hinted_name(typed, &own));
+    hint.map_or(Json::Null, |((usage, summary), name)| json!({ "name": name, "usage": usage, "summary": summary }))
 }
 
 pub fn help(topic: &str) -> Json {

@@ -29,8 +29,11 @@ impl File {
     }
 }
 
-/// A browser is told a file's name but not its folder, so a path means the first file with its last part as its name.
-pub fn read(files: &[File], path: &Path) -> io::Result<Vec<u8>> {
-    let named = files.iter().find(|file| path.file_name().is_some_and(|name| *name == *file.name));
-    named.ok_or(io::ErrorKind::NotFound)?.bytes()
+/// A browser is told a file's name but not its folder, so only the last part of a path counts.
+pub fn name_in(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+pub fn read(files: &[File], name: &str) -> io::Result<Vec<u8>> {
+    files.iter().find(|file| file.name == name).ok_or(io::ErrorKind::NotFound)?.bytes()
 }

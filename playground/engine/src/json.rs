@@ -1,7 +1,9 @@
 //! The library's data as JSON, cut down to what a page can draw without a pause.
 
 use serde_json::{Value as Json, json};
-use trick::unstable::{Bar, Card, Chart, Problem, Stage, Step, Summary, Table, Totals, View};
+use trick::unstable::{
+    Bar, Card, Cell, Csv, Figure, Figures, Grid, Problem, Shape, Stage, Step, Summary, Swatch, Table, Totals, View,
+};
 
 use crate::offsets::Offsets;
 
@@ -9,8 +11,17 @@ const MOST_ROWS: usize = 120;
 const MOST_CARDS_IN_PILES: usize = 416;
 const LONGEST_LABEL: usize = 300;
 
-pub fn value(summary: &Summary, view: &View) -> Json {
-    json!({ "kind": "value", "summary": self::summary(summary), "view": self::view(view, usize::MAX) })
+pub fn value(summary: &Summary, shape: &Shape) -> Json {
+    let mut result = match shape {
+        Shape::Plain => json!({ "kind": "value", "csv": null }),
+        Shape::Csv(file) => json!({ "kind": "value", "csv": csv(file) }),
+        Shape::Cards(cards) => json!({ "kind": "cards", "view": view(cards, usize::MAX) }),
+        Shape::Chart(figures) => chart(figures),
+        Shape::Grid(shown) => grid(shown),
+        Shape::Table(shown) => table(shown),
+    };
+    result["summary"] = self::summary(summary);
+    result
 }
 
 fn summary(Summary { text, is_source, decimal, .. }: &Summary) -> Json {
@@ -41,34 +52,44 @@ fn card(card: Card) -> Json {
     json!({ "kind": "card", "rank": card.rank(), "suit": suit, "isFaceUp": card.is_face_up() })
 }
 
-pub fn table(summary: &Summary, table: &Table) -> Json {
-    let row = |cells: &Vec<String>| cells.iter().map(|cell| label(cell)).collect::<Json>();
-    let rows: Json = table.rows.iter().take(MOST_ROWS).map(row).collect();
-    let header = row(&table.header);
-    let summary = self::summary(summary);
-    json!({ "kind": "table", "summary": summary, "header": header, "rows": rows, "count": table.len, "csv": csv(table) })
+fn table(table: &Table) -> Json {
+    let cell = |Cell { text, decimal }: &Cell| json!({ "text": label(text), "decimal": decimal });
+    let rows: Json = table.rows.iter().take(MOST_ROWS).map(|row| row.iter().map(cell).collect::<Json>()).collect();
+    let header: Json = table.header.iter().map(|name| label(name)).collect();
+    json!({ "kind": "table", "header": header, "rows": rows, "count": table.len, "csv": csv(&table.csv) })
 }
 
-fn csv(table: &Table) -> Json {
-    json!({ "text": table.csv, "rows": table.rows.len(), "isWhole": table.rows.len() == table.len })
-}
-
-pub fn chart(chart: &Chart, totals: Option<&Totals>, table: &Table) -> Json {
-    let totals = totals.map(|Totals { at_least, at_most, mean }| {
-        json!({ "atLeast": bars(at_least), "atMost": bars(at_most), "mean": summary(mean) })
-    });
+fn grid(Grid { table, legend, cells }: &Grid) -> Json {
+    let swatch = |Swatch { name, sign }: &Swatch| json!({ "name": label(name), "sign": label(sign) });
+    let row = |(named, cells): (&Vec<Cell>, _)| json!({ "name": label(&named[0].text), "cells": cells });
     json!({
-        "kind": "chart",
-        "exactly": bars(&chart.bars),
-        "total": chart.total.as_ref().map(bar),
-        "totals": totals,
-        "remarks": chart.remarks,
-        "csv": csv(table),
+        "kind": "grid",
+        "columns": table.header[1..].iter().map(|name| label(name)).collect::<Json>(),
+        "rows": table.rows.iter().zip(cells).map(row).collect::<Json>(),
+        "legend": legend.iter().map(swatch).collect::<Json>(),
+        "csv": csv(&table.csv),
     })
 }
 
-fn bars(bars: &[Bar]) -> Json {
-    json!({ "bars": bars.iter().take(MOST_ROWS).map(bar).collect::<Json>(), "count": bars.len() })
+fn csv(Csv { text, cut_to }: &Csv) -> Json {
+    json!({ "text": text, "cutTo": cut_to })
+}
+
+pub fn chart(Figures { exactly, totals, is_estimate }: &Figures) -> Json {
+    let totals = totals.as_ref().map(|Totals { at_least, at_most, mean }| {
+        json!({ "atLeast": figure(at_least), "atMost": figure(at_most), "mean": summary(mean) })
+    });
+    json!({ "kind": "chart", "exactly": figure(exactly), "totals": totals, "isEstimate": is_estimate })
+}
+
+fn figure(Figure { chart, table }: &Figure) -> Json {
+    json!({
+        "bars": chart.bars.iter().take(MOST_ROWS).map(bar).collect::<Json>(),
+        "count": chart.bars.len(),
+        "total": chart.total.as_ref().map(bar),
+        "remarks": chart.remarks,
+        "csv": csv(&table.csv),
+    })
 }
 
 fn bar(bar: &Bar) -> Json {

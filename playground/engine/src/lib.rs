@@ -25,6 +25,7 @@ enum Request {
     Complete { source: String, typed: String },
     Hint { source: String, typed: String },
     Help { topic: String },
+    HasHelp { topic: String },
     Definitions { example: String, earlier: Vec<String> },
     Decode { file: File },
 }
@@ -53,6 +54,7 @@ pub extern "C" fn answer() {
         Request::Complete { source, typed } => editor::complete(&source, &typed),
         Request::Hint { source, typed } => editor::hint(&source, &typed),
         Request::Help { topic } => editor::help(&topic),
+        Request::HasHelp { topic } => trick::unstable::has_help(&topic).into(),
         Request::Definitions { example, earlier } => {
             serde_json::json!(trick::unstable::definitions_for(&example, &earlier))
         }

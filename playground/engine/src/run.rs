@@ -25,7 +25,7 @@ pub struct Script {
     files: Vec<File>,
 }
 
-/// Sends each output as it comes, and then any error.
+/// Sends each output as it comes, and then any errors.
 pub fn run(script: &Script, seed: u64) -> Json {
     let mut session = session();
     session.set_seed(seed);
@@ -33,18 +33,16 @@ pub fn run(script: &Script, seed: u64) -> Json {
         page::send(&json!({ "kind": "progress", "done": done, "total": total }));
     });
     let mut relay = Relay::new(script);
-    if let Err(error) = unstable::run(&mut session, &script.name, &script.source, true, &mut relay) {
-        relay.send_error(&error);
-    }
+    let outcome = unstable::run(&mut session, &script.name, &script.source, true, &mut relay);
+    relay.send_errors(outcome.err().as_slice());
     Json::Null
 }
 
 /// As [`run`], for the mistakes that can be seen without running.
 pub fn check(script: &Script) -> Json {
     let mut relay = Relay::new(script);
-    if let Err(error) = unstable::check(&mut session(), &script.name, &script.source, &mut relay) {
-        relay.send_error(&error);
-    }
+    let outcome = unstable::check(&mut session(), &script.name, &script.source, &mut relay);
+    relay.send_errors(outcome.err().as_slice());
     Json::Null
 }
 
@@ -86,11 +84,8 @@ struct StageCounts {
 impl Viewer for Relay<'_> {
     fn show(&mut self, output: Output, printed: Option<String>) -> io::Result<()> {
         match output {
-            Output::Value(summary, view) => self.send_result(|| json::value(&summary, &view), printed),
-            Output::Table(summary, table) => self.send_result(|| json::table(&summary, &table), printed),
-            Output::Chart { chart, totals, table } => {
-                self.send_result(|| json::chart(&chart, totals.as_ref(), &table), printed);
-            }
+            Output::Value(summary, shape) => self.send_result(|| json::value(&summary, &shape), printed),
+            Output::Chart(figures) => self.send_result(|| json::chart(&figures), printed),
             Output::Proof(text) => self.send_result(|| json!({ "kind": "proof", "text": text }), printed),
             Output::Note(text) => self.send_result(|| json!({ "kind": "note", "text": text }), printed),
             Output::Estimate(text) => self.send_result(|| json!({ "kind": "estimate", "text": text }), printed),
@@ -113,7 +108,9 @@ impl Viewer for Relay<'_> {
     }
 
     fn read_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        files::read(self.files, path).inspect_err(|_| self.lacked_a_file = true)
+        let name = files::name_in(path);
+        page::send(&json!({ "kind": "read", "name": name }));
+        files::read(self.files, &name).inspect_err(|_| self.lacked_a_file = true)
     }
 }
 
@@ -153,13 +150,16 @@ impl<'a> Relay<'a> {
         }
     }
 
-    fn send_error(&self, error: &Error) {
-        let mut problem = Problem::from(error);
-        // The library's help speaks of folders, which a page has none of.
-        if self.lacked_a_file {
-            problem.help = Some("drop the file on this page, or add it under Files".to_owned());
+    /// Each is sent however full the page is.
+    fn send_errors(&self, errors: &[Error]) {
+        for error in errors {
+            let mut problem = Problem::from(error);
+            // The library's help speaks of folders, which a page has none of.
+            if self.lacked_a_file && problem.code == "trick::file" {
+                problem.help = Some("drop the file on this page, or add it under Files".to_owned());
+            }
+            let result = json::problem("error", &problem, &self.offsets);
+            page::send(&json!({ "kind": "result", "result": result, "printed": error.report().trim_end() }));
         }
-        let result = json::problem("error", &problem, &self.offsets);
-        page::send(&json!({ "kind": "result", "result": result, "printed": error.report().trim_end() }));
     }
 }

@@ -1,12 +1,12 @@
 import { button, element } from "../dom.ts";
-import type { Bar, Bars, Chart, Summary } from "../engine/protocol.ts";
+import type { Bar, Chart, Figure, Summary } from "../engine/protocol.ts";
 import { csvButton, rowsShown } from "./table.ts";
 import { drawSentence } from "./text.ts";
 
 interface Reading {
   name: string;
   sign: string;
-  bars: Bars;
+  figure: Figure;
 }
 
 /** What the bars of one chart share. */
@@ -17,21 +17,24 @@ interface Axis {
   series: string[];
 }
 
-export function drawChart({ exactly, total, totals, remarks, csv }: Chart): HTMLElement {
-  const plain: Reading = { name: "Exactly", sign: "", bars: exactly };
+export function drawChart({ exactly, totals }: Chart): HTMLElement {
+  const plain: Reading = { name: "Exactly", sign: "", figure: exactly };
   const readings: Reading[] = totals
     ? [
         plain,
-        { name: "At least", sign: "≥ ", bars: totals.atLeast },
-        { name: "At most", sign: "≤ ", bars: totals.atMost },
+        { name: "At least", sign: "≥ ", figure: totals.atLeast },
+        { name: "At most", sign: "≤ ", figure: totals.atMost },
       ]
     : [];
   const body = element("div");
+  const download = element("span", { class: "download" });
   const buttons = readings.map((reading) => button(reading.name, () => show(reading), { class: "small" }));
   const show = (shown: Reading): void => {
+    const { remarks, csv } = shown.figure;
+    const sentences = remarks.map((remark) => element("p", { class: "remark" }, ...drawSentence(remark)));
     buttons.forEach((each, index) => each.setAttribute("aria-pressed", String(readings[index] === shown)));
-    // Running totals overlap, so their sum means nothing.
-    body.replaceChildren(...drawBars(shown, shown === plain ? total : null));
+    body.replaceChildren(...drawBars(shown), ...sentences);
+    download.replaceChildren(csvButton(csv, "chart.csv"));
   };
   show(plain);
 
@@ -40,13 +43,12 @@ export function drawChart({ exactly, total, totals, remarks, csv }: Chart): HTML
     { class: "tools" },
     totals && element("div", { class: "switch", role: "group", "aria-label": "How to read the chart" }, ...buttons),
     totals && drawMean(totals.mean),
-    csvButton(csv, "chart.csv"),
+    download,
   );
-  const sentences = remarks.map((remark) => element("p", { class: "remark" }, ...drawSentence(remark)));
-  return element("div", { class: "chart" }, body, ...sentences, tools);
+  return element("div", { class: "chart" }, body, tools);
 }
 
-function drawBars({ name, sign, bars: { bars, count } }: Reading, total: Bar | null): HTMLElement[] {
+function drawBars({ name, sign, figure: { bars, count, total } }: Reading): HTMLElement[] {
   const axis = axisOf(bars);
   const table = element(
     "table",

@@ -1,11 +1,12 @@
 import { element } from "../dom.ts";
-import type { Result, Summary, View } from "../engine/protocol.ts";
+import type { Csv, Result, Summary } from "../engine/protocol.ts";
 import { capitalised } from "../wording.ts";
 import { drawChart } from "./chart.ts";
 import { cardsIn, drawCards, facesBothWays } from "./decks.ts";
+import { drawGrid } from "./grid.ts";
 import { drawProblem } from "./problem.ts";
-import { drawTable } from "./table.ts";
-import { drawSentence, drawSource } from "./text.ts";
+import { csvButton, drawTable } from "./table.ts";
+import { drawDecimal, drawSentence, drawSource } from "./text.ts";
 
 /** `printed` is what the command would print, which the visitor may ask to see instead. */
 export function drawResult(result: Result, printed: string | null, isCrowded: boolean): HTMLElement {
@@ -16,20 +17,27 @@ export function drawResult(result: Result, printed: string | null, isCrowded: bo
 
 /** About how many cards or rows it takes to draw. */
 export function sizeOf(result: Result): number {
-  if (result.kind === "value") return cardsIn(result.view).length;
+  if (result.kind === "cards") return cardsIn(result.view).length;
   if (result.kind === "chart") return result.exactly.bars.length;
+  if (result.kind === "grid") return result.rows.length * result.columns.length;
   return result.kind === "table" ? result.rows.length * result.header.length : 1;
 }
 
 function drawInBrief(result: Result): HTMLElement {
+  if ("summary" in result)
+    return element("p", { class: "value" }, result.summary.text, drawDecimal(result.summary.decimal));
   if (result.kind === "chart") return element("p", { class: "remark" }, "The page is too full to draw this chart.");
-  return "summary" in result ? drawSummary(result.summary) : drawInFull(result);
+  return drawInFull(result);
 }
 
 function drawInFull(result: Result): HTMLElement {
   switch (result.kind) {
     case "value":
-      return drawValue(result.summary, result.view);
+      return drawValue(result.summary, result.csv);
+    case "cards":
+      return element("div", { class: "felt" }, drawCards(result.view, facesBothWays(cardsIn(result.view))));
+    case "grid":
+      return drawGrid(result);
     case "chart":
       return drawChart(result);
     case "table":
@@ -44,12 +52,7 @@ function drawInFull(result: Result): HTMLElement {
   }
 }
 
-function drawValue(summary: Summary, view: View): HTMLElement {
-  if (view.kind !== "card" && view.kind !== "deck" && view.kind !== "piles") return drawSummary(summary);
-  return element("div", { class: "felt" }, drawCards(view, facesBothWays(cardsIn(view))));
-}
-
-function drawSummary({ text, isSource, decimal }: Summary): HTMLElement {
-  const rounded = decimal === null ? null : element("span", { class: "decimal" }, ` ${decimal}`);
-  return element("p", { class: "value" }, isSource ? drawSource(text) : text, rounded);
+function drawValue({ text, isSource, decimal }: Summary, csv: Csv | null): HTMLElement {
+  const value = element("p", { class: "value" }, isSource ? drawSource(text) : text, drawDecimal(decimal));
+  return csv ? element("div", { class: "file" }, value, csvButton(csv, "table.csv")) : value;
 }

@@ -5,7 +5,22 @@ import { ask } from "../engine/language.ts";
 export function drawSentence(text: string): (Node | string)[] {
   const parts = text.split("`");
   if (parts.length % 2 === 0) return [text];
-  return parts.map((part, index) => (index % 2 === 0 ? part : element("code", {}, part)));
+  return parts.map((part, index) => (index % 2 === 0 ? part : drawCode(part)));
+}
+
+/** Where the library says to type `help cut`, the page has a link. */
+function drawCode(code: string): HTMLElement {
+  const topic = /^help (.+)$/u.exec(code)?.[1];
+  return topic === undefined ? element("code", {}, code) : helpLink(`Help on ${topic}`, topic);
+}
+
+/** The Help panel listens for a click on any of these, wherever it is. */
+export function helpLink(label: string, topic: string): HTMLElement {
+  return element("button", { type: "button", class: "link", "data-topic": topic }, label);
+}
+
+export function drawDecimal(decimal: string | null): HTMLElement | null {
+  return decimal === null ? null : element("span", { class: "decimal" }, ` ${decimal}`);
 }
 
 /** Source, in the editor's colours. */

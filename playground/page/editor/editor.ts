@@ -1,30 +1,31 @@
-import { acceptCompletion } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { bracketMatching } from "@codemirror/language";
-import { forEachDiagnostic, nextDiagnostic, setDiagnostics } from "@codemirror/lint";
-import { type ChangeDesc, EditorState, type Extension } from "@codemirror/state";
+import { nextDiagnostic, setDiagnostics } from "@codemirror/lint";
+import { type ChangeDesc, EditorState, type Extension, Transaction } from "@codemirror/state";
 import {
+  closeHoverTooltips,
   Decoration,
   EditorView,
+  hasHoverTooltips,
   highlightSpecialChars,
   keymap,
   lineNumbers,
   placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
-import { byId, element } from "../dom.ts";
-import { drawSentence } from "../draw/text.ts";
+import { byId } from "../dom.ts";
 import type { Problem, Range } from "../engine/protocol.ts";
-import { capitalised } from "../wording.ts";
-import { assistance, builtInAt, drawHint } from "./assistance.ts";
+import { assistance, builtInAt } from "./assistance.ts";
 import { gaps, spotlight } from "./decorations.ts";
 import { pieces } from "./highlighting.ts";
+import { type Hint, hintForCall, hintForProblem } from "./hint.ts";
 import { mapRange, ResultLayer } from "./result-layer.ts";
-import { underlinesOf } from "./underlines.ts";
+import { Underlines } from "./underlines.ts";
 
 export class Editor {
   readonly results: ResultLayer;
   private readonly view: EditorView;
+  private readonly underlines: Underlines = new Underlines();
   private readonly onEdit: () => void;
   /** A run knows the script as it was when it began. */
   private editsSinceRun: ChangeDesc;
@@ -43,9 +44,23 @@ export class Editor {
   /** Starts afresh, so that Undo cannot mix two scripts. */
   open(source: string): void {
     this.results.clear();
+    this.underlines.clear();
     this.view.setState(EditorState.create({ doc: source, extensions: this.extensions() }));
     this.beginRun();
     byId("scroller", HTMLElement).scrollTo(0, 0);
+  }
+
+  /** Makes a change that came from elsewhere. Only the part that differs is replaced, so the cursor and results stay. */
+  change(source: string): void {
+    const old = this.source;
+    if (old === source) return;
+    const shorter = Math.min(old.length, source.length);
+    let from = 0;
+    while (from < shorter && old[from] === source[from]) from += 1;
+    let tail = 0;
+    while (from + tail < shorter && old.at(-1 - tail) === source.at(-1 - tail)) tail += 1;
+    const changes = { from, to: old.length - tail, insert: source.slice(from, source.length - tail) };
+    this.view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
   }
 
   focus(): void {
@@ -55,7 +70,8 @@ export class Editor {
   beginRun(): void {
     this.editsSinceRun = this.view.state.changes().desc;
     this.results.markStale();
-    this.underline([]);
+    this.underlines.clear();
+    this.showUnderlines();
   }
 
   /** Where a range that the latest run gave is now, unless it has been deleted. */
@@ -67,14 +83,14 @@ export class Editor {
     return this.view.state.doc.lineAt(this.locate(range)?.from ?? 0).number;
   }
 
-  /** The ranges are those of the script as it is now, unless `locate` is given. */
-  underline(problems: Problem[], locate: (range: Range) => Range | null = (range) => range): void {
-    this.view.dispatch(
-      setDiagnostics(
-        this.view.state,
-        problems.flatMap((problem) => underlinesOf(problem, locate)),
-      ),
-    );
+  underlineFromRun(problem: Problem): void {
+    this.underlines.addFromRun(problem, (range) => this.locate(range));
+    this.showUnderlines();
+  }
+
+  underlineFromCheck(problems: Problem[]): void {
+    this.underlines.setFromCheck(problems);
+    this.showUnderlines();
   }
 
   lightUp(range: Range | null, scrollsToIt: boolean): void {
@@ -84,14 +100,24 @@ export class Editor {
     this.view.dispatch({ effects: [spotlight.set.of(Decoration.set(marks)), ...scroll] });
   }
 
-  revealError(): void {
-    this.results.reveal(".problem.error");
+  /** Brings an error into view, or else the result of the line being worked on. */
+  revealResult(wasEdited: boolean): void {
+    const { doc, selection } = this.view.state;
+    this.results.reveal(doc.lineAt(selection.main.head).from, wasEdited);
   }
 
-  /** The operation or keyword at the cursor, or nothing. */
-  wordAtCursor(): string {
-    const word = builtInAt(this.view.state, this.view.state.selection.main.head);
-    return word ? this.view.state.sliceDoc(word.from, word.to) : "";
+  /** The page of help for what the hint says, or else for the word at the cursor, or nothing. */
+  topicAtCursor(): string {
+    const { state } = this.view;
+    const word = builtInAt(state, state.selection.main.head);
+    return this.hint()?.topic ?? (word ? state.sliceDoc(word.from, word.to) : "");
+  }
+
+  /** Says whether there were any. */
+  closePopups(): boolean {
+    const hadAny = hasHoverTooltips(this.view.state);
+    if (hadAny) this.view.dispatch({ effects: closeHoverTooltips });
+    return hadAny;
   }
 
   private extensions(): Extension {
@@ -113,8 +139,6 @@ export class Editor {
         // The whole page listens for this, and the editor must not add a line as well.
         { key: "Ctrl-Enter", run: (): boolean => true },
         { key: "Meta-Enter", run: (): boolean => true },
-        // With nothing to complete, Tab leaves the editor, as a keyboard's user expects.
-        { key: "Tab", run: acceptCompletion },
         { key: "F8", run: nextDiagnostic },
         ...defaultKeymap,
         ...historyKeymap,
@@ -127,20 +151,27 @@ export class Editor {
     if (update.docChanged) {
       this.editsSinceRun = this.editsSinceRun.composeDesc(update.changes.desc);
       this.results.followEdit(update.changes);
+      this.underlines.followEdit(update.changes, update.startState.doc, update.state.doc);
+      this.showUnderlines();
+      this.closePopups();
       this.onEdit();
     }
     if (update.geometryChanged) this.results.place();
     if (update.transactions.length > 0 || update.focusChanged) this.showHint();
   }
 
-  /** A finger and a keyboard cannot hover, so what is at the cursor is also explained under the editor. */
+  private showUnderlines(): void {
+    this.view.dispatch(setDiagnostics(this.view.state, this.underlines.diagnostics()));
+  }
+
+  private hint(): Hint | null {
+    const { state } = this.view;
+    const problem = this.underlines.problemAt(state.selection.main.head);
+    return problem ? hintForProblem(problem) : hintForCall(state);
+  }
+
   private showHint(): void {
-    const { state, hasFocus } = this.view;
-    const cursor = state.selection.main.head;
-    let hint = hasFocus ? drawHint(state) : [];
-    forEachDiagnostic(state, ({ message, severity }, from, to) => {
-      if (hasFocus && severity !== "info" && from <= cursor && cursor <= to) hint = drawSentence(capitalised(message));
-    });
-    byId("hint", HTMLElement).replaceChildren(element("span", {}, ...hint));
+    const hint = this.view.hasFocus ? this.hint() : null;
+    byId("hint", HTMLElement).replaceChildren(...(hint ? [hint.drawn] : []));
   }
 }

@@ -36,10 +36,16 @@ export class ResultLayer {
 
   /** Old results stay until the new run has passed them, so that the page does not jump. */
   markStale(): void {
+    this.list.classList.remove("outdated");
     for (const each of this.placed) {
       each.isOld = true;
       each.element.classList.add("stale");
     }
+  }
+
+  /** Dims the results of the latest run, and any that are still to come of it. */
+  markOutdated(): void {
+    this.list.classList.add("outdated");
   }
 
   dropOldUpTo(position: number): void {
@@ -52,19 +58,20 @@ export class ResultLayer {
 
   followEdit(changes: ChangeDesc): void {
     this.keepOnly((each) => mapRange(each.range, changes) !== null);
-    for (const each of this.placed) {
-      each.range = mapRange(each.range, changes) ?? each.range;
-      each.element.classList.add("stale");
-    }
+    for (const each of this.placed) each.range = mapRange(each.range, changes) ?? each.range;
     this.makeRoom();
   }
 
-  /** Scrolls to the first result that matches, if any does. */
-  reveal(selector: string): void {
-    const result = this.list.querySelector(selector);
-    if (!result) return;
+  /**
+   * Scrolls to the first error, or else to the first result from a position on. Someone who has changed nothing and
+   * has a result in sight is looking at that one, and is left there.
+   */
+  reveal(position: number, wasEdited: boolean): void {
     this.makeRoom();
-    result.scrollIntoView({ block: "nearest" });
+    const error = this.list.querySelector(".problem.error");
+    if (!error && !wasEdited && this.placed.some(({ element }) => isInSight(element))) return;
+    const nearest = this.placed.find(({ range }) => range.to >= position) ?? this.placed.at(-1);
+    (error ?? nearest?.element)?.scrollIntoView({ block: "nearest" });
   }
 
   /** Moves each result into its gap. */
@@ -125,6 +132,12 @@ export function mapRange({ from, to }: Range, changes: ChangeDesc): Range | null
   if (isGone) return null;
   const newTo = changes.mapPos(to, -1);
   return { from: Math.min(changes.mapPos(from, 1), newTo), to: newTo };
+}
+
+function isInSight(element: HTMLElement): boolean {
+  const frame = byId("scroller", HTMLElement).getBoundingClientRect();
+  const { top, bottom } = element.getBoundingClientRect();
+  return bottom > frame.top && top < frame.bottom;
 }
 
 function heightOf(results: Placed[]): number {

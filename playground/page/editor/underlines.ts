@@ -1,25 +1,81 @@
+// The problems that are underlined. A check finds some as the script is typed, but most warnings only come of a run.
+
 import type { Diagnostic } from "@codemirror/lint";
+import type { ChangeDesc, Text } from "@codemirror/state";
 import { element } from "../dom.ts";
 import { drawHelp } from "../draw/problem.ts";
 import { drawSentence } from "../draw/text.ts";
 import type { Problem, Range } from "../engine/protocol.ts";
 import { capitalised } from "../wording.ts";
+import { mapRange } from "./result-layer.ts";
 
-/** The first part that is in this script carries the message and the help, and the others only their labels. */
-export function underlinesOf(problem: Problem, locate: (range: Range) => Range | null): Diagnostic[] {
-  const underlines: Diagnostic[] = [];
-  for (const { range, label } of problem.underlined) {
-    const place = range && locate(range);
-    if (!place) continue;
-    if (underlines.length === 0) {
-      const renderMessage = (): HTMLElement => drawTip(problem.message, label, problem.help);
-      const message = problem.help === null ? problem.message : `${problem.message}. Help: ${problem.help}`;
-      underlines.push({ ...place, severity: problem.severity, message, renderMessage });
-    } else if (label !== "") {
-      underlines.push({ ...place, severity: "info", message: label });
-    }
+interface Marked {
+  problem: Problem;
+  /** Its parts in this script, where they are now. The first is the guilty one. */
+  parts: (Range & { label: string })[];
+  /** Whether a later check would find it again, if it were still there. */
+  isCheckable: boolean;
+}
+
+export class Underlines {
+  private marked: Marked[] = [];
+
+  clear(): void {
+    this.marked = [];
   }
-  return underlines;
+
+  /** `locate` says where a range that the run gave is now. */
+  addFromRun(problem: Problem, locate: (range: Range) => Range | null): void {
+    this.marked.push({ problem, parts: partsOf(problem, locate), isCheckable: problem.severity === "error" });
+  }
+
+  setFromCheck(problems: Problem[]): void {
+    const found = problems.map((problem) => ({
+      problem,
+      parts: partsOf(problem, (range) => range),
+      isCheckable: true,
+    }));
+    const isFound = ({ problem, parts }: Marked): boolean =>
+      found.some((other) => other.problem.code === problem.code && other.parts[0]?.from === parts[0]?.from);
+    this.marked = [...this.marked.filter((each) => !each.isCheckable && !isFound(each)), ...found];
+  }
+
+  /** A problem goes once any of its lines is changed. */
+  followEdit(changes: ChangeDesc, before: Text, after: Text): void {
+    this.marked = this.marked.flatMap((each) => {
+      const parts = each.parts.flatMap((part) => {
+        const place = mapRange(part, changes);
+        return place && linesOf(place, after) === linesOf(part, before) ? [{ ...part, ...place }] : [];
+      });
+      return parts.length === each.parts.length ? [{ ...each, parts }] : [];
+    });
+  }
+
+  problemAt(position: number): Problem | undefined {
+    return this.marked.find(({ parts }) => parts.some(({ from, to }) => from <= position && position <= to))?.problem;
+  }
+
+  /** The first part of each carries the message and the help, and the others only their labels. */
+  diagnostics(): Diagnostic[] {
+    return this.marked.flatMap(({ problem, parts }) =>
+      parts.flatMap(({ from, to, label }, index): Diagnostic[] => {
+        if (index > 0) return label === "" ? [] : [{ from, to, severity: "info", message: label }];
+        const { severity, message, help } = problem;
+        return [{ from, to, severity, message, renderMessage: () => drawTip(message, label, help) }];
+      }),
+    );
+  }
+}
+
+function linesOf({ from, to }: Range, text: Text): string {
+  return text.sliceString(text.lineAt(from).from, text.lineAt(to).to).trim();
+}
+
+function partsOf({ underlined }: Problem, locate: (range: Range) => Range | null): Marked["parts"] {
+  return underlined.flatMap(({ range, label }) => {
+    const place = range && locate(range);
+    return place ? [{ ...place, label }] : [];
+  });
 }
 
 function drawTip(message: string, label: string, help: string | null): HTMLElement {

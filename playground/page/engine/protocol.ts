@@ -14,7 +14,6 @@ export interface DataFile {
 export interface ScriptWithFiles {
   name: string;
   source: string;
-  /** Of two with one name, the first is read. */
   files: DataFile[];
 }
 
@@ -24,15 +23,16 @@ export type Job = { kind: "run"; script: ScriptWithFiles; seed: string } | { kin
 export type Question =
   | { kind: "highlight"; source: string }
   | { kind: "complete" | "hint"; source: string; typed: string }
-  | { kind: "help"; topic: string }
+  | { kind: "help" | "hasHelp"; topic: string }
   | { kind: "definitions"; example: string; earlier: string[] }
   | { kind: "decode"; file: DataFile };
 
 export interface Replies {
   highlight: Piece[];
   complete: { partial: string; words: { word: string; isOwn: boolean }[] };
-  hint: { usage: string; summary: string } | null;
+  hint: { name: string; usage: string; summary: string } | null;
   help: HelpBlock[];
+  hasHelp: boolean;
   definitions: string[];
   decode: { text: string; note: string | null } | { refusal: string };
 }
@@ -45,13 +45,14 @@ export type HelpBlock =
   | { kind: "examples"; examples: [program: string, printed: string][] }
   | { kind: "gap" };
 
-/** What comes of a job while it runs. */
+/** What comes of a job while it runs. Its last results may be any number of errors. */
 export type Report =
   | { kind: "statement"; range: Range }
   | { kind: "result"; result: Result; printed: string | null }
   | { kind: "stage"; stage: Stage }
   | { kind: "stagesLeftOut" }
   | { kind: "sample" }
+  | { kind: "read"; name: string }
   | { kind: "progress"; done: number; total: number | null };
 
 export type EngineMessage = Report | { kind: "reply"; reply: unknown } | { kind: "panic"; message: string };
@@ -106,8 +107,8 @@ export interface Summary {
 
 export interface Csv {
   text: string;
-  rows: number;
-  isWhole: boolean;
+  /** How many rows it has, if that is not all. */
+  cutTo: number | null;
 }
 
 export interface Bar {
@@ -121,27 +122,48 @@ export interface Bar {
   length: number;
 }
 
-export interface Bars {
+/** One way to read a chart. */
+export interface Figure {
   bars: Bar[];
   count: number;
-}
-
-export interface Chart {
-  kind: "chart";
-  exactly: Bars;
-  /** A plot has none. */
+  /** Plots and running totals have none. */
   total: Bar | null;
-  totals: { atLeast: Bars; atMost: Bars; mean: Summary } | null;
   remarks: string[];
   csv: Csv;
 }
 
+export interface Chart {
+  kind: "chart";
+  exactly: Figure;
+  totals: { atLeast: Figure; atMost: Figure; mean: Summary } | null;
+  /** If so, each figure gives its own margin. */
+  isEstimate: boolean;
+}
+
+export interface Cell {
+  text: string;
+  decimal: string | null;
+}
+
 export interface Table {
   kind: "table";
-  summary: Summary;
   header: string[];
-  rows: string[][];
+  rows: Cell[][];
   count: number;
+  csv: Csv;
+}
+
+export interface Swatch {
+  name: string;
+  sign: string;
+}
+
+export interface Grid {
+  kind: "grid";
+  columns: string[];
+  /** A cell has the places of its options in the legend. */
+  rows: { name: string; cells: number[][] }[];
+  legend: Swatch[];
   csv: Csv;
 }
 
@@ -165,9 +187,8 @@ export interface Problem {
   notes: string[];
 }
 
+/** How a value is drawn. */
+export type Shape = { kind: "value"; csv: Csv | null } | { kind: "cards"; view: View } | Chart | Table | Grid;
+
 export type Result =
-  | { kind: "value"; summary: Summary; view: View }
-  | { kind: "proof" | "note" | "estimate"; text: string }
-  | Chart
-  | Table
-  | Problem;
+  (Shape & { summary: Summary }) | Chart | { kind: "proof" | "note" | "estimate"; text: string } | Problem;

@@ -18,6 +18,10 @@ export class Runner {
     this.module = module;
   }
 
+  get isBusy(): boolean {
+    return this.listener !== null;
+  }
+
   /** Stops any job that is under way. */
   start(job: Job, listener: Listener): void {
     this.stop();

@@ -3,16 +3,15 @@
 import { bundled } from "../bundled.ts";
 import { toBase64 } from "../bytes.ts";
 import type { DataFile } from "../engine/protocol.ts";
-import type { Drafts } from "./drafts.ts";
-import { type Fields, Shelf } from "./shelf.ts";
+import { drafts, lists } from "./library.ts";
+import type { Attachment, Script } from "./script.ts";
 
 /** Browsers store about 5 MB for a page. */
 export const MOST_FILE_BYTES = 2_000_000;
 
-/** Each is kept under its name. */
-export const fileShelf: Shelf<DataFile> = new Shelf("file", ({ name, base64 }: Fields) =>
-  typeof name === "string" && typeof base64 === "string" ? { name, base64 } : null,
-);
+export interface Reachable extends Attachment {
+  origin: "attached" | "own" | "example";
+}
 
 export function textFile(name: string, text: string): DataFile {
   return { name, base64: toBase64(new TextEncoder().encode(text)) };
@@ -22,8 +21,24 @@ export async function chosenFile(file: File): Promise<DataFile> {
   return { name: file.name, base64: toBase64(new Uint8Array(await file.arrayBuffer())) };
 }
 
-/** The visitor's own come first, and so hide an example's file of the same name. */
-export function filesInReach(drafts: Drafts): DataFile[] {
-  const scripts = drafts.latestFirst().map(({ name, source }) => textFile(name, source));
-  return [...fileShelf.all().values(), ...scripts, ...bundled.files];
+/** By name. What came with the script hides the visitor's own, and those hide the examples'. */
+export function filesInReach({ attachments }: Script): Map<string, Reachable> {
+  const scripts = Array.from(drafts.all().values(), ({ name, source }) => textFile(name, source));
+  return new Map([
+    ...byName(bundled.files, "example"),
+    ...byName([...scripts, ...lists.all().values()], "own"),
+    ...byName(attachments, "attached"),
+  ]);
+}
+
+function byName(files: Attachment[], origin: Reachable["origin"]): [string, Reachable][] {
+  return files.map(({ name, base64 }) => [name, { name, base64, origin }]);
+}
+
+export function hasContents<File extends Attachment>(file: File): file is File & DataFile {
+  return file.base64 !== null;
+}
+
+export function loadCall(name: string): string {
+  return `load "${name.replaceAll(/["\\{}]/gu, String.raw`\$&`)}"`;
 }

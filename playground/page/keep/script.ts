@@ -5,16 +5,43 @@ import type { Fields } from "./shelf.ts";
 export const MOST_SCRIPT_BYTES = 500_000;
 const LONGEST_NAME = 100;
 
+/** A file that came with a script in a link. That script reads it in place of any other of its name. */
+export interface Attachment {
+  name: string;
+  /** Null if it was too large for the link. */
+  base64: string | null;
+}
+
 /** All that a draft or a link holds. */
 export interface Script {
   name: string;
   source: string;
   seed: string;
+  keepsSeed: boolean;
+  attachments: Attachment[];
 }
 
-export function readScript({ name, source, seed }: Fields): Script | null {
-  const isWhole = typeof name === "string" && typeof source === "string" && typeof seed === "string" && isSeed(seed);
-  return isWhole ? { name: scriptName(name), source, seed } : null;
+/** The first records and links had only a name, a source and a seed. */
+export function readScript({ name, source, seed, keepsSeed, attachments = [] }: Fields): Script | null {
+  if (typeof name !== "string" || typeof source !== "string" || typeof seed !== "string" || !isSeed(seed)) return null;
+  if (!Array.isArray(attachments) || !attachments.every(isAttachment)) return null;
+  return {
+    name: scriptName(name),
+    source: withPlainLineEnds(source),
+    seed,
+    keepsSeed: keepsSeed === true,
+    attachments,
+  };
+}
+
+function isAttachment(value: unknown): value is Attachment {
+  const { name, base64 } = (value ?? {}) as Fields;
+  return typeof name === "string" && (base64 === null || typeof base64 === "string");
+}
+
+/** As the editor holds it. */
+export function withPlainLineEnds(source: string): string {
+  return source.replaceAll(/\r\n?/gu, "\n");
 }
 
 /** A name that can be a file's. */

@@ -1,83 +1,113 @@
-// Records in the browser's storage. Each has its own key, so that two tabs do not overwrite each other's.
-
-import { showNotice } from "../notice.ts";
+// Records in the browser's storage, which all tabs share. Each has its own key, so a write touches no other.
 
 const VERSION = 1;
 
 export type Fields = Record<string, unknown>;
 
+/** What the browser has refused to store, by key. It lasts as long as the page, and is tried again when room is made. */
+const unstored: Map<string, string> = new Map();
+const changes: EventTarget = new EventTarget();
+
+/** Calls back once some records have changed, in this tab or in another. */
+export function onRecordsChange(listener: () => void): void {
+  changes.addEventListener("change", listener);
+}
+
 export class Shelf<Item extends object> {
   private readonly prefix: string;
   private readonly read: (fields: Fields) => Item | null;
-  /** What the browser refused to store, which still lasts as long as the page. */
-  private readonly unstored: Map<string, Item> = new Map();
-  private hasComplained: boolean = false;
 
   /** `read` gives null for fields that are not those of an item. */
   constructor(kind: string, read: (fields: Fields) => Item | null) {
     this.prefix = `trick.${kind}.`;
     this.read = read;
-    // The browser then asks before it lets unstored work go.
-    addEventListener("beforeunload", (event) => {
-      if (this.unstored.size > 0) event.preventDefault();
-    });
   }
 
   all(): Map<string, Item> {
-    const items = new Map<string, Item>();
-    for (const id of [...this.storedIds(), ...this.unstored.keys()]) {
-      const item = this.get(id);
-      if (item) items.set(id, item);
-    }
-    return items;
+    return this.itemsAt([...storedKeys(), ...unstored.keys()]);
+  }
+
+  /** Those that would not survive a reload. */
+  unstored(): Map<string, Item> {
+    return this.itemsAt([...unstored.keys()]);
   }
 
   /** Records that are damaged, or are from a later version of the page, are counted and left as they are. */
   countUnreadable(): number {
-    return this.storedIds().filter((id) => this.get(id) === null).length;
+    return this.idsIn(storedKeys()).filter((id) => this.get(id) === null).length;
   }
 
   get(id: string): Item | null {
+    const key = this.prefix + id;
     try {
-      const unstored = this.unstored.get(id);
-      if (unstored) return unstored;
-      const fields = JSON.parse(localStorage.getItem(this.prefix + id) ?? "{}") as Fields;
+      const fields = JSON.parse(unstored.get(key) ?? localStorage.getItem(key) ?? "{}") as Fields;
       return fields.version === VERSION ? this.read(fields) : null;
     } catch {
       return null;
     }
   }
 
-  /** Says whether the item will survive a reload. */
-  put(id: string, item: Item): boolean {
-    try {
-      localStorage.setItem(this.prefix + id, JSON.stringify({ version: VERSION, ...item }));
-      this.unstored.delete(id);
-      this.hasComplained = false;
-      return true;
-    } catch {
-      this.unstored.set(id, item);
-      if (!this.hasComplained) {
-        showNotice(
-          "This browser’s storage is full or turned off, so your latest work will not survive a reload. Save it to a file.",
-        );
-      }
-      this.hasComplained = true;
-      return false;
-    }
+  put(id: string, item: Item): void {
+    unstored.set(this.prefix + id, JSON.stringify({ version: VERSION, ...item }));
+    storeAndTell();
   }
 
   remove(id: string): void {
-    this.unstored.delete(id);
-    if (this.storedIds().includes(id)) localStorage.removeItem(this.prefix + id);
+    const key = this.prefix + id;
+    unstored.delete(key);
+    if (storedKeys().includes(key)) localStorage.removeItem(key);
+    storeAndTell();
   }
 
-  private storedIds(): string[] {
-    try {
-      const keys = Object.keys(localStorage).filter((key) => key.startsWith(this.prefix));
-      return keys.map((key) => key.slice(this.prefix.length));
-    } catch {
-      return [];
+  /** Gives up an unstored item when another tab writes its record, since storing it later would undo that. */
+  onDisplaced(rescue: (item: Item) => void): void {
+    addEventListener("storage", ({ key }) => {
+      if (key === null || !unstored.has(key)) return;
+      for (const item of this.itemsAt([key]).values()) {
+        unstored.delete(key);
+        rescue(item);
+      }
+    });
+  }
+
+  private itemsAt(keys: string[]): Map<string, Item> {
+    const items = new Map<string, Item>();
+    for (const id of this.idsIn(keys)) {
+      const item = this.get(id);
+      if (item) items.set(id, item);
     }
+    return items;
+  }
+
+  private idsIn(keys: string[]): string[] {
+    return keys.filter((key) => key.startsWith(this.prefix)).map((key) => key.slice(this.prefix.length));
   }
 }
+
+function storedKeys(): string[] {
+  try {
+    return Object.keys(localStorage);
+  } catch {
+    return [];
+  }
+}
+
+function storeAndTell(): void {
+  for (const [key, record] of unstored) {
+    try {
+      localStorage.setItem(key, record);
+      unstored.delete(key);
+    } catch {
+      // The storage is full or turned off, which those who listen will find.
+    }
+  }
+  // Waiting lets a change of several records be seen whole.
+  queueMicrotask(() => changes.dispatchEvent(new Event("change")));
+}
+
+// The wait lets what is displaced be given up first.
+addEventListener("storage", () => setTimeout(storeAndTell));
+// A page that the browser has kept for its Back button has heard nothing meanwhile.
+addEventListener("pageshow", ({ persisted }) => persisted && storeAndTell());
+// The browser then asks before it lets unstored work go.
+addEventListener("beforeunload", (event) => unstored.size > 0 && event.preventDefault());

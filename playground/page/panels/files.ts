@@ -1,69 +1,160 @@
-// The list of the visitor's scripts and deck lists.
+// The visitor's scripts and deck lists, the files that came with the open script, and the bin.
 
-import { button, byId, element } from "../dom.ts";
+import { fromBase64 } from "../bytes.ts";
+import { byId, download, element, onClick, singleButton } from "../dom.ts";
 import type { DataFile } from "../engine/protocol.ts";
-import type { Draft } from "../keep/drafts.ts";
-import { fileShelf } from "../keep/files.ts";
-import type { Shelf } from "../keep/shelf.ts";
+import { hasContents, loadCall } from "../keep/files.ts";
+import {
+  bin,
+  type Binned,
+  type Draft,
+  drafts,
+  draftsLatestFirst,
+  freeName,
+  type Kept,
+  lists,
+  namesInUse,
+  remove,
+  restore,
+} from "../keep/library.ts";
+import type { Attachment } from "../keep/script.ts";
 import { showNotice } from "../notice.ts";
+import { counted } from "../wording.ts";
 import type { Workspace } from "../workspace.ts";
+import { ListEditor } from "./list-editor.ts";
+
+const UNSTORED = "Not kept: the storage is full";
+
+type Actions = Record<string, () => void>;
 
 export class FilesPanel {
   private readonly workspace: Workspace;
+  private readonly listEditor: ListEditor;
+  private readonly panel: HTMLElement = byId("files-panel", HTMLElement);
 
-  constructor(workspace: Workspace) {
+  constructor(workspace: Workspace, replaceList: (list: DataFile, isAttached: boolean) => void) {
     this.workspace = workspace;
+    this.listEditor = new ListEditor(replaceList);
+    onClick("empty-bin", askToEmptyBin);
   }
 
   draw(): void {
-    const drafts = this.workspace.drafts.latestFirst().map((draft) => this.drawDraft(draft));
-    const files = [...fileShelf.all().values()].toSorted((one, other) => one.name.localeCompare(other.name));
-    byId("drafts", HTMLElement).replaceChildren(...drafts);
-    byId("files", HTMLElement).replaceChildren(...files.map((file) => this.drawFile(file)));
-  }
-
-  /** Opens a script that loads the file. */
-  tryOut(name: string): void {
-    this.workspace.visit("my_deck.trick", `let cards = ${loadCall(name)}\ncards\ncards | tally | chart\n`);
+    if (this.panel.hidden) return;
+    const { attachments } = this.workspace.open.script;
+    const own = [...lists.all().values()].toSorted((one, other) => one.name.localeCompare(other.name));
+    const binned = [...bin.all()].toSorted(([, one], [, other]) => other.when - one.when);
+    const hadFocus = this.panel.contains(document.activeElement);
+    fill(
+      "drafts",
+      draftsLatestFirst().map((draft) => this.drawDraft(draft)),
+    );
+    fill(
+      "attachments",
+      attachments.map((file) => this.drawAttachment(file)),
+    );
+    fill(
+      "files",
+      own.map((list) => this.drawList(list)),
+    );
+    fill(
+      "bin",
+      binned.map(([id, each]) => this.drawBinned(id, each)),
+    );
+    // A button that was pressed has gone, and the focus would go with it.
+    if (hadFocus && !this.panel.contains(document.activeElement)) this.panel.focus({ preventScroll: true });
+    const taken = [...namesInUse(), ...attachments.filter(hasContents).map(({ name }) => name)];
+    byId("pasted-name", HTMLInputElement).defaultValue = freeName("deck.txt", taken);
   }
 
   private drawDraft(draft: Draft): HTMLElement {
-    const { drafts } = this.workspace;
-    const when = new Date(draft.touched).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
-    const detail = draft.id === drafts.openId ? "Open now" : when;
-    const resume = (): void => this.workspace.resume(draft.id);
-    return this.drawRow(draft.name, detail, resume, () => this.remove(drafts.shelf, draft.id));
-  }
-
-  private drawFile({ name }: DataFile): HTMLElement {
-    return this.drawRow(
-      name,
-      loadCall(name),
-      () => this.tryOut(name),
-      () => this.remove(fileShelf, name),
+    const detail = draft.id === this.workspace.open.draftId ? "Open now" : dated(draft.touched);
+    return drawRow(
+      draft.name,
+      drafts.unstored().has(draft.id) ? UNSTORED : detail,
+      () => this.workspace.resume(draft.id),
+      {
+        Download: () => downloadKept(draft),
+        Remove: () => this.remove(draft),
+      },
     );
   }
 
-  private drawRow(name: string, detail: string, open: () => void, remove: () => void): HTMLElement {
-    const label = element("span", {}, element("b", {}, name), element("span", {}, detail));
-    const removal = button("Remove", remove, { class: "small", "aria-label": `Remove ${name}` });
-    return element("li", {}, button(label, open, { class: "entry" }), removal);
+  private drawList(list: DataFile): HTMLElement {
+    const { name } = list;
+    return drawRow(
+      name,
+      lists.unstored().has(name) ? UNSTORED : loadCall(name),
+      () => showCards(this.workspace, name),
+      {
+        Edit: () => this.listEditor.open(list, false),
+        Download: () => downloadKept(list),
+        Remove: () => this.remove(list),
+      },
+    );
   }
 
-  private remove<Item extends { name: string }>(shelf: Shelf<Item>, id: string): void {
-    const item = shelf.get(id);
-    shelf.remove(id);
-    this.draw();
-    byId("files-panel", HTMLElement).focus();
-    if (!item) return;
-    const restore = (): void => {
-      shelf.put(id, item);
-      this.draw();
+  private drawAttachment(file: Attachment): HTMLElement {
+    const removal = { Remove: (): void => this.workspace.open.replaceAttachment(file.name, null) };
+    if (!hasContents(file)) return drawRow(file.name, "Too large for the link. Drop it on this page.", null, removal);
+    const actions = { Edit: (): void => this.listEditor.open(file, true), Download: (): void => downloadKept(file) };
+    return drawRow(file.name, "From the link", null, { ...actions, ...removal });
+  }
+
+  private drawBinned(id: string, { item, when }: Binned): HTMLElement {
+    return drawRow(item.name, bin.unstored().has(id) ? UNSTORED : dated(when), null, {
+      Download: () => downloadKept(item),
+      Restore: () => {
+        const name = restore(id)?.name;
+        if (name === undefined) return;
+        const holds = (): boolean => namesInUse().includes(name);
+        showNotice(`Restored ${item.name}${name === item.name ? "" : ` as ${name}`}.`, { holds });
+      },
+    });
+  }
+
+  private remove(item: Kept): void {
+    const wasOpen = "id" in item && item.id === this.workspace.open.draftId;
+    const id = remove(item);
+    const undo = (): void => {
+      const restored = restore(id);
+      if (wasOpen && restored && "id" in restored) this.workspace.open.resume(restored.id);
     };
-    showNotice(`Removed ${item.name}.`, { label: "Undo", take: restore });
+    const terms = { offer: { label: "Undo", take: undo }, holds: (): boolean => bin.get(id) !== null };
+    // If it was open, another script opens first, and has its own notice.
+    queueMicrotask(() => showNotice(`Moved ${item.name} to the bin.`, terms));
   }
 }
 
-export function loadCall(name: string): string {
-  return `load "${name.replaceAll(/["\\{}]/gu, String.raw`\$&`)}"`;
+/** Opens a script that loads the list. */
+export function showCards(workspace: Workspace, name: string): void {
+  workspace.visit("my_deck.trick", `let cards = ${loadCall(name)}\ncards\ncards | tally | chart\n`);
+}
+
+function fill(id: string, rows: HTMLElement[]): void {
+  byId(id, HTMLElement).replaceChildren(...rows);
+}
+
+function drawRow(name: string, detail: string, open: (() => void) | null, actions: Actions): HTMLElement {
+  const label = element("span", {}, element("b", {}, name), element("span", {}, detail));
+  const buttons = Object.entries(actions).map(([verb, act]) =>
+    singleButton(verb, act, { class: "small", "aria-label": `${verb} ${name}` }),
+  );
+  const entry = open ? singleButton(label, open, { class: "entry" }) : element("div", { class: "entry" }, label);
+  return element("li", {}, entry, element("div", { class: "actions" }, ...buttons));
+}
+
+function downloadKept(item: Kept): void {
+  download(item.name, "source" in item ? item.source : fromBase64(item.base64));
+}
+
+function dated(time: number): string {
+  return new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}
+
+function askToEmptyBin(): void {
+  const ids = [...bin.all().keys()];
+  showNotice(`Delete the ${counted(ids.length, "file")} in the bin for good?`, {
+    offer: { label: "Delete", take: () => ids.forEach((id) => bin.remove(id)) },
+    holds: () => bin.all().size === ids.length,
+  });
 }

@@ -3,26 +3,29 @@
 import { byId, onClick } from "../dom.ts";
 import { ask } from "../engine/language.ts";
 import type { DataFile } from "../engine/protocol.ts";
-import { chosenFile, fileShelf, MOST_FILE_BYTES, textFile } from "../keep/files.ts";
-import { MOST_SCRIPT_BYTES } from "../keep/script.ts";
-import { type Offer, showNotice } from "../notice.ts";
+import { chosenFile, loadCall, MOST_FILE_BYTES, textFile } from "../keep/files.ts";
+import { add, lists, replaceList } from "../keep/library.ts";
+import { MOST_SCRIPT_BYTES, scriptName } from "../keep/script.ts";
+import { showNotice, type Terms } from "../notice.ts";
 import { grouped } from "../wording.ts";
 import type { Workspace } from "../workspace.ts";
-import { type FilesPanel, loadCall } from "./files.ts";
+import { showCards } from "./files.ts";
 
 /** What to tell the visitor about one file. */
-interface Outcome {
+interface Outcome extends Terms {
   sentence: string;
-  offer?: Offer;
 }
 
 export class Intake {
   private readonly workspace: Workspace;
-  private readonly panel: FilesPanel;
 
-  constructor(workspace: Workspace, panel: FilesPanel) {
+  constructor(workspace: Workspace) {
     this.workspace = workspace;
-    this.panel = panel;
+  }
+
+  /** Puts a list in the place of the one of its name: the visitor's own, or one that came with the script. */
+  replace(list: DataFile, isAttached: boolean): void {
+    tell([isAttached ? this.attach(list) : replaceOwn(list)]);
   }
 
   listen(): void {
@@ -64,45 +67,76 @@ export class Intake {
   private takePastedList(): void {
     const list = byId("pasted-list", HTMLTextAreaElement);
     const name = byId("pasted-name", HTMLInputElement).value.trim().replaceAll(/[/\\]/gu, "_") || "deck.txt";
-    if (new Blob([list.value]).size > MOST_FILE_BYTES) return this.tell([tooLarge(name, MOST_FILE_BYTES)]);
-    this.tell([this.keepFile(textFile(name, list.value))]);
-    list.value = "";
+    if (new Blob([list.value]).size > MOST_FILE_BYTES) return tell([tooLarge(name, MOST_FILE_BYTES)]);
+    tell([this.take(textFile(name, list.value))]);
+    byId("paste-form", HTMLFormElement).reset();
   }
 
   private async takeAll(files: File[]): Promise<void> {
     const read = await Promise.all(files.map(readFile));
+    const taken = read.filter((each) => "base64" in each);
     // Deck lists come first, so that a script which came with them can load them.
-    const lists = read.flatMap((each) => ("base64" in each && !isScript(each.name) ? [this.keepFile(each)] : []));
-    const scripts = read.flatMap((each) => ("base64" in each && isScript(each.name) ? [this.openScript(each)] : []));
-    this.tell([...read.filter((each) => "sentence" in each), ...lists, ...scripts]);
+    const inOrder = [...taken.filter(({ name }) => !isScript(name)), ...taken.filter(({ name }) => isScript(name))];
+    tell([...read.filter((each) => "sentence" in each), ...inOrder.map((file) => this.take(file))]);
   }
 
-  private keepFile(file: DataFile): Outcome {
+  private take(file: DataFile): Outcome {
     const decoded = ask({ kind: "decode", file });
     if ("refusal" in decoded) return { sentence: `${decoded.refusal}.` };
-    const old = fileShelf.get(file.name);
-    const warning = fileShelf.put(file.name, file)
-      ? ""
-      : " This browser has no room for it, so it will not survive a reload.";
-    if (!old || old.base64 === file.base64) {
-      const offer = { label: "Show its cards", take: (): void => this.panel.tryOut(file.name) };
-      return { sentence: `Added ${file.name}. Read it with ${loadCall(file.name)}.${warning}`, offer };
+    if (this.workspace.open.script.attachments.some(({ name }) => name === file.name)) return this.attach(file);
+    return isScript(file.name) ? this.openScript(file.name, decoded.text, decoded.note) : this.addList(file);
+  }
+
+  private attach(file: DataFile): Outcome {
+    const { open } = this.workspace;
+    open.replaceAttachment(file.name, file);
+    const holds = (): boolean => open.script.attachments.some(({ base64 }) => base64 === file.base64);
+    return { sentence: `This script now reads the new ${file.name}.`, holds };
+  }
+
+  private addList(file: DataFile): Outcome {
+    const { name } = isKept(file) ? file : add(file);
+    const holds = (): boolean => isKept({ ...file, name });
+    if (name === file.name) {
+      const offer = { label: "Show its cards", take: (): void => showCards(this.workspace, name) };
+      return { sentence: `Added ${name}. Read it with ${loadCall(name)}.`, offer, holds };
     }
-    const restore = (): void => void fileShelf.put(old.name, old);
-    return { sentence: `Replaced the earlier ${file.name}.${warning}`, offer: { label: "Undo", take: restore } };
+    const take = (): void => {
+      lists.remove(name);
+      this.replace(file, false);
+    };
+    const sentence = `You already have ${file.name}, so this is ${name}. Read it with ${loadCall(name)}.`;
+    return { sentence, offer: { label: `Replace ${file.name}`, take }, holds };
   }
 
-  private openScript(file: DataFile): Outcome {
-    const decoded = ask({ kind: "decode", file });
-    if ("refusal" in decoded) return { sentence: `${decoded.refusal}.` };
-    this.workspace.adopt(file.name, decoded.text);
-    return { sentence: `Opened ${file.name}.${decoded.note === null ? "" : ` ${decoded.note}.`}` };
+  private openScript(fileName: string, source: string, note: string | null): Outcome {
+    this.workspace.adopt(fileName, source);
+    const { name } = this.workspace.open.script;
+    const renaming = name === scriptName(fileName) ? "" : ` as ${name}, since you already have one of that name`;
+    return { sentence: `Opened ${fileName}${renaming}.${note === null ? "" : ` ${note}.`}` };
   }
+}
 
-  private tell(outcomes: Outcome[]): void {
-    this.panel.draw();
-    showNotice(outcomes.map(({ sentence }) => sentence).join(" "), outcomes.length === 1 ? outcomes[0]?.offer : null);
-  }
+function replaceOwn(list: DataFile): Outcome {
+  const old = lists.get(list.name);
+  replaceList(list);
+  const offer = old ? { label: "Undo", take: (): void => replaceList(old) } : undefined;
+  return {
+    sentence: `Changed ${list.name}.${old ? " The earlier one is in the bin." : ""}`,
+    offer,
+    holds: () => isKept(list),
+  };
+}
+
+function isKept({ name, base64 }: DataFile): boolean {
+  return lists.get(name)?.base64 === base64;
+}
+
+function tell(outcomes: Outcome[]): void {
+  showNotice(outcomes.map(({ sentence }) => sentence).join(" "), {
+    offer: outcomes.length === 1 ? outcomes[0]?.offer : undefined,
+    holds: () => outcomes.every(({ holds }) => holds?.() ?? true),
+  });
 }
 
 function isScript(name: string): boolean {

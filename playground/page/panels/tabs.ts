@@ -40,6 +40,16 @@ export class Tabs {
     this.seen.add(shown);
   }
 
+  /** Shows a panel, and gives a way to put things back as they were. */
+  visit(panel: Panel): () => void {
+    const { current, isOpen } = this;
+    this.show(panel);
+    return () => {
+      this.show(current);
+      if (!isOpen) this.closeDrawer();
+    };
+  }
+
   /** Changes nothing on a wide screen. */
   closeDrawer(): void {
     this.aside.classList.remove("open");

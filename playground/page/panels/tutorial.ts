@@ -1,11 +1,16 @@
-// tools/tutorial.ts has put the manual's tutorial in the page. This colours its examples and makes them run.
+// tools/tutorial.ts has put the manual's tutorial in the page. This makes its examples run, and links its names to help.
 
 import { button, byId } from "../dom.ts";
-import { drawSource } from "../draw/text.ts";
+import { drawSource, helpLink } from "../draw/text.ts";
 import { ask } from "../engine/language.ts";
 
 export function enlivenTutorial(open: (name: string, source: string) => void): void {
-  const blocks = Array.from(byId("tutorial-panel", HTMLElement).querySelectorAll(".example pre"));
+  const panel = byId("tutorial-panel", HTMLElement);
+  for (const code of panel.querySelectorAll("code")) {
+    const [topic = ""] = code.textContent.split(" ");
+    if (ask({ kind: "hasHelp", topic })) code.replaceWith(helpLink(code.textContent, topic));
+  }
+  const blocks = Array.from(panel.querySelectorAll(".example pre"));
   const examples = blocks.map((block) => block.textContent);
   for (const [index, block] of blocks.entries()) {
     const example = block.textContent;

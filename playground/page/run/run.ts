@@ -6,13 +6,17 @@ import type { Listener } from "../engine/runner.ts";
 import { type Performance, PerformanceBuilder, watchLabel } from "../watch/performance.ts";
 import { counted } from "../wording.ts";
 import { resultOf } from "./endings.ts";
-import { showEnded, showProgress, showRunning } from "./status.ts";
+import { clearProgress, showEnded, showProgress, showRunning } from "./status.ts";
 
 /** Past this many cards and cells, values are written rather than drawn. */
 const MOST_DRAWN = 5000;
+/** The same for one statement, which may be a loop that prints. Its first result is always drawn. */
+const MOST_DRAWN_FOR_A_STATEMENT = 500;
 
 export interface Audience {
   watch: (performance: Performance) => void;
+  /** Gives anything that should be said of the file. */
+  fileRead: (name: string) => string | null;
   runEnded: (performances: Performance[]) => void;
 }
 
@@ -22,7 +26,9 @@ interface Entry {
   /** Made when there is first something to put in it. */
   element: HTMLElement | null;
   /** Margins that no chart has shown yet. */
-  estimates: Set<string>;
+  estimates: string[];
+  /** How many cards and cells it has. */
+  size: number;
 }
 
 /** One run of the script: puts each result under its statement as it comes. */
@@ -47,12 +53,17 @@ export class Run implements Listener {
     switch (report.kind) {
       case "statement":
         this.closeEntry(false);
-        this.entry = { range: report.range, element: null, estimates: new Set() };
-        return showProgress(0, null);
+        this.entry = newEntry(report.range);
+        return clearProgress();
+      case "read": {
+        const text = this.audience.fileRead(report.name);
+        if (text !== null) this.take({ kind: "note", text }, null);
+        return;
+      }
       case "result":
         return this.take(report.result, report.printed);
       case "progress":
-        return showProgress(report.done, report.total);
+        return showProgress(this.entry ? this.editor.lineOf(this.entry.range) : 1, report.done, report.total);
       default:
         return this.builder.hear(report);
     }
@@ -69,26 +80,29 @@ export class Run implements Listener {
 
   private take(result: Result, printed: string | null): void {
     if (result.kind === "estimate" && this.entry) {
-      this.entry.estimates.add(result.text);
+      this.entry.estimates.push(result.text);
       return;
     }
-    if (result.kind === "chart") for (const remark of result.remarks) this.entry?.estimates.delete(remark);
+    if (result.kind === "chart" && result.isEstimate) this.entry?.estimates.pop();
     if (result.kind === "problem") {
       this.problems.push(result);
-      this.editor.underline(this.problems, (range) => this.editor.locate(range));
+      this.editor.underlineFromRun(result);
     } else if (result.kind !== "note") {
       this.results += 1;
     }
     this.builder.noteResult(result);
-    this.drawn += sizeOf(result);
-    const drawn = drawResult(result, printed, this.drawn > MOST_DRAWN);
-    this.elementOf(this.entry ?? entryOutsideStatements(result)).append(drawn);
+    const entry = this.entry ?? entryOutsideStatements(result);
+    const size = sizeOf(result);
+    const isCrowded = this.drawn + size > MOST_DRAWN || entry.size > MOST_DRAWN_FOR_A_STATEMENT;
+    entry.size += size;
+    if (!isCrowded) this.drawn += size;
+    this.elementOf(entry).append(drawResult(result, printed, isCrowded));
   }
 
   private closeEntry(isLast: boolean): void {
     const entry = this.entry;
     if (!entry) return;
-    for (const text of entry.estimates)
+    for (const text of new Set(entry.estimates))
       this.elementOf(entry).append(drawResult({ kind: "estimate", text }, null, false));
     const performance = this.builder.endStatement(entry.range, isLast);
     if (performance) {
@@ -112,8 +126,10 @@ export class Run implements Listener {
 
   private summary(ending: Ending): string {
     if (ending.kind === "stopped") return "Stopped.";
-    const error = this.problems.find((problem) => problem.severity === "error");
-    if (error) return `Error: ${error.message.replaceAll("`", "")}.`;
+    const errors = this.problems.filter((problem) => problem.severity === "error");
+    const first = errors[0]?.message.replaceAll("`", "");
+    if (first !== undefined)
+      return errors.length > 1 ? `${errors.length} errors. The first: ${first}.` : `Error: ${first}.`;
     const warnings = this.problems.length > 0 ? ` and ${counted(this.problems.length, "warning")}` : "";
     return `Finished, with ${counted(this.results, "result")}${warnings}.`;
   }
@@ -122,5 +138,9 @@ export class Run implements Listener {
 /** What is found before anything runs goes under the place that it points to, or else under the first line. */
 function entryOutsideStatements(result: Result): Entry {
   const range = result.kind === "problem" ? result.underlined.find((part) => part.range)?.range : null;
-  return { range: range ?? { from: 0, to: 0 }, element: null, estimates: new Set() };
+  return newEntry(range ?? { from: 0, to: 0 });
+}
+
+function newEntry(range: Range): Entry {
+  return { range, element: null, estimates: [], size: 0 };
 }

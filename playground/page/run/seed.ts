@@ -16,21 +16,24 @@ export function randomSeed(): string {
 export class SeedField {
   private readonly field: HTMLInputElement = byId("seed", HTMLInputElement);
   private readonly keep: HTMLInputElement = byId("keep-seed", HTMLInputElement);
+  private shown: string = "";
 
-  constructor() {
+  constructor(choose: (seed: string, keepsSeed: boolean) => void) {
     this.field.addEventListener("input", () => {
-      this.keep.checked = true;
+      if (this.isValid) this.shown = this.field.value.trim();
+      choose(this.shown, true);
     });
+    this.keep.addEventListener("change", () => choose(this.shown, this.keep.checked));
   }
 
-  /** The seed for the next run, or null if the one to be kept is no seed. */
-  next(): string | null {
-    const typed = this.field.value.trim();
-    if (!this.keep.checked) return randomSeed();
-    return isSeed(typed) ? typed : null;
+  get isValid(): boolean {
+    return isSeed(this.field.value.trim());
   }
 
-  show(seed: string): void {
-    this.field.value = seed;
+  /** A seed that is being typed is left as it is. */
+  show(seed: string, keepsSeed: boolean): void {
+    if (seed !== this.shown || !keepsSeed) this.field.value = seed;
+    this.shown = seed;
+    this.keep.checked = keepsSeed;
   }
 }

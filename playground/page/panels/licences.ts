@@ -1,0 +1,14 @@
+import { bundled } from "../bundled.ts";
+import { fromBase64, gunzip } from "../bytes.ts";
+import { element } from "../dom.ts";
+
+/** The notices of all that is built into the page. They are unpacked only if someone looks. */
+export function drawLicences(): HTMLElement {
+  const text = element("pre");
+  const details = element("details", { class: "licences" }, element("summary", {}, "Licences"), text);
+  const unpack = async (): Promise<void> => {
+    text.textContent = new TextDecoder().decode(await gunzip(fromBase64(bundled.licences), Infinity));
+  };
+  details.addEventListener("toggle", () => void unpack(), { once: true });
+  return details;
+}
