@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { finished, press, run, script, texts, write } from "./playground.ts";
-import { scenario } from "./scenario.ts";
+import { becomes, finished, isInView, PHONE, press, reload, run, script, texts, write } from "./playground.ts";
+import { mainJob, scenario } from "./scenario.ts";
 
 scenario("colours come from the lexer, and an operation loses its colour to a name of one's own", async (page) => {
   await write(page, 'let top = "😀 take" # sort\n[AH] | reverse | top');
@@ -51,10 +51,10 @@ scenario("an error in a run is underlined, explained, and scrolled to", async (p
   assert.equal((await texts(page, ".cm-lintRange-error")).join(""), "sandwich");
   assert.match(await page.locator(".problem").innerText(), /bad_value[^]*this gives \[3, 4, 5\][^]*Help:/u);
   const box = await page.locator(".problem").boundingBox();
-  assert.ok(box && box.y > 0 && box.y < 800);
+  assert.ok(box && box.y > 0 && box.y < 768);
 });
 
-scenario("typing, deleting and moving pass over results as if they were not there", async (page) => {
+mainJob("typing, deleting and moving pass over results as if they were not there", async (page) => {
   await run(page, "pack\n1..5");
   await page.keyboard.type("0");
   await page.keyboard.press("ArrowUp");
@@ -81,3 +81,81 @@ scenario("a warning is drawn and underlined like an error, in another colour", a
   assert.equal(new Set([...ofError, ...ofWarning]).size, 4);
   assert.match(await page.getByRole("status").innerText(), /^Finished, .* and 1 warning/u);
 });
+
+mainJob("Enter starts a new line unless a suggestion has been picked, and Tab takes the first", async (page) => {
+  await write(page, "n + ");
+  await page.keyboard.type("m");
+  await page.getByRole("option").first().waitFor();
+  // The editor ignores a key that comes as its list opens.
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Enter");
+  await page.keyboard.type("rever");
+  await page.getByRole("option", { name: "reverse" }).waitFor();
+  await page.waitForTimeout(200);
+  await page.keyboard.press("Tab");
+  assert.equal(await script(page), "n + m\nreverse");
+});
+
+scenario("the help popup goes on Escape, and as soon as anything is typed", async (page) => {
+  await write(page, "pack | take 5 | reverse");
+  for (const [word, key] of [
+    ["take", "Escape"],
+    ["reverse", "Enter"],
+  ]) {
+    await page.locator(".cm-line .operation", { hasText: word }).hover();
+    await page.locator(".brief").waitFor();
+    await page.keyboard.press(key);
+    assert.equal(await page.locator(".brief").count(), 0, key);
+  }
+});
+
+scenario("a warning's underline stays until its line changes", async (page) => {
+  await run(page, "odds { 1..10 | draw_hand 3 | top } | chance 1\n");
+  await page.keyboard.type("nonsense ");
+  await page.locator(".cm-lintRange-error").waitFor();
+  assert.notEqual(await page.locator(".cm-lintRange-warning").count(), 0);
+  await page.keyboard.press("ArrowUp");
+  await page.keyboard.press("End");
+  await page.keyboard.type("0");
+  assert.equal(await page.locator(".cm-lintRange-warning").count(), 0);
+});
+
+scenario("every problem that the engine reports is underlined and explained", async (page) => {
+  // The engine stops at the first unknown name, so its report is repeated here for the same name on the next line.
+  await page.addInitScript(`{
+    const listen = Worker.prototype.addEventListener;
+    Worker.prototype.addEventListener = function (type, hear) {
+      listen.call(this, type, (event) => {
+        hear(event);
+        if (event.data?.result?.code !== "trick::unknown_name") return;
+        const data = structuredClone(event.data);
+        Object.assign(data.result.underlined[0], { range: { from: 5, to: 9 }, line: 2 });
+        hear({ data });
+      });
+    };
+  }`);
+  await reload(page);
+  await write(page, "oops\noops");
+  await becomes(() => texts(page, ".cm-lintRange-error"), ["oops", "oops"]);
+  await page.keyboard.press("Control+Enter");
+  await finished(page);
+  assert.deepEqual(await texts(page, "#results .place"), ["Line 1", "Line 2"]);
+  assert.deepEqual(await texts(page, ".cm-lintRange-error"), ["oops", "oops"]);
+  assert.match(await page.getByRole("status").innerText(), /^2 errors/u);
+});
+
+scenario(
+  "at 360 px the hint shows all of a warning's cure",
+  async (page) => {
+    await run(page, "odds { rank (choose pack) == rank (choose pack) } | chance true");
+    await page.keyboard.press("F8");
+    assert.match(await page.locator("#hint").innerText(), /from the deck without the first$/u);
+    assert.ok(await isInView(page, "#hint"));
+    assert.ok(
+      await page
+        .locator("#hint")
+        .evaluate((hint) => [hint, hint.firstElementChild!].every((part) => part.scrollHeight <= hint.clientHeight)),
+    );
+  },
+  PHONE,
+);

@@ -3,8 +3,12 @@ import {
   cards,
   chooseFile,
   downloaded,
+  drop,
   finished,
+  isDimmed,
+  listed,
   notice,
+  paste,
   press,
   run,
   script,
@@ -12,34 +16,41 @@ import {
   visit,
   write,
 } from "./playground.ts";
-import { scenario } from "./scenario.ts";
+import { mainJob, scenario } from "./scenario.ts";
 
-scenario("a deck list can be dropped, chosen or pasted, and survives a reload", async (page) => {
-  const dataTransfer = await page.evaluateHandle(() => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File(["AS KH"], "dropped.txt"));
-    return transfer;
-  });
+mainJob("a deck list can be dropped, chosen or pasted, and survives a reload", async (page) => {
   const before = await script(page);
-  await page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+  await drop(page, [["dropped.txt", "AS KH"]]);
   await notice(page, /Added dropped/u);
   assert.equal(await script(page), before);
   await showPanel(page, "Files");
   await chooseFile(page, "Choose a file", "chosen.txt", Buffer.from("\uFEFF1 Éowyn\r\n", "utf16le"));
   await notice(page, /Added chosen/u);
-  await page.getByLabel("Paste a list").fill("2 Island");
-  await press(page, "Add the list");
+  await paste(page, "2 Island");
   await write(page, 'load "dropped.txt" ++ load "decks/chosen.txt" ++ load "deck.txt"');
   await visit(page);
   assert.deepEqual(await cards(page), ["ace of spades", "king of hearts", "Éowyn", "Island", "Island"]);
 });
 
-scenario("replacing or removing a file can be undone", async (page) => {
+scenario("a second list of one name destroys nothing, whether it is pasted or dropped", async (page) => {
   await showPanel(page, "Files");
-  for (const list of ["1 Old", "1 New"]) {
-    await page.getByLabel("Paste a list").fill(list);
-    await press(page, "Add the list");
-  }
+  await paste(page, "1 First");
+  await paste(page, "1 Second");
+  await drop(page, [
+    ["deck.txt", "1 Third"],
+    ["deck.txt", "1 Fourth"],
+  ]);
+  await notice(page, /You already have deck.txt, so this is deck_4.txt/u);
+  await run(page, 'load "deck.txt" ++ load "deck_2.txt" ++ load "deck_3.txt" ++ load "deck_4.txt"');
+  assert.deepEqual(await cards(page), ["First", "Second", "Third", "Fourth"]);
+});
+
+scenario("replacing or removing a list can be undone", async (page) => {
+  await showPanel(page, "Files");
+  await paste(page, "1 Old");
+  await paste(page, "1 New", "deck.txt");
+  await press(page, "Replace deck.txt");
+  assert.deepEqual([await listed(page, "files"), await listed(page, "bin")], [["deck.txt"], ["deck.txt"]]);
   await press(page, "Undo");
   await press(page, "Remove deck.txt");
   assert.equal(await page.locator("#files li").count(), 0);
@@ -47,6 +58,24 @@ scenario("replacing or removing a file can be undone", async (page) => {
   await page.locator("#files .entry").click();
   await finished(page);
   assert.deepEqual(await cards(page), ["Old"]);
+});
+
+scenario("a pasted list can be read, edited and downloaded, and results that read it are dimmed", async (page) => {
+  await showPanel(page, "Files");
+  await paste(page, "1 Éowyn");
+  await run(page, 'load "deck.txt"');
+  await paste(page, "1 Unread");
+  assert.equal(await isDimmed(page, ".felt"), false);
+  await press(page, "Edit deck.txt");
+  const text = page.getByRole("textbox", { name: "deck.txt" });
+  assert.equal(await text.inputValue(), "1 Éowyn");
+  await text.fill("2 Éowyn");
+  await page.keyboard.press("Escape");
+  await notice(page, /Changed deck.txt/u);
+  assert.equal(await isDimmed(page, ".felt"), true);
+  await press(page, "Empty the bin");
+  await press(page, "Delete");
+  assert.deepEqual(await downloaded(page, "Download deck.txt"), { name: "deck.txt", text: "2 Éowyn" });
 });
 
 scenario("a file that is missing, too large or no text gets a message", async (page) => {

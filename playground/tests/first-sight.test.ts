@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { cards, finished, press, readProjectFile, showPanel, texts } from "./playground.ts";
-import { scenario } from "./scenario.ts";
+import { mainJob, scenario } from "./scenario.ts";
 
-scenario("the first sight is a trick that has already run", async (page) => {
+mainJob("the first sight is a trick that has already run", async (page) => {
   assert.ok((await cards(page)).length > 4 && (await cards(page, "#table")).length > 4);
   assert.match((await texts(page, ".proof")).join(), /^Proved/u);
   const chart = await page.locator(".chart").boundingBox();
-  assert.ok(chart && chart.y + chart.height < 800, "the chart is in sight");
+  assert.ok(chart && chart.y + chart.height < 768, "the chart is in sight");
 });
 
 const words = (text: string) => text.split(/\s+/u).filter((word) => word !== "");
@@ -20,7 +20,12 @@ async function checkDrawings(page: Page) {
       printed: result.querySelector(".printed")?.textContent ?? "",
       parts: Array.from(
         result.querySelectorAll(".card, .proof, .value, .message, .table td, .chart th, .weight, .percent"),
-        (part) => (part.querySelector(".corner, .name, .source") ?? part).textContent,
+        (part) =>
+          (
+            part.querySelector(".corner, .name, .source") ??
+            (part.matches(".table td") ? part.firstChild : null) ??
+            part
+          ).textContent,
       ),
     })),
   );

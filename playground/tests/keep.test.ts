@@ -1,44 +1,30 @@
 import assert from "node:assert/strict";
-import { gzipSync } from "node:zlib";
 import {
-  ADDRESS,
+  becomes,
   cards,
+  chooseFile,
+  drop,
+  fillStorage,
   finished,
+  listed,
+  newTab,
   notice,
+  paste,
   press,
+  records,
+  reload,
+  rename,
   run,
   script,
+  scriptName,
+  seedField,
   sharedLink,
   showPanel,
   texts,
   visit,
   write,
 } from "./playground.ts";
-import { scenario } from "./scenario.ts";
-
-const hashOf = (held: unknown) => `#v1.${gzipSync(JSON.stringify(held)).toString("base64url")}`;
-
-scenario("a link holds the script and the seed, and opening it keeps the draft", async (page) => {
-  await run(page, "pack | shuffle # ♠é");
-  const [link, shuffled] = [await sharedLink(page), await cards(page)];
-  await write(page, "# my draft");
-  await visit(page, link);
-  assert.deepEqual([await script(page), await cards(page)], ["pack | shuffle # ♠é", shuffled]);
-  await write(page, "# the link, edited");
-  await page.waitForURL(ADDRESS);
-  await page.reload();
-  await finished(page);
-  assert.equal(await script(page), "# the link, edited");
-  await showPanel(page, "Files");
-  await page.locator("#drafts .entry").last().click();
-  assert.equal(await script(page), "# my draft");
-});
-
-scenario("a link made by the first version of the page still opens", async (page) => {
-  await page.goto(ADDRESS + hashOf({ name: "old.trick", source: "1 + 2", seed: "7" }));
-  await page.locator(".value", { hasText: "3" }).waitFor();
-  assert.equal(await page.getByLabel("Seed", { exact: true }).inputValue(), "7");
-});
+import { mainJob, scenario } from "./scenario.ts";
 
 scenario("opening an example keeps the draft", async (page) => {
   await write(page, "# my draft");
@@ -47,36 +33,6 @@ scenario("opening an example keeps the draft", async (page) => {
   assert.notEqual(await script(page), "# my draft");
   await press(page, /^Back to/u);
   assert.equal(await script(page), "# my draft");
-});
-
-scenario("a broken or oversized link gets a message, and leaves the draft", async (page) => {
-  await write(page, "6 * 7");
-  const good = { name: "a", source: "1", seed: "1" };
-  const links: [string, RegExp][] = [
-    [hashOf(good).slice(0, -6), /broken/u],
-    ["#v1.%%%<img src=x onerror=alert(1)>", /broken/u],
-    [hashOf(null), /broken/u],
-    [hashOf({ ...good, seed: "-1" }), /broken/u],
-    ["#v2.abc", /later version/u],
-    [hashOf({ ...good, source: " ".repeat(20_000_000) }), /holds more than/u],
-    [`#v1.${"A".repeat(100_000)}`, /holds more than/u],
-  ];
-  for (const [hash, message] of links) {
-    await visit(page, ADDRESS + hash);
-    assert.match(await page.locator(".notice").innerText(), message, hash.slice(0, 40));
-    assert.deepEqual([await script(page), await texts(page, ".value")], ["6 * 7", ["42"]]);
-  }
-});
-
-scenario("two tabs that edit one draft keep both versions", async (page) => {
-  await write(page, "# shared");
-  const other = await page.context().newPage();
-  await visit(other);
-  await write(other, "# theirs");
-  await page.waitForFunction(() => Object.values(localStorage).join().includes("theirs"));
-  await write(page, "# ours");
-  const kept = await page.evaluate(() => Object.values(localStorage).map((record) => JSON.parse(record).source));
-  assert.deepEqual(kept.toSorted(), ["# ours", "# theirs"]);
 });
 
 scenario("what a later version saved is left alone", async (page) => {
@@ -88,19 +44,151 @@ scenario("what a later version saved is left alone", async (page) => {
   assert.equal(await page.evaluate(() => localStorage.getItem("trick.script.x")), record);
 });
 
-scenario("when storage is full, the page says so and still holds the draft", async (page) => {
+scenario("running a script does not write it", async (page) => {
+  await write(page, "pack | shuffle");
+  const before = await records(page);
+  await press(page, /^Run/u);
+  await finished(page);
+  await press(page, "Again");
+  await reload(page);
+  assert.deepEqual(await records(page), before);
+});
+
+mainJob("a tab follows what another edits, renames or removes, and its Run undoes none of that", async (page) => {
+  await write(page, "1 + 1");
+  const other = await newTab(page);
+  await write(other, "1 + 2");
+  await rename(other, "sum");
+  await page.bringToFront();
+  await becomes(async () => [await script(page), await scriptName(page)], ["1 + 2", "sum.trick"]);
+  await press(page, /^Run/u);
+  await becomes(() => texts(page, ".value"), ["3"]);
+  await other.bringToFront();
+  await reload(other);
+  assert.deepEqual([await script(other), await scriptName(other)], ["1 + 2", "sum.trick"]);
+
+  await showPanel(other, "Files");
+  await press(other, "Remove sum.trick");
+  await page.bringToFront();
+  await notice(page, /sum.trick has been removed/u);
+  await press(page, /^Run/u);
+  await reload(page);
+  await showPanel(page, "Files");
+  assert.deepEqual([await listed(page, "drafts"), await listed(page, "bin")], [[], ["sum.trick"]]);
+});
+
+mainJob("a reload brings back the tab's own script", async (page) => {
+  await write(page, "# first");
+  const other = await newTab(page);
+  await press(other, "New");
+  await write(other, "# second");
+  await page.bringToFront();
+  await reload(page);
+  await write(page, `${await script(page)}, edited`);
+  await other.bringToFront();
+  await reload(other);
+  assert.deepEqual([await script(page), await script(other)], ["# first, edited", "# second"]);
+});
+
+scenario("a change that a sleeping tab never heard of goes to the bin", async (page) => {
+  await write(page, "# shared");
+  // A tab gets no event for its own writes.
   await page.evaluate(() => {
-    for (let size = 1 << 23; size > 0; size >>= 1) {
-      try {
-        localStorage.setItem(`filler${size}`, "x".repeat(size));
-      } catch {
-        // A smaller piece may still fit.
-      }
-    }
+    const [[key, record]] = Object.entries(localStorage);
+    localStorage.setItem(key, record.replace("# shared", "# theirs"));
   });
-  await write(page, "# my draft");
-  await notice(page, /storage is full/u);
+  await write(page, "# ours");
+  await notice(page, /Its version is in the bin/u);
+  await showPanel(page, "Files");
+  await press(page, "Restore welcome.trick");
+  await page.locator("#drafts .entry", { hasText: "welcome_2" }).click();
+  assert.equal(await script(page), "# theirs");
+});
+
+scenario("a double click on Remove takes one script, which Undo or the bin brings back", async (page) => {
+  await showPanel(page, "Files");
+  for (const source of ["# a", "# b", "# c"]) {
+    await press(page, "New");
+    await write(page, source);
+  }
+  // With a notice there already, the next row comes to lie just where the first was.
+  await sharedLink(page);
+  await page.getByRole("button", { name: "Remove untitled_3.trick" }).dblclick();
+  assert.deepEqual(await listed(page, "drafts"), ["untitled.trick", "untitled_2.trick"]);
+  await press(page, "Undo");
+  assert.deepEqual([await script(page), await listed(page, "bin")], ["# c", []]);
+  await press(page, "Remove untitled.trick");
+  await reload(page);
+  await showPanel(page, "Files");
+  await press(page, "Restore untitled.trick");
+  await page.locator("#drafts .entry", { hasText: "untitled.trick" }).click();
+  assert.equal(await script(page), "# a");
+});
+
+scenario("no two scripts get one name, so `use` always finds the same", async (page) => {
+  for (const move of ["reverse", "cut 1", "reverse"]) {
+    await chooseFile(page, "Open", "moves.trick", Buffer.from(`let mix = ${move}`));
+    await becomes(() => script(page), `let mix = ${move}`);
+  }
+  await visit(page, await sharedLink(page));
+  await write(page, "let mix = cut 2");
   await press(page, "New");
-  await press(page, /^Back to/u);
-  assert.equal(await script(page), "# my draft");
+  await rename(page, "moves");
+  await notice(page, /You already have moves.trick, so this is moves_4.trick/u);
+  await run(page, 'use "moves.trick"\n1..3 | mix');
+  await showPanel(page, "Files");
+  assert.deepEqual(await listed(page, "drafts"), ["moves.trick", "moves_2.trick", "moves_3.trick", "moves_4.trick"]);
+  assert.deepEqual(await cards(page), ["3", "2", "1"]);
+});
+
+mainJob("when storage is full each loss is told, until room is made", async (page) => {
+  await showPanel(page, "Files");
+  await paste(page, "1 Old\n".repeat(500), "old.txt");
+  await fillStorage(page);
+  await write(page, "# my draft");
+  await notice(page, /storage is full.* welcome.trick will not survive/u);
+  await press(page, "New");
+  await paste(page, "1 New");
+  await notice(page, /welcome.trick and deck.txt will not survive/u);
+  assert.equal(await page.getByText("Not kept: the storage is full").count(), 2);
+
+  await press(page, "Remove old.txt");
+  await press(page, "Empty the bin");
+  await press(page, "Delete");
+  await becomes(() => texts(page, ".notice"), []);
+  await visit(page);
+  await showPanel(page, "Files");
+  assert.deepEqual([await script(page), await listed(page, "files")], ["# my draft", ["deck.txt"]]);
+});
+
+scenario("work that a full store refused is not lost to another tab's change, nor undoes it", async (page) => {
+  await write(page, "# shared");
+  const other = await newTab(page);
+  await fillStorage(page);
+  await write(page, "# ours, which is too long to be stored");
+  await notice(page, /storage is full/u);
+  await write(other, "# less");
+  await becomes(() => script(page), "# less");
+  await other.evaluate(() => localStorage.removeItem("filler"));
+  await showPanel(other, "Files");
+  await becomes(() => listed(other, "bin"), ["welcome.trick"]);
+  assert.equal(await script(other), "# less");
+  await page.locator(".notice.grave").waitFor({ state: "detached" });
+});
+
+scenario("a notice goes when it stops being true", async (page) => {
+  await sharedLink(page);
+  await write(page, "# no longer what the link holds");
+  assert.deepEqual(await texts(page, ".notice"), []);
+  await seedField(page).fill("x");
+  await press(page, "Share");
+  await notice(page, /A seed is a whole number/u);
+  await seedField(page).fill("5");
+  assert.deepEqual(await texts(page, ".notice"), []);
+  await drop(page, [["deck.txt", "1 Island"]]);
+  await notice(page, /Added deck.txt/u);
+  const other = await newTab(page);
+  await showPanel(other, "Files");
+  await press(other, "Remove deck.txt");
+  await becomes(() => texts(page, ".notice"), []);
 });

@@ -1,27 +1,38 @@
-// Opens the built page in Chromium, from file:// with the network off, and uses it as a visitor does.
+// Opens the built page in a browser, from file:// with the network off, and uses it as a visitor does.
 
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { chromium, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
+import { setTimeout } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { chromium, firefox, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
 
 export const ADDRESS = new URL("../dist/trick.html", import.meta.url).href;
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+/** Only so that a fault ends in a failure rather than a wait. */
+const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 
-export function launch() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = ["chromium", "chromium-browser", "google-chrome"].flatMap((name) =>
-    folders.map((folder) => join(folder, name)),
-  );
-  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-  assert.ok(executablePath, "Install Chromium, or put its path in CHROMIUM.");
+export type Make = "Chromium" | "Firefox";
+
+export function launch(make: Make = "Chromium") {
+  // This channel drives an ordinary Firefox, where the default needs Playwright's own build.
+  if (make === "Firefox")
+    return firefox.launch({ channel: "moz-firefox", executablePath: find("FIREFOX", ["firefox-esr", "firefox"]) });
+  const executablePath = find("CHROMIUM", ["chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
 }
 
+function find(variable: string, names: string[]) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const path = process.env[variable] ?? onPath.find((each) => existsSync(each));
+  assert.ok(path, `Install ${names[0]}, or put its path in ${variable}.`);
+  return path;
+}
+
 export async function newPage(browser: Browser, options: BrowserContextOptions = {}) {
-  const context = await browser.newContext({ viewport: { width: 1280, height: 800 }, offline: true, ...options });
-  // Only so that a fault ends in a failure rather than a wait.
-  context.setDefaultTimeout(Number(process.env.PATIENCE ?? 120_000));
+  const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, offline: true, ...options });
+  context.setDefaultTimeout(PATIENCE);
   return context.newPage();
 }
 
@@ -35,10 +46,31 @@ export async function visit(page: Page, address = ADDRESS) {
   await finished(page);
 }
 
+export async function reload(page: Page) {
+  await page.reload();
+  await finished(page);
+}
+
+/** Another tab of the same visitor. */
+export async function newTab(page: Page) {
+  const tab = await page.context().newPage();
+  await visit(tab);
+  return tab;
+}
+
+/** Waits for what another tab, a timer or a worker will bring about. */
+export async function becomes(read: () => Promise<unknown>, expected: unknown) {
+  const deadline = Date.now() + PATIENCE;
+  while (!isDeepStrictEqual(await read(), expected) && Date.now() < deadline) await setTimeout(25);
+  assert.deepEqual(await read(), expected);
+}
+
 export async function write(page: Page, source: string) {
   await page.getByRole("textbox", { name: "Script", exact: true }).focus();
   await page.keyboard.press("Control+A");
-  await page.keyboard.insertText(source);
+  // In Firefox, Playwright would insert the text behind the editor's back.
+  const isFirefox = page.context().browser()?.browserType().name() !== "chromium";
+  await (isFirefox ? page.keyboard.type(source) : page.keyboard.insertText(source));
 }
 
 export async function start(page: Page, source: string) {
@@ -84,6 +116,71 @@ export async function downloaded(page: Page, buttonName: string) {
 export async function chooseFile(page: Page, buttonName: string, name: string, buffer: Buffer) {
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(page, buttonName)]);
   await chooser.setFiles({ name, mimeType: "text/plain", buffer });
+}
+
+export async function paste(page: Page, list: string, name?: string) {
+  await page.getByLabel("Paste a list").fill(list);
+  if (name !== undefined) await page.getByLabel("Call it").fill(name);
+  await press(page, "Add the list");
+}
+
+export async function drop(page: Page, files: [name: string, text: string][]) {
+  await page.evaluate((dropped) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of dropped) dataTransfer.items.add(new File([text], name));
+    document
+      .querySelector(".cm-content")!
+      .dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+  }, files);
+}
+
+export async function rename(page: Page, name: string) {
+  await page.getByLabel("Name of the script").selectText();
+  await page.keyboard.type(`${name}\n`);
+}
+
+export function scriptName(page: Page) {
+  return page.getByLabel("Name of the script").inputValue();
+}
+
+export function seedField(page: Page) {
+  return page.getByLabel("Seed", { exact: true });
+}
+
+/** The names in one list of the Files panel. */
+export async function listed(page: Page, id: string) {
+  return (await texts(page, `#${id} b`)).toSorted();
+}
+
+export function isDimmed(page: Page, selector: string) {
+  return page.locator(`#results > li:has(${selector})`).evaluate((entry) => getComputedStyle(entry).opacity !== "1");
+}
+
+/** Whether all of an element is in the window, with nothing over its corners. */
+export function isInView(page: Page, selector: string) {
+  return page.locator(selector).evaluate((part) => {
+    const { left, right, top, bottom } = part.getBoundingClientRect();
+    const corners = [document.elementFromPoint(left + 6, top + 6), document.elementFromPoint(right - 6, bottom - 6)];
+    return corners.every((found) => part.contains(found));
+  });
+}
+
+export function records(page: Page) {
+  return page.evaluate(() => ({ ...localStorage }));
+}
+
+export function fillStorage(page: Page) {
+  return page.evaluate(() => {
+    let filler = "";
+    for (let size = 1 << 23; size > 0; size >>= 1) {
+      try {
+        localStorage.setItem("filler", filler + "x".repeat(size));
+        filler += "x".repeat(size);
+      } catch {
+        // A smaller piece may still fit.
+      }
+    }
+  });
 }
 
 export async function sharedLink(page: Page) {

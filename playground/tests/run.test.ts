@@ -1,10 +1,14 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import {
+  becomes,
   cards,
   chooseFile,
   finished,
+  isDimmed,
+  isInView,
   notice,
+  PHONE,
   press,
   run,
   script,
@@ -13,7 +17,7 @@ import {
   texts,
   write,
 } from "./playground.ts";
-import { scenario } from "./scenario.ts";
+import { mainJob, scenario } from "./scenario.ts";
 
 async function checkStillWorks(page: Page, draft: string) {
   assert.equal(await script(page), draft);
@@ -32,9 +36,10 @@ async function checkStillWorks(page: Page, draft: string) {
   assert.deepEqual(await texts(page, ".value"), ["42"]);
 }
 
-scenario("a long search shows its progress, leaves the page working, and stops", async (page) => {
+mainJob("a long search says so, shows a share done, leaves the page working, and stops", async (page) => {
   await start(page, '"first"\nsimulate (10 ** 15) { choose 1..2 }');
-  await page.getByText(/[\d,]+ of 1,000,000,000,000,000/u).waitFor();
+  await page.getByText(/^Line 2: \d+% done$/u).waitFor();
+  await page.getByText("This one takes a while").waitFor();
   await page.keyboard.type(" # typed meanwhile");
   await press(page, "Stop");
   assert.deepEqual(await texts(page, "#results :is(.value, .remark)"), ["first", "Stopped here."]);
@@ -56,7 +61,7 @@ scenario("endless printing fills the page only so far", async (page) => {
   await start(page, draft);
   await page.getByText("The page is full").waitFor({ state: "attached" });
   await press(page, "Stop");
-  assert.ok((await page.locator("#results .card").count()) <= 5000);
+  assert.ok((await page.locator("#results .card").count()) <= 600);
   await checkStillWorks(page, draft);
 });
 
@@ -115,3 +120,39 @@ scenario("each run draws new choices, unless the seed is kept", async (page) => 
   await press(page, /^Run/u);
   await notice(page, /A seed is a whole number/u);
 });
+
+scenario("a proof that ends after its claim was changed is dimmed", async (page) => {
+  // The worker is held back, so that the edit comes first on any machine.
+  await page.evaluate(`{
+    const post = Worker.prototype.postMessage;
+    Worker.prototype.postMessage = function (...message) {
+      Worker.prototype.postMessage = post;
+      window.release = () => post.apply(this, message);
+    };
+  }`);
+  await start(page, "prove { 1..3 | shuffle | len == 3 }");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("0");
+  await page.evaluate("release()");
+  await finished(page);
+  assert.deepEqual(
+    [await isDimmed(page, ".proof"), await texts(page, "#status")],
+    [true, ["Changed since the last run."]],
+  );
+  await run(page, "prove { 1..3 | shuffle | len == 3 }");
+  assert.equal(await isDimmed(page, ".proof"), false);
+});
+
+scenario(
+  "on a phone, Run closes the drawer and brings the new result into view",
+  async (page) => {
+    await write(page, `1 + 1${"\n".repeat(60)}[AS KH]`);
+    await page.locator("#scroller").evaluate((scroller) => scroller.scrollTo(0, 0));
+    await showPanel(page, "Tutorial");
+    await page.locator("#run").tap();
+    await becomes(() => isInView(page, ".felt"), true);
+    assert.equal(await page.locator("#tutorial-panel").isVisible(), false);
+  },
+  PHONE,
+);

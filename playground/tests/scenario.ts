@@ -1,29 +1,43 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
-import { launch, newPage, visit } from "./playground.ts";
+import { launch, type Make, newPage, visit } from "./playground.ts";
 
-let shared: Promise<Browser> | undefined;
-after(async () => (await shared)?.close());
+type Body = (page: Page) => Promise<void>;
 
-/** A test with a fresh visitor, who has just opened the page. It also fails if the page throws, or opens a dialog. */
-export function scenario(name: string, body: (page: Page) => Promise<void>, options: BrowserContextOptions = {}) {
-  test(name, async () => {
-    const page = await newPage(await (shared ??= launch()), options);
-    const mishaps: string[] = [];
-    page.on("pageerror", (error) => mishaps.push(error.stack ?? error.message));
-    page.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
-    page.on("request", (request) => /^(?:file|blob|data):/u.test(request.url()) || mishaps.push(request.url()));
-    page.on("dialog", (dialog) => {
+const browsers: Partial<Record<Make, Promise<Browser>>> = {};
+after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
+
+/** A test with a fresh visitor, who has just opened the page. It also fails if a tab throws, or opens a dialog. */
+export function scenario(name: string, body: Body, options: BrowserContextOptions = {}) {
+  test(name, () => play("Chromium", body, options));
+}
+
+/** A scenario that is one of the page's main jobs, and so is played in Firefox too. */
+export function mainJob(name: string, body: Body) {
+  scenario(name, body);
+  test(`in Firefox, ${name}`, () => play("Firefox", body, {}));
+}
+
+async function play(make: Make, body: Body, options: BrowserContextOptions) {
+  const page = await newPage(await (browsers[make] ??= launch(make)), options);
+  const mishaps: string[] = [];
+  const observe = (tab: Page) => {
+    tab.on("pageerror", (error) => mishaps.push(error.stack ?? error.message));
+    tab.on("console", (message) => message.type() === "error" && mishaps.push(message.text()));
+    tab.on("request", (request) => /^(?:file|blob|data):/u.test(request.url()) || mishaps.push(request.url()));
+    tab.on("dialog", (dialog) => {
       mishaps.push(`a dialog: ${dialog.message()}`);
       void dialog.dismiss();
     });
-    try {
-      await visit(page);
-      await body(page);
-      assert.deepEqual(mishaps, []);
-    } finally {
-      await page.context().close();
-    }
-  });
+  };
+  observe(page);
+  page.context().on("page", observe);
+  try {
+    await visit(page);
+    await body(page);
+    assert.deepEqual(mishaps, []);
+  } finally {
+    await page.context().close();
+  }
 }

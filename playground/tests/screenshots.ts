@@ -1,7 +1,20 @@
 // Writes pictures of the page to dist/screenshots, to be looked at. With words after it, only the scenes of those names.
 
 import type { Page } from "playwright-core";
-import { launch, newPage, PHONE, press, run, showPanel, visit, write } from "./playground.ts";
+import {
+  fillStorage,
+  launch,
+  newPage,
+  paste,
+  PHONE,
+  press,
+  run,
+  sharedLink,
+  showPanel,
+  start,
+  visit,
+  write,
+} from "./playground.ts";
 
 async function watch(page: Page, steps: number) {
   await page.locator("button.watch").last().click();
@@ -15,6 +28,9 @@ const FLAWED = `prove {
   let mixed = packet | free_cut | riffle
   mixed | cut (position 6H mixed) | top == AS
 }`;
+
+const STRATEGY = `let play t u = if t > 16 or t > 12 and u < 7 then Stand else if t == 12 and u == 4 then [Hit, Stand] else if t == 11 then Double else Hit
+9..18 | map { t -> 2..11 | map { [[t, it], play t it] } } | flatten | to_map`;
 
 const SCENES: Record<string, (page: Page) => Promise<unknown>> = {
   first: async () => {},
@@ -54,7 +70,7 @@ const SCENES: Record<string, (page: Page) => Promise<unknown>> = {
     await write(page, "pack | tripple3\npack | ");
     await page.locator(".cm-lintRange, .cm-lintPoint").waitFor();
     await page.keyboard.type("de");
-    await page.locator(".cm-completionInfo").waitFor();
+    await page.getByRole("option").first().waitFor();
   },
   examples: (page) => showPanel(page, "Examples"),
   tutorial: (page) => showPanel(page, "Tutorial"),
@@ -65,8 +81,37 @@ const SCENES: Record<string, (page: Page) => Promise<unknown>> = {
   files: async (page) => {
     await run(page, "1");
     await showPanel(page, "Files");
-    await page.getByLabel("Paste a list").fill("4 Bolt");
-    await press(page, "Add the list");
+    await paste(page, "4 Bolt");
+    await paste(page, "2 Island");
+    await press(page, "Remove deck_2.txt");
+  },
+  list: async (page) => {
+    await showPanel(page, "Files");
+    await paste(page, "4 Bolt\n20 Mountain");
+    await press(page, "Edit deck.txt");
+  },
+  full: async (page) => {
+    await fillStorage(page);
+    await write(page, "# my draft");
+  },
+  link: async (page) => {
+    await run(page, 'load "burn.txt" | take 4');
+    await visit(page, await sharedLink(page));
+  },
+  tables: (page) =>
+    run(
+      page,
+      "[20: [play: 1/3, draw: 1/2], 24: [play: 2/3, draw: 1]]\npack | counts suits\n[1: Reroll, 2: [Keep, Reroll]]\ncsv [a: 1, b: 2]",
+    ),
+  grid: (page) => run(page, STRATEGY),
+  cure: async (page) => {
+    await run(page, "odds { rank (choose pack) == rank (choose pack) } | chance true");
+    await page.keyboard.press("F8");
+  },
+  slow: async (page) => {
+    await start(page, "prove { 1..3 | shuffle | len == 3 }\nsimulate 300_000_000 { choose 1..2 }");
+    await page.getByText("takes a while").waitFor();
+    await page.keyboard.type("\n");
   },
 };
 
@@ -74,7 +119,7 @@ const wanted = process.argv.slice(2);
 const browser = await launch();
 for (const [name, arrange] of Object.entries(SCENES)) {
   if (wanted.length > 0 && !wanted.includes(name)) continue;
-  for (const [width, device] of Object.entries({ 1280: {}, 360: PHONE })) {
+  for (const [width, device] of Object.entries({ 1366: {}, 360: PHONE })) {
     const page = await newPage(browser, device);
     page.on("pageerror", console.error);
     await visit(page);

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { cards, finished, press, run, texts } from "./playground.ts";
-import { scenario } from "./scenario.ts";
+import { mainJob, scenario } from "./scenario.ts";
 
 const onTable = async (page: Page) => (await cards(page, "#table")).join(" ");
 const lit = async (page: Page) => (await texts(page, ".lit")).join("");
 
-scenario("stepping forwards and back moves the cards and lights up the source", async (page) => {
+mainJob("stepping forwards and back moves the cards and lights up the source", async (page) => {
   await run(page, "let d = 1..4 | cut 1\nd | reverse");
   assert.deepEqual([await onTable(page), await lit(page)], ["1 2 3 4", "1..4"]);
   await press(page, "Step forward");
@@ -50,12 +50,12 @@ scenario("a click follows one card", async (page) => {
 });
 
 scenario("choices are shown, and Again draws new ones", async (page) => {
-  await run(page, "1..3 | top\nlet n = choose 1..1_000_000_000\n[n] ++ 1..20 | shuffle");
+  await run(page, "1..3 | top\nlet n = choose 1..20\n1..20 | cut n | shuffle");
   await page.getByRole("button", { name: "Watch" }).last().click();
   const perform = async () => {
     await page.locator("#slider").press("End");
     const [chosen] = await texts(page, "#choices b");
-    assert.deepEqual(await texts(page, "#choices code"), ["choose 1..1_000_000_000", "shuffle"]);
+    assert.deepEqual(await texts(page, "#choices code"), ["choose 1..20", "shuffle"]);
     assert.deepEqual(await cards(page, "#table"), await cards(page, "#results li:last-child"));
     assert.ok((await cards(page, "#table")).includes(chosen));
     return onTable(page);
