@@ -110,14 +110,19 @@ scenario("the help popup goes on Escape, and as soon as anything is typed", asyn
 });
 
 scenario("a warning's underline stays until its line changes", async (page) => {
-  await run(page, "odds { 1..10 | draw_hand 3 | top } | chance 1\n");
-  await page.keyboard.type("nonsense ");
-  await page.locator(".cm-lintRange-error").waitFor();
-  assert.notEqual(await page.locator(".cm-lintRange-warning").count(), 0);
-  await page.keyboard.press("ArrowUp");
-  await page.keyboard.press("End");
-  await page.keyboard.type("0");
-  assert.equal(await page.locator(".cm-lintRange-warning").count(), 0);
+  // Only a run finds the first, but a check finds the second too.
+  await run(page, "[AS KH 2D] | flip\npack | count { rank it == 14 }\n");
+  const underlinedLines = () => page.locator(".cm-line:has(.cm-lintRange-warning)").count();
+  for (const errors of [1, 0, 1]) {
+    await (errors === 1 ? page.keyboard.type(")") : page.keyboard.press("Backspace"));
+    // Nothing shows when a check finds no more than before.
+    await page.waitForTimeout(1000);
+    await becomes(() => page.locator(".cm-lintRange-error").count(), errors);
+    assert.equal(await underlinedLines(), 2);
+  }
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.type("1; ");
+  assert.equal(await underlinedLines(), 1);
 });
 
 scenario("every problem that the engine reports is underlined and explained", async (page) => {

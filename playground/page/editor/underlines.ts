@@ -13,7 +13,7 @@ interface Marked {
   problem: Problem;
   /** Its parts in this script, where they are now. The first is the guilty one. */
   parts: (Range & { label: string })[];
-  /** Whether a later check would find it again, if it were still there. */
+  /** Whether a check found it, and so a later one can tell that it has gone. */
   isCheckable: boolean;
 }
 
@@ -26,7 +26,7 @@ export class Underlines {
 
   /** `locate` says where a range that the run gave is now. */
   addFromRun(problem: Problem, locate: (range: Range) => Range | null): void {
-    this.marked.push({ problem, parts: partsOf(problem, locate), isCheckable: problem.severity === "error" });
+    this.marked.push({ problem, parts: partsOf(problem, locate), isCheckable: false });
   }
 
   setFromCheck(problems: Problem[]): void {
@@ -37,7 +37,11 @@ export class Underlines {
     }));
     const isFound = ({ problem, parts }: Marked): boolean =>
       found.some((other) => other.problem.code === problem.code && other.parts[0]?.from === parts[0]?.from);
-    this.marked = [...this.marked.filter((each) => !each.isCheckable && !isFound(each)), ...found];
+    // A check that meets an error never comes to look for warnings.
+    const wasCutShort = problems.some(({ severity }) => severity === "error");
+    const stays = (each: Marked): boolean =>
+      each.problem.severity === "warning" && (wasCutShort || !each.isCheckable) && !isFound(each);
+    this.marked = [...this.marked.filter(stays), ...found];
   }
 
   /** A problem goes once any of its lines is changed. */
