@@ -274,7 +274,8 @@ fn each_way_to_read_an_estimate_has_its_own_margin_and_table() {
 
 #[test]
 fn a_value_is_drawn_by_its_shape() {
-    let kinds: [(fn(&Shape) -> bool, &[&str]); 6] = [
+    type Test = fn(&Shape) -> bool;
+    let kinds: [(Test, &[&str]); 6] = [
         (
             |shape| matches!(shape, Shape::Cards(_)),
             &["AS", "[]", "[Island, AS]", "3..9 | cut 2", "1..7 | deal_piles 2", "1..99_999 | chunks 1"],
