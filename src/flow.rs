@@ -21,6 +21,8 @@ pub enum Exit {
 pub enum Restart {
     /// It looks so large that another engine should have a try.
     Broad(Size),
+    /// It has come to a decision, which no search through cases can make.
+    Decision,
     /// A proof has come to a large merge, which it puts off.
     MergePostponed,
     /// An inner form needs an engine that a worker cannot run.

@@ -2,9 +2,9 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 
+use crate::chance::Coverage;
 use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
 use crate::source::{Place, Sources};
@@ -23,10 +23,7 @@ pub enum Event<'a> {
         #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command prints JSON"))]
         table: &'a Map,
     },
-    Proved {
-        covered: &'a UBig,
-        dropped: &'a UBig,
-    },
+    Proved(&'a Coverage),
     Note(&'a str),
     Warning(&'a Error, &'a Sources),
     Trace(Trace<'a>),

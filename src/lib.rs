@@ -35,6 +35,7 @@ mod error;
 mod eval;
 mod flow;
 mod frontend;
+mod game;
 #[cfg(test)]
 mod generated;
 mod inspect;

@@ -1,41 +1,48 @@
 //! What an engine other than the plain search is asked, and what it can come back with.
 
-use dashu_int::UBig;
+use std::rc::Rc;
 
 use super::picks::Pick;
+use super::plan::{Coverage, Form};
+use super::policy::Policy;
 use super::tally::Outcomes;
-use crate::error::Error;
+use crate::error::{Error, Note};
+use crate::value::Value;
 
-/// Which engine answers `prove` and `odds`. Only tests have a reason to say.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
-    #[default]
-    Any,
-    Plain,
     #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code, reason = "only the command can ask for it"))]
+    Plain,
+    /// For shuffles with too many orders to try.
     Solver,
+    /// For games that go round, or have decisions.
+    Game,
 }
 
 #[derive(Clone, Copy)]
 pub struct Task {
-    pub is_proof: bool,
+    pub engine: Engine,
+    pub form: Form,
     /// The most work to do.
     pub steps: u64,
 }
 
 pub enum Attempt {
     Solved(Box<Solution>),
-    /// The picks of a performance that should fail.
-    Fails(Vec<Pick>),
+    /// The picks of a performance that should fail, and what more there is to say of it.
+    Fails(Vec<Pick>, Vec<Note>),
+    /// The question is wrong, in a way that no one performance shows.
+    Refused(Error),
     TooLarge(Error),
-    /// It gave up on a case that seems to have no end.
-    Endless(Error),
 }
 
+#[derive(Default)]
 pub struct Solution {
     /// Each outcome with its chance, before `given` is made up for. A proof has none.
     pub outcomes: Outcomes,
-    /// For a proof, the orders that it covered and dropped.
-    pub covered: UBig,
-    pub dropped: UBig,
+    /// The form's value, if that is not made from its outcomes.
+    pub value: Option<Value>,
+    pub coverage: Coverage,
+    pub policy: Option<Rc<Policy>>,
+    pub note: Option<String>,
 }

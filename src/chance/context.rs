@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use super::attempt::{Attempt, Engine, Task};
-use super::choices::{Choice, Cursor};
-use super::dice::Random;
+use super::choices::{Choice, Cursor, Likeness};
+use super::dice::{Dice, Random};
 use super::memo::{Mark, PrefixMemo, Recall};
 use super::messages;
 use super::picks::{Pick, Site};
-use super::stack::{Breadth, ChoiceStack, Counts};
+use super::policy::{Observation, Player};
+use super::stack::{ChoiceStack, Counts};
 use crate::error::{Code, Result};
 use crate::flow::{Exit, Flow, Restart, Size};
 use crate::limits::Budget;
@@ -22,9 +23,13 @@ pub trait Body {
     fn run(&mut self, deck: &Value) -> Flow<Value>;
     /// Tells a step which round of a merge its next runs belong to.
     fn start_round(&mut self, _round: usize) {}
-    /// Hands a form's body to the solver, unless this thread does not have the program as it was written.
-    fn solve(&mut self, _task: Task) -> Option<Attempt> {
+    /// Hands a form's body to another engine, unless this thread does not have the program as it was written.
+    fn attempt(&mut self, _task: Task) -> Option<Attempt> {
         None
+    }
+    /// Whether it can come to `until`, or to a function that calls itself.
+    fn may_go_round(&self) -> bool {
+        false
     }
     /// A copy for other threads, unless it would be larger than `most_bytes`.
     fn sendable(&self, _most_bytes: u64) -> Option<Box<dyn SendableBody + '_>> {
@@ -58,7 +63,8 @@ pub struct Chance {
     pub(super) widest: Option<(u64, Site)>,
     /// The calls that may still be made, while code runs only as a check, which must not take long.
     pub calls_left: Option<usize>,
-    pub engine: Engine,
+    /// The engine that is to answer every form that it can. Only tests and checks have a reason to say.
+    pub engine: Option<Engine>,
     /// How long a search runs alone before it starts threads. The tests set it to zero.
     pub(super) wait_for_threads: Duration,
     /// Present if the tests' oracle is to run the exact forms. It gathers every error that any case raises.
@@ -77,6 +83,9 @@ pub(super) struct ChoiceContext {
     pub rules: Rules,
     /// How many choices this case has made.
     pub choices_made: usize,
+    pub player: Player,
+    /// The player's situation at this case's last decision.
+    situation: Option<usize>,
 }
 
 pub(super) enum ChoiceSource {
@@ -88,15 +97,17 @@ pub(super) enum ChoiceSource {
     Search,
     /// The dice, with a record of each pick.
     Recorded(Vec<Pick>),
-    /// The dice, but a shuffle gives its first result. This holds the size of the widest so far.
+    /// The dice pick among each choice's distinct results. This holds the product of their numbers so far.
     Measuring(Size),
     /// Another engine makes the choices, so compiled code must pause at one.
     Elsewhere,
     Replay(std::vec::IntoIter<Value>),
+    /// Any result that is like the next of these, with a record of each pick.
+    Like(std::vec::IntoIter<Likeness>, Vec<Pick>),
     /// The step given to this operation may make no choices.
     Refused(&'static str),
     #[cfg(test)]
-    Oracle(super::dice::EveryRoll),
+    Oracle(super::every_roll::EveryRoll),
 }
 
 /// What the forms and steps around the running code allow.
@@ -110,8 +121,8 @@ pub(super) struct Rules {
     pub step_of: Option<&'static str>,
     pub traced: bool,
     pub merging: Merging,
-    /// The breadth at which a search with a shuffle in it is offered to the solver, and that of the searches around it.
-    pub too_broad: Option<(u64, Breadth)>,
+    /// The breadth at which a search is offered to the other engines, and that of the searches around it.
+    pub too_broad: Option<(u64, u64)>,
 }
 
 /// When `repeat` merges its rounds. A merge runs every case of them before the first case of what follows, which can
@@ -128,13 +139,23 @@ impl ChoiceContext {
     pub fn new(source: ChoiceSource, rules: Rules) -> Box<ChoiceContext> {
         let stack = ChoiceStack::default();
         let memo = PrefixMemo::default();
-        Box::new(ChoiceContext { source, dice: Random::new(0), stack, memo, rules, choices_made: 0 })
+        Box::new(ChoiceContext {
+            source,
+            dice: Random::new(0),
+            stack,
+            memo,
+            rules,
+            choices_made: 0,
+            player: Player::Unknown,
+            situation: None,
+        })
     }
 
     /// Runs one case, with its choices answered from this context.
     #[inline(always)]
     pub fn run_case(self: &mut Box<ChoiceContext>, body: &mut dyn Body, deck: &Value) -> Flow<Value> {
         self.choices_made = 0;
+        self.situation = None;
         self.memo.rewind();
         std::mem::swap(&mut body.chance().context, self);
         let result = body.run(deck);
@@ -152,7 +173,7 @@ impl Chance {
             counts: Counts::default(),
             widest: None,
             calls_left: None,
-            engine: Engine::default(),
+            engine: None,
             wait_for_threads: Duration::from_millis(2),
             #[cfg(test)]
             oracle_errors: None,
@@ -186,11 +207,23 @@ impl Chance {
                 }
                 value
             }
-            ChoiceSource::Measuring(_) if !site.chooser.shuffles => choice.sample(&mut context.dice, budget)?,
-            ChoiceSource::Measuring(widest) => {
-                let cursor = choice.cursor(budget).inspect_err(|_| *widest = Size::TooWide)?;
-                *widest = Size::About(cursor.count()).max(*widest);
-                cursor.value()
+            ChoiceSource::Measuring(size) => {
+                let cursor = choice.cursor(budget);
+                let mut cursor =
+                    cursor.inspect_err(|_| *size = if site.chooser.shuffles { Size::TooWide } else { *size })?;
+                if let Size::About(cases) = size {
+                    *cases = cases.saturating_mul(cursor.count());
+                }
+                // A cursor whose count is only a bound may run out first, and has no value then.
+                let first = cursor.value();
+                let wanted = context.dice.below(cursor.count());
+                if wanted > 0 && cursor.skip(wanted, budget)? > 0 { cursor.value() } else { first }
+            }
+            ChoiceSource::Like(likenesses, picks) => {
+                let likeness = likenesses.next().ok_or(Exit::Paused)?;
+                let value = likeness.exact().or_else(|| choice.find(&likeness, budget)).ok_or(Exit::Paused)?;
+                picks.push(Pick { site, value: value.clone() });
+                value
             }
             ChoiceSource::Elsewhere => return Err(Exit::Paused.into()),
             ChoiceSource::Search => {
@@ -226,8 +259,37 @@ impl Chance {
             return Err(Restart::Broad(Size::TooWide).into());
         }
         self.add_choice_point(cursor?, site)?;
-        let Breadth { cases, shuffles } = around.times(self.context.stack.breadth());
-        if shuffles && cases >= most { Err(Restart::Broad(Size::About(cases)).into()) } else { Ok(()) }
+        let cases = around.saturating_mul(self.context.stack.breadth());
+        if cases >= most { Err(Restart::Broad(Size::About(cases)).into()) } else { Ok(()) }
+    }
+
+    /// A loop that may choose has gone round many times in one case, so another engine should look for a way out of it.
+    pub fn long_loop(&self) -> Flow<()> {
+        match self.context.rules.too_broad.filter(|_| self.is_searching()) {
+            Some((most, _)) => Err(Restart::Broad(Size::About(most)).into()),
+            None => Ok(()),
+        }
+    }
+
+    /// The index of the option that the player takes, or `None` if it is to be picked as any choice is.
+    pub fn decide(&mut self, observation: Observation, site: Site) -> Flow<Option<usize>> {
+        let context = &mut *self.context;
+        match (&mut context.source, &context.player) {
+            _ if let Some(operation) = context.rules.step_of => Err(messages::decision_in_step(site, operation).into()),
+            (ChoiceSource::Performance, _) => Err(messages::decision_outside_form(site).into()),
+            (ChoiceSource::Elsewhere | ChoiceSource::Replay(_) | ChoiceSource::Like(..), _) => Ok(None),
+            #[cfg(test)]
+            (ChoiceSource::Oracle(rolls), _) => Ok(Some(rolls.decide(observation, site))),
+            (_, Player::Unknown) => Err(Restart::Decision.into()),
+            (_, Player::AtRandom) => Ok(None),
+            (_, Player::Best(policy)) => {
+                let seen = observation.seen.clone();
+                let (situation, option) =
+                    policy.next(context.situation, observation).ok_or_else(|| messages::overruled(&seen))?;
+                context.situation = Some(situation);
+                Ok(Some(option))
+            }
+        }
     }
 
     pub(super) fn add_choice_point(&mut self, cursor: Box<dyn Cursor>, site: Site) -> Flow<()> {
@@ -261,7 +323,8 @@ impl Chance {
     }
 
     pub fn merges_rounds(&self) -> bool {
-        self.is_searching() && self.context.rules.merging != Merging::Never
+        let is_measuring = matches!(self.context.source, ChoiceSource::Measuring(_));
+        (self.is_searching() || is_measuring) && self.context.rules.merging != Merging::Never
     }
 
     /// The form, or `reachable`, that runs the current code many times over.

@@ -60,34 +60,3 @@ impl Dice for Random {
         }
     }
 }
-
-/// Dice that go through every sequence of rolls, one sequence for each run of the code that rolls them.
-#[cfg(test)]
-#[derive(Default)]
-pub struct EveryRoll {
-    /// Each roll of this run, and its bound.
-    rolls: Vec<(u64, u64)>,
-    next: usize,
-}
-
-#[cfg(test)]
-impl EveryRoll {
-    pub fn chance(&self) -> dashu_ratio::RBig {
-        self.rolls.iter().fold(dashu_ratio::RBig::ONE, |chance, &(_, bound)| chance / UBig::from(bound))
-    }
-
-    pub fn advance(&mut self) -> bool {
-        self.next = 0;
-        while self.rolls.pop_if(|(roll, bound)| *roll + 1 == *bound).is_some() {}
-        self.rolls.last_mut().map(|(roll, _)| *roll += 1).is_some()
-    }
-}
-
-#[cfg(test)]
-impl Dice for EveryRoll {
-    fn below(&mut self, bound: u64) -> u64 {
-        self.rolls.extend((self.next == self.rolls.len()).then_some((0, bound)));
-        self.next += 1;
-        self.rolls[self.next - 1].0
-    }
-}

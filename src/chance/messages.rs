@@ -27,6 +27,18 @@ pub fn given_outside_form() -> Error {
         .help("`given` drops cases inside `prove`, `odds` and `simulate`; to check a fact, use `expect`")
 }
 
+pub fn decision_outside_form(site: Site) -> Error {
+    Code::Chance
+        .error(format!("`{}` needs a form around it, whose outcome says which option is best", site.chooser.name))
+        .help("put the whole game in `odds { … }`, `prove { … }` or `strategy { … }`; to pick at random, use `choose`")
+}
+
+pub fn decision_in_step(site: Site, operation: &str) -> Error {
+    Code::Chance
+        .error(format!("`{}` cannot be used in what is given to `{operation}`", site.chooser.name))
+        .help("make the decision first, and name it with `let`")
+}
+
 pub fn all_dropped(noun: &str, form: &str) -> Error {
     Code::Chance
         .error(format!("`given` dropped every {noun}, so `{form}` has nothing to say"))
@@ -85,13 +97,19 @@ pub fn blame_slowness(mut error: Error, count: u64, site: Site) -> Error {
     error.note(format!("{}; or estimate with `simulate`.", site.chooser.if_slow))
 }
 
-/// Adds the story of a case to its error: each choice, where it was made, and what was picked.
+const MOST_TOLD: usize = 60;
+
+/// Adds the story of a case to its error.
 pub fn tell_case(mut error: Error, form: &str, picks: &[Pick]) -> Error {
-    const MOST_TOLD: usize = 60;
-    if picks.is_empty() || error.notes.len() > 2 * MOST_TOLD {
-        return error;
+    if !picks.is_empty() && error.notes.len() <= 2 * MOST_TOLD {
+        // An inner form's case happened within this one, so this one is told first.
+        error.notes.splice(0..0, told(format!("In this case of `{form}`:"), picks));
     }
-    let heading = format!("In this case of `{form}`:");
+    error
+}
+
+/// A heading, and then each choice, where it was made, and what was picked.
+pub fn told(heading: String, picks: &[Pick]) -> Vec<Note> {
     let told = picks.iter().take(MOST_TOLD).map(|pick| Note {
         span: Some(pick.site.span),
         text: format!("{} {}", pick.site.chooser.verb, pick.value.shortened(320)),
@@ -99,7 +117,5 @@ pub fn tell_case(mut error: Error, form: &str, picks: &[Pick]) -> Error {
     let untold =
         (picks.len() > MOST_TOLD).then(|| format!("…and {}.", counted(picks.len() - MOST_TOLD, "more choice")));
     let plain = |text: String| Note { text, span: None };
-    // An inner form's case happened within this one, so this one is told first.
-    error.notes.splice(0..0, [plain(heading)].into_iter().chain(told).chain(untold.map(plain)));
-    error
+    [plain(heading)].into_iter().chain(told).chain(untold.map(plain)).collect()
 }

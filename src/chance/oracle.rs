@@ -2,40 +2,53 @@
 //!
 //! It runs each choice's *sampler*, tries every roll of its dice in turn, and adds up plain fractions. So it shares no
 //! cursor, stack, memo, tally or thread with the real search, and where the two agree the samplers are right as well.
+//! It tries every option of a decision too, and then folds the tree of what the player saw and did.
 
 use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 
+use super::attempt::Solution;
 use super::context::{Body, ChoiceContext, ChoiceSource};
-use super::dice::EveryRoll;
+use super::every_roll::{Decision, EveryRoll};
 use super::messages;
-use super::plan::{Findings, Form, Plan};
-use crate::error::{Code, Result};
+use super::plan::Plan;
+use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, unboxed};
 use crate::value::{Map, Value};
 
-pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> Result<Findings> {
+struct Case {
+    decisions: Vec<Decision>,
+    outcome: Value,
+    chance: RBig,
+}
+
+pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> Result<Solution> {
     let budget = body.budget().clone();
     let mut context = ChoiceContext::new(ChoiceSource::Oracle(EveryRoll::default()), rules);
-    // Of outcomes that are equal but for the order of a map, the least stands for all.
-    let mut outcomes: BTreeMap<Value, (Value, RBig)> = BTreeMap::new();
+    let mut cases = Vec::new();
     let mut errors = Vec::new();
+    let mut refutation = None;
     if body.chance().repeated_by().is_none() {
         body.chance().counts.run = 0;
     }
     loop {
         let result = context.run_case(body, &Value::None);
         let ChoiceSource::Oracle(rolls) = &mut context.source else { unreachable!("a context keeps its source") };
+        let mut case =
+            |outcome: Value| cases.push(Case { decisions: rolls.decisions.clone(), outcome, chance: rolls.chance() });
+        let has_decided = !rolls.decisions.is_empty();
         match unboxed(result) {
             Ok(outcome) if outcome.footprint().holds_function() => errors.push(messages::function_as_outcome()),
-            Ok(outcome) => {
-                let (least, total) = outcomes.entry(outcome.clone()).or_insert((outcome.clone(), RBig::ZERO));
-                *least = std::cmp::min_by(least.clone(), outcome, Value::strict_cmp);
-                *total += rolls.chance();
-            }
+            Ok(outcome) if has_decided && worth(&outcome).is_none() => errors.push(refused("as an outcome")),
+            Ok(outcome) => case(outcome),
             Err(Exit::Failed(error)) if error.code == Code::Limit => return Err(error),
+            Err(Exit::Failed(error)) if error.code == Code::Disproved && has_decided && form.is_proof() => {
+                refutation = Some(error);
+                case(Value::False);
+            }
             Err(Exit::Failed(error)) => errors.push(error),
+            Err(_) if has_decided => errors.push(refused("getting losses dropped")),
             Err(_) => {}
         }
         body.chance().count_case(&budget)?;
@@ -43,11 +56,55 @@ pub(super) fn run_form(body: &mut dyn Body, Plan { form, rules, .. }: Plan) -> R
             break;
         }
     }
-    errors.extend((errors.is_empty() && outcomes.is_empty()).then(|| messages::all_dropped("case", form.name())));
+    let played = best_play(cases.iter().collect(), 0);
+    // A false claim is an error like any other to an engine that meets it first.
+    let is_lost = played.iter().any(|case| case.outcome == Value::False) || !errors.is_empty();
+    errors.extend(refutation.filter(|_| is_lost));
+    errors.extend((errors.is_empty() && cases.is_empty()).then(|| messages::all_dropped("case", form.name())));
     body.chance().oracle_errors.get_or_insert_default().extend(errors.iter().map(|error| error.message.clone()));
     errors.into_iter().next().map_or(Ok(()), Err)?;
+
+    // Of outcomes that are equal but for the order of a map, the least stands for all.
+    let mut outcomes: BTreeMap<&Value, (&Value, RBig)> = BTreeMap::new();
+    for Case { outcome, chance, .. } in played {
+        let (least, total) = outcomes.entry(outcome).or_insert((outcome, RBig::ZERO));
+        *least = std::cmp::min_by(*least, outcome, |a, b| a.strict_cmp(b));
+        *total += chance;
+    }
     let kept = outcomes.values().fold(RBig::ZERO, |kept, (_, chance)| kept + chance);
-    let odds = outcomes.into_values().map(|(outcome, chance)| Ok((outcome, Value::number(chance / &kept)?)));
-    let value = if form == Form::Prove { Value::True } else { odds.collect::<Result<Map>>()?.into() };
-    Ok(Findings { value, covered: 0u8.into(), dropped: 0u8.into(), joined_maps: false })
+    let odds = outcomes.into_values().map(|(outcome, chance)| Ok((outcome.clone(), Value::number(chance / &kept)?)));
+    let value = if form.is_proof() { Value::True } else { odds.collect::<Result<Map>>()?.into() };
+    Ok(Solution { value: Some(value), ..Solution::default() })
+}
+
+/// An error, by the end of its message.
+fn refused(ending: &str) -> Error {
+    Code::Chance.error(ending)
+}
+
+fn worth(outcome: &Value) -> Option<RBig> {
+    outcome.as_number().or(outcome.as_truth().map(|truth| u8::from(truth).into()))
+}
+
+/// Of some cases that share their first decisions, those that come about with the best play from there.
+fn best_play(cases: Vec<&Case>, made: usize) -> Vec<&Case> {
+    let (mut played, undecided): (Vec<&Case>, Vec<&Case>) =
+        cases.into_iter().partition(|case| case.decisions.len() == made);
+    let mut by_sight: BTreeMap<(&Value, &Value), BTreeMap<usize, Vec<&Case>>> = BTreeMap::new();
+    for case in undecided {
+        let Decision { observation, option, .. } = &case.decisions[made];
+        by_sight.entry((&observation.options, &observation.seen)).or_default().entry(*option).or_default().push(case);
+    }
+    for by_option in by_sight.into_values() {
+        let cost = |cases: &Vec<&Case>| {
+            let total = cases
+                .iter()
+                .fold(RBig::ZERO, |total, case| total + worth(&case.outcome).unwrap_or_default() * &case.chance);
+            if cases[0].decisions[made].wants_least { total } else { -total }
+        };
+        played.extend(
+            by_option.into_values().map(|cases| best_play(cases, made + 1)).min_by_key(cost).into_iter().flatten(),
+        );
+    }
+    played
 }

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use super::choices::Weight;
 use super::context::Body;
 use super::plan::Plan;
+use super::policy::Player;
 use super::stack::{Counts, Path};
 use super::walk::{CaseWalk, Cases, Halt};
 use crate::limits::stack::SEGMENT_BYTES;
@@ -194,7 +195,7 @@ impl Workers {
     }
 
     fn work<C: Cases>(&self, worker: &Worker, body: &mut dyn Body, reports: &mpsc::Sender<Message>) {
-        let mut walk = CaseWalk::<C>::new(self.plan, worker.budget.clone());
+        let mut walk = CaseWalk::<C>::new(self.plan, Player::Unknown, worker.budget.clone());
         loop {
             let job = self.next_job.fetch_add(1, SeqCst);
             worker.job.store(job, SeqCst);

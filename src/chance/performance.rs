@@ -1,13 +1,15 @@
 //! Single runs of a body: at random, as a check that must not take long, or again from a record of the picks.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::attempt::Engine;
+use super::choices::Likeness;
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
 use super::dice::Random;
 use super::messages;
 use super::picks::Pick;
 use super::plan::{Failure, Form, Plan};
+use super::policy::Player;
 use crate::error::Result;
 use crate::flow::{Exit, Flow, Size, unboxed};
 use crate::value::{Portable, Value};
@@ -15,28 +17,29 @@ use crate::value::{Portable, Value};
 /// Runs a step once at random, within the form that is running.
 pub fn perform(step: &mut dyn Body, seed: u64) -> Flow<Value> {
     let rules = step.chance().context.rules;
-    recorded(step, rules, seed).0
+    recorded(step, rules, Player::Unknown, seed).0
 }
 
-fn recorded(body: &mut dyn Body, rules: Rules, seed: u64) -> (Flow<Value>, Vec<Pick>) {
+fn recorded(body: &mut dyn Body, rules: Rules, player: Player, seed: u64) -> (Flow<Value>, Vec<Pick>) {
     let mut context = ChoiceContext::new(ChoiceSource::Recorded(Vec::new()), rules);
     context.dice = Random::new(seed);
+    context.player = player;
     let result = context.run_case(body, &Value::None);
     let ChoiceSource::Recorded(picks) = context.source else { unreachable!("a context keeps its source") };
     (result, picks)
 }
 
-/// Runs a body with a context's dice seeded 0, 1, 2 and so on, for as long as `ended` asks. Another engine's work would
+/// Runs a body with a context's dice seeded from each seed in turn, for as long as `ended` asks. Another engine's work would
 /// not be counted, so an inner form that needs one fails as too large.
 fn from_seeds(
     body: &mut dyn Body,
     context: &mut Box<ChoiceContext>,
-    performances: u64,
+    mut seeds: Range<u64>,
     mut ended: impl FnMut(u64, Result<Value, Exit>, &ChoiceContext) -> ControlFlow<()>,
 ) {
-    let engine = std::mem::replace(&mut body.chance().engine, Engine::Plain);
+    let engine = body.chance().engine.replace(Engine::Plain);
     let _ = body.counted_apart(|body| {
-        (0..performances).try_for_each(|seed| {
+        seeds.try_for_each(|seed| {
             context.dice = Random::new(seed);
             ended(seed, unboxed(context.run_case(body, &Value::None)), context)
         })
@@ -63,7 +66,9 @@ fn go_on_if(wanted: bool) -> ControlFlow<()> {
 pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Option<&Value>)) -> bool {
     let rules = Rules { repeated_by: Some("simulate"), ..Rules::default() };
     let mut made_no_choice = false;
-    from_seeds(body, &mut ChoiceContext::new(ChoiceSource::Trial, rules), performances, |_, result, context| {
+    let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
+    context.player = Player::AtRandom;
+    from_seeds(body, &mut context, 0..performances, |_, result, context| {
         ended(result.as_ref().ok());
         made_no_choice = context.choices_made == 0 && result.is_ok();
         go_on_if(context.choices_made > 0 && !matches!(result, Err(Exit::Failed(_))))
@@ -71,12 +76,18 @@ pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Op
     made_no_choice
 }
 
-/// The size of the widest shuffle in a few performances. A search meets its choices' first results first, which may be
-/// the narrow ones, as a cut of no cards is for a riffle. A failure here is the search's to find, in its own order.
-pub(super) fn widest_shuffle(body: &mut dyn Body, plan: Plan) -> Size {
-    let mut context = ChoiceContext::new(ChoiceSource::Measuring(Size::About(0)), plan.rules);
-    within_calls(body, 100_000, |body| from_seeds(body, &mut context, 4, |_, _, _| go_on_if(true)));
-    if let ChoiceSource::Measuring(widest) = context.source { widest } else { Size::About(0) }
+/// About how many cases a search has, from the breadths of a few random ones: Knuth's estimate. The search's own first
+/// cases may be the narrow ones. A failure here is the search's to find, in its own order.
+pub(super) fn measure(body: &mut dyn Body, plan: Plan) -> Size {
+    const CASES: u64 = 8;
+    let mut mean = 0u64;
+    for seed in 0..CASES {
+        let mut context = ChoiceContext::new(ChoiceSource::Measuring(Size::About(1)), plan.rules);
+        within_calls(body, 20_000, |body| from_seeds(body, &mut context, seed..seed + 1, |_, _, _| go_on_if(true)));
+        let ChoiceSource::Measuring(Size::About(cases)) = context.source else { return Size::TooWide };
+        mean += cases / CASES;
+    }
+    Size::About(mean)
 }
 
 /// The outcomes of some random performances, which are the same each time, or the first failure among them. They stop
@@ -84,12 +95,14 @@ pub(super) fn widest_shuffle(body: &mut dyn Body, plan: Plan) -> Size {
 pub(super) fn spot_check(
     body: &mut dyn Body,
     plan: Plan,
+    player: Player,
     performances: u64,
     calls: usize,
 ) -> Result<Vec<Option<Value>>, Failure> {
     let mut outcomes = Vec::new();
     let mut failed_seed = None;
     let mut context = ChoiceContext::new(ChoiceSource::Trial, plan.rules);
+    context.player = player.clone();
     let ended = |seed: u64, result: Result<Value, Exit>, _: &ChoiceContext| {
         match result {
             Ok(outcome) => outcomes.push(Some(outcome)),
@@ -97,25 +110,37 @@ pub(super) fn spot_check(
                 failed_seed = (!error.code.is_stop()).then_some(seed);
                 return ControlFlow::Break(());
             }
-            Err(_) => outcomes.push(None),
+            Err(Exit::Dropped) => outcomes.push(None),
+            Err(_) => return ControlFlow::Break(()),
         }
         ControlFlow::Continue(())
     };
-    within_calls(body, calls, |body| from_seeds(body, &mut context, performances, ended));
+    within_calls(body, calls, |body| from_seeds(body, &mut context, 0..performances, ended));
     body.budget().poll()?;
-    let picks = failed_seed.map(|seed| recorded(body, plan.rules, seed).1);
+    let picks = failed_seed.map(|seed| recorded(body, plan.rules, player, seed).1);
     picks.and_then(|picks| confirm(body, plan, &picks)).map_or(Ok(outcomes), Err)
 }
 
 /// One performance for someone to watch. Gives whether it came to its end, and no `given` dropped it.
-pub fn sample(body: &mut dyn Body, form: Form, seed: u64, traced: bool) -> Result<bool> {
+pub fn sample(body: &mut dyn Body, form: Form, player: Player, seed: u64, traced: bool) -> Result<bool> {
     let rules = Rules { repeated_by: Some(form.name()), traced, ..Rules::default() };
     let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
     context.dice = Random::new(seed);
+    context.player = player;
     match unboxed(context.run_case(body, &Value::None)) {
         Err(Exit::Failed(error)) => Err(error),
         result => Ok(result.is_ok()),
     }
+}
+
+/// The picks of a real performance in which each is like the next of these. It ends where they do.
+pub fn like(body: &mut dyn Body, likenesses: Vec<Likeness>) -> Option<Vec<Pick>> {
+    let count = likenesses.len();
+    let rules = body.chance().context.rules;
+    let mut context = ChoiceContext::new(ChoiceSource::Like(likenesses.into_iter(), Vec::new()), rules);
+    let _ = context.run_case(body, &Value::None);
+    let ChoiceSource::Like(_, picks) = context.source else { unreachable!("a context keeps its source") };
+    (picks.len() == count).then_some(picks)
 }
 
 /// The failure that these picks lead to, if they do.
@@ -131,7 +156,7 @@ pub(super) fn confirm(body: &mut dyn Body, plan: Plan, picks: &[Pick]) -> Option
 /// Runs one case again, with its choices made as they were. An error in it comes back with the case told.
 pub fn replay(body: &mut dyn Body, form: Form, case: &[Pick<Portable>], traced: bool) -> Result<()> {
     let picks: Vec<Pick> = case.iter().map(|pick| Pick { site: pick.site, value: Value::from(&pick.value) }).collect();
-    let rules = Rules { traced, ..Plan::new(form, body.chance())?.rules };
+    let rules = Rules { traced, ..Plan::new(form, 0, body.chance())?.rules };
     match rerun(body, rules, &picks) {
         Err(Exit::Failed(error)) => Err(messages::tell_case(error, form.name(), &picks)),
         _ => Ok(()),

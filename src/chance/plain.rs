@@ -7,7 +7,8 @@ use super::attempt::Solution;
 use super::context::{Body, Merging, Rules};
 use super::messages;
 use super::parallel::Scheduler;
-use super::plan::{Failure, Findings, Form, Plan};
+use super::plan::{Coverage, Failure, Findings, Form, Plan};
+use super::policy::Player;
 use super::search::Search;
 use super::stack::Counts;
 use super::tally::Outcomes;
@@ -21,7 +22,7 @@ use crate::value::{Map, Value};
 type Walked = Result<(u64, Outcomes), Halt>;
 
 /// Only the outermost form may use threads.
-pub(super) fn run(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Result<Findings, Halt> {
+pub(super) fn run(plan: Plan, player: Player, body: &mut dyn Body, uses_threads: bool) -> Result<Solution, Halt> {
     let around = body.chance().context.rules;
     let is_outermost = around.repeated_by.is_none();
     // A search inside another spends the same allowance of cases.
@@ -29,22 +30,23 @@ pub(super) fn run(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Result
     let (walked, Counts { run, dropped }) = body.counted_apart(|body| {
         body.chance().counts.run = spent.unwrap_or(0);
         match plan.form {
-            Form::Prove if is_outermost => walk_proof(plan, body, uses_threads),
-            Form::Prove | Form::Odds => walk::<Search>(plan, body, uses_threads),
-            Form::Simulate { .. } => walk::<Trials>(plan, body, uses_threads),
+            Form::Simulate => walk::<Trials>(plan, player, body, uses_threads),
+            form if form.is_proof() && is_outermost => walk_proof(plan, body, uses_threads),
+            _ => walk::<Search>(plan, player, body, uses_threads),
         }
     });
     if spent.is_some() {
         body.chance().counts.run = run;
     }
     let (covered, outcomes) = walked?;
-    Ok(conclude(plan.form, Solution { outcomes, covered: covered.into(), dropped: dropped.into() })?)
+    let coverage = Coverage { covered: covered.into(), dropped: dropped.into(), ..Coverage::default() };
+    Ok(Solution { outcomes, coverage, ..Solution::default() })
 }
 
-fn walk<C: Cases>(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
+fn walk<C: Cases>(plan: Plan, player: Player, body: &mut dyn Body, uses_threads: bool) -> Walked {
     let budget = body.budget().clone();
     let is_outermost = body.chance().repeated_by().is_none();
-    let mut walk = CaseWalk::<C>::new(plan, budget.clone());
+    let mut walk = CaseWalk::<C>::new(plan, player, budget.clone());
     let scheduler = uses_threads.then(|| Scheduler::new(body));
     let first_case = walk.run_case(body);
     // Only the first case is sure to run on this thread, and the error must be the same with any number of them.
@@ -68,12 +70,17 @@ fn walk<C: Cases>(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked
 fn walk_proof(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
     const UNMERGED_CASES: usize = 2000;
     let with = |rules: Rules| Plan { rules, ..plan };
-    match walk::<Search>(with(Rules { merging: Merging::WhileSmall, ..plan.rules }), body, uses_threads) {
+    match walk::<Search>(
+        with(Rules { merging: Merging::WhileSmall, ..plan.rules }),
+        Player::Unknown,
+        body,
+        uses_threads,
+    ) {
         Err(Halt::Restart(Restart::MergePostponed)) => body.chance().counts = Counts::default(),
         walked => return walked,
     }
     let unmerged = with(Rules { merging: Merging::Never, too_broad: None, ..plan.rules });
-    let mut unmerged = CaseWalk::<Search>::new(unmerged, body.budget().clone());
+    let mut unmerged = CaseWalk::<Search>::new(unmerged, Player::Unknown, body.budget().clone());
     for _ in 0..UNMERGED_CASES {
         match unmerged.run_case(body).and_then(|()| Ok(unmerged.advance()?)) {
             Err(failed @ Halt::Failed(Failure { case: Some(_), .. })) => return Err(failed),
@@ -82,23 +89,22 @@ fn walk_proof(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
         }
     }
     body.chance().counts = Counts::default();
-    walk::<Search>(plan, body, uses_threads)
+    walk::<Search>(plan, Player::Unknown, body, uses_threads)
 }
 
-pub(super) fn conclude(form: Form, Solution { outcomes: tally, covered, dropped }: Solution) -> Result<Findings> {
-    let kept_any = !covered.is_zero() || !tally.is_empty();
-    match form {
-        Form::Simulate { .. } if !kept_any => return Err(messages::all_dropped("trial", form.name())),
-        _ if !kept_any => return Err(messages::all_dropped("case", form.name())),
-        Form::Prove => return Ok(Findings { value: Value::True, covered, dropped, joined_maps: false }),
-        _ => {}
+pub(super) fn conclude(form: Form, solution: Solution) -> Result<Findings> {
+    let Solution { outcomes: tally, value, coverage, policy, note } = solution;
+    if coverage.covered.is_zero() && tally.is_empty() && value.is_none() {
+        return Err(messages::all_dropped(if form == Form::Simulate { "trial" } else { "case" }, form.name()));
+    } else if let Some(value) = value.or(form.is_proof().then_some(Value::True)) {
+        return Ok(Findings { value, coverage, policy, note, joined_maps: false });
     }
     let distinct = tally.len();
     let outcomes = tally.into_sorted();
     let joined_maps = outcomes.len() < distinct;
     // Sharing over what was kept, rather than over everything, is what makes up for the cases that `given` dropped.
-    let total = if form == Form::Odds { outcomes.iter().map(|(_, ways)| ways).sum() } else { UBig::ONE };
+    let total = if form == Form::Simulate { UBig::ONE } else { outcomes.iter().map(|(_, ways)| ways).sum() };
     let share = |ways: UBig| Value::number(RBig::from_parts(ways.into(), total.clone()));
     let odds = outcomes.into_iter().map(|(outcome, ways)| Ok((outcome, share(ways)?))).collect::<Result<Map>>()?;
-    Ok(Findings { value: odds.into(), covered, dropped, joined_maps })
+    Ok(Findings { value: odds.into(), coverage, policy, note, joined_maps })
 }

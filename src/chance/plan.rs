@@ -1,35 +1,63 @@
 //! What a form is asked, and what it can come back with.
 
+use std::rc::Rc;
+
 use dashu_int::UBig;
 
 use super::context::{Chance, ChoiceSource, Rules};
 use super::messages;
 use super::picks::Pick;
-use crate::error::{Error, Result};
+use super::policy::Policy;
+use crate::error::{Error, Note, Result};
 use crate::value::{Portable, Value};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Form {
     Prove,
+    Holds,
     Odds,
-    Simulate { trials: u64 },
+    /// `odds`, where only the mean is wanted. An engine may then give that as the one certain outcome.
+    Mean,
+    Simulate,
+    Strategy,
+    ComparePlays,
 }
 
 impl Form {
     pub fn name(self) -> &'static str {
         match self {
             Form::Prove => "prove",
-            Form::Odds => "odds",
-            Form::Simulate { .. } => "simulate",
+            Form::Holds => "holds",
+            Form::Odds | Form::Mean => "odds",
+            Form::Simulate => "simulate",
+            Form::Strategy => "strategy",
+            Form::ComparePlays => "compare_plays",
         }
     }
+
+    /// Whether its braces end in a claim.
+    pub fn is_proof(self) -> bool {
+        matches!(self, Form::Prove | Form::Holds)
+    }
+}
+
+/// What a proof, or the trials of `simulate`, covered.
+#[derive(Clone, Default)]
+pub struct Coverage {
+    /// The cases that were kept, or in a game that goes round, the states.
+    pub covered: UBig,
+    pub dropped: UBig,
+    pub goes_round: bool,
+    pub has_decisions: bool,
 }
 
 pub struct Findings {
     /// `true` for a proof, and otherwise the map of outcomes.
     pub value: Value,
-    pub covered: UBig,
-    pub dropped: UBig,
+    pub coverage: Coverage,
+    /// If it has decisions, how to play.
+    pub policy: Option<Rc<Policy>>,
+    pub note: Option<String>,
     /// Whether some outcome stands for maps that differ in the order of their entries.
     pub joined_maps: bool,
 }
@@ -38,18 +66,24 @@ pub struct Failure {
     pub error: Error,
     /// The case that failed, if one of an exact search did. A search that ran past a limit has none.
     pub case: Option<Vec<Pick<Portable>>>,
+    /// What is to be said after the case, which no replay of it could show.
+    pub remarks: Vec<Note>,
 }
 
 impl Failure {
     pub(super) fn in_case(error: Error, form: Form, picks: &[Pick]) -> Failure {
         let case = picks.iter().map(|pick| Pick { site: pick.site, value: Portable::from(&pick.value) });
-        Failure { case: Some(case.collect()), error: messages::tell_case(error, form.name(), picks) }
+        Failure {
+            case: Some(case.collect()),
+            error: messages::tell_case(error, form.name(), picks),
+            remarks: Vec::new(),
+        }
     }
 }
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
-        Failure { error, case: None }
+        Failure { error, case: None, remarks: Vec::new() }
     }
 }
 
@@ -58,23 +92,24 @@ impl From<Error> for Failure {
 pub(super) struct Plan {
     pub form: Form,
     pub rules: Rules,
-    /// The seed of the first trial.
+    /// For `simulate`, how many trials there are, and the seed of the first.
+    pub trials: u64,
     pub seed: u64,
 }
 
 impl Plan {
     /// Refuses a `simulate` where nothing may be random.
-    pub fn new(form: Form, chance: &mut Chance) -> Result<Plan> {
+    pub fn new(form: Form, trials: u64, chance: &mut Chance) -> Result<Plan> {
         let around = &mut *chance.context;
         let name = Some(form.name());
         let rules = Rules { repeated_by: name, exact_for: name, ..Rules::default() };
-        match (form, &around.source) {
-            (Form::Prove | Form::Odds, _) => Ok(Plan { form, rules, seed: 0 }),
-            (_, ChoiceSource::Performance | ChoiceSource::Trial) if around.rules.exact_for.is_none() => {
+        match &around.source {
+            _ if form != Form::Simulate => Ok(Plan { form, rules, trials, seed: 0 }),
+            ChoiceSource::Performance | ChoiceSource::Trial if around.rules.exact_for.is_none() => {
                 around.choices_made += 1;
-                Ok(Plan { form, rules: Rules { exact_for: None, ..rules }, seed: around.dice.next_seed() })
+                Ok(Plan { form, rules: Rules { exact_for: None, ..rules }, trials, seed: around.dice.next_seed() })
             }
-            (_, ChoiceSource::Refused(operation)) => Err(messages::choice_refused("simulate", operation)),
+            ChoiceSource::Refused(operation) => Err(messages::choice_refused("simulate", operation)),
             _ => Err(messages::estimate_inside(around.rules.exact_for.unwrap_or("odds"))),
         }
     }

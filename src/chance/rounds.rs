@@ -1,16 +1,16 @@
 //! Searches through the choices of one step: for `reachable`, for the solver, and to merge equal decks between the
 //! rounds of `repeat` and `fold` and the stages of a pipeline.
 
-use super::choices::{CERTAIN, Indexed, Weight};
+use super::choices::{CERTAIN, Cursor, Indexed, Weight};
 use super::context::{Body, ChoiceContext, ChoiceSource, Merging, Rules};
 use super::messages::too_many_choices;
 use super::picks::{Pick, Site, Trail};
 use super::search::Search;
-use super::stack::{Breadth, ChoiceStack};
+use super::stack::ChoiceStack;
 use super::tally::Tally;
 use super::walk::Cases;
 use crate::error::Result;
-use crate::flow::{Exit, Flow, Restart, unboxed};
+use crate::flow::{Exit, Flow, Restart, Size, unboxed};
 use crate::limits::{Budget, MAX_CHOICES};
 use crate::value::{Same, Value};
 
@@ -47,6 +47,15 @@ pub fn each_way(
     let visit = |result: Result<Value>, stack: &ChoiceStack, _: &Budget| found(result, stack.weight(), stack.picks());
     let (dropped, merged) = step.counted_apart(|step| each_case(step, rules, &Value::None, visit));
     Ok(dropped? + merged.dropped)
+}
+
+/// The results of the first choice that a step makes. If it gives a value with no choice, that is the one result.
+pub fn first_choice(step: &mut dyn Body) -> Flow<Box<dyn Cursor>> {
+    let mut context =
+        ChoiceContext::new(ChoiceSource::Search, Rules { too_broad: None, ..step.chance().context.rules });
+    context.stack.is_probing = true;
+    let (result, _) = step.counted_apart(|step| context.run_case(step, &Value::None));
+    context.stack.pop().map_or_else(|| Ok(Indexed::of_rows([(result?, CERTAIN.clone())].into()) as _), Ok)
 }
 
 /// Visits each case of a step that `given` keeps, with its choices. The visitor decides what a failure means.
@@ -89,7 +98,17 @@ pub fn merge_while_small(step: &mut dyn Body, site: Site, rounds: usize, deck: V
 }
 
 fn merge(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: bool) -> Flow<(usize, Value)> {
-    if step.chance().is_at_new_choice() {
+    if let ChoiceSource::Measuring(before) = step.chance().context.source {
+        // Only the search can tell how many decks a merge leaves, so its choices are left out of the measure.
+        let deck = (0..rounds).try_fold(deck, |deck, round| {
+            step.start_round(round);
+            step.run(&deck)
+        });
+        if let ChoiceSource::Measuring(size @ Size::About(_)) = &mut step.chance().context.source {
+            *size = before;
+        }
+        return Ok((rounds, deck?));
+    } else if step.chance().is_at_new_choice() {
         let table = last_round(step, site, rounds, deck, may_stop)?;
         step.chance().add_choice_point(table, site)?;
     }
@@ -146,8 +165,9 @@ struct Round {
 
 fn next_round(step: &mut dyn Body, decks: &mut Decks, round: Round, failed_trail: &mut Option<Trail>) -> Flow<Decks> {
     let around = &step.chance().context;
-    let each_deck = Breadth { cases: (decks.len() as u64).saturating_mul(round.left as u64), shuffles: false };
-    let widen = |(most, outer): (u64, Breadth)| (most, outer.times(around.stack.breadth()).times(each_deck));
+    let cases =
+        [decks.len() as u64, round.left as u64, around.stack.breadth()].into_iter().fold(1, u64::saturating_mul);
+    let widen = |(most, outer): (u64, u64)| (most, outer.saturating_mul(cases));
     let rules = Rules { too_broad: around.rules.too_broad.map(widen), ..around.rules };
     let mut next = Decks::default();
     let mut dropped = 0;

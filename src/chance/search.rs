@@ -3,6 +3,7 @@
 use super::choices::Weight;
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
 use super::plan::{Failure, Form, Plan};
+use super::policy::Player;
 use super::walk::{Cases, Halt};
 use crate::error::{Error, Result};
 use crate::flow::{Exit, Flow, unboxed};
@@ -34,7 +35,7 @@ impl Search {
 impl Cases for Search {
     const IS_EXACT: bool = true;
 
-    fn first(plan: Plan) -> Search {
+    fn first(plan: Plan, _: Player) -> Search {
         Search::new(plan.rules)
     }
 

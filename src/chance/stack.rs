@@ -25,21 +25,6 @@ pub struct Counts {
     pub dropped: u64,
 }
 
-/// The product of some choices' numbers of results, and whether a shuffle is among them.
-#[derive(Clone, Copy)]
-pub struct Breadth {
-    pub cases: u64,
-    pub shuffles: bool,
-}
-
-impl Breadth {
-    pub const ONE: Breadth = Breadth { cases: 1, shuffles: false };
-
-    pub fn times(self, other: Breadth) -> Breadth {
-        Breadth { cases: self.cases.saturating_mul(other.cases), shuffles: self.shuffles || other.shuffles }
-    }
-}
-
 #[derive(Default)]
 pub struct ChoiceStack {
     points: Vec<ChoicePoint>,
@@ -63,7 +48,7 @@ struct ChoicePoint {
     /// The picks up to here. A merged `repeat` is one point but many picks.
     picks: usize,
     memo_position: usize,
-    breadth: Breadth,
+    breadth: u64,
 }
 
 impl ChoiceStack {
@@ -83,7 +68,7 @@ impl ChoiceStack {
 
     pub fn push(&mut self, cursor: Box<dyn Cursor>, site: Site, memo_position: usize) -> Flow<()> {
         let weight = CERTAIN.clone();
-        let breadth = self.breadth().times(Breadth { cases: cursor.count(), shuffles: site.chooser.shuffles });
+        let breadth = self.breadth().saturating_mul(cursor.count());
         self.points.push(ChoicePoint {
             is_uniform: cursor.is_uniform(),
             cursor,
@@ -166,8 +151,12 @@ impl ChoiceStack {
     }
 
     /// How many cases there would be if all were shaped like this one so far.
-    pub fn breadth(&self) -> Breadth {
-        self.points.last().map_or(Breadth::ONE, |top| top.breadth)
+    pub fn breadth(&self) -> u64 {
+        self.points.last().map_or(1, |top| top.breadth)
+    }
+
+    pub fn pop(&mut self) -> Option<Box<dyn Cursor>> {
+        self.points.pop().map(|point| point.cursor)
     }
 
     pub fn rounds_at(&self, position: usize) -> usize {

@@ -4,6 +4,7 @@ use super::choices::{CERTAIN, Weight};
 use super::context::{Body, ChoiceContext, ChoiceSource};
 use super::dice::Random;
 use super::plan::{Failure, Form, Plan};
+use super::policy::Player;
 use super::walk::{Cases, Halt};
 use crate::error::{Error, Result};
 use crate::flow::Flow;
@@ -22,9 +23,10 @@ pub(super) struct Trials {
 impl Cases for Trials {
     const IS_EXACT: bool = false;
 
-    fn first(Plan { form, rules, seed }: Plan) -> Trials {
-        let total = if let Form::Simulate { trials } = form { trials } else { 1 };
-        Trials { context: ChoiceContext::new(ChoiceSource::Trial, rules), seed, total, current: 0 }
+    fn first(Plan { rules, trials, seed, .. }: Plan, player: Player) -> Trials {
+        let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
+        context.player = player;
+        Trials { context, seed, total: trials, current: 0 }
     }
 
     fn run(&mut self, body: &mut dyn Body, deck: &Value) -> Flow<Value> {

@@ -4,6 +4,7 @@ use super::choices::Weight;
 use super::context::Body;
 use super::messages::function_as_outcome;
 use super::plan::{Failure, Form, Plan};
+use super::policy::Player;
 use super::stack::Path;
 use super::tally::Outcomes;
 use crate::error::{Error, Result};
@@ -16,7 +17,7 @@ pub(super) trait Cases {
     /// Whether the cases count against the limit.
     const IS_EXACT: bool;
 
-    fn first(plan: Plan) -> Self;
+    fn first(plan: Plan, player: Player) -> Self;
     fn run(&mut self, body: &mut dyn Body, deck: &Value) -> Flow<Value>;
     /// The chance of the case that has just run.
     fn weight(&self) -> &Weight;
@@ -60,8 +61,15 @@ pub(super) struct CaseWalk<C> {
 }
 
 impl<C: Cases> CaseWalk<C> {
-    pub fn new(plan: Plan, budget: Budget) -> CaseWalk<C> {
-        CaseWalk { plan, cases: C::first(plan), budget, tally: Outcomes::default(), covered: 0, finished: false }
+    pub fn new(plan: Plan, player: Player, budget: Budget) -> CaseWalk<C> {
+        CaseWalk {
+            plan,
+            cases: C::first(plan, player),
+            budget,
+            tally: Outcomes::default(),
+            covered: 0,
+            finished: false,
+        }
     }
 
     /// Walks the cases from here up to a path, or to the end.
@@ -79,7 +87,7 @@ impl<C: Cases> CaseWalk<C> {
             Ok(outcome) if outcome.footprint().holds_function() => return Err(function_as_outcome().into()),
             Ok(outcome) => {
                 self.covered += 1;
-                if self.plan.form != Form::Prove {
+                if !self.plan.form.is_proof() {
                     self.tally.add(Same(outcome), self.cases.weight(), || (), &self.budget)?;
                 }
             }

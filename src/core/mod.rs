@@ -6,6 +6,8 @@ pub mod dealing;
 pub mod enchantments;
 pub mod estimates;
 pub mod faces;
+pub mod markov;
+pub mod matching;
 pub mod moves;
 pub mod poker;
 pub mod spellbound;

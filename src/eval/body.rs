@@ -9,6 +9,7 @@ use crate::chance::{Attempt, Body, Chance, Engine, SendableBody, Task};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::frontend::{Event, Frontend};
+use crate::game::play;
 use crate::limits::Budget;
 use crate::limits::stack::SEGMENT_BYTES;
 use crate::ops::{Prepared, Runtime};
@@ -46,15 +47,23 @@ impl Body for FormBody<'_, '_> {
         self.machine.run(&mut self.prepared)
     }
 
-    fn solve(&mut self, task: Task) -> Option<Attempt> {
+    fn may_go_round(&self) -> bool {
+        let Machine { functions, globals, .. } = *self.machine;
+        reach(vec![&Value::Function(self.function.clone())], functions, globals).may_go_round
+    }
+
+    fn attempt(&mut self, task: Task) -> Option<Attempt> {
         let Machine { written, globals, budget, .. } = *self.machine;
         let Written { functions, solver_settings, .. } = written?;
         let program = Program { functions, globals };
         // Each form of an endless recursion would otherwise try again, and so double the work of all within it.
-        if let Some(error) = self.machine.earlier_overflow() {
+        if let Some(error) = self.machine.earlier_overflow().filter(|_| self.machine.calls > 0) {
             return Some(Attempt::TooLarge(error));
         }
-        let run = |machine: &mut Machine<'_>| solve(&self.function, program, machine, task, solver_settings, budget);
+        let run = |machine: &mut Machine<'_>| match task.engine {
+            Engine::Game => play(&self.function, program, machine, task, budget),
+            _ => solve(&self.function, program, machine, task, solver_settings, budget),
+        };
         // A form that the solver comes to is solved in the same room.
         if stacker::remaining_stack().is_some_and(|bytes| bytes > SOLVER_STACK_BYTES / 2) {
             return Some(run(self.machine));
@@ -89,7 +98,7 @@ struct CopiedBody<'a> {
     body: Portable,
     arguments: Vec<String>,
     calls: usize,
-    engine: Engine,
+    engine: Option<Engine>,
 }
 
 impl SendableBody for CopiedBody<'_> {

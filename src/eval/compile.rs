@@ -6,6 +6,7 @@ use super::machine::{Compiled, Runnable, runnable};
 use super::operand::{Operand, Other, Part, get_all};
 use crate::chance::Recall;
 use crate::ops::operators::repeated_key;
+use crate::ops::rule::Rule;
 use crate::resolve::tree::{self, Expr, Node};
 use crate::source::Span;
 use crate::value::{Callable, Entries, Function, Map, Value};
@@ -34,6 +35,8 @@ pub fn compile(
         own_slot: function.own_slot,
         globals: compiler.globals,
         functions: compiler.functions,
+        rememberable: (function.calls_itself && !function.chooses && !watched).then_some(function.arity),
+        goes_round: function.calls_itself || function.body.calls(|operation| operation.rule == Rule::Until),
     }
 }
 

@@ -4,32 +4,31 @@ use super::body::FormBody;
 use super::compile::{Compiler, compile};
 use super::machine::{Machine, Runnable, runnable};
 use super::operand::Part;
-use crate::chance::{self, Chooser, Failure, Findings, Form, Halt, Random, Site, merge_while_small};
+use crate::chance::{self, Chooser, Failure, Findings, Form, Halt, Player, Random, Site, merge_while_small};
 use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
 use crate::frontend::{Event, Landmark};
 use crate::limits::stack;
 use crate::ops::body_of;
-use crate::resolve::tree::{Expr, FormKind};
+use crate::resolve::tree::Expr;
 use crate::solve::Evaluator;
 use crate::value::{Portable, Value};
 
 impl Compiler<'_> {
-    pub fn form(&mut self, kind: FormKind, parts: &[Expr]) -> Runnable {
+    pub fn form(&mut self, form: Form, parts: &[Expr]) -> Runnable {
         let first = parts[0].span;
         let keyword = parts[parts.len() - 1].span;
         let parts = self.operands(parts);
         runnable(move |machine, frame| {
-            let form = match kind {
-                FormKind::Prove => Form::Prove,
-                FormKind::Odds => Form::Odds,
-                FormKind::Simulate => trials(&parts[0].get(machine, frame)?).map_err(|error| error.at(first))?,
+            let trials = match &parts[..] {
+                [count, _] => trials(&count.get(machine, frame)?).map_err(|error| error.at(first))?,
+                _ => 0,
             };
             let body = parts[parts.len() - 1].get(machine, frame)?;
             machine.rehearse(form, &body, keyword)?;
-            let findings = machine.uninspected(|machine| machine.answer(form, &body));
+            let findings = machine.uninspected(|machine| machine.answer(form, trials, &body));
             let findings = findings.map_err(|exit| exit.map_error(|error| error.or_at(keyword)))?;
-            machine.inspect_findings(form, &findings, keyword)?;
+            machine.inspect_findings(trials, &findings, keyword)?;
             Ok(findings.value)
         })
     }
@@ -53,9 +52,9 @@ impl Compiler<'_> {
     }
 }
 
-fn trials(count: &Value) -> Result<Form> {
+fn trials(count: &Value) -> Result<u64> {
     match count {
-        &Value::Int(trials @ 1..) => Ok(Form::Simulate { trials: trials as u64 }),
+        &Value::Int(trials @ 1..) => Ok(trials as u64),
         other => Err(Code::BadValue.error(format!(
             "`simulate` needs a whole number of trials from 1 to {}, but got {}",
             i64::MAX,
@@ -66,7 +65,7 @@ fn trials(count: &Value) -> Result<Form> {
 
 impl Evaluator for Machine<'_> {
     fn run_form(&mut self, form: Form, body: &Value) -> Flow<Value> {
-        self.answer(form, body).map(|findings| findings.value)
+        self.answer(form, 0, body).map(|findings| findings.value)
     }
 
     fn calls(&mut self) -> &mut usize {
@@ -75,40 +74,46 @@ impl Evaluator for Machine<'_> {
 }
 
 impl Machine<'_> {
-    fn answer(&mut self, form: Form, body: &Value) -> Flow<Findings> {
+    fn answer(&mut self, form: Form, trials: u64, body: &Value) -> Flow<Findings> {
         let is_outermost = self.chance.repeated_by().is_none();
         let dice = self.chance.dice().clone();
-        let findings = match chance::run_form(&mut FormBody::new(self, body), form) {
+        let findings = match chance::run_form(&mut FormBody::new(self, body), form, trials) {
             Ok(findings) => findings,
             Err(Halt::Restart(restart)) => return Err(restart.into()),
-            Err(Halt::Failed(Failure { error, case: Some(case) })) if is_outermost => {
-                return Err(self.replay(form, body, &case, error).into());
+            Err(Halt::Failed(Failure { mut error, case, remarks })) => {
+                if let Some(case) = case.filter(|_| is_outermost) {
+                    error = self.replay(form, body, &case, error);
+                }
+                error.notes.extend(remarks);
+                return Err(error.into());
             }
-            Err(Halt::Failed(failure)) => return Err(failure.error.into()),
         };
         if form == Form::Prove && is_outermost {
-            self.frontend
-                .show(Event::Proved { covered: &findings.covered, dropped: &findings.dropped }, self.budget)?;
+            self.frontend.show(Event::Proved(&findings.coverage), self.budget)?;
         }
-        if is_outermost && let (Form::Simulate { .. }, Value::Map(counts)) = (form, &findings.value) {
+        if let Some(note) = findings.note.as_ref().filter(|_| is_outermost) {
+            self.frontend.show(Event::Note(note), self.budget)?;
+        }
+        if is_outermost && let (Form::Simulate, Value::Map(counts)) = (form, &findings.value) {
             self.frontend.reach(Landmark::Estimate(counts), self.budget)?;
         }
-        if is_outermost && self.chance.is_traced() {
-            self.sample(form, body, dice)?;
+        if is_outermost && self.chance.is_traced() && findings.value != Value::False {
+            self.sample(form, findings.policy.clone().map_or(Player::Unknown, Player::Best), body, dice)?;
         }
         Ok(Findings { value: findings.value.admitted(self.budget)?, ..findings })
     }
 
     /// Traces one performance of a form. The dice are a copy, so that watching changes no later choice.
     #[cold]
-    fn sample(&mut self, form: Form, body: &Value, mut dice: Random) -> Result<()> {
+    fn sample(&mut self, form: Form, player: Player, body: &Value, mut dice: Random) -> Result<()> {
         // A form in a function may run any number of times.
         if self.calls > 0 {
             return Ok(());
         }
         let seeds = std::iter::successors(Some(dice.next_seed()), |seed| Some(seed.wrapping_add(1))).take(10_000);
-        let mut tries = seeds
-            .map_while(|seed| Some((seed, chance::sample(&mut FormBody::new(self, body), form, seed, false).ok()?)));
+        let mut tries = seeds.map_while(|seed| {
+            Some((seed, chance::sample(&mut FormBody::new(self, body), form, player.clone(), seed, false).ok()?))
+        });
         let Some((seed, _)) = tries.find(|&(_, is_complete)| is_complete) else {
             self.budget.poll()?;
             return self
@@ -116,7 +121,8 @@ impl Machine<'_> {
                 .show(Event::Note("no random performance got to the end, so none is traced"), self.budget);
         };
         self.frontend.reach(Landmark::Sample, self.budget)?;
-        self.with_all_watched(body, |body| chance::sample(body, form, seed, true).map(drop)).unwrap_or(Ok(()))
+        self.with_all_watched(body, |body| chance::sample(body, form, player.clone(), seed, true).map(drop))
+            .unwrap_or(Ok(()))
     }
 
     /// Runs a failing case once more, to trace it and to explain it better.

@@ -94,7 +94,7 @@ impl Machine<'_> {
     /// Performs a form's body a few times for the inspector. What goes wrong there is for the form itself to report.
     pub(super) fn rehearse(&mut self, form: Form, body: &Value, keyword: Span) -> Result<()> {
         let (Some(written), Value::Function(function)) = (self.written, body) else { return Ok(()) };
-        if !self.is_watched(written) || !written.inspector.borrow_mut().start_rehearsal(keyword, form == Form::Prove) {
+        if !self.is_watched(written) || !written.inspector.borrow_mut().start_rehearsal(keyword, form.is_proof()) {
             return Ok(());
         }
         let was_inspecting = self.budget.stop.set_inspecting(true);
@@ -105,7 +105,7 @@ impl Machine<'_> {
         let mut inspector = written.inspector.borrow_mut();
         let could_choose = function.may_choose()
             || matches!(function.callable, Callable::Script(code) if written.functions[code].chooses);
-        if made_no_choice && !could_choose && form != Form::Prove {
+        if made_no_choice && !could_choose && !form.is_proof() {
             inspector.nothing_chosen(keyword);
         }
         inspector.end_rehearsal();
@@ -136,12 +136,12 @@ impl Machine<'_> {
         self.chance.repeated_by().is_none() || (is_rehearsing && self.chance.calls_left.is_none())
     }
 
-    pub(super) fn inspect_findings(&mut self, form: Form, findings: &Findings, keyword: Span) -> Result<()> {
+    pub(super) fn inspect_findings(&mut self, trials: u64, findings: &Findings, keyword: Span) -> Result<()> {
         let Some(written) = self.written.filter(|&written| self.is_watched(written)) else { return Ok(()) };
         let mut inspector = written.inspector.borrow_mut();
         inspector.odds_found(&findings.value, keyword, findings.joined_maps);
-        if let (Form::Simulate { trials }, None) = (form, self.chance.repeated_by()) {
-            inspector.trials_kept(keyword, u64::try_from(&findings.covered).unwrap_or(trials), trials);
+        if self.chance.repeated_by().is_none() {
+            inspector.trials_kept(keyword, u64::try_from(&findings.coverage.covered).unwrap_or(trials), trials);
         }
         drop(inspector);
         self.warn()

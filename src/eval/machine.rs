@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::recursion::{Call, Recursion};
 use super::sides::Sides;
 use crate::chance::{Chance, ENDLESS_GAME, Site};
 use crate::error::{Code, Error, Result};
@@ -38,6 +39,10 @@ pub struct Compiled {
     /// The globals and the other functions that the body names: what another thread needs in order to run it.
     pub(super) globals: Vec<usize>,
     pub(super) functions: Vec<usize>,
+    /// Whether it calls itself, or `until`.
+    pub(super) goes_round: bool,
+    /// If it calls itself and makes no choice: its number of parameters.
+    pub(super) rememberable: Option<usize>,
 }
 
 pub struct Machine<'a> {
@@ -49,6 +54,11 @@ pub struct Machine<'a> {
     pub(super) written: Option<Written<'a>>,
     pub(super) watch: Watch,
     pub(super) calls: usize,
+    /// How many more may be entered the quick way. That is never so many that they could pass their limit.
+    quick_calls: usize,
+    recursion: Recursion,
+    /// How often the world outside has been asked for.
+    effects: usize,
     /// The budget's flag, one pointer nearer, since every call reads it.
     stop: &'a StopFlag,
     /// The lowest address that a call may start at.
@@ -100,6 +110,9 @@ impl<'a> Machine<'a> {
             written,
             watch: Watch::default(),
             calls: 0,
+            quick_calls: 0,
+            recursion: Recursion::default(),
+            effects: 0,
             stop: &budget.stop,
             stack_floor: stack::floor(),
             stack_added: 0,
@@ -122,9 +135,10 @@ impl<'a> Machine<'a> {
     /// Runs a function in a frame that has been filled in.
     #[inline(always)]
     pub(super) fn enter(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
-        if self.calls >= MAX_CALLS || self.stop.needs_attention() || stack::address() < self.stack_floor {
+        if self.quick_calls == 0 || self.stop.needs_attention() || stack::address() < self.stack_floor {
             return self.enter_slowly(function, frame);
         }
+        self.quick_calls -= 1;
         self.calls += 1;
         let result = (function.body)(self, frame);
         self.calls -= 1;
@@ -141,6 +155,30 @@ impl<'a> Machine<'a> {
                 .too_deep(format!("this is past the limit of {} calls in progress", grouped(MAX_CALLS)))
                 .into());
         }
+        if self.quick_calls == 0 {
+            self.quick_calls = self.recursion.calls_to_skip();
+        }
+        self.quick_calls = self.quick_calls.min(MAX_CALLS - self.calls - 1);
+        let Some(call) = self.call_to_remember(function, frame) else { return self.enter_with_room(function, frame) };
+        if let Some(result) = self.recursion.recall(&call) {
+            return Ok(result);
+        }
+        let before = (self.effects, self.chance.choices_made());
+        let result = self.enter_with_room(function, frame)?;
+        if before == (self.effects, self.chance.choices_made()) {
+            self.recursion.remember(call, &result, self.budget);
+        }
+        Ok(result)
+    }
+
+    fn call_to_remember(&self, function: &Compiled, frame: &[Value]) -> Option<Call> {
+        let given =
+            frame[..function.rememberable?].iter().chain(function.capture_slots.iter().map(|&slot| &frame[slot]));
+        let index = self.functions.element_offset(function).filter(|_| self.quick_calls == 0)?;
+        Recursion::call(index, self.chance.repeated_by().is_some(), given)
+    }
+
+    fn enter_with_room(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
         let mut run = |machine: &mut Self| {
             machine.calls += 1;
             let result = (function.body)(machine, frame);
@@ -242,6 +280,7 @@ impl Runtime for Machine<'_> {
     }
 
     fn frontend(&mut self) -> &mut dyn Frontend {
+        self.effects += 1;
         self.frontend
     }
 

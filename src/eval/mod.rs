@@ -17,6 +17,7 @@ mod operator;
 mod pattern;
 mod pieces;
 mod reach;
+mod recursion;
 mod sides;
 mod watch;
 

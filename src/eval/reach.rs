@@ -7,12 +7,14 @@ use crate::value::{Callable, Items, Value};
 
 pub struct Reach {
     pub globals: HashSet<usize>,
+    /// Whether they can come to `until`, or to a function that calls itself.
+    pub may_go_round: bool,
     /// How many values and functions were looked at.
     pub steps: u64,
 }
 
 pub fn reach<'a>(mut values: Vec<&'a Value>, functions: &[Compiled], globals: &'a [Value]) -> Reach {
-    let mut found = Reach { globals: HashSet::default(), steps: 0 };
+    let mut found = Reach { globals: HashSet::default(), may_go_round: false, steps: 0 };
     let mut visited = HashSet::default();
     let mut codes = Vec::new();
     loop {
@@ -28,6 +30,7 @@ pub fn reach<'a>(mut values: Vec<&'a Value>, functions: &[Compiled], globals: &'
             Some(_) => {}
             None => match codes.pop() {
                 Some(code) if visited.insert(code) => {
+                    found.may_go_round |= functions[code].goes_round;
                     codes.extend(&functions[code].functions);
                     let new = functions[code].globals.iter().filter(|&&index| found.globals.insert(index));
                     values.extend(new.map(|&index| &globals[index]));

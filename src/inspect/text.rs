@@ -4,8 +4,9 @@ use foldhash::HashSet;
 
 use super::finding::Finding;
 use super::inspector::nothing_chosen;
+use crate::chance::Form;
 use crate::ops::facts::Content;
-use crate::resolve::tree::{Call, Callee, Expr, FormKind, Function, Node, Pattern, Slot};
+use crate::resolve::tree::{Call, Callee, Expr, Function, Node, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::value::{Callable, Value};
@@ -44,7 +45,7 @@ impl Checker<'_> {
                 );
             }
             // Inside a function, the choice may be in a function that is passed to it.
-            Node::Form(FormKind::Odds | FormKind::Simulate, parts) if self.is_top_level => {
+            Node::Form(Form::Odds | Form::Mean | Form::Simulate, parts) if self.is_top_level => {
                 let body = &parts[parts.len() - 1];
                 self.found.extend(self.function(body).filter(|body| !body.chooses).map(|_| nothing_chosen(body.span)));
             }

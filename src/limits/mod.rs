@@ -3,6 +3,7 @@
 //! There are three checkpoints. Each call, and each long native loop, [polls](Budget::poll) the flag. Whatever can
 //! outgrow its input [reserves](Budget::reserve) first. Each new list, map or closure is [admitted](Budget::admit).
 
+pub mod effort;
 pub mod stack;
 
 use std::sync::Arc;

@@ -98,6 +98,7 @@ pub static GROUP: Group = Group {
             .examples(&[("odds { choose 1..6 } | chance { it > 4 }", "1/3"), ("[a: 3, b: 1] | chance \"a\"", "3/4")]),
         Operation::new("mean", &["numbers"], typed!(mean))
             .rule(Rule::Mean)
+            .reads_only_mean()
             .search_words(&["average", "avg", "expected", "expectation"])
             .weighs_alike()
             .summary("The average of a list, or of outcomes by their weights.")

@@ -19,6 +19,8 @@ pub struct Facts {
     pub passes_on: &'static [(Content, Content)],
     /// If it can do a list a piece at a time, how the pieces' results are put together.
     pub in_pieces: Option<Combine>,
+    /// Whether, of a map of weights, it reads only the mean.
+    pub reads_only_mean: bool,
     pub mistaken_for: Option<Mistake>,
 }
 
@@ -104,6 +106,7 @@ impl Facts {
         gives: None,
         passes_on: &[],
         in_pieces: None,
+        reads_only_mean: false,
         mistaken_for: None,
     };
 

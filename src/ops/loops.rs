@@ -170,7 +170,12 @@ fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: 
 
 fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut value: Value) -> Flow<Value> {
     let mut traced_rounds = cx.runtime.chance().is_traced().then_some(0..);
+    let mut rounds = 0u64;
     while !test.test(cx, value.clone())? {
+        rounds += 1;
+        if rounds == 100_000 && step.may_choose() {
+            cx.runtime.chance().long_loop()?;
+        }
         if let Some(done) = traced_rounds.as_mut().and_then(Iterator::next) {
             cx.trace_round(done, &value)?;
         }

@@ -10,6 +10,7 @@ mod cards;
 mod choices;
 mod context;
 mod dealing;
+mod decisions;
 mod distribution;
 mod enchantments;
 pub mod facts;
@@ -41,7 +42,7 @@ pub use matcher::Like;
 use self::arguments::typed;
 use self::facts::{Combine, Content, Draws, Facts, Mistake, Seeks};
 use self::rule::{Part, Rule};
-use crate::chance::Chooser;
+use crate::chance::{Chooser, Form};
 use crate::flow::Flow;
 use crate::syntax::ast;
 use crate::value::{Callable, Function, Kind, OperationId, Value};
@@ -53,13 +54,14 @@ pub struct Group {
     pub operations: &'static [Operation],
 }
 
-pub static GROUPS: [&Group; 18] = [
+pub static GROUPS: [&Group; 19] = [
     &cards::GROUP,
     &games::GROUP,
     &moves::GROUP,
     &dealing::GROUP,
     &study::GROUP,
     &choices::GROUP,
+    &decisions::GROUP,
     &statistics::GROUP,
     &tables::GROUP,
     &lists::GROUP,
@@ -94,6 +96,8 @@ pub struct Operation {
     /// Whether it is used for what it does, so that its value may go unused and is not printed again.
     pub quiet: bool,
     pub chooser: Chooser,
+    /// The form that it is, if braces follow it. Unlike a keyword, its name is free for a script to take.
+    pub form: Option<Form>,
     pub facts: Facts,
     pub rule: Rule,
     /// Help for a call with the wrong number of arguments, or the wrong kind, if it has better than the usual.
@@ -161,7 +165,9 @@ impl Operation {
         chooses() chooses = true;
         verb(verb: &'static str) chooser.verb = verb;
         quiet() quiet = true;
+        form(form: Form) form = Some(form);
         reads_order() facts.reads_order = true;
+        reads_only_mean() facts.reads_only_mean = true;
         weighs_alike() facts.weighs_alike = true;
         repeats_argument() facts.repeats_argument = true;
         seeks(what: Seeks) facts.seeks = what;
@@ -184,6 +190,7 @@ impl Operation {
             word_slots: WordSlots::None,
             chooses: false,
             quiet: false,
+            form: None,
             chooser: Chooser {
                 name,
                 verb: "gave",

@@ -48,6 +48,8 @@ pub enum Rule {
     Repeat,
     Until,
     OnTop,
+    /// A decision, for the outcome that is furthest in this direction on average.
+    Decide(Ordering),
 }
 
 /// What a move does with one of its arguments.

@@ -3,6 +3,7 @@
 mod chains;
 mod draws;
 mod liveness;
+mod means;
 mod remembering;
 
 use self::chains::Nester;
@@ -14,6 +15,7 @@ use crate::source::Source;
 pub fn optimize(statement: &mut Statement, functions: &mut [Function], source: &Source, shortcuts: bool) {
     let mut nester = Nester::new(source);
     for function in functions {
+        means::mark(&mut function.body);
         if shortcuts {
             draws::fuse(&mut function.body);
         }
@@ -26,6 +28,7 @@ pub fn optimize(statement: &mut Statement, functions: &mut [Function], source: &
     }
     // The top level is never searched, and a trace should show its shuffles whole.
     let Function { body, frame_size, .. } = &mut statement.code;
+    means::mark(body);
     nester.nest(body, frame_size, false);
     liveness::mark_last_uses(body, *frame_size, statement.defines.iter().map(|&(slot, _)| slot));
 }

@@ -43,7 +43,7 @@ fn write(value: &Value, json: &mut String, budget: &Budget) -> Result<()> {
             }
             json.push('}');
         }
-        Value::Function(_) => {
+        Value::Function(_) | Value::Hidden(_) => {
             return Err(Code::Output
                 .error("a function cannot be written as JSON")
                 .help("print what it gives for a deck instead"));

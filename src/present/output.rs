@@ -76,7 +76,7 @@ impl Presenter {
                 Output::Chart(Figures::of(Chart::whole(weights, budget)?, weights, origin, budget)?.into())
             }
             Event::Plot { points, .. } => Output::Chart(Figures::of_plot(points, budget)?.into()),
-            Event::Proved { covered, dropped } => Output::Proof(text::proved(covered, dropped)),
+            Event::Proved(coverage) => Output::Proof(text::proved(coverage)),
             Event::Note(note) => Output::Note(note.to_owned()),
             Event::Trace(trace) => Output::Stage(Stage::of(trace)),
         }))

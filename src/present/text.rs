@@ -8,6 +8,7 @@ use unicode_width::UnicodeWidthStr;
 
 use super::chart::{Bar, Chart};
 use super::plot::plot;
+use crate::chance::Coverage;
 use crate::error::Result;
 use crate::frontend::Event;
 use crate::limits::Budget;
@@ -23,18 +24,23 @@ pub fn printed(event: Event<'_>, width: usize, budget: &Budget) -> Result<Option
         Event::Result(value, _) | Event::Print(value) => Some(value.printed(budget)?),
         Event::Chart(weights) => Some(chart(&Chart::whole(weights, budget)?, width)),
         Event::Plot { points, .. } => Some(chart(&plot(points, budget)?, width)),
-        Event::Proved { covered, dropped } => Some(proved(covered, dropped)),
+        Event::Proved(coverage) => Some(proved(coverage)),
         Event::Note(_) | Event::Warning(..) | Event::Trace(_) => None,
     })
 }
 
 /// The line that a proof prints.
-pub fn proved(covered: &UBig, dropped: &UBig) -> String {
+pub fn proved(Coverage { covered, dropped, goes_round, has_decisions }: &Coverage) -> String {
+    let play = if *has_decisions { ", with the best play" } else { "" };
+    let count = readable(covered);
     match (covered.is_one(), dropped.is_zero()) {
-        (true, true) => "proved for the 1 case there is".to_owned(),
-        (true, false) => format!("proved for 1 case; `given` dropped {}", readable(dropped)),
-        (false, true) => format!("proved for all {} cases", readable(covered)),
-        (false, false) => format!("proved for {} cases; `given` dropped {}", readable(covered), readable(dropped)),
+        _ if *goes_round => {
+            format!("proved for all {count} states of a game that goes round{play}; it ends with chance 1")
+        }
+        (true, true) => format!("proved for the 1 case there is{play}"),
+        (true, false) => format!("proved for 1 case{play}; `given` dropped {}", readable(dropped)),
+        (false, true) => format!("proved for all {count} cases{play}"),
+        (false, false) => format!("proved for {count} cases{play}; `given` dropped {}", readable(dropped)),
     }
 }
 

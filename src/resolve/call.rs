@@ -61,6 +61,12 @@ impl<'a> Resolver<'a, '_> {
     ) -> Result<Expr> {
         let span = callee.span.to(arguments.last().unwrap_or(callee).span);
         self.check_callee(callee, arguments, piped.is_some())?;
+        if let (Some(Meaning::Operation(id)), None) = (self.meaning_of(callee), &piped)
+            && let (Some(form), [ast::Expr { kind: ExprKind::Function(None, body), .. }]) =
+                (id.operation().form, arguments)
+        {
+            return self.form(form, None, body, span);
+        }
         let value = self.expression(callee)?;
         let meaning = self.meaning_of(callee);
         let signature = meaning.as_ref().map(Meaning::signature).unwrap_or_default();

@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::Resolver;
-use super::tree::{Binary, Expr, FormKind, Node};
+use super::tree::{Binary, Expr, Node};
+use crate::chance::Form;
 use crate::error::Result;
 use crate::limits::MAX_NESTING;
 use crate::ops::operators::repeated_key;
@@ -43,10 +44,10 @@ impl<'a> Resolver<'a, '_> {
             }
             ExprKind::Function(parameters, body) => return self.braces(parameters.as_deref(), body, span),
             ExprKind::Body(body) => return self.block(body, &mut Self::expression),
-            ExprKind::Odds(body) => return self.form(FormKind::Odds, None, body, span),
+            ExprKind::Odds(body) => return self.form(Form::Odds, None, body, span),
             ExprKind::Simulate(trials, body) => {
                 let trials = self.operand(trials)?;
-                return self.form(FormKind::Simulate, Some(trials), body, span);
+                return self.form(Form::Simulate, Some(trials), body, span);
             }
         };
         Ok(node.at(span))

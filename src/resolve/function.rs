@@ -3,7 +3,8 @@
 use super::Resolver;
 use super::scope::{Global, Place, Signature};
 use super::statement::Bindings;
-use super::tree::{Expr, FormKind, Function, Node, Slot};
+use super::tree::{Expr, Function, Node, Slot};
+use crate::chance::Form;
 use crate::error::Result;
 use crate::frontend::Origin;
 use crate::source::{Span, line_and_column};
@@ -51,7 +52,7 @@ impl<'a> Resolver<'a, '_> {
         let chooses = self.choices_named > choices_named;
         let capture_slots = frame.captures.values().copied().collect();
         self.program.functions[code] =
-            Function { frame_size: frame.size, capture_slots, own_slot, body, chooses, choice_in_step: None };
+            Function { arity, frame_size: frame.size, capture_slots, own_slot, body, chooses, ..Function::default() };
         let node = if frame.captures.is_empty() {
             Node::Constant(value::Function::new(Callable::Script(code), arity, Vec::new(), chooses).into())
         } else {
@@ -133,7 +134,9 @@ impl<'a> Resolver<'a, '_> {
         let named_itself = self.defining.pop().is_some_and(|(_, named_itself)| named_itself);
         let own_slot = if let (Place::Local { slot, .. }, true) = (place, named_itself) { Some(slot) } else { None };
         let arity = definition.signature.arity.unwrap_or_default();
+        let code = open.code;
         let function = self.close_function(open, arity, own_slot, body, name.span.to(value.span));
+        self.program.functions[code].calls_itself = named_itself;
         let signature = self.named(name, self.signature_of_value(&function));
         Ok((function, signature))
     }
@@ -222,8 +225,8 @@ impl<'a> Resolver<'a, '_> {
             Node::Constant(Value::Function(function)) if let Callable::Script(code) = function.callable => {
                 (code, function.arity)
             }
-            Node::Form(FormKind::Odds, _) => return Signature { origin: Some(Origin::Odds), ..Signature::default() },
-            Node::Form(FormKind::Simulate, _) => {
+            Node::Form(Form::Odds, _) => return Signature { origin: Some(Origin::Odds), ..Signature::default() },
+            Node::Form(Form::Simulate, _) => {
                 return Signature { origin: Some(Origin::Simulate), ..Signature::default() };
             }
             _ => return Signature::default(),

@@ -43,6 +43,7 @@ pub fn statement(
         hides: Vec::new(),
         forms_around: 0,
         choices_named: 0,
+        definition_chooses: None,
         defining: Vec::new(),
     };
     resolver.top_level_statement(statement).map_err(|error| crate::syntax::blame_slashes(error, source))
@@ -61,6 +62,9 @@ struct Resolver<'a, 'older> {
     forms_around: usize,
     /// Rises with each mention of something that makes a choice, so a change in it says that some code might.
     choices_named: usize,
+    /// What has been taken for granted about a top-level definition that a function inside it names, since whether it
+    /// chooses is not known until its end.
+    definition_chooses: Option<bool>,
     /// Where each definition being resolved finds itself, and whether it has looked yet.
     defining: Vec<(Place, bool)>,
 }
@@ -115,8 +119,10 @@ impl Resolver<'_, '_> {
         if let Some((place, named_itself)) = self.defining.iter_mut().find(|(place, _)| Some(*place) == meaning.place())
         {
             *named_itself = true;
-            // Whether it chooses is not known until its end, and a step inside it must not be taken for one that cannot.
-            chooses |= matches!(place, Place::Global(_)) && self.locals.depth() > 1;
+            if matches!(place, Place::Global(_)) && self.locals.depth() > 1 {
+                chooses |= self.definition_chooses == Some(true);
+                self.definition_chooses.get_or_insert(false);
+            }
         }
         let node = match meaning {
             Meaning::Local(local) => Node::local(self.locals.reach(local)),

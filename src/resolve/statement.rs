@@ -2,7 +2,8 @@
 
 use super::Resolver;
 use super::scope::{Global, Signature};
-use super::tree::{Claim, Ending, Expr, FormKind, FormReads, Function, Node, Outcome, Pattern, Slot, Statement};
+use super::tree::{Claim, Ending, Expr, FormReads, Function, Node, Outcome, Pattern, Slot, Statement};
+use crate::chance::Form;
 use crate::error::{Code, Result};
 use crate::source::Span;
 use crate::syntax::ast::{self, StatementKind};
@@ -22,11 +23,18 @@ impl<'a> Resolver<'a, '_> {
                 let slot = self.locals.new_slot();
                 let index = self.define_global(&name.text, Signature::default());
                 defines.push((slot, index));
-                let (function, signature) = self.definition(name, parameters, value, Some(index))?;
+                let first_function = self.program.functions.len();
+                let (mut function, mut signature) = self.definition(name, parameters, value, Some(index))?;
+                if signature.chooses && self.definition_chooses == Some(false) {
+                    self.definition_chooses = Some(true);
+                    self.program.functions.truncate(first_function);
+                    (self.reads, self.forms, self.texts) = Default::default();
+                    (function, signature) = self.definition(name, parameters, value, Some(index))?;
+                }
                 self.top_level.newer.insert(name.text.clone(), Global { index, signature });
                 Node::Let(Pattern::Bind(slot), Box::new(function)).at(statement.span)
             }
-            StatementKind::Prove(body) => self.form(FormKind::Prove, None, body, statement.span)?,
+            StatementKind::Prove(body) => self.form(Form::Prove, None, body, statement.span)?,
             StatementKind::Value(expr) => {
                 let value = self.statement_value(expr)?;
                 let signature = self.signature_of(expr, &value);
@@ -83,7 +91,7 @@ impl<'a> Resolver<'a, '_> {
             StatementKind::Expect(condition) => Node::Claim(Claim::Expectation, Box::new(self.operand(condition)?)),
             StatementKind::Given(condition) => Node::Given(Box::new(self.operand(condition)?)),
             StatementKind::Prove(body) if self.forms_around > 0 => {
-                return self.form(FormKind::Prove, None, body, statement.span);
+                return self.form(Form::Prove, None, body, statement.span);
             }
             StatementKind::Prove(_) => {
                 let error =
@@ -164,13 +172,7 @@ impl<'a> Resolver<'a, '_> {
         Ok(if items.len() == 1 { items.swap_remove(0) } else { Node::Block(items).at(span) })
     }
 
-    pub(super) fn form(
-        &mut self,
-        kind: FormKind,
-        trials: Option<Expr>,
-        body: &'a ast::Body,
-        span: Span,
-    ) -> Result<Expr> {
+    pub(super) fn form(&mut self, kind: Form, trials: Option<Expr>, body: &'a ast::Body, span: Span) -> Result<Expr> {
         let first_read = self.reads.len();
         let choices_named = self.choices_named;
         self.forms_around += 1;
@@ -178,14 +180,14 @@ impl<'a> Resolver<'a, '_> {
             resolver.block(body, &mut |resolver, last| {
                 let result = resolver.statement_value(last)?;
                 let claim = |result: Expr| Node::Claim(Claim::Conclusion, Box::new(result)).at(last.span);
-                Ok(if kind == FormKind::Prove { claim(result) } else { result })
+                Ok(if kind.is_proof() { claim(result) } else { result })
             })
         })?;
         self.forms_around -= 1;
         // A form keeps its choices to itself.
         self.choices_named = choices_named;
         self.forms.push(FormReads { kind, reads: first_read..self.reads.len() });
-        let keyword = Span { end: span.start + ["prove", "odds", "simulate"][kind as usize].len() as u32, ..span };
+        let keyword = Span { end: span.start + kind.name().len() as u32, ..span };
         let function = Expr { chooses: false, span: keyword, ..function };
         Ok(Node::Form(kind, trials.into_iter().chain([function]).collect()).at(span))
     }

@@ -1,6 +1,8 @@
 //! The resolved program. Names have become slots, pipelines have become calls, and steps have become functions.
 
+use crate::chance::Form;
 use crate::frontend::Origin;
+use crate::ops::Operation;
 use crate::source::Span;
 use crate::syntax::ast::{Comparison, Logic};
 use crate::value::number::Arithmetic;
@@ -20,6 +22,7 @@ pub struct Program {
 /// A function's frame holds its arguments first, and then its captured values and locals, in the order they were met.
 #[derive(Default)]
 pub struct Function {
+    pub arity: usize,
     pub frame_size: usize,
     pub capture_slots: Vec<Slot>,
     /// Where a local function that calls itself finds itself.
@@ -27,6 +30,7 @@ pub struct Function {
     pub body: Expr,
     /// Whether it names anything that makes a choice.
     pub chooses: bool,
+    pub calls_itself: bool,
     /// If it is a step, a choice among its arguments, which looks as if it were made just once.
     pub choice_in_step: Option<Span>,
 }
@@ -57,15 +61,8 @@ pub enum Outcome {
 
 /// Which of a statement's `reads` are inside a form.
 pub struct FormReads {
-    pub kind: FormKind,
+    pub kind: Form,
     pub reads: std::ops::Range<usize>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum FormKind {
-    Prove,
-    Odds,
-    Simulate,
 }
 
 #[derive(Default)]
@@ -106,7 +103,7 @@ pub enum Node {
     Claim(Claim, Box<Expr>),
     Given(Box<Expr>),
     /// The number of trials, if it has one, and then the body as a function with no arguments.
-    Form(FormKind, Vec<Expr>),
+    Form(Form, Vec<Expr>),
     /// A first value, and then links that each work on the value so far. The optimiser replaces these two with the rest.
     Chain(Vec<Expr>),
     SoFar,
@@ -120,7 +117,7 @@ pub enum Node {
     Remembering(Box<Expr>),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Binary {
     Join,
     Range,
@@ -252,6 +249,12 @@ impl Expr {
         self.chooses || self.parts().into_iter().any(Expr::may_choose)
     }
 
+    /// Whether it has a call of such an operation.
+    pub fn calls(&self, is_wanted: fn(&Operation) -> bool) -> bool {
+        matches!(&self.node, Node::Call(call) if matches!(call.callee, Callee::Operation(id) if is_wanted(id.operation())))
+            || self.parts().into_iter().any(|part| part.calls(is_wanted))
+    }
+
     pub fn as_constant(&self) -> Option<&Value> {
         if let Node::Constant(value) = &self.node { Some(value) } else { None }
     }
@@ -270,7 +273,7 @@ impl Expr {
     pub fn ending(&self) -> Ending {
         match &self.tail().node {
             Node::Call(call) => call.ending,
-            Node::Claim(..) | Node::Form(FormKind::Prove, _) => Ending::Check,
+            Node::Claim(..) | Node::Form(Form::Prove, _) => Ending::Check,
             Node::If(arms, otherwise) => {
                 // `else none` is how to say "otherwise do nothing".
                 let results = arms.iter().map(|[_, result]| result).chain([&**otherwise]);

@@ -2,8 +2,9 @@
 
 use foldhash::HashSet;
 
+use crate::chance::Form;
 use crate::error::{Code, Result};
-use crate::resolve::tree::{FormKind, Statement};
+use crate::resolve::tree::Statement;
 use crate::source::Sources;
 use crate::wording::one_line;
 
@@ -24,9 +25,9 @@ impl RandomGlobals {
             let mut reads = statement.reads[form.reads.clone()].iter();
             reads.find(|(index, _)| self.0.contains(index)).map(|&(_, span)| (form.kind, span))
         });
-        let Some((kind, span)) = offences.min_by_key(|&(kind, _)| kind != FormKind::Prove) else { return Ok(None) };
+        let Some((kind, span)) = offences.min_by_key(|&(kind, _)| kind != Form::Prove) else { return Ok(None) };
         let name = one_line(sources.text(span), 40);
-        if kind == FormKind::Prove {
+        if kind == Form::Prove {
             let error =
                 Code::Slip.error(format!("`{name}` came from chance, so this would prove just one performance"));
             return Err(error

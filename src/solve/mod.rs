@@ -21,8 +21,8 @@ use dashu_ratio::RBig;
 use self::effort::{Effort, Result, Stop};
 use self::symbolic::{Cases, Control, NONE, Sym};
 use self::walk::Solver;
-pub use self::walk::{Evaluator, Program, Settings};
-use crate::chance::{Attempt, Outcomes, Solution, Task};
+pub use self::walk::{Evaluator, Program, Settings, Use, run_compiled};
+use crate::chance::{Attempt, Coverage, Outcomes, Solution, Task};
 use crate::limits::Budget;
 use crate::value::{Callable, Function, Value};
 
@@ -36,10 +36,10 @@ pub fn solve(
     budget: &Budget,
 ) -> Attempt {
     let Callable::Script(code) = body.callable else { unreachable!("the body of a form is script code") };
-    let cases = Cases::new(Effort::new(task.steps, budget), task.is_proof);
+    let cases = Cases::new(Effort::new(task.steps, budget), task.form.is_proof());
     let mut solver = Solver::new(cases, program, evaluator, settings, rules::RULES);
     let stop = loop {
-        match every_case(&mut solver, code, &body.captured, task.is_proof) {
+        match every_case(&mut solver, code, &body.captured, task.form.is_proof()) {
             Ok(solution) => return Attempt::Solved(solution.into()),
             Err(Stop::StalePlace) => solver.cases.start_again(),
             Err(stop) => break stop,
@@ -49,8 +49,8 @@ pub fn solve(
     solver.effort().allow_more();
     let last = program.functions[code].body.tail().span;
     match stop {
-        Stop::Fails if let Ok(picks) = witness::witness(&mut solver) => Attempt::Fails(picks),
-        Stop::Endless => Attempt::Endless(advice::endless(&solver, last)),
+        Stop::Fails if let Ok(picks) = witness::witness(&mut solver) => Attempt::Fails(picks, Vec::new()),
+        Stop::Endless => Attempt::TooLarge(advice::endless(&solver, last)),
         _ => Attempt::TooLarge(advice::too_large(&solver, last)),
     }
 }
@@ -74,5 +74,6 @@ fn every_case(solver: &mut Solver<'_>, code: usize, captured: &[Value], is_proof
         }
     })?;
     let whole = |count: &RBig| count.ceil().into_parts().1;
-    Ok(Solution { outcomes, covered: whole(&covered), dropped: whole(solver.cases.dropped()) })
+    let coverage = Coverage { covered: whole(&covered), dropped: whole(solver.cases.dropped()), ..Coverage::default() };
+    Ok(Solution { outcomes, coverage, ..Solution::default() })
 }

@@ -22,7 +22,7 @@ impl Judges {
         let only_shuffles = |operation: &Operation| if operation.rule.shuffles() { operation.rule } else { Rule::None };
         let solvers = [Settings::default().rule_of, only_shuffles].map(|rule_of| {
             let mut session = GRAMMAR.session(1, 4_000_000);
-            session.inner.chance.engine = Engine::Solver;
+            session.inner.chance.engine = Some(Engine::Solver);
             session.inner.solver_settings = Settings { most_results: 4, most_conditions: 2, rule_of };
             session
         });

@@ -7,6 +7,7 @@ use super::files::Disk;
 use super::flags::Flags;
 use super::style::{BOLD, colored_card, enable_escapes, is_colored, paint};
 use super::{Status, streams, trace};
+use crate::chance::Coverage;
 use crate::error::{Code, Error, Result};
 use crate::frontend::{Event, Frontend, Landmark, cannot_write};
 use crate::limits::Budget;
@@ -157,10 +158,10 @@ impl Frontend for Console {
                 self.print(&rows.collect::<Result<crate::value::Map>>()?.into(), budget)?;
             }
             Event::Plot { table, .. } if self.json => self.print(&table.clone().into(), budget)?,
-            Event::Proved { covered, dropped } if self.json => {
+            Event::Proved(Coverage { covered, dropped, .. }) if self.json => {
                 self.write_line(&format!(r#"{{"proved":true,"cases":{covered},"dropped":{dropped}}}"#))?;
             }
-            Event::Chart(_) | Event::Plot { .. } | Event::Proved { .. } => {
+            Event::Chart(_) | Event::Plot { .. } | Event::Proved(_) => {
                 self.write_line(&text::printed(event, self.width(), budget)?.unwrap_or_default())?;
             }
             Event::Note(note) => self.note(note),
@@ -175,8 +176,7 @@ impl Frontend for Console {
             }
         }
         // A reader at the end of a pipe sees each result before the next, which may be slow, is begun.
-        let is_result =
-            matches!(event, Event::Result(..) | Event::Proved { .. } | Event::Chart(_) | Event::Plot { .. });
+        let is_result = matches!(event, Event::Result(..) | Event::Proved(_) | Event::Chart(_) | Event::Plot { .. });
         if is_result { streams::flush().map_err(|cause| self.output_failed(&cause)) } else { Ok(()) }
     }
 

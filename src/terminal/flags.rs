@@ -55,9 +55,10 @@ impl Flags {
             trace: "`--trace`",
         };
         session.chance.engine = match std::env::var("TRICK_ENGINE").as_deref() {
-            Ok("plain") => Engine::Plain,
-            Ok("solver") => Engine::Solver,
-            _ => Engine::Any,
+            Ok("plain") => Some(Engine::Plain),
+            Ok("solver") => Some(Engine::Solver),
+            Ok("game") => Some(Engine::Game),
+            _ => None,
         };
         session.inspector.get_mut().is_strict = self.strict;
         session.chance.set_traced(self.trace);

@@ -12,14 +12,15 @@ const TEXT_HEADER: usize = 40;
 pub struct Footprint {
     /// The size outside the value's own two words, as if nothing were shared.
     pub bytes: u64,
-    /// The depth of nesting, above two flags.
+    /// The depth of nesting, above three flags.
     shape: u64,
 }
 
 const HOLDS_FUNCTION: u64 = 1;
 const MAY_CHOOSE: u64 = 2;
-const FLAGS: u64 = HOLDS_FUNCTION | MAY_CHOOSE;
-const ONE_LEVEL: u64 = 4;
+const HOLDS_HIDDEN: u64 = 4;
+const FLAGS: u64 = HOLDS_FUNCTION | MAY_CHOOSE | HOLDS_HIDDEN;
+const ONE_LEVEL: u64 = 8;
 
 impl Footprint {
     /// What a value takes in the container that holds it.
@@ -65,6 +66,10 @@ impl Footprint {
         self.shape & HOLDS_FUNCTION != 0
     }
 
+    pub fn holds_hidden(self) -> bool {
+        self.shape & HOLDS_HIDDEN != 0
+    }
+
     /// Whether a function in it might make a choice.
     pub fn may_choose(self) -> bool {
         self.shape & MAY_CHOOSE != 0
@@ -77,6 +82,7 @@ impl Value {
         match self {
             Value::List(list) => list.footprint(),
             Value::Text(text) => Footprint::flat(TEXT_HEADER + text.len()),
+            Value::Hidden(_) => Footprint { bytes: 0, shape: HOLDS_HIDDEN },
             _ if self.is_immediate() => Footprint::flat(0),
             _ => self.rare_footprint(),
         }

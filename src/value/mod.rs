@@ -48,6 +48,8 @@ pub enum Value {
     List(List),
     Map(Map),
     Function(Rc<Function>),
+    /// A card or a count that an engine has not looked at. It lets only moves see one, and no script ever does.
+    Hidden(u64),
 }
 
 pub type Text = Rc<String>;
@@ -104,6 +106,7 @@ impl Value {
             Value::List(_) => Kind::List,
             Value::Map(_) => Kind::Map,
             Value::Function(_) => Kind::Function,
+            Value::Hidden(_) => Kind::None,
         }
     }
 
@@ -119,7 +122,7 @@ impl Value {
 
     /// Whether the value lies wholly in its two words.
     fn is_immediate(&self) -> bool {
-        matches!(self, Value::None | Value::False | Value::True | Value::Int(_) | Value::Card(_))
+        matches!(self, Value::None | Value::False | Value::True | Value::Int(_) | Value::Card(_) | Value::Hidden(_))
     }
 
     /// Drops the value. Unlike `drop`, this handles the commonest kinds in line, which matters in the evaluator's loops.
@@ -170,6 +173,30 @@ impl Value {
             Value::Map(map) => Some(std::ptr::from_ref(map.entries()).addr()),
             _ => None,
         }
+    }
+
+    /// The values directly inside: a list's items, a map's values, or what a function captured.
+    pub fn parts(&self) -> Vec<Value> {
+        match self {
+            Value::List(list) => list.iter().collect(),
+            Value::Map(map) => map.entries().values().cloned().collect(),
+            Value::Function(function) => function.captured.clone(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// This value with other parts, if there are as many.
+    pub fn with_parts(&self, parts: Vec<Value>) -> Option<Value> {
+        Some(match self {
+            Value::List(list) if list.len() == parts.len() => parts.into(),
+            Value::Map(map) if map.entries().len() == parts.len() => {
+                map.entries().keys().cloned().zip(parts).collect::<Map>().into()
+            }
+            Value::Function(old) if old.captured.len() == parts.len() => {
+                Function::new(old.callable, old.arity, parts, old.may_choose()).into()
+            }
+            _ => return None,
+        })
     }
 
     pub fn as_list(&self) -> Option<&List> {

@@ -58,6 +58,9 @@ fn compare(a: &Value, b: &Value, map_order: MapOrder) -> Ordering {
         (Value::Int(_) | Value::Big(_), Value::Int(_) | Value::Big(_)) => a.as_number().cmp(&b.as_number()),
         (Value::Card(a), Value::Card(b)) => a.card().cmp(&b.card()),
         (Value::Text(a), Value::Text(b)) => a.cmp(b),
+        (Value::Hidden(a), Value::Hidden(b)) => a.cmp(b),
+        (Value::Hidden(_), _) => Ordering::Greater,
+        (_, Value::Hidden(_)) => Ordering::Less,
         (Value::List(a), Value::List(b)) => compare_lists(a, b, map_order),
         (Value::Map(a), Value::Map(b)) => compare_maps(a, b, map_order),
         (Value::Function(a), Value::Function(b)) => {
@@ -114,6 +117,7 @@ impl PartialEq for Value {
 fn compounds_equal(a: &Value, b: &Value) -> bool {
     match (a, b) {
         (Value::Big(a), Value::Big(b)) => a == b,
+        (Value::Hidden(a), Value::Hidden(b)) => a == b,
         (Value::Map(a), Value::Map(b)) => a.entries() == b.entries(),
         (Value::List(a), Value::List(b)) => match (a.items(), b.items()) {
             (Items::Values(a), Items::Values(b)) => a == b,
@@ -142,6 +146,7 @@ impl Hash for Value {
         match self {
             Value::None | Value::False | Value::True | Value::Function(_) => self.as_truth().hash(state),
             Value::Int(int) => int.hash(state),
+            Value::Hidden(number) => number.hash(state),
             Value::Card(word) => word.card().hash(state),
             Value::Big(big) => big.hash(state),
             Value::Text(text) => text.hash(state),

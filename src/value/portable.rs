@@ -26,7 +26,7 @@ impl From<&Value> for Portable {
     fn from(value: &Value) -> Portable {
         let all = |values: &[Value]| values.iter().map(Portable::from).collect();
         match value {
-            Value::None => Portable::None,
+            Value::None | Value::Hidden(_) => Portable::None,
             Value::False => Portable::Truth(false),
             Value::True => Portable::Truth(true),
             Value::Int(int) => Portable::Int(*int),

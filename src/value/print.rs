@@ -29,6 +29,7 @@ pub fn write_source(value: &Value, style: CardStyle, out: &mut dyn Write) -> fmt
         Value::Big(big) => write!(out, "{big}"),
         Value::Card(word) => style(word.card(), out),
         Value::Text(text) => write_quoted(text, out),
+        Value::Hidden(_) => out.write_str("?"),
         Value::Function(_) => out.write_str("<function>"),
         Value::List(list) if list.is_empty() => out.write_str("[]"),
         Value::Map(map) if map.entries().is_empty() => out.write_str("[:]"),

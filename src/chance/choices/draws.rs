@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use dashu_int::UBig;
 
 use super::groups::{Groups, Order, count_draws};
-use super::{Choice, Cursor, Weight, within_limit};
+use super::{Choice, Cursor, Likeness, Weight, within_limit};
 use crate::chance::dice::Dice;
+use crate::core::matching::find_deal;
 use crate::error::Result;
 use crate::limits::Budget;
 use crate::value::number::{check_digits, falling_factorial};
@@ -66,6 +67,15 @@ impl Choice for Draw {
         // All orders of a whole deck are equally likely, which saves working with its factorial.
         let out_of = if whole { count.into() } else { falling_factorial(self.deck.len(), self.count)? };
         Ok(Box::new(Draws { faces, sequence: Sequence::first(sizes, self.count, !whole), count, out_of }))
+    }
+
+    fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {
+        let Groups { faces, sizes, .. } = Groups::of(&self.deck, budget).ok()?;
+        let fitting = |card: &Value| {
+            (0..).zip(faces.iter()).filter(|(_, face)| wanted.fits(card, face)).map(|(index, _)| index).collect()
+        };
+        let deal = find_deal(&sizes, &wanted.value.parts().iter().map(fitting).collect::<Vec<_>>())?;
+        Some(faces.gather(deal.into_iter().map(|face| face as usize)).into())
     }
 }
 

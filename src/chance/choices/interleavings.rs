@@ -3,12 +3,14 @@
 //! Many ways of dropping cards can give one deck, so the cursor walks the tree of *results*, card by card. Each node
 //! holds every state of the packets that could have given its cards so far, with the ways to reach it.
 
+use std::collections::BTreeMap;
+
 use dashu_int::UBig;
 use foldhash::{HashMap, HashMapExt};
 use smallvec::SmallVec;
 
 use super::groups::{Groups, Order, count_draws};
-use super::{Choice, Cursor, Draw, Weight, within_limit};
+use super::{Choice, Cursor, Draw, Likeness, Weight, within_limit};
 use crate::chance::dice::Dice;
 use crate::error::Result;
 use crate::limits::Budget;
@@ -46,6 +48,12 @@ impl Choice for Riffle {
         }
         Interleavings::boxed(groups, packets, states, out_of, budget)
     }
+
+    fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {
+        let size = self.0.len();
+        (0..=size)
+            .find_map(|cut| Interleave { deck: self.0.clone(), sizes: vec![cut, size - cut] }.find(wanted, budget))
+    }
 }
 
 impl Choice for Interleave {
@@ -75,6 +83,27 @@ impl Choice for Interleave {
         let mut packets = Packets::default();
         let states = vec![(packets.state(split, budget)?, UBig::ONE)];
         Interleavings::boxed(groups, packets, states, out_of, budget)
+    }
+
+    fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {
+        let ends: Vec<usize> =
+            self.sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size) + size)).collect();
+        let starts: Vec<usize> = ends.iter().zip(&self.sizes).map(|(end, size)| end - size).collect();
+        // For each place of the packets' next cards, one way to have dropped the cards so far.
+        let mut ways = BTreeMap::from([(starts, Vec::new())]);
+        for card in wanted.value.parts() {
+            budget.poll().ok()?;
+            for (next, dropped) in std::mem::take(&mut ways) {
+                let can_drop =
+                    |&packet: &usize| next[packet] < ends[packet] && wanted.fits(&card, &self.deck.at(next[packet]));
+                for packet in (0..ends.len()).filter(can_drop) {
+                    let mut after = next.clone();
+                    after[packet] += 1;
+                    ways.entry(after).or_insert_with(|| [&dropped[..], &[next[packet]]].concat());
+                }
+            }
+        }
+        Some(self.deck.gather(ways.pop_first()?.1.into_iter()).into())
     }
 }
 

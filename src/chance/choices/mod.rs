@@ -5,6 +5,7 @@ mod groups;
 mod hands;
 mod indexed;
 mod interleavings;
+mod likeness;
 mod overhand;
 mod single;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub use draws::{Draw, DrawUntil};
 pub use hands::Hand;
 pub use indexed::Indexed;
 pub use interleavings::{Interleave, Riffle};
+pub use likeness::Likeness;
 pub use overhand::Overhand;
 pub use single::{Cut, OneOf, Selection, Weighted};
 
@@ -29,11 +31,20 @@ use crate::wording::grouped;
 
 /// A choice with at least one possible result. Making one should cost little, since a search does so for every case
 /// and asks for the cursor only once.
-pub trait Choice {
+pub trait Choice: Sized {
     fn sample(self, dice: &mut impl Dice, budget: &Budget) -> Result<Value>;
 
     /// A cursor at the first result. A choice with more results than a search may have cases is refused.
     fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>>;
+
+    /// A result that is like this, if one can be found. A choice with very many results should have a quicker way.
+    fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {
+        let mut cursor = self.cursor(budget).ok()?;
+        while !wanted.fits(&wanted.value, &cursor.value()) {
+            budget.poll().and_then(|()| cursor.advance(budget)).ok().filter(|&moved| moved)?;
+        }
+        Some(cursor.value())
+    }
 }
 
 /// A cursor over the distinct results of a choice.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use dashu_ratio::RBig;
 
 use super::{Choice, Overhand, Selection, Weight};
-use crate::chance::dice::EveryRoll;
+use crate::chance::every_roll::EveryRoll;
 use crate::limits::{Budget, Limits};
 use crate::value::{List, Value};
 

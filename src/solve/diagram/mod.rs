@@ -9,7 +9,7 @@ mod weigh;
 mod work;
 
 pub use builder::{Diagrams, LeafFunction};
-pub use dealing::{falling, find_deal};
+pub use dealing::falling;
 pub use partition::numbered;
 pub use places::{Deck, Place, Places, Renewal};
 pub use term::{Holds, LEAF, Level, TABLE, Term};

@@ -44,7 +44,7 @@ fn without_a_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Resu
     }
     let singles = solver.singles(arguments)?;
     solver.operation_by_leaves(Work::Operation(call.id), &singles, |evaluator, budget, leaves| {
-        call.run(evaluator, budget, leaves)
+        call.run(evaluator, budget, &mut { leaves })
     })
 }
 

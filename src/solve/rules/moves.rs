@@ -9,7 +9,7 @@ use crate::solve::diagram::Work;
 use crate::solve::effort::{Result, Stop};
 use crate::solve::symbolic::{Control, Item, Sym, all_known};
 use crate::solve::walk::{Solver, Use};
-use crate::value::{Callable, Function, Kind, List, Map, Value};
+use crate::value::{Kind, List, Map, Value};
 
 /// The items that tokens stand for.
 #[derive(Default)]
@@ -17,8 +17,6 @@ pub struct Tokens {
     pub items: Vec<Sym>,
     /// If present, equal items share a token, which makes fewer results for a choice.
     shared: Option<IndexSet<Sym, RandomState>>,
-    /// A token is a number, unless it could be taken for a key. Then it is a function, which no key can be.
-    among_keys: bool,
 }
 
 impl Tokens {
@@ -31,7 +29,7 @@ impl Tokens {
         if index == self.items.len() {
             self.items.push(item);
         }
-        if self.among_keys { Function::new(Callable::Script(index), 0, Vec::new(), false).into() } else { index.into() }
+        Value::Hidden(index as u64)
     }
 
     pub fn list(&mut self, items: Vec<Sym>) -> List {
@@ -40,8 +38,7 @@ impl Tokens {
 
     pub fn restore(&self, value: &Value) -> Sym {
         match value {
-            Value::Int(index) if !self.among_keys => self.items[*index as usize].clone(),
-            Value::Function(token) if let Callable::Script(index) = token.callable => self.items[index].clone(),
+            Value::Hidden(index) => self.items[*index as usize].clone(),
             Value::List(list) => Sym::list(list.iter().map(|item| self.restore(&item)).collect()),
             Value::Map(map) => {
                 let keys: Vec<_> = map.entries().keys().cloned().collect();
@@ -78,7 +75,6 @@ pub fn as_tokens(
     arguments: &[Sym],
     tokens: &mut Tokens,
 ) -> Result<Vec<Value>> {
-    tokens.among_keys = parts.contains(&Part::Map);
     let argument = |(part, argument): (&Part, &Sym)| {
         Ok(match part {
             Part::Read => solver.force(argument)?,
@@ -117,7 +113,7 @@ pub fn each_item(solver: &mut Solver<'_>, call: Use, list: &Sym, reverses: bool)
     for Item { present, value } in solver.items(list)? {
         let change = |solver: &mut Solver<'_>| {
             solver.operation_by_leaves(Work::EachItem(call.id), &[value.stand_in()], |evaluator, budget, item| {
-                let changed = call.run(evaluator, budget, vec![item.into()])?;
+                let changed = call.run(evaluator, budget, &mut [item.into()])?;
                 Ok(changed.as_list().map(|list| list.at(0)).into())
             })
         };

@@ -7,7 +7,7 @@ use dashu_ratio::RBig;
 use super::cases::Cases;
 use super::sym::{Sym, Unknown};
 use crate::chance::{Outcomes, Pick};
-use crate::solve::diagram::find_deal;
+use crate::core::matching::find_deal;
 use crate::solve::diagram::{Deck, LEAF, Place, TABLE, Term};
 use crate::solve::effort::{Result, Stop};
 use crate::value::{Same, Value};

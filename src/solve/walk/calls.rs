@@ -1,10 +1,8 @@
 //! Calls. One with nothing unknown in it goes to the compiled code, and the solver walks the rest.
 
-use std::rc::Rc;
-
 use dashu_ratio::RBig;
 
-use super::solver::{Evaluator, Solver, Use};
+use super::solver::{Evaluator, Solver, Use, run_compiled};
 use crate::chance::State;
 use crate::chance::{self, Pick};
 use crate::error::Code;
@@ -16,7 +14,7 @@ use crate::solve::diagram::Work;
 use crate::solve::effort::{Result, Stop};
 use crate::solve::symbolic::{Answer, Branch, Control, NONE, Question, Sym, TRUE, all_known};
 use crate::source::Span;
-use crate::value::{Callable, Function, Same, Value};
+use crate::value::{Callable, Same, Value};
 
 /// Deeper recursion is taken to be endless.
 const MOST_CALLS: usize = 2000;
@@ -65,7 +63,7 @@ impl Solver<'_> {
         };
         if let Some(values) = all_known(&arguments) {
             self.cases.check_reachable()?;
-            if let Some(result) = self.compiled(span, |evaluator| run_compiled(evaluator, code, known, values))? {
+            if let Some(result) = self.compiled(span, |evaluator| run_compiled(evaluator, known, &mut { values }))? {
                 return Ok(result);
             }
         }
@@ -133,7 +131,7 @@ impl Solver<'_> {
     /// An operation that makes no choice, on known arguments.
     pub fn run_operation(&mut self, call: Use, arguments: Vec<Value>) -> Result<Option<Sym>> {
         let effort = self.effort().clone();
-        self.compiled(call.span, |evaluator| call.run(evaluator, &effort.budget, arguments))
+        self.compiled(call.span, |evaluator| call.run(evaluator, &effort.budget, &mut { arguments }))
     }
 
     /// An operation that makes no choice, on each leaf of some single arguments.
@@ -158,7 +156,7 @@ impl Solver<'_> {
     pub fn perform(&mut self, call: Use, arguments: Vec<Value>) -> Option<Value> {
         let budget = &self.cases.effort().budget;
         let mut body =
-            body_of(self.evaluator, budget, |evaluator, _, _| call.run(evaluator, budget, arguments.clone()));
+            body_of(self.evaluator, budget, |evaluator, _, _| call.run(evaluator, budget, &mut arguments.clone()));
         chance::perform(&mut body, 0).ok()
     }
 
@@ -170,7 +168,7 @@ impl Solver<'_> {
             let mut budget = effort.budget.clone();
             budget.limits.max_cases = effort.steps_left() / 16;
             let mut body =
-                body_of(*evaluator, &budget, |evaluator, _, _| call.run(evaluator, &budget, arguments.clone()));
+                body_of(*evaluator, &budget, |evaluator, _, _| call.run(evaluator, &budget, &mut arguments.clone()));
             let mut branches: Vec<Branch> = Vec::new();
             let mut stop = Stop::TooLarge;
             let dropped = chance::each_way(&mut body, |result, weight, picks| {
@@ -197,15 +195,4 @@ impl Solver<'_> {
             Ok(branches)
         })
     }
-}
-
-fn run_compiled(
-    evaluator: &mut dyn Evaluator,
-    code: usize,
-    function: &Rc<Function>,
-    arguments: Vec<Value>,
-) -> Flow<Value> {
-    let mut prepared = evaluator.prepare(code, function);
-    prepared.frame.iter_mut().zip(arguments).for_each(|(slot, argument)| *slot = argument);
-    evaluator.run(&mut prepared)
 }

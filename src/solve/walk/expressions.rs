@@ -3,7 +3,7 @@
 use super::solver::Solver;
 use crate::chance::Form;
 use crate::ops::operators;
-use crate::resolve::tree::{Expr, FormKind, Node, Pattern};
+use crate::resolve::tree::{Expr, Node, Pattern};
 use crate::solve::diagram::Work;
 use crate::solve::effort::{Result, Stop};
 use crate::solve::symbolic::{Control, FALSE, NONE, Sym, TRUE};
@@ -194,13 +194,11 @@ impl Solver<'_> {
     }
 
     /// An inner form must not weigh this form's cards, so all that it can read is made known first.
-    fn inner_form(&mut self, kind: FormKind, parts: &[Expr], frame: &mut [Sym]) -> Result<Sym> {
+    fn inner_form(&mut self, form: Form, parts: &[Expr], frame: &mut [Sym]) -> Result<Sym> {
         let body = self.eval_each(parts, frame)?.pop().unwrap_or(NONE);
-        let form = match kind {
-            FormKind::Prove => Form::Prove,
-            FormKind::Odds => Form::Odds,
-            FormKind::Simulate => return self.cases.fail(),
-        };
+        if form == Form::Simulate {
+            return self.cases.fail();
+        }
         let body = self.force(&body)?;
         self.cases.check_reachable()?;
         self.compiled(parts[parts.len() - 1].span, |evaluator| evaluator.run_form(form, &body))?.ok_or(Stop::TooLarge)

@@ -7,4 +7,4 @@ mod lists;
 mod operators;
 mod solver;
 
-pub use solver::{Evaluator, Program, Rules, Settings, Solver, Use};
+pub use solver::{Evaluator, Program, Rules, Settings, Solver, Use, run_compiled};

@@ -14,13 +14,21 @@ use crate::solve::effort::{Effort, Result};
 use crate::solve::symbolic::Control;
 use crate::solve::symbolic::{Cases, Pending, Sym};
 use crate::source::Span;
-use crate::value::{OperationId, Value};
+use crate::value::{Callable, Function, OperationId, Value};
 
 /// What the solver needs from the ordinary evaluator.
 pub trait Evaluator: Runtime {
     fn run_form(&mut self, form: Form, body: &Value) -> Flow<Value>;
     /// The count of calls in progress, which includes those that the solver walks, so that both have one limit.
     fn calls(&mut self) -> &mut usize;
+}
+
+/// Calls one of the script's functions in the ordinary evaluator.
+pub fn run_compiled(evaluator: &mut dyn Evaluator, function: &Rc<Function>, arguments: &mut [Value]) -> Flow<Value> {
+    let Callable::Script(code) = function.callable else { unreachable!("an operation is run as one") };
+    let mut prepared = evaluator.prepare(code, function);
+    prepared.frame.iter_mut().zip(arguments).for_each(|(slot, argument)| *slot = std::mem::take(argument));
+    evaluator.run(&mut prepared)
 }
 
 /// The program that the solver walks.
@@ -70,8 +78,8 @@ impl Use {
         Site { chooser: &self.operation().chooser, span: self.span }
     }
 
-    pub fn run(self, evaluator: &mut dyn Evaluator, budget: &Budget, mut arguments: Vec<Value>) -> Flow<Value> {
-        Context { operation: self.operation(), span: self.span, budget, runtime: evaluator }.apply(&mut arguments)
+    pub fn run(self, evaluator: &mut dyn Evaluator, budget: &Budget, arguments: &mut [Value]) -> Flow<Value> {
+        Context { operation: self.operation(), span: self.span, budget, runtime: evaluator }.apply(arguments)
     }
 }
 

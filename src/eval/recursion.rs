@@ -1,0 +1,75 @@
+//! Remembers what recursive functions give, for as long as their arguments are seen to repeat.
+//!
+//! Most recursion never repeats, and must not pay for a table. So calls are looked up only in short *samples*, which go on
+//! for as long as enough of them are found.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use smallvec::SmallVec;
+
+use crate::limits::Budget;
+use crate::value::{Same, Value};
+
+const SAMPLE: usize = 1024;
+const ENOUGH_FOUND: usize = 8;
+/// The calls between two samples. The wait doubles each time that a sample finds too few.
+const WAITS: Range<usize> = 1 << 12..1 << 20;
+/// Hashing larger arguments may cost more than the call, and keeping them stops their being changed in place.
+const LARGEST_ARGUMENT: u64 = 2048;
+const LARGEST_RESULT: u64 = 1 << 16;
+
+/// A function, whether it was called inside a form, and all that it was given or has captured.
+pub type Call = (usize, bool, SmallVec<[Same; 3]>);
+
+#[derive(Default)]
+pub struct Recursion {
+    results: HashMap<Call, Value>,
+    bytes: u64,
+    sampled: usize,
+    found: usize,
+    wait: usize,
+}
+
+impl Recursion {
+    /// Counts a call of any function, and gives how many after it need not be looked at.
+    pub fn calls_to_skip(&mut self) -> usize {
+        self.sampled += 1;
+        if self.sampled < SAMPLE {
+            return 0;
+        }
+        self.sampled = 0;
+        self.wait = if std::mem::take(&mut self.found) >= ENOUGH_FOUND {
+            0
+        } else {
+            (2 * self.wait).clamp(WAITS.start, WAITS.end)
+        };
+        self.wait
+    }
+
+    pub fn call<'a>(function: usize, is_in_a_form: bool, given: impl Iterator<Item = &'a Value>) -> Option<Call> {
+        let is_plain = |value: &Value| value.footprint().bytes <= LARGEST_ARGUMENT && !value.footprint().may_choose();
+        Some((
+            function,
+            is_in_a_form,
+            given.map(|value| is_plain(value).then(|| Same(value.clone()))).collect::<Option<_>>()?,
+        ))
+    }
+
+    pub fn recall(&mut self, call: &Call) -> Option<Value> {
+        self.results.get(call).inspect(|_| self.found += 1).cloned()
+    }
+
+    /// When its share of the memory is full, it starts afresh.
+    pub fn remember(&mut self, call: Call, result: &Value, budget: &Budget) {
+        let bytes =
+            call.2.iter().map(|given| &given.0).chain([result]).map(|value| 64 + value.footprint().bytes).sum::<u64>();
+        if result.footprint().bytes > LARGEST_RESULT {
+            return;
+        } else if self.bytes + bytes > budget.limits.max_memory / 8 {
+            (self.results, self.bytes) = Default::default();
+        }
+        self.bytes += bytes;
+        self.results.insert(call, result.clone());
+    }
+}

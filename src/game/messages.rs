@@ -1,0 +1,110 @@
+//! What to say of a game that has no answer.
+
+use dashu_ratio::RBig;
+
+use super::counters::Growth;
+use crate::chance::{Form, Observation, Site};
+use crate::error::{Code, Error};
+use crate::source::Span;
+use crate::value::Value;
+use crate::wording::{counted, grouped};
+
+const CAP: &str = "stop the game at a cap, as in `if turns == 100 then …`, or estimate with `simulate`";
+
+pub fn stuck(at: Span, chance: &RBig, holding: &[Value], has_decisions: bool) -> Error {
+    let chance = Value::number(chance.clone()).unwrap_or_default().brief();
+    let play = if has_decisions { ", if options are picked at random" } else { "" };
+    let holding: Vec<_> = holding.iter().map(|value| value.shortened(80)).collect();
+    let label = if holding.is_empty() {
+        "it never gets out of this".to_owned()
+    } else {
+        format!("it never gets out of this, once at {}", holding.join(" and "))
+    };
+    Code::Chance
+        .error(format!("this game can get stuck and never end, with the chance {chance}{play}"))
+        .label(at, label)
+        .help("give the game a way to end from there, such as another test in `until`, and an outcome for that")
+}
+
+pub fn endless_outcomes(at: Span) -> Error {
+    Code::Limit
+        .error("the outcome is a count with no bound, so a table of its odds would never end")
+        .label(at, "it grows each time round")
+        .help(format!("put `| mean` straight after the braces for its exact mean, or {CAP}"))
+}
+
+pub fn too_many_states(states: usize, at: Span, growth: Option<&Growth>, has_decisions: bool) -> Error {
+    let error =
+        Code::Limit.error(format!("this game has too many states to work out exactly: more than {}", grouped(states)));
+    match growth {
+        Some(Growth { latest, loop_at, .. }) => error
+            .label(*loop_at, format!("a number keeps growing here, and has come to {}", latest.shortened(24)))
+            .help(if has_decisions { "stop the game at a cap, as in `if turns == 100 then …`" } else { CAP }),
+        None => error.label(at, "they grow too many here").help(match has_decisions {
+            true => "carry less from turn to turn, such as a total in place of the cards; or fix some of the deal",
+            false => "carry less from turn to turn, such as a total in place of the cards; or estimate with `simulate`",
+        }),
+    }
+}
+
+pub fn too_many_situations(site: Site) -> Error {
+    Code::Limit
+        .error("the player can come to know too many different things to work out the best play exactly")
+        .label(site.span, "what is not shown here has to be guessed from all that came before")
+        .help("show the player all that they would know at the table, or stop the game after some turns")
+}
+
+pub fn both_directions(one: Site, other: Site) -> Error {
+    Code::Chance
+        .error(format!("this form has both `{}` and `{}`, but only one player", one.chooser.name, other.chooser.name))
+        .at(other.span)
+        .label(one.span, "this wants the opposite")
+        .help("write the other side's play as a rule, with `if` or `choose`")
+}
+
+pub fn outcome_has_no_order(site: Site, outcome: &Value) -> Error {
+    Code::WrongKind
+        .error(format!("`{}` cannot tell how good {} is as an outcome", site.chooser.name, outcome.described()))
+        .at(site.span)
+        .help("end the braces with a number, such as the winnings, or with a truth, such as whether the game is won")
+}
+
+pub fn given_after_decision(at: Span) -> Error {
+    Code::Chance
+        .error("this `given` drops a case after a decision, so the player could win by getting losses dropped")
+        .at(at)
+        .help("put it before the first decision, or use `if`, and give such a case an outcome")
+}
+
+pub fn unbounded_gain(site: Site) -> Error {
+    Code::Chance
+        .error("there is no best play, since going on for longer is always better")
+        .label(site.span, "this can gain without end")
+        .help("give the game a last turn, or make going on cost something")
+}
+
+pub fn no_decision(form: Form) -> Error {
+    Code::Chance
+        .error(format!("nothing is decided in these braces, so `{}` has nothing to say", form.name()))
+        .help("a player's decision is written `decide options seen`; for a game of pure chance, use `odds`")
+}
+
+pub fn several_first_decisions(site: Site, count: usize, [one, other]: [&Observation; 2]) -> Error {
+    let [one, other] = if one.seen == other.seen { [&one.options, &other.options] } else { [&one.seen, &other.seen] };
+    Code::Chance
+        .error(format!(
+            "the first decision can be met in {}, so its options have no one value",
+            counted(count, "situation")
+        ))
+        .label(site.span, format!("the player may have {} or {}", one.brief(), other.brief()))
+        .help("fix one situation with `given` before the decision, or see the best option in each with `strategy`")
+}
+
+pub fn depends_on_more(seen: &[Value]) -> Option<String> {
+    let others = if seen.len() > 1 { format!(" and {}", counted(seen.len() - 1, "other")) } else { String::new() };
+    Some(format!(
+        "for {}{others}, the best option depends on what was seen or done before, so several are listed; to tell those \
+         apart, add to `seen` what the player remembers, such as the cards so far or the turns that are left",
+        seen.first()?.brief()
+    ))
+}
