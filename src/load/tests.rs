@@ -1,10 +1,10 @@
-//! The checks that each reader's tests share, and what must hold for all readers together.
+//! What must hold for all readers together. The cases of each format are in `tests/suite/decks/`.
 
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::{Data, Deck, Loaded, decode, read, read_table};
+use super::{Deck, Loaded, decode, read, read_table};
 use crate::error::{Code, Error, Result};
 use crate::limits::{Budget, Limits, Stop};
 
@@ -12,56 +12,8 @@ fn budget() -> Budget {
     Budget::new(Limits { max_memory: 1 << 20, ..Limits::default() })
 }
 
-pub fn load(name: &str, text: &str) -> Result<Loaded> {
+fn load(name: &str, text: &str) -> Result<Loaded> {
     read(name, text, &budget())
-}
-
-fn joined(items: impl IntoIterator<Item = impl ToString>, between: &str) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<String>>().join(between)
-}
-
-pub fn shown(deck: &Deck) -> String {
-    match deck {
-        Deck::Integers(integers) => format!("integers {}", joined(integers, " ")),
-        Deck::Numbers(numbers) => format!("numbers {}", joined(numbers, " ")),
-        Deck::Cards(cards) => format!("cards {}", joined(cards, " ")),
-        Deck::Names(names) => joined(names.iter().map(|(name, copies)| format!("{copies} {name}")), "|"),
-        Deck::Json(data) => format!("json {}", shown_data(data)),
-    }
-}
-
-fn shown_data(data: &Data) -> String {
-    match data {
-        Data::None => "none".into(),
-        Data::Truth(truth) => truth.to_string(),
-        Data::Number(number) => number.to_string(),
-        Data::Text(text) => format!("'{text}'"),
-        Data::List(items) => format!("[{}]", joined(items.iter().map(shown_data), ", ")),
-        Data::Map(entries) => {
-            format!("{{{}}}", joined(entries.iter().map(|(key, value)| format!("{key}: {}", shown_data(value))), ", "))
-        }
-    }
-}
-
-fn notes_of(text: &str, deck: &str) -> Vec<String> {
-    let loaded = load("deck", text).unwrap_or_else(|error| panic!("{text:?}: {}", error.message));
-    assert_eq!(shown(&loaded.deck), deck, "{text:?}");
-    [loaded.notes, loaded.cautions].concat()
-}
-
-/// Each text gives its deck, with no note.
-pub fn assert_reads(cases: &[(&str, &str)]) {
-    for (text, deck) in cases {
-        assert_eq!(notes_of(text, deck), [""; 0], "{text:?}");
-    }
-}
-
-/// Each text gives its deck, and one note with these words in it.
-pub fn assert_noted(cases: &[(&str, &str, &str)]) {
-    for (text, deck, words) in cases {
-        let notes = notes_of(text, deck);
-        assert!(matches!(&notes[..], [note] if note.contains(words)), "{text:?}: {notes:?}");
-    }
 }
 
 /// The text is refused at the part between `«` and `»`.
@@ -72,16 +24,6 @@ fn refusal(marked: &str) -> Error {
     let line = marked[..start].matches('\n').count() + 1;
     assert!(error.message.starts_with(&format!("line {line} of deck: ")), "{marked:?}: {}", error.message);
     error
-}
-
-/// Each case is a marked text, words from its help, the text after following that help, and the deck it then gives.
-pub fn assert_cured(cases: &[(&str, &str, &str, &str)]) {
-    for (marked, words, cured, deck) in cases {
-        let error = refusal(marked);
-        assert_eq!(error.code, Code::Data);
-        assert!(error.help.as_ref().unwrap().contains(words), "{marked:?}: {:?}", error.help);
-        notes_of(cured, deck);
-    }
 }
 
 #[test]

@@ -1,7 +1,8 @@
-//! Scripts and decks as people save them. The reader's own tests have the finer points.
+//! Scripts and decks as people save them. The tests in `decks/` have the finer points.
 
 use std::path::Path;
 
+use crate::decks::run;
 use crate::support::{ROOT, folder_with, trick_in, trick_reading};
 
 /// The text in each encoding and with each kind of line end.
@@ -21,41 +22,21 @@ fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
     ways
 }
 
-/// One file under any name, and the notes that reading it gave.
-struct OneFile {
-    bytes: Vec<u8>,
-    notes: String,
-    printed: Vec<String>,
-}
-
-impl trick::Host for OneFile {
-    fn print(&mut self, text: &str) -> std::io::Result<()> {
-        self.printed.push(text.trim_end().to_owned());
-        Ok(())
-    }
-
-    fn note(&mut self, note: &str) -> std::io::Result<()> {
-        self.notes += note;
-        Ok(())
-    }
-
-    fn read_file(&mut self, _: &Path) -> std::io::Result<Vec<u8>> {
-        Ok(self.bytes.clone())
-    }
-}
-
 /// The cards that a program gives, as `tests/decks/expected.tsv` writes them, and what it said about the file.
 fn cards_from(program: &str, bytes: impl Into<Vec<u8>>) -> (String, String) {
-    let mut file = OneFile { bytes: bytes.into(), notes: String::new(), printed: Vec::new() };
-    if let Err(error) = trick::Session::new().run("test", &format!("{program} | each print"), &mut file) {
-        assert_eq!(error.code(), "trick::data", "{}", error.report());
-        return ("error".into(), error.to_string());
-    }
-    let runs = file.printed.chunk_by(|a, b| a == b).map(|run| match run.len() {
+    let (deck, notes) = match run(program, bytes) {
+        Ok(loaded) => loaded,
+        Err(error) => {
+            assert_eq!(error.code(), "trick::data", "{}", error.report());
+            return ("error".into(), error.to_string());
+        }
+    };
+    let cards: Vec<String> = deck.items().unwrap().map(|card| card.to_string()).collect();
+    let runs = cards.chunk_by(|a, b| a == b).map(|run| match run.len() {
         1 => run[0].clone(),
         copies => format!("{copies} {}", run[0]),
     });
-    (runs.collect::<Vec<String>>().join("|"), file.notes)
+    (runs.collect::<Vec<String>>().join("|"), notes.concat())
 }
 
 struct Sample {

@@ -5,6 +5,7 @@
 mod architecture;
 mod command;
 mod dealing;
+mod decks;
 mod docs;
 mod embedding;
 mod facts;

@@ -69,22 +69,3 @@ fn read_word(mut word: &str, suit: &mut Option<Suit>, cards: &mut Vec<Card>) -> 
     }
     Some(())
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::{assert_cured, assert_reads};
-
-    #[test]
-    fn each_rank_takes_the_suit_before_it() {
-        assert_reads(&[
-            ("♠AK4 ♥j102 ♦— ♣T", "cards AS KS 4S JH 10H 2H 10C"),
-            ("North:\n♠\u{FE0F} A 10\n♡ -\nS: ♦Q2♣3", "cards AS 10S QD 2D 3C"),
-            ("♠A 2♥ K♦", "cards AS 2H KD"),
-            ("♠ Sword\n♥ Potion", "1 ♠ Sword|1 ♥ Potion"),
-        ]);
-        assert_cured(&[
-            ("«♠AKxx»", "every rank", "♠AK32", "cards AS KS 3S 2S"),
-            ("♠AK «2♥»", "after its suit", "♠AK ♥2", "cards AS KS 2H"),
-        ]);
-    }
-}

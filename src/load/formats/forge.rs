@@ -57,18 +57,3 @@ fn classify(line: &str) -> Line<'_> {
     let number = parts.next().and_then(|part| part.strip_prefix('[')?.strip_suffix(']')).unwrap_or(entry.number);
     Line::Card(DeckLine { set, number, quoted: true, ..entry })
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::assert_reads;
-
-    #[test]
-    fn a_bar_starts_a_set_only_where_it_must() {
-        assert_reads(&[
-            ("4 Shock|M21\n2 Opt|XLN|1", "4 Shock|2 Opt"),
-            ("[Main]\n4 Shock|M21\n2 Opt", "4 Shock|2 Opt"),
-            ("[Main]\n4 Cat|Dog", "4 Cat|Dog"),
-            ("4 Strike|DEF\n2 Opt", "4 Strike|DEF|2 Opt"),
-        ]);
-    }
-}

@@ -78,19 +78,3 @@ fn card_line(line: &str) -> Option<CardLine<'_>> {
     let card = CardLine { indent, copies: marked_count(count)?, cost, name: trim(name) };
     (is_digits(cost) && !card.name.is_empty()).then_some(card)
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::{assert_cured, assert_noted, assert_reads};
-
-    #[test]
-    fn a_deck_that_is_not_whole_is_not_read_in_silence() {
-        let whole = "# 2x (1) Wisp\nAAEBAf0EAAK0BLsCAAA=";
-        assert_cured(&[
-            ("# 2x (1) Wisp\n«# 2x (4»", "`# 2x (4) Fireball`", whole, "2 Wisp"),
-            (&format!("{whole}\n### Other\n«# 1x (2) Frostbolt»"), "one deck", whole, "2 Wisp"),
-        ]);
-        assert_noted(&[("### Sparks\n# 2x (1) Wisp\n", "2 Wisp", "may be cut off")]);
-        assert_reads(&[("# 2x (1) Wisp\n4 Opt", "4 Opt")]);
-    }
-}

@@ -76,33 +76,3 @@ fn numbered(line: &str) -> Option<NumberedLine<'_>> {
     };
     is_clear.then_some(NumberedLine { position: whole_count(digits)?, is_marked: marked.is_some(), rest })
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::{assert_cured, assert_noted, assert_reads};
-
-    #[test]
-    fn positions_are_not_counts() {
-        let unmarked: String =
-            (1..).zip("A23456789T".chars()).map(|(place, rank)| format!("{place},{rank}H\n")).collect();
-        assert_reads(&[
-            ("1) Mage\n2) Land", "1 Mage|1 Land"),
-            ("1. 4 Mage\n2. 2x Opt", "4 Mage|2 Opt"),
-            ("01.4C\n02.\t2 OF HEARTS", "cards 4C 2H"),
-            (&unmarked, "cards AH 2H 3H 4H 5H 6H 7H 8H 9H 10H"),
-        ]);
-        assert_noted(&[
-            ("My stack\n1. 4C\n2. 2H", "cards 4C 2H", "`My stack`"),
-            ("1. Mage\nSideboard\n1. Opt", "1 Mage", "Sideboard (1 card)"),
-        ]);
-    }
-
-    #[test]
-    fn a_gap_in_the_numbers_is_refused() {
-        assert_cured(&[
-            ("1. 4C\n«3. 7D»", "none missing", "1. 4C\n2. 2H\n3. 7D", "cards 4C 2H 7D"),
-            ("«4) Mage»\n2) Opt", "`4x Mage`", "4x Mage\n2x Opt", "4 Mage|2 Opt"),
-            ("«1. Mage»\n2. 4 Opt", "`1x`", "1. 1x Mage\n2. 4 Opt", "1 Mage|4 Opt"),
-        ]);
-    }
-}

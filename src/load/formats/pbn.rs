@@ -156,38 +156,3 @@ fn hand(written: &str) -> Option<Vec<Card>> {
     }
     holdings.next().is_none().then_some(cards)
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::{assert_cured, assert_noted, assert_reads};
-
-    const ENDING: &str = "w:A.K.. ..q.J 2.3.. ...T9";
-    const CARDS: &str = "cards AS KH QD JC 2S 3H 10C 9C";
-
-    #[test]
-    fn the_deck_is_the_first_deal_as_written() {
-        assert_reads(&[
-            (ENDING, CARDS),
-            ("W:A.K..\n..Q.J\nE:2.3.. ...T9", CARDS),
-            (&format!("% PBN 2.1\n{{ not this:\n[Deal \"N:A...\"]\n}}\n[Deal \"{ENDING}\"]"), CARDS),
-        ]);
-        assert_noted(&[
-            (&format!("{ENDING}\nN:A... K... Q... J..."), CARDS, "the first of 2 deals"),
-            ("N:- A.K.. - -", "cards AS KH", "only 1 hand"),
-        ]);
-    }
-
-    #[test]
-    fn a_damaged_deal_is_refused() {
-        let cases = [
-            "N:A.K.. «..Q»",
-            "N:A.K.. «..Q.»",
-            "N:A.K.. «A.Q..»",
-            "N:«A.x..»",
-            "N:A... - - - «K...»",
-            "«[Deal \"N:A.K..»",
-        ];
-        assert_cured(&cases.map(|marked| (marked, "spades.hearts", ENDING, CARDS)));
-        assert_cured(&[("«[Event \"Club\"]»\n[Dealer \"N\"]", "with the hands", ENDING, CARDS)]);
-    }
-}

@@ -129,35 +129,3 @@ fn split_printing(written: &str, is_set: fn(&str) -> bool) -> Option<(&str, &str
     }
     is_set(set).then_some((name, set, number))
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::{assert_cured, assert_noted, assert_reads};
-
-    #[test]
-    fn a_printing_is_dropped_only_on_clear_evidence() {
-        assert_reads(&[
-            ("Pokemon (2)\n2 Pikachu ex A1 96\nTrainer : 1\n4 Pokégear 3.0", "2 Pikachu ex|4 Pokégear 3.0"),
-            ("Trainer (4)\n4 N PR-BLW BW100\nEnergy (7)\n7 Psychic Energy Energy 31", "4 N|7 Psychic Energy"),
-            ("2 iono pal 185\n1 bibarel crz-gg 25 ph", "2 iono|1 bibarel"),
-            ("2 Iono PAL 185\n2 Arven SVI 166\n1 Dawn XYZ 9\n4 Soldier MK 2", "2 Iono|2 Arven|1 Dawn|4 Soldier MK 2"),
-            ("4 Soldier MK 2\n2 Tank MKV 3", "4 Soldier MK 2|2 Tank MKV 3"),
-            ("# Energy: 4\n4 Dark Energy 2\n1 Old Pal 2", "4 Dark Energy 2|1 Old Pal 2"),
-            ("Energy : 8\n8 Water Energy 3\n1 Soldier MK 2", "8 Water Energy|1 Soldier MK 2"),
-            ("# Pokemon\n4 Soldier MK 2", "4 Soldier MK 2"),
-            ("Pokémon\nTrainer", "1 Pokémon|1 Trainer"),
-        ]);
-    }
-
-    #[test]
-    fn a_list_that_is_cut_off_is_not_read_in_silence() {
-        assert_noted(&[("Pokémon: 12\n4 Ralts SIT 67", "4 Ralts", "may be cut off")]);
-        let list = "Pokémon: 1\n4 Ralts SIT 67\n";
-        assert_cured(&[(
-            &format!("{list}«Karten insgesamt: 60»"),
-            "correct",
-            &format!("{list}Karten insgesamt: 4"),
-            "4 Ralts",
-        )]);
-    }
-}

@@ -46,25 +46,3 @@ fn cards_in(line: &str) -> Option<Vec<Card>> {
     }
     Some(cards)
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::{assert_cured, assert_reads};
-
-    #[test]
-    fn rank_and_suit_may_come_in_either_order() {
-        assert_reads(&[
-            ("Diamonds Ace\nSPADE 10\nJoker", "cards AD 10S Joker"),
-            ("king,spades\n\"2\",\"♥\"\nJoker,Red", "cards KS 2H Joker"),
-            ("A;S\n10;H", "cards AS 10H"),
-            ("Hearts Queen, Clubs Two", "cards QH 2C"),
-            ("2 Hearts\n3 Spades", "2 Hearts|3 Spades"),
-        ]);
-        assert_cured(&[(
-            "Ace,Clubs\nTwo,Clubs\n«Six,Clbus»",
-            "`K,S`",
-            "Ace,Clubs\nTwo,Clubs\nSix,Clubs",
-            "cards AC 2C 6C",
-        )]);
-    }
-}

@@ -52,17 +52,3 @@ fn read(input: Input<'_>) -> Result<Loaded> {
     }
     builder.finish()
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::assert_cured;
-
-    #[test]
-    fn a_broken_pair_is_refused() {
-        assert_cured(&[
-            ("2\nJS\n1\nKC\n«3»", "two lines", "2\nJS\n1\nKC\n3\n5C", "cards JS KC 5C"),
-            ("1\nJS\n«KC»\nBackDesign=Blue", "two lines", "1\nJS\n2\nKC\nBackDesign=Blue", "cards JS KC"),
-            ("1\nJS\n2\n«K»\nBackDesign=Blue", "`AS`", "1\nJS\n2\nKC\nBackDesign=Blue", "cards JS KC"),
-        ]);
-    }
-}

@@ -45,22 +45,3 @@ fn playing_card(rank_cell: &str, suit_cell: &str) -> Option<Card> {
     let number = || whole_count(rank_cell).and_then(|number| u8::try_from(if number == 14 { 1 } else { number }).ok());
     Card::new(rank(rank_cell).or_else(number)?, suit(suit_cell)?)
 }
-
-#[cfg(test)]
-mod tests {
-    use crate::load::tests::{assert_cured, assert_reads, load, shown};
-
-    #[test]
-    fn two_columns_make_a_card() {
-        assert_reads(&[
-            ("Suit;Rank;Qty\n♠;14;2\nheart;11;1\n;Joker;1", "cards AS AS JH Joker"),
-            ("card,rank,suit\n1,K,S\n2,Q,H", "cards KS QH"),
-            ("value,suit\n10,Clubs", "cards 10C"),
-            ("name,suit\nAce of Spades,Spades", "cards AS"),
-            ("rank,suit\nAce,Cups\nKnight,Wands", "1 Ace of Cups|1 Knight of Wands"),
-            ("name,suit\nKing,Hearts\nAssassin,Spades\nThief,Clubs", "1 King|1 Assassin|1 Thief"),
-        ]);
-        assert_eq!(shown(&load("a", "name,rank,suit\nSheriff,3,Hearts").unwrap().deck), "1 Sheriff");
-        assert_cured(&[("rank,suit\nA,S\nK,H\n«Q,Harts»", "`AS`", "rank,suit\nA,S\nK,H\nQ,H", "cards AS KH QH")]);
-    }
-}

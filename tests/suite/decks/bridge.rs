@@ -1,0 +1,41 @@
+//! Bridge deals and hands.
+
+use super::{assert_cured, assert_noted, assert_reads};
+
+const ENDING: &str = "w:A.K.. ..q.J 2.3.. ...T9";
+const CARDS: &str = "cards AS KH QD JC 2S 3H 10C 9C";
+
+#[test]
+fn the_deck_is_the_first_deal_as_written() {
+    assert_reads(&[
+        (ENDING, CARDS),
+        ("W:A.K..\n..Q.J\nE:2.3.. ...T9", CARDS),
+        (&format!("% PBN 2.1\n{{ not this:\n[Deal \"N:A...\"]\n}}\n[Deal \"{ENDING}\"]"), CARDS),
+    ]);
+    assert_noted(&[
+        (&format!("{ENDING}\nN:A... K... Q... J..."), CARDS, "the first of 2 deals"),
+        ("N:- A.K.. - -", "cards AS KH", "only 1 hand"),
+    ]);
+}
+
+#[test]
+fn a_damaged_deal_is_refused() {
+    let cases =
+        ["N:A.K.. «..Q»", "N:A.K.. «..Q.»", "N:A.K.. «A.Q..»", "N:«A.x..»", "N:A... - - - «K...»", "«[Deal \"N:A.K..»"];
+    assert_cured(&cases.map(|marked| (marked, "spades.hearts", ENDING, CARDS)));
+    assert_cured(&[("«[Event \"Club\"]»\n[Dealer \"N\"]", "with the hands", ENDING, CARDS)]);
+}
+
+#[test]
+fn each_rank_takes_the_suit_before_it() {
+    assert_reads(&[
+        ("♠AK4 ♥j102 ♦— ♣T", "cards AS KS 4S JH 10H 2H 10C"),
+        ("North:\n♠\u{FE0F} A 10\n♡ -\nS: ♦Q2♣3", "cards AS 10S QD 2D 3C"),
+        ("♠A 2♥ K♦", "cards AS 2H KD"),
+        ("♠ Sword\n♥ Potion", "1 ♠ Sword|1 ♥ Potion"),
+    ]);
+    assert_cured(&[
+        ("«♠AKxx»", "every rank", "♠AK32", "cards AS KS 3S 2S"),
+        ("♠AK «2♥»", "after its suit", "♠AK ♥2", "cards AS KS 2H"),
+    ]);
+}
