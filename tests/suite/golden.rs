@@ -74,6 +74,18 @@ fn an_update_leaves_alone_what_a_test_reads_and_what_is_not_a_golden_file() {
     }
 }
 
+#[test]
+fn an_update_leaves_a_read_only_file_alone() {
+    let folder = folder_with(&[("a.trick", "1"), ("a.out", "old\n")]);
+    let golden = folder.path().join("a.out");
+    let mut permissions = golden.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(&golden, permissions).unwrap();
+    let run = trick_in(&folder, &["test", "--update"]);
+    assert!(run.status == Some(1) && run.out.contains("it is read-only"), "{run:?}");
+    assert_eq!(read_to_string(golden).unwrap(), "old\n");
+}
+
 #[cfg(unix)]
 #[test]
 fn an_update_does_not_write_through_a_link() {
