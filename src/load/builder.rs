@@ -1,195 +1,179 @@
-//! Gathers names and their counts for any reader, tells of what was left out, and decides whether the names are
-//! playing cards.
+//! Gathers the cards that any reader finds, tells of what was left out, and gives them the shape that was asked for.
 
-use super::deck::{Deck, Loaded};
+use std::iter::{once, repeat_n};
+
+use indexmap::IndexMap;
+
 use super::details::Details;
-use super::input::Input;
-use super::left_out::LeftOut;
-use super::mentions::Mentions;
+use super::input::{Input, Shape};
 use super::playing_cards::{CARD_SPELLINGS, card, is_kind_of_joker};
-use super::sections::Aside;
-use super::text::{composed, is_space, label, short};
+use super::sections::{Aside, Section};
+use super::text::normalised;
 use crate::core::cards::Card;
 use crate::error::Result;
+use crate::value::{List, ListBuilder, Map, Value};
 use crate::wording::{counted, grouped};
 
-/// The size of the value that each copy of a name becomes.
-const VALUE_BYTES: usize = 16;
+/// What one line or row of a file says of a card.
+pub struct Entry<'a, 'd> {
+    /// The slice of the text to blame.
+    pub written: &'a str,
+    pub copies: usize,
+    /// The part outside the deck that the entry itself claims, whatever heading it is under.
+    pub aside: Option<Aside>,
+    /// Keys and cells.
+    pub details: &'d [(&'d str, &'d str)],
+}
+
+impl Entry<'_, '_> {
+    pub fn one(written: &str) -> Entry<'_, 'static> {
+        Entry { written, copies: 1, aside: None, details: &[] }
+    }
+}
+
+struct Listed<'a> {
+    card: Value,
+    /// What it would be in a deck of playing cards.
+    playing_card: Option<Card>,
+    copies: usize,
+    written: &'a str,
+    section: &'a str,
+}
 
 pub struct DeckBuilder<'a> {
-    input: Input<'a>,
-    names: Vec<(String, usize)>,
-    pub copies: usize,
-    pub details: Details,
-    /// The size of the deck if it turns out to be texts.
+    pub input: Input<'a>,
+    listed: Vec<Listed<'a>>,
     bytes: usize,
-    /// How many names are playing cards, leaving aside jokers, which many games have.
-    cards: usize,
-    /// `AS` can only mean a playing card, whereas `Queen of Hearts` might be anyone.
-    has_signs: bool,
-    /// `Red Joker` is a playing card only in the company of others.
-    has_kinds_of_joker: bool,
-    others: usize,
-    first_other: Option<&'a str>,
-    left_out: LeftOut,
+    /// A row for each of `listed`, if a table is asked for.
+    pub details: Details,
+    pub section: Section<'a>,
+    /// The size of the deck so far.
+    pub copies: usize,
     copies_at_last_total: usize,
-    first_total: Option<&'a str>,
-    totals: usize,
-    skipped: Mentions<'a>,
-    pub notes: Vec<String>,
-    pub cautions: Vec<String>,
+    left_out: IndexMap<&'static str, usize>,
+}
+
+/// Loose cards or numbers, in the shape that was asked for.
+pub fn shaped(input: Input<'_>, cards: List) -> Result<Value> {
+    if input.shape == Shape::Deck {
+        return Ok(cards.into());
+    }
+    let mut builder = DeckBuilder::new(input);
+    cards.iter().try_for_each(|card| builder.add(card, Entry::one("")))?;
+    builder.finish()
 }
 
 impl<'a> DeckBuilder<'a> {
     pub fn new(input: Input<'a>) -> DeckBuilder<'a> {
-        DeckBuilder {
-            input,
-            names: Vec::new(),
-            copies: 0,
-            details: Details::default(),
-            bytes: 0,
-            cards: 0,
-            has_signs: false,
-            has_kinds_of_joker: false,
-            others: 0,
-            first_other: None,
-            left_out: LeftOut::default(),
-            copies_at_last_total: 0,
-            first_total: None,
-            totals: 0,
-            skipped: Mentions::default(),
-            notes: Vec::new(),
-            cautions: Vec::new(),
-        }
+        let (listed, details, section, left_out) = Default::default();
+        DeckBuilder { input, listed, bytes: 0, details, section, copies: 0, copies_at_last_total: 0, left_out }
     }
 
-    /// Adds copies of a name, with its details as keys and cells. `written` is the slice of the text to blame for it.
-    pub fn add(&mut self, name: &str, copies: usize, written: &'a str, details: &[(&str, &str)]) -> Result<()> {
-        if copies == 0 {
+    pub fn add_name(&mut self, name: &str, entry: Entry<'a, '_>) -> Result<()> {
+        self.add(normalised(name).into(), entry)
+    }
+
+    pub fn add(&mut self, item: Value, Entry { written, copies, aside, details }: Entry<'a, '_>) -> Result<()> {
+        self.input.budget.poll()?;
+        self.section.has_cards = true;
+        let aside = aside.or(self.section.aside);
+        let total = aside.map_or(&mut self.copies, |aside| self.left_out.entry(aside.name()).or_default());
+        *total = total.saturating_add(copies);
+        if copies == 0 || (aside.is_some() && self.input.shape != Shape::Sections) {
             return Ok(());
         }
-        let name = normalised(name);
-        match card(&name) {
-            Some(card) if card.suit().is_none() => self.has_kinds_of_joker |= is_kind_of_joker(&name),
-            Some(_) => {
-                self.cards += 1;
-                self.has_signs |= !name.contains(' ');
-            }
-            None => {
-                self.others += 1;
-                self.first_other.get_or_insert(written);
-            }
+        if self.input.shape == Shape::Table {
+            self.details.push(details);
         }
-        self.copies = self.copies.saturating_add(copies);
-        self.bytes = self.bytes.saturating_add(copies.saturating_mul(VALUE_BYTES + name.len()));
-        self.input.reserve(written, if self.others == 0 { self.copies } else { self.bytes })?;
-        if self.input.keeps_details {
-            self.details.push(copies, details);
-            self.input.reserve(written, self.details.bytes)?;
-        }
-        match self.names.last_mut() {
-            Some((last, earlier)) if *last == name => *earlier += copies,
-            _ => self.names.push((name, copies)),
-        }
-        Ok(())
-    }
-
-    pub fn leave_out(&mut self, aside: Aside, copies: usize) {
-        self.left_out.add(aside, copies);
-    }
-
-    /// Passes over a line that is no card.
-    pub fn skip(&mut self, line: &'a str) {
-        self.skipped.push(line);
-    }
-
-    /// Whether any name so far is not a playing card.
-    pub fn has_names(&self) -> bool {
-        self.others > 0
+        let playing_card = item.as_text().and_then(card);
+        let size = item.as_text().filter(|_| playing_card.is_none()).map_or(1, |name| size_of::<Value>() + name.len());
+        self.bytes = self.bytes.saturating_add(copies.saturating_mul(size));
+        self.listed.push(Listed { card: item, playing_card, copies, written, section: self.section.title_for(aside) });
+        self.input.reserve(written, self.bytes.saturating_add(self.details.bytes))
     }
 
     /// Takes back the newest copies, which have turned out to be a sideboard.
     pub fn move_to_sideboard(&mut self, mut copies: usize) {
-        self.leave_out(Aside::SIDEBOARD, copies);
-        self.details.take_back(copies);
+        self.left_out.insert(Aside::SIDEBOARD.name(), copies);
         self.copies -= copies;
-        while let Some((_, last)) = self.names.pop_if(|(_, last)| *last <= copies) {
-            copies -= last;
-        }
-        if let Some((_, last)) = self.names.last_mut() {
-            *last -= copies;
+        while let Some(last) = self.listed.pop_if(|last| last.copies <= copies) {
+            self.details.pop();
+            copies -= last.copies;
         }
     }
 
     /// Whether a number is the sum of the deck so far, of all that was listed, or of the rows since the last total.
     pub fn adds_up_to(&self, total: usize) -> bool {
-        let listed = self.copies.saturating_add(self.left_out.total());
+        let listed = self.left_out.values().fold(self.copies, |sum, copies| sum.saturating_add(*copies));
         [self.copies, listed, self.copies - self.copies_at_last_total].contains(&total)
     }
 
     /// Passes over a row of totals. One that does not add up may be a card, or show that a card is missing.
-    pub fn skip_total(&mut self, row: &'a str, total: Option<usize>) -> Result<()> {
+    pub fn skip_total(&mut self, row: &str, total: Option<usize>) -> Result<()> {
         if total.is_some_and(|total| !self.adds_up_to(total)) {
-            let above = grouped(self.copies);
-            let message = format!("`{}` looks like a total, but the cards above it come to {above}", short(row));
-            return Err(self.input.error(row, message, "correct the total, or start the line with `# ` to skip it"));
+            let fault = format!("looks like a total, but the cards above it come to {}", grouped(self.copies));
+            return Err(self.input.refuse(row, &fault, "correct the total, or start the line with `# ` to skip it"));
         }
         self.copies_at_last_total = self.copies;
-        self.first_total.get_or_insert(row);
-        self.totals += 1;
+        self.input.note(row, "skipped {lines} of totals: {few}");
         Ok(())
     }
 
-    pub fn finish(mut self) -> Result<Loaded> {
-        self.notes.extend(
-            self.skipped.note(self.input, 3, |lines, quoted| format!("skipped {lines} with no card: {quoted}")),
-        );
-        if let Some(row) = self.first_total {
-            let note = format!("skipped {} of totals, starting with `{}`", counted(self.totals, "row"), short(row));
-            self.notes.push(self.input.about(row, note));
-        }
-        self.notes.extend(self.left_out.note(self.input, self.copies));
-        let deck = match self.first_other {
-            None if self.cards > 0 || (self.copies > 0 && !self.has_kinds_of_joker) => {
-                Deck::Cards(self.playing_cards()?)
-            }
-            Some(other) if self.cards + usize::from(self.has_signs) > self.others => {
-                let message = format!("`{}` is among playing cards, but is not one", short(other));
-                let texts =
-                    "to keep them all as texts, list them in a JSON object, as in `{\"cards\": [\"AS\", \"Blank\"]}`";
-                return Err(self.input.error(other, message, format!("{CARD_SPELLINGS}; {texts}")));
-            }
-            _ => Deck::Names(self.names),
+    /// Whether the names are playing cards. If most are, the first that is not is likely a slip, and is refused.
+    pub fn is_pack(&self) -> Result<bool> {
+        let names = || self.listed.iter().filter_map(|it| Some((it.card.as_text()?, it.playing_card, it.written)));
+        let others = || names().filter(|(_, card, _)| card.is_none());
+        // Many games have a joker, and `Red Joker` is a playing card only in the company of others.
+        let suited = || names().filter(|(_, card, _)| card.and_then(Card::suit).is_some());
+        let Some((.., first_other)) = others().next() else {
+            return Ok(suited().next().is_some() || !names().any(|(name, ..)| is_kind_of_joker(name)));
         };
-        Ok(Loaded { deck, details: self.details, notes: self.notes, cautions: self.cautions })
+        // `AS` can only mean a playing card, whereas `Queen of Hearts` might be anyone.
+        let has_signs = suited().any(|(name, ..)| !name.contains(' '));
+        if suited().count() + usize::from(has_signs) <= others().count() {
+            return Ok(false);
+        }
+        let texts = "to keep them all as texts, list them in a JSON object, as in `{\"cards\": [\"AS\", \"Blank\"]}`";
+        let help = format!("{CARD_SPELLINGS}; {texts}");
+        Err(self.input.refuse(first_other, "is among playing cards, but is not one", help))
     }
 
-    fn playing_cards(&self) -> Result<Vec<Card>> {
-        let mut cards = Vec::with_capacity(self.copies);
-        for (name, copies) in &self.names {
-            self.input.budget.poll()?;
-            if let Some(card) = card(name) {
-                cards.resize(cards.len() + copies, card);
+    pub fn finish(mut self) -> Result<Value> {
+        if self.is_pack()? {
+            for listed in &mut self.listed {
+                listed.card = listed.playing_card.map_or(listed.card.clone(), Value::from);
             }
         }
-        Ok(cards)
-    }
-}
-
-pub fn is_total(text: &str) -> bool {
-    let label = label(text);
-    let label = label.trim_matches(char::is_numeric);
-    matches!(label, "total" | "totals" | "subtotal" | "grandtotal" | "sum" | "totalcards" | "cardstotal")
-}
-
-/// Names that look the same must be equal, so spaces are made plain and single, and accents are composed.
-fn normalised(name: &str) -> String {
-    let mut plain = String::with_capacity(name.len());
-    for word in name.split(is_space).filter(|word| !word.is_empty()) {
-        if !plain.is_empty() {
-            plain.push(' ');
+        if self.listed.is_empty() {
+            self.input.note("", "this gives a deck with no cards");
         }
-        plain.push_str(word);
+        if self.input.shape == Shape::Sections {
+            return self.into_sections();
+        }
+        if !self.left_out.is_empty() {
+            let parts = self.left_out.iter().map(|(name, copies)| format!("{name} ({})", counted(copies, "card")));
+            let (kept, parts) = (counted(self.copies, "card"), Vec::from_iter(parts).join(", "));
+            self.input.note("", &format!("kept {kept} and left out {parts}"));
+        }
+        // Only a table has rows. The copies that one stands for share its map.
+        let holds_numbers = self.details.columns_of_numbers(self.input);
+        for (listed, row) in self.listed.iter_mut().zip(self.details.into_rows(|column| holds_numbers[column])) {
+            self.input.budget.poll()?;
+            listed.card = Map::from_iter(once(("name".into(), listed.card.clone())).chain(row?)).into();
+        }
+        deck_of(self.listed, self.input)
     }
-    composed(plain)
+
+    fn into_sections(self) -> Result<Value> {
+        let mut sections: IndexMap<&str, Vec<Listed<'_>>> = IndexMap::new();
+        self.listed.into_iter().for_each(|listed| sections.entry(listed.section).or_default().push(listed));
+        let entries =
+            sections.into_iter().map(|(title, listed)| Ok((normalised(title).into(), deck_of(listed, self.input)?)));
+        Ok(entries.collect::<Result<Map>>()?.into())
+    }
+}
+
+fn deck_of(listed: Vec<Listed<'_>>, input: Input<'_>) -> Result<Value> {
+    let cards = listed.into_iter().flat_map(|listed| repeat_n(listed.card, listed.copies));
+    Ok(ListBuilder::collect(cards.map(Ok), input.budget)?.into())
 }

@@ -5,12 +5,15 @@ use super::playing_cards::card;
 use super::sections::{Aside, Heading, by_any_category, by_first_category, heading};
 use super::text::{
     SEPARATORS, is_digits, is_space, split_last_word, split_remark, trim, trim_cells, unquoted, without_bullet,
+    without_stars,
 };
 
 const TIMES: [char; 3] = ['x', 'X', '×'];
 
 /// In Flesh and Blood, cards of one name differ by these.
 const PITCHES: [&str; 3] = ["red", "yellow", "blue"];
+
+pub const DROPPED_AS_SET: &str = "dropped {few} as a set code; to keep it, write the line like `1 \"Mage (big)\"`";
 
 /// Each search for a tag may cross the whole line, so their number must be bounded.
 const MOST_TAGS: usize = 32;
@@ -29,7 +32,17 @@ pub enum Count {
     Unclear,
 }
 
-#[derive(Default)]
+impl Count {
+    pub fn copies(self) -> Option<usize> {
+        match self {
+            Count::Absent => Some(1),
+            Count::Plain(copies) | Count::Cell(copies) | Count::Marked(copies) => Some(copies),
+            Count::Unclear => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Default)]
 pub struct DeckLine<'a> {
     pub count: Count,
     pub name: &'a str,
@@ -41,10 +54,8 @@ pub struct DeckLine<'a> {
     pub aside: Option<Aside>,
     /// Whether quotes vouch that the name is one name.
     pub quoted: bool,
-    /// A dropped `(xln)` that nothing else shows to be a set code rather than a word.
-    pub doubtful_code: Option<&'a str>,
-    /// Categories that keep the card in the deck, though a later one would not.
-    pub doubtful_categories: Option<&'a str>,
+    /// A tag that may have been misread, and the wording of a caution about it.
+    pub doubt: Option<(&'a str, &'static str)>,
 }
 
 impl<'a> DeckLine<'a> {
@@ -83,9 +94,8 @@ impl<'a> DeckLine<'a> {
             self.name = trim(name);
         }
         for _ in 0..MOST_TAGS {
-            let Some(rest) = self.without_count().or_else(|| self.without_tag()).or_else(|| self.without_set()) else {
-                break;
-            };
+            let rest = self.without_count().or_else(|| self.without_tag()).or_else(|| self.without_set());
+            let Some(rest) = rest.or_else(|| without_stars(self.name)) else { break };
             self.name = trim(rest);
         }
     }
@@ -111,7 +121,7 @@ impl<'a> DeckLine<'a> {
         let aside = by_first_category(tag);
         self.aside = self.aside.or(aside);
         if aside.is_none() && by_any_category(tag).is_some() {
-            self.doubtful_categories = Some(tag);
+            self.doubt = Some((tag, "the first of {few} decides whether the card is in the deck"));
         }
         if self.name.ends_with(']') {
             match split_printing(tag) {
@@ -142,10 +152,17 @@ impl<'a> DeckLine<'a> {
         }
         (self.set, self.number) = (code, if numbered { last } else { "" });
         if has_lower && !numbered {
-            self.doubtful_code = Some(word);
+            self.doubt = Some((word, DROPPED_AS_SET));
         }
         Some(rest)
     }
+}
+
+/// Whether a word is like `BT3-021`.
+pub fn is_card_code(word: &str) -> bool {
+    let Some((set, number)) = word.split_once('-') else { return false };
+    let is_set = set.contains(char::is_alphabetic) && set.chars().all(|sign| sign.is_ascii_alphanumeric());
+    is_set && set.len() <= 6 && number.bytes().take_while(u8::is_ascii_digit).count() >= 2
 }
 
 fn is_set_code(code: &str) -> bool {
@@ -174,7 +191,8 @@ fn enclosed_count(line: &str) -> Option<(Count, &str)> {
 fn leading_count(line: &str) -> (Count, &str) {
     let digits = line.len() - line.trim_start_matches(|sign: char| sign.is_ascii_digit()).len();
     if let Some(copies) = whole_count(&line[..digits])
-        && let Some(name) = line[digits..].strip_prefix(['x', '×']).filter(|name| name.starts_with(char::is_uppercase))
+        && let Some(name) = line[digits..].strip_prefix(TIMES)
+        && (is_card_code(name) || (name.starts_with(char::is_uppercase) && !line[digits..].starts_with('X')))
     {
         return (Count::Marked(copies), name);
     }
@@ -205,69 +223,4 @@ pub fn whole_count(word: &str) -> Option<usize> {
 /// Reads `4x` or `x4`.
 pub fn marked_count(word: &str) -> Option<usize> {
     whole_count(word.strip_suffix(TIMES).or_else(|| word.strip_prefix(TIMES))?)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::Count::{Absent, Cell, Marked, Plain, Unclear};
-    use super::*;
-
-    #[test]
-    fn counts_come_before_or_after() {
-        let marked = "4x Mage|4X Mage|4 x Mage|4×Mage|4xMage|x4 Mage|Mage x4|Mage × 4|Mage 4x|Mage (x4)|Mage, x4";
-        let cases = [
-            (marked, Marked(4)),
-            ("Mage x4 (XLN) 1|Mage (XLN) 1 x4|\"Mage\" x4", Marked(4)),
-            ("4 Mage|04\tMage|4\u{A0}Mage|\"4 Mage\"|4 \"Mage\"|(4) Mage|- 4 Mage|• [4] Mage", Plain(4)),
-            ("4,Mage|4; Mage|\"4\",\"Mage\"", Cell(4)),
-            ("1. Mage|1) Mage|2.5 Mage|-1 Mage|1,000 Mage|4 Mage x2", Unclear),
-            ("Mage|\"Mage\"|* Mage", Absent),
-        ];
-        for (lines, count) in cases {
-            for line in lines.split('|') {
-                let entry = DeckLine::parse(line);
-                assert_eq!((entry.count, entry.name), (count, "Mage"), "{line}");
-            }
-        }
-    }
-
-    #[test]
-    fn tags_are_dropped_but_may_name_a_section() {
-        let cases = [
-            ("1 Opt (XLN) 65|1 Opt (PLST) XLN-65 *F*|1 Opt (pxln) 65★ [Card Draw] ^Have,#37d67a^", None),
-            ("1 [XLN#65] Opt|1 Opt <showcase> [XLN] (F)|1 Opt [XLN] 65|1 Opt #draw|1 Opt # sideboard", None),
-            ("1 Opt () 483|1 Opt (DAR) 101 *|1 Opt [Draw,Sideboard]|1 Opt [Tokens]|1 Opt [foil] [WHO:2]", None),
-            ("SB: 1 Opt|sb:1 Opt|Sideboard: 1 Opt|1x Opt (xln) 65 [Sideboard{noDeck},Draw]", Some(Aside::SIDEBOARD)),
-            ("1 Opt *CMDR*|1 Opt # !Commander|1x Opt [Commander{top}]", Some(Aside::COMMANDER)),
-            ("1x Opt [Maybeboard{noDeck}{noPrice}]|1x Opt [Cuts{noDeck}]", Some(Aside::MAYBEBOARD)),
-        ];
-        for (lines, aside) in cases {
-            for line in lines.split('|') {
-                let entry = DeckLine::parse(line);
-                assert_eq!((entry.name, entry.aside), ("Opt", aside), "{line}");
-            }
-        }
-    }
-
-    #[test]
-    fn the_printing_is_kept_apart() {
-        for line in
-            ["1 Opt (XLN) 65 *F* [Draw]", "1 [XLN#65] Opt", "1 [XLN:65] Opt", "1 Opt [XLN:65]", "1 Opt [XLN] 65"]
-        {
-            let entry = DeckLine::parse(line);
-            assert_eq!((entry.set, entry.number), ("XLN", "65"), "{line}");
-        }
-    }
-
-    #[test]
-    fn names_keep_what_belongs_to_them() {
-        let names = "Fire // Ice|Urza's Saga|Mage (Large)|Snatch (red)|Snatch (BLUE)|Mage (4)|\
-                     B.F.M. (Big Furry Monster)|Agent #7|+2 Mace|X|\
-                     1996 World Champion|Circle of Protection: Red|Kongming, \"Sleeping Dragon\"|Q*bert*";
-        for name in names.split('|') {
-            assert_eq!(DeckLine::parse(&format!("4 {name}")).name, name);
-            assert_eq!(DeckLine::parse(&format!("4 {name} (XLN) 65")).name, name);
-        }
-        assert_eq!(DeckLine::parse("4 \"Mage (RED) x2\"").name, "Mage (RED) x2");
-    }
 }

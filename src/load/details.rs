@@ -1,39 +1,19 @@
-//! What a file says of each card besides its name, and which of those columns hold numbers.
+//! What a file says of each card or row, by key, and which of those cells are numbers.
 
-use dashu_ratio::RBig;
 use indexmap::IndexSet;
 
 use super::input::Input;
-use super::number::{has_thousands_points, number};
-use super::text::{composed, is_digits, short};
+use super::number::{is_plain_number, number};
+use super::text::{composed, short};
 use crate::error::Result;
+use crate::value::{Entries, Value};
 
-/// The cells as they were written.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Details {
     keys: IndexSet<String>,
-    rows: Vec<Row<String>>,
+    /// The cells of each row that are not empty, each after the place of its key.
+    rows: Vec<Vec<(usize, String)>>,
     pub bytes: usize,
-}
-
-/// The rows follow the deck from its top. A deck of loose cards or numbers has none.
-#[derive(Debug)]
-pub struct Table {
-    pub keys: Vec<String>,
-    pub rows: Vec<Row<Cell>>,
-}
-
-#[derive(Debug)]
-pub struct Row<T> {
-    pub copies: usize,
-    /// The cells that are not empty, each after the place of its key.
-    pub cells: Vec<(usize, T)>,
-}
-
-#[derive(Debug)]
-pub enum Cell {
-    Number(RBig),
-    Text(String),
 }
 
 impl Details {
@@ -42,72 +22,47 @@ impl Details {
         self.keys.get_index_of(key).unwrap_or_else(|| self.keys.insert_full(key.to_owned()).0)
     }
 
-    pub fn push(&mut self, copies: usize, details: &[(&str, &str)]) {
+    pub fn push(&mut self, details: &[(&str, &str)]) {
         let mut cells: Vec<(usize, String)> = Vec::new();
         for (key, cell) in details.iter().filter(|(_, cell)| !cell.is_empty()) {
             cells.push((self.add_key(key), composed(cell.replace('\u{A0}', " "))));
             self.bytes += size_of::<(usize, String)>() + cell.len();
         }
-        self.bytes += size_of::<Row<String>>();
-        self.rows.push(Row { copies, cells });
+        self.rows.push(cells);
     }
 
-    /// Drops the newest rows, which hold this many copies.
-    pub fn take_back(&mut self, mut copies: usize) {
-        while let Some(row) = self.rows.pop_if(|row| row.copies <= copies) {
-            copies -= row.copies;
+    pub fn pop(&mut self) {
+        self.rows.pop();
+    }
+
+    /// Which columns hold nothing but numbers.
+    pub fn columns_of_numbers(&self, input: Input<'_>) -> Vec<bool> {
+        let mut lead_of_numbers: Vec<isize> = vec![0; self.keys.len()];
+        let mut first_texts: Vec<Option<&str>> = vec![None; self.keys.len()];
+        for (column, cell) in self.rows.iter().flatten() {
+            let text = (!is_plain_number(cell)).then_some(cell.as_str());
+            lead_of_numbers[*column] += if text.is_some() { -1 } else { 1 };
+            first_texts[*column] = first_texts[*column].or(text);
         }
-    }
-
-    /// Makes numbers of each column that holds nothing else.
-    pub fn into_table(self, input: Input<'_>, cautions: &mut Vec<String>) -> Result<Table> {
-        let mut columns: Vec<Column<'_>> = vec![Column::default(); self.keys.len()];
-        for (place, cell) in self.rows.iter().flat_map(|row| &row.cells) {
-            input.budget.poll()?;
-            columns[*place].count(cell);
+        for (column, key) in self.keys.iter().enumerate() {
+            // One `X` among the costs makes texts of them all, which would puzzle whoever tries to add them up.
+            if let Some(text) = first_texts[column].filter(|_| lead_of_numbers[column] >= 0) {
+                input.caution("", &format!("`{}` holds texts, not numbers, because of `{}`", short(key), short(text)));
+            }
         }
-        cautions.extend(columns.iter().zip(&self.keys).filter_map(|(column, key)| column.caution(input, key)));
-        let holds_numbers: Vec<bool> = columns.iter().map(|column| column.first_text.is_none()).collect();
-        let typed = |(place, cell): (usize, String)| {
-            input.budget.poll()?;
-            let number = if holds_numbers[place] { number(&cell)? } else { None };
-            Ok((place, number.map_or(Cell::Text(cell), Cell::Number)))
-        };
-        let rows = self.rows.into_iter().map(|Row { copies, cells }| {
-            Ok(Row { copies, cells: cells.into_iter().map(typed).collect::<Result<_>>()? })
-        });
-        Ok(Table { rows: rows.collect::<Result<_>>()?, keys: self.keys.into_iter().collect() })
-    }
-}
-
-#[derive(Clone, Default)]
-struct Column<'a> {
-    numbers: usize,
-    texts: usize,
-    first_text: Option<&'a str>,
-}
-
-impl<'a> Column<'a> {
-    fn count(&mut self, cell: &'a str) {
-        if is_plain_number(cell) {
-            self.numbers += 1;
-        } else {
-            self.texts += 1;
-            self.first_text.get_or_insert(cell);
-        }
+        first_texts.iter().map(Option::is_none).collect()
     }
 
-    /// One `X` among the costs makes texts of them all, which would puzzle whoever tries to add them up.
-    fn caution(&self, input: Input<'_>, key: &str) -> Option<String> {
-        let text = short(self.first_text.filter(|_| self.numbers >= self.texts)?);
-        Some(format!("{}: `{}` holds texts, not numbers, because of `{text}`", input.name, short(key)))
+    /// Each row with every key. A cell that is a number becomes one if its column allows that.
+    pub fn into_rows(self, allows_numbers: impl Fn(usize) -> bool) -> impl Iterator<Item = Result<Entries>> {
+        let empty: Entries = self.keys.into_iter().map(|key| (key.into(), Value::None)).collect();
+        self.rows.into_iter().map(move |cells| {
+            let mut row = empty.clone();
+            for (column, cell) in cells {
+                let number = if allows_numbers(column) && is_plain_number(&cell) { number(&cell)? } else { None };
+                row[column] = number.map_or_else(|| Ok(cell.into()), Value::number)?;
+            }
+            Ok(row)
+        })
     }
-}
-
-/// Whether a cell is like `7` or `-2.5`. As numbers, `2/2`, `007`, `1E5` and `1.000` would lose what they may mean.
-fn is_plain_number(cell: &str) -> bool {
-    let size = cell.strip_prefix(['-', '−', '+']).unwrap_or(cell);
-    let (whole, places) = size.split_once('.').unwrap_or((size, "0"));
-    let has_whole = size.starts_with('.') || whole == "0" || (is_digits(whole) && !whole.starts_with('0'));
-    has_whole && is_digits(places) && !(size.ends_with("00") && has_thousands_points(size))
 }

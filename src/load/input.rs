@@ -3,11 +3,12 @@
 //! Readers pass slices of the text around instead of offsets. A slice knows where it lies, so it can be blamed.
 
 use std::borrow::Cow;
-use std::fmt::Display;
+use std::cell::RefCell;
 use std::ops::Range;
 use std::path::Path;
 
-use super::text::{is_comment, trim_cells};
+use super::notes::Notes;
+use super::text::{is_comment, short, trim, trim_cells};
 use crate::error::{Code, DataPlace, Error, Result};
 use crate::limits::Budget;
 use crate::source::line_and_column;
@@ -16,15 +17,34 @@ use crate::wording::grouped;
 /// A format is recognised from this many bytes, so that a huge file is not read once for each format.
 const HEAD_BYTES: usize = 1 << 16;
 
+/// What a script asks of a file.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Shape {
+    /// The cards that would be shuffled.
+    Deck,
+    /// A map for each of those cards.
+    Table,
+    /// A map from each heading to its cards, in the deck or not.
+    Sections,
+    /// A map for each row of any table.
+    Rows,
+    /// The four hands of each bridge deal.
+    Deals,
+}
+
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     pub name: &'a str,
     pub text: &'a str,
     /// The part of the text that is still to be read.
     pub body: &'a str,
+    /// Whether the text is a sheet of a workbook, so that tabs part its cells and its quotes are sound.
+    pub is_workbook: bool,
+    pub shape: Shape,
+    /// What starts a comment line in this format, besides `#` and `//`.
+    pub comment_mark: Option<char>,
+    pub notes: &'a RefCell<Notes>,
     pub budget: &'a Budget,
-    /// Whether to keep what the file says of each card besides its name.
-    pub keeps_details: bool,
 }
 
 impl<'a> Input<'a> {
@@ -32,8 +52,10 @@ impl<'a> Input<'a> {
         Input { body, ..self }
     }
 
+    /// The lines, without the empty cells that a spreadsheet puts around them.
     pub fn lines(self) -> impl Iterator<Item = &'a str> {
-        self.body.lines().map(trim_cells)
+        let is_marked = move |line: &str| self.comment_mark.is_some_and(|mark| trim(line).starts_with(mark));
+        self.body.lines().filter(move |line| !is_marked(line)).map(trim_cells)
     }
 
     /// The lines that are neither blank nor comments.
@@ -50,9 +72,10 @@ impl<'a> Input<'a> {
         self.with_body(head.rsplit_once('\n').map_or(head, |(whole_lines, _)| whole_lines))
     }
 
-    /// What follows a slice of the text.
-    pub fn after(self, part: &str) -> Input<'a> {
-        self.with_body(&self.text[self.range_of(part).end..])
+    /// The lines below the one that a slice of the text ends in.
+    pub fn below(self, part: &str) -> Input<'a> {
+        let after = &self.text[self.range_of(part).end..];
+        self.with_body(&after[after.find('\n').map_or(after.len(), |end| end + 1)..])
     }
 
     pub fn has_extension(self, wanted: &str) -> bool {
@@ -70,18 +93,37 @@ impl<'a> Input<'a> {
         grouped(line_and_column(self.text, self.range_of(part).start).0)
     }
 
-    /// A message or a note that starts by saying where it applies.
-    pub fn about(self, part: &str, message: impl Display) -> String {
-        format!("line {} of {}: {message}", self.line_of(part), self.name)
+    /// How a message starts. An empty part stands for the whole file.
+    fn place(self, part: &str) -> String {
+        if part.is_empty() { self.name.to_owned() } else { format!("line {} of {}", self.line_of(part), self.name) }
+    }
+
+    /// Tells of something that was left out or guessed. [`Messages`](super::notes::Messages) says how to word it.
+    pub fn note(self, part: &str, wording: &str) {
+        self.notes.borrow_mut().losses.add(wording, part, || self.place(part));
+    }
+
+    /// Tells of a doubt about something that was kept.
+    pub fn caution(self, part: &str, wording: &str) {
+        self.notes.borrow_mut().cautions.add(wording, part, || self.place(part));
+    }
+
+    pub fn skip(self, line: &str) {
+        self.note(line, "skipped {lines} with no card: {few}");
     }
 
     pub fn error(self, part: &str, message: impl Into<String>, help: impl Into<Cow<'static, str>>) -> Error {
         self.locate(part, Code::Data.error(message).help(help))
     }
 
+    /// An error that quotes a part of the text, and then says what is wrong with it.
+    pub fn refuse(self, part: &str, fault: &str, help: impl Into<Cow<'static, str>>) -> Error {
+        self.error(part, format!("`{}` {fault}", short(part)), help)
+    }
+
     /// Points an error at a slice of the text.
     pub fn locate(self, part: &str, mut error: Error) -> Error {
-        error.message = self.about(part, &error.message);
+        error.message = format!("{}: {}", self.place(part), error.message);
         error.data = Some(DataPlace { name: self.name.into(), text: self.text.into(), range: self.range_of(part) });
         error
     }

@@ -1,50 +1,71 @@
 //! Bytes to decks.
 //!
-//! [`decode`] makes text of the bytes, and [`read`] hands it to the first of the `formats` that recognises it. No
-//! reader guesses in silence. What can be read two ways is an error that says how to settle it, and whatever is left
-//! out earns a note. The other modules here are what the formats share.
+//! A [`File`] makes text of the bytes, and hands it to the first of the `formats` that recognises it. No reader guesses
+//! in silence. What can be read two ways is an error that says how to settle it, and whatever is left out earns a note.
+//! The other modules here are what the formats share.
 
 mod builder;
-mod deck;
 mod deck_line;
 mod details;
 mod encoding;
 mod formats;
 mod input;
-mod left_out;
 mod list;
-mod mentions;
+mod notes;
 mod number;
 mod playing_cards;
 mod sections;
 #[cfg(test)]
 mod tests;
 mod text;
-mod xml;
+#[cfg(feature = "workbooks")]
+mod workbook;
 
-pub use self::deck::{Data, Deck, Loaded};
-pub use self::details::{Cell, Table};
+use std::cell::RefCell;
+
 pub use self::encoding::decode;
 use self::input::Input;
+pub use self::input::Shape;
+pub use self::notes::Notes;
 pub use self::number::number;
-use crate::error::{Code, Result};
+pub use self::text::quoted;
+use crate::error::Result;
 use crate::limits::Budget;
+use crate::value::Value;
 
-/// Reads a deck. The name appears in messages, and its extension is a hint to the format.
-pub fn read(name: &str, text: &str, budget: &Budget) -> Result<Loaded> {
-    // A text from a script has not been through `decode`.
-    let text = encoding::with_line_feeds(text.into());
-    formats::read(Input { name, text: &text, body: &text, budget, keeps_details: false })
+pub struct File<'a> {
+    /// It appears in messages, and its extension is a hint to the format.
+    name: &'a str,
+    text: String,
+    is_workbook: bool,
 }
 
-/// Reads a deck from a text that [`decode`] gave, and what the text says of each card besides its name.
-pub fn read_table(name: &str, text: &str, budget: &Budget) -> Result<(Loaded, Table)> {
-    let input = Input { name, text, body: text, budget, keeps_details: true };
-    let mut loaded = formats::read(input)?;
-    if matches!(loaded.deck, Deck::Json(_)) {
-        let error = Code::Data.error(format!("{name} is JSON, not a table or a deck list"));
-        return Err(error.help("use `load`, which keeps all that is in a JSON file"));
+impl<'a> File<'a> {
+    /// Gives the file, and a note if its encoding or its sheet had to be chosen.
+    #[cfg_attr(not(feature = "workbooks"), expect(unused_variables, reason = "only a workbook needs the budget"))]
+    pub fn open(name: &'a str, bytes: Vec<u8>, budget: &Budget) -> Result<(File<'a>, Option<String>)> {
+        let is_workbook = encoding::is_workbook(&bytes);
+        let decoded = match is_workbook {
+            #[cfg(feature = "workbooks")]
+            true => workbook::first_sheet(name, &bytes, budget)?,
+            _ => decode(name, bytes)?,
+        };
+        Ok((File { name, text: decoded.text, is_workbook }, decoded.note))
     }
-    let table = std::mem::take(&mut loaded.details).into_table(input, &mut loaded.cautions)?;
-    Ok((loaded, table))
+
+    pub fn of_text(name: &'a str, text: &str) -> File<'a> {
+        File { name, text: encoding::with_line_feeds(text.to_owned()), is_workbook: false }
+    }
+
+    pub fn read(&self, shape: Shape, budget: &Budget) -> Result<(Value, Notes)> {
+        let notes = RefCell::default();
+        let File { name, ref text, is_workbook } = *self;
+        let input = Input { name, text, body: text, is_workbook, shape, comment_mark: None, notes: &notes, budget };
+        let value = match shape {
+            Shape::Deck | Shape::Table | Shape::Sections => formats::read(input)?,
+            Shape::Rows => formats::read_rows(input)?,
+            Shape::Deals => formats::read_deals(input)?,
+        };
+        Ok((value, notes.into_inner()))
+    }
 }

@@ -1,6 +1,5 @@
 //! Exact numbers, as people write them in data.
 
-use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 
@@ -33,9 +32,15 @@ pub fn is_number(text: &str) -> bool {
     parse(text).is_some()
 }
 
-/// The bytes that a number's digits take, which may be far more than its spelling did.
-pub fn digit_bytes(number: &RBig) -> usize {
-    (number.numerator().bit_len() + number.denominator().bit_len()) / 8
+/// Whether a cell is like `7` or `-2.5`. As numbers, `2/2`, `007`, `1E5` and `1.000` would lose what they may mean.
+pub fn is_plain_number(cell: &str) -> bool {
+    // A spreadsheet's own exponents have a sign and two digits.
+    let exponent = cell.split_once('E').filter(|(_, power)| power.len() == 3 && power.starts_with(['+', '-']));
+    let size = split_sign(exponent.map_or(cell, |(size, _)| size)).1;
+    let (whole, places) = size.split_once('.').unwrap_or((size, "0"));
+    let has_whole = size.starts_with('.') || whole == "0" || (is_digits(whole) && !whole.starts_with('0'));
+    let may_be_thousands = exponent.is_none() && size.ends_with("00") && has_thousands_points(size);
+    has_whole && is_digits(places) && is_number(cell) && !may_be_thousands
 }
 
 enum Form<'a> {
@@ -119,41 +124,4 @@ fn is_lead(digits: &str) -> bool {
 
 fn is_group(digits: &str) -> bool {
     digits.len() == 3 && is_digits(digits)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn numbers_are_exact() {
-        let written =
-            "-3 +3 007 0.25 .5 -.5 1/3 −2/4 1_000 1e3 1.5E-2 12.50e+1 -0.0 0/5 0e99999999999 9223372036854775808";
-        let values = "-3 3 7 1/4 1/2 -1/2 1/3 -1/2 1000 1000 3/200 125 0 0 0 9223372036854775808";
-        let read: Vec<String> = written.split(' ').map(|text| number(text).unwrap().unwrap().to_string()).collect();
-        assert_eq!(read.join(" "), values);
-    }
-
-    #[test]
-    fn other_texts_are_not_numbers() {
-        for text in
-            "|-|.|5.|1.2.3|1,000|1 2|_1|1_|1__0|e3|1e|1e1.5|--1|+-1|1/|1/-2|1/2/3|0.5/2|0x10|NaN|2D|٣".split('|')
-        {
-            assert_eq!(number(text).unwrap(), None, "{text}");
-        }
-    }
-
-    #[test]
-    fn the_limit_on_digits_is_exact() {
-        let nines = "9".repeat(MAX_DIGITS);
-        for (text, length) in
-            [("1e99999", MAX_DIGITS), ("1e-99999", MAX_DIGITS + 2), (&format!("0{nines}"), MAX_DIGITS)]
-        {
-            assert_eq!(number(text).unwrap().unwrap().to_string().len(), length);
-        }
-        for text in ["1e100000", "1e-100000", "1e99999999999999999999", &format!("{nines}9"), &format!("1/{nines}9")] {
-            assert_eq!(number(text).unwrap_err().code, Code::Limit);
-        }
-        assert_eq!(number("1/00").unwrap_err().message, "`1/00` divides by zero");
-    }
 }

@@ -47,22 +47,15 @@ pub fn suit_first(item: &str) -> Option<Card> {
 }
 
 /// Reads two or more cards with nothing between them, as in `AhKd`.
-pub fn run(item: &str) -> Option<Vec<Card>> {
-    let (cards, rest) = leading_cards(item);
-    (rest.is_empty() && cards.len() > 1).then_some(cards)
-}
-
-/// The cards at the start of a word, and the rest of it.
-pub fn leading_cards(mut word: &str) -> (Vec<Card>, &str) {
+pub fn run(mut word: &str) -> Option<Vec<Card>> {
     let mut cards: Vec<Card> = Vec::new();
-    while let Some((rank, rest)) = leading_rank(word)
-        && let Some(sign) = rest.chars().next()
-        && let Some(card) = Suit::from_sign(sign).and_then(|suit| Card::new(rank, suit))
-    {
-        cards.push(card);
+    while !word.is_empty() {
+        let (rank, rest) = leading_rank(word)?;
+        let sign = rest.chars().next()?;
+        cards.push(Card::new(rank, Suit::from_sign(sign)?)?);
         word = rest[sign.len_utf8()..].trim_start_matches(is_variation_selector);
     }
-    (cards, word)
+    (cards.len() > 1).then_some(cards)
 }
 
 /// The rank whose sign starts a word, and the rest of it.

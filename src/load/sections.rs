@@ -1,6 +1,6 @@
 //! Section headings, and which of them keep their cards out of the deck.
 
-use super::text::{is_comment, label};
+use super::text::{is_comment, is_space, label, trim};
 
 /// A part of a list that is not in the deck.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,6 +27,10 @@ impl Aside {
             Aside::Board(name) | Aside::Short(name) => name,
             Aside::About => "About",
         }
+    }
+
+    pub fn is_board(self) -> bool {
+        matches!(self, Aside::Board(_))
     }
 }
 
@@ -77,6 +81,8 @@ pub fn heading_among_counts(line: &str) -> Option<Heading> {
         "compañero" | "companheiro" | "compagnon" | "compagno" | "gefährte" => Aside::COMPANION,
         "спутник" | "相棒" | "단짝" | "行侣" | "行侶" => Aside::COMPANION,
         "extra" if !is_comment(line) => Aside::EXTRA_DECK,
+        // Flesh and Blood's start in play, but `Arena` alone may be the title of a Magic deck.
+        "arena" if line.to_lowercase().contains("cards") => Aside::Short("Arena cards"),
         "token" | "tokens" => Aside::TOKENS,
         _ => return None,
     };
@@ -108,6 +114,28 @@ pub fn is_bracketed_heading(line: &str) -> bool {
     line.contains(']') && !line.contains('"') && heading(line).is_some()
 }
 
+/// Whether a line is like `Ramp:` or `[Ramp]`, whatever its words.
+pub fn is_marked_as_heading(line: &str) -> bool {
+    line.ends_with(':') || (line.starts_with('[') && line.ends_with(']'))
+}
+
+/// A heading's own words, without its marks and its count.
+fn title(line: &str) -> &str {
+    let is_mark = |sign: char| is_space(sign) || "#/!=*~-[]:\"".contains(sign);
+    let mut words = line.trim_matches(is_mark);
+    // Only a comment can have a count first, as in `// 60 Maindeck`, or after a dash, as in `##Energy - 12`.
+    if is_comment(line)
+        && let Some((first, rest)) = words.split_once(is_space)
+        && first.chars().all(char::is_numeric)
+    {
+        words = rest;
+    }
+    let last = words.rsplit_once(|sign: char| "([:".contains(sign) || (sign == '-' && is_comment(line)));
+    last.filter(|(_, count)| trim(count).starts_with(char::is_numeric))
+        .map_or(words, |(title, _)| title)
+        .trim_matches(is_mark)
+}
+
 /// The section that a card's categories put it in. The first decides, so `Ramp,Sideboard` is in the deck.
 pub fn by_first_category(categories: &str) -> Option<Aside> {
     by_any_category(categories.split(',').next()?)
@@ -126,24 +154,34 @@ pub fn by_any_category(categories: &str) -> Option<Aside> {
 
 /// The section that the reader has reached.
 #[derive(Default)]
-pub struct Section {
+pub struct Section<'a> {
     pub aside: Option<Aside>,
     pub has_cards: bool,
+    /// The words of its heading, if it has one.
+    title: &'a str,
     /// Whether a card type came before any card, which shows that types divide this section rather than end it.
     divided: bool,
 }
 
-impl Section {
-    pub fn enter(&mut self, heading: Heading) {
-        match heading {
-            Heading::Aside(aside) => *self = Section { aside: Some(aside), ..Section::default() },
+impl<'a> Section<'a> {
+    pub fn enter(&mut self, kind: Heading, heading: &'a str) {
+        let title = title(heading);
+        match kind {
+            Heading::Aside(aside) => *self = Section { aside: Some(aside), title, ..Section::default() },
             Heading::Type if self.is_board() && !self.ends_board_at_type() => self.divided = true,
-            Heading::Type | Heading::Main => *self = Section::default(),
+            Heading::Type | Heading::Main => *self = Section { title, ..Section::default() },
+        }
+    }
+
+    /// Starts another part of the deck. Outside the deck, the section goes on.
+    pub fn rename(&mut self, heading: &'a str) {
+        if self.aside.is_none() {
+            self.title = title(heading);
         }
     }
 
     pub fn blank_line(&mut self) {
-        if !self.is_board() && (self.has_cards || self.aside == Some(Aside::About)) {
+        if self.aside.is_some_and(|aside| aside == Aside::About || (self.has_cards && !aside.is_board())) {
             *self = Section::default();
         }
     }
@@ -160,27 +198,13 @@ impl Section {
         self.is_board() && self.has_cards && !self.divided
     }
 
-    fn is_board(&self) -> bool {
-        matches!(self.aside, Some(Aside::Board(_)))
+    /// What to call the place of a card in this section, which its own tag may have put aside.
+    pub fn title_for(&self, aside: Option<Aside>) -> &'a str {
+        let written = Some(self.title).filter(|title| !title.is_empty() && aside == self.aside);
+        written.or(aside.map(Aside::name)).unwrap_or("Deck")
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn headings_take_many_forms() {
-        let cases = [
-            ("Deck|MAIN|Main Deck (60)|//Mainboard|[Main]|// 60 Maindeck", Some(Heading::Main)),
-            ("Creatures|Lands (24)|sorceries: 4|// Instant|== Spells ==", Some(Heading::Type)),
-            ("SIDEBOARD:|Sideboard (15 cards)|# Sideboard|\"Side board\"", Some(Heading::Aside(Aside::SIDEBOARD))),
-            ("24 Lands|Lands x24|Land Tax|Commander's Sphere|# About|about 1|Deck 1, 2|cards|12|", None),
-        ];
-        for (lines, expected) in cases {
-            for line in lines.split('|') {
-                assert_eq!(heading(line), expected, "{line}");
-            }
-        }
+    fn is_board(&self) -> bool {
+        self.aside.is_some_and(Aside::is_board)
     }
 }

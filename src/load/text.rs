@@ -19,6 +19,10 @@ pub fn trim(text: &str) -> &str {
     text.trim_matches(is_space)
 }
 
+pub fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_space).filter(|word| !word.is_empty())
+}
+
 /// A line without the empty cells that a spreadsheet puts around a single column.
 pub fn trim_cells(mut line: &str) -> &str {
     loop {
@@ -36,6 +40,22 @@ pub fn unquoted(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('"')?.strip_suffix('"')?;
     let closes_a_cell = |piece: &str| ["\",", "\";", "\"\t", "\" \""].iter().any(|end| piece.contains(end));
     (!inside.split("\"\"").any(closes_a_cell)).then(|| trim(inside))
+}
+
+/// A cell of CSV, whatever it holds.
+pub fn quoted(cell: &str) -> String {
+    format!("\"{}\"", cell.replace('"', "\"\""))
+}
+
+/// The length of the string that starts a text, if it ends on its line. As in JSON and PBN, `\` escapes a sign.
+pub fn length_of_string(text: &str) -> Option<usize> {
+    let mut is_escaped = false;
+    let end = text.strip_prefix('"')?.find(|sign: char| {
+        let is_end = sign == '\n' || (sign == '"' && !is_escaped);
+        is_escaped = sign == '\\' && !is_escaped;
+        is_end
+    })?;
+    text[1 + end..].starts_with('"').then_some(end + 2)
 }
 
 pub fn is_comment(line: &str) -> bool {
@@ -82,9 +102,10 @@ pub fn without_bullet(line: &str) -> &str {
     line.strip_prefix(['-', '*', '•', '–', '·']).filter(|rest| rest.starts_with(is_space)).map_or(line, trim)
 }
 
-/// The label before the colon of a line such as `Format: Blitz`.
-pub fn key_of(line: &str) -> Option<String> {
-    line.split_once(':').map(|(key, _)| label(key))
+/// The name before the stars that mark a foil or a footnote. Those of `Q*bert*` and of the grade `A*` are no marks.
+pub fn without_stars(name: &str) -> Option<&str> {
+    let stem = trim(name.strip_suffix('*')?.trim_end_matches('*'));
+    (stem.len() > 1 && !stem.contains('*')).then_some(stem)
 }
 
 /// The text before its last word, and that word.
@@ -98,6 +119,17 @@ pub fn strip_prefix_in_any_case<'a>(text: &'a str, prefix: &str) -> Option<&'a s
 
 pub fn starts_in_any_case(text: &str, prefix: &str) -> bool {
     strip_prefix_in_any_case(text, prefix).is_some()
+}
+
+/// Names that look the same must be equal, so spaces are made plain and single, and accents are composed.
+pub fn normalised(name: &str) -> String {
+    composed(Vec::from_iter(words(name)).join(" "))
+}
+
+pub fn is_total(text: &str) -> bool {
+    let label = label(text);
+    let label = label.trim_matches(char::is_numeric);
+    matches!(label, "total" | "totals" | "subtotal" | "grandtotal" | "sum" | "totalcards" | "cardstotal")
 }
 
 /// The text with each accent joined to its letter.

@@ -13,6 +13,7 @@ mod context;
 mod dealing;
 mod distribution;
 mod enchantments;
+mod files;
 mod games;
 mod lists;
 mod loops;

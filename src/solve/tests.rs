@@ -282,6 +282,18 @@ fn every_operation_gives_the_right_answer_with_its_rule_and_without() {
         never_answered.extend((answered == 0).then_some(operation.name));
     }
     // These are errors inside a form, give a function, or need a text that no argument here is.
-    let expected = ["chart", "load", "load_table", "make_shuffle", "plot", "print", "stack", "summary"];
+    let expected = [
+        "chart",
+        "load",
+        "load_deals",
+        "load_rows",
+        "load_sections",
+        "load_table",
+        "make_shuffle",
+        "plot",
+        "print",
+        "stack",
+        "summary",
+    ];
     assert_eq!(Vec::from_iter(never_answered), expected);
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::decks::run;
-use crate::support::{ROOT, folder_with, trick_in, trick_reading};
+use crate::support::{ROOT, folder_with, on_one_line, trick_in, trick_reading};
 
 /// The text in each encoding and with each kind of line end.
 fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
@@ -55,7 +55,11 @@ fn samples() -> Vec<Sample> {
         Sample { text: read(&name), name, cards: cells.next().unwrap(), said: cells.next().unwrap_or_default() }
     };
     let samples: Vec<Sample> = read("expected.tsv").lines().skip(1).map(sample).collect();
-    assert_eq!(samples.len() + 1, folder.read_dir().unwrap().count(), "each sample needs a row");
+    let programs = read("programs.tsv");
+    for name in folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()) {
+        let is_used = samples.iter().any(|sample| sample.name == name) || programs.contains(&format!("\"{name}\""));
+        assert!(is_used || name.ends_with(".tsv"), "{name} needs a row");
+    }
     samples
 }
 
@@ -65,6 +69,17 @@ fn each_sample_gives_its_cards_and_its_note() {
         let (found, notes) = cards_from(&format!("load \"{name}\""), text);
         assert_eq!(found, cards, "{name}: {notes}");
         assert!(notes.contains(&said) && notes.is_empty() == said.is_empty(), "{name}: {notes}");
+    }
+}
+
+#[test]
+fn each_program_on_the_samples_prints_what_it_must() {
+    let folder = Path::new(ROOT).join("tests/decks");
+    for row in std::fs::read_to_string(folder.join("programs.tsv")).unwrap().lines().skip(1) {
+        let mut cells = row.split('\t');
+        let (run, printed) = (trick_in(&folder, &["-e", cells.next().unwrap()]), cells.next().unwrap());
+        assert_eq!(if run.status == Some(1) { "error" } else { run.success() }, printed, "{row}: {}", run.errors);
+        assert!(on_one_line(&run.errors).contains(cells.next().unwrap_or("")), "{row}: {}", run.errors);
     }
 }
 
@@ -87,6 +102,15 @@ fn each_sample_gives_the_same_cards_however_it_was_saved() {
 fn load_table_has_the_cards_of_load() {
     for Sample { name, text, cards, .. } in samples() {
         assert_eq!(cards_from(&format!("load_table \"{name}\" | map {{ it.name }}"), text).0, cards, "{name}");
+    }
+}
+
+#[test]
+fn load_sections_has_every_card_of_load() {
+    for Sample { name, text, .. } in samples().into_iter().filter(|sample| sample.cards != "error") {
+        let all = format!("load_sections \"{name}\" | values | fold [] {{ all cards -> all ++ cards }}");
+        let program = format!("let all = {all}; let d = load \"{name}\"; d | keep {{ count it d > count it all }}");
+        assert_eq!(cards_from(&program, text).0, "", "{name}");
     }
 }
 
@@ -132,7 +156,9 @@ fn load_table_keeps_the_other_columns() {
 fn a_name_without_its_pitch_or_printing_is_a_near_miss() {
     let meant = |program: &str, text: &str| trick_reading(text, &["-e", program]).errors;
     assert!(meant(r#"load "-" | count "Snatch""#, "2 Snatch (red)").contains(r#"did you mean "Snatch (red)"?"#));
-    assert!(meant(r#"load "-" | count "Dawn""#, "2 Dawn XYZ 87\n1 Elf").contains(r#"did you mean "Dawn XYZ 87"?"#));
+    assert!(
+        meant(r#"load "-" | count "Dawn""#, "2 Dawn XYZ 87\n1 Elf\n1 Orc").contains(r#"did you mean "Dawn XYZ 87"?"#)
+    );
     let table = "name,type\nSpells,Spell\nMountain,spells";
     assert!(meant(r#"load_table "-" | count { it.name == "Mountian" }"#, table).contains(r#""Mountain"?"#));
     assert_eq!(meant(r#"load_table "-" | count { it.type == "spells" }"#, table), "");
@@ -151,7 +177,7 @@ fn a_script_runs_however_it_was_saved() {
         let folder = folder_with(&[("a.trick", &bytes[..]), ("b.trick", "use \"a.trick\"; len dûl".as_bytes())]);
         let run = trick_in(&folder, &["a.trick"]);
         assert_eq!(run.success(), r#"[["Lim-Dûl the"], ["Lim-Dûl the"]]"#);
-        assert_eq!(run.errors.contains("Windows-1252"), bytes.contains(&0xFB) && !bytes.contains(&0));
+        assert_eq!(run.errors.contains("windows-1252"), bytes.contains(&0xFB) && !bytes.contains(&0));
         assert_eq!(trick_in(&folder, &["b.trick"]).success(), "11");
     }
     assert_eq!(trick_reading("[A♠\u{FE0F} 10♥\u{FE0E}]", &[]).success(), "[AS, 10H]");

@@ -1,20 +1,18 @@
 //! Hands as bridge players write them, each suit's symbol before its ranks: `♠AK4 ♥J32 ♦— ♣QT98765`.
 
-use super::Format;
 use super::survey::lines_of_items;
 use crate::core::cards::{Card, Suit, is_variation_selector};
 use crate::error::Result;
-use crate::load::deck::{Deck, Loaded};
+use crate::load::builder::shaped;
 use crate::load::input::Input;
 use crate::load::playing_cards::{card, items, leading_rank};
-use crate::load::text::{label, short};
-
-pub const FORMAT: Format = Format { recognises, read };
+use crate::load::text::label;
+use crate::value::Value;
 
 const SEATS: [&str; 8] = ["north", "east", "south", "west", "n", "e", "s", "w"];
 
 /// `♠A ♥K` is two loose cards, so some symbol must have several ranks, or stand apart from them.
-fn recognises(input: Input<'_>) -> bool {
+pub fn recognises(input: Input<'_>) -> bool {
     let words = || words(input.head());
     let is_holding = |word: &str| read_word(word, &mut Some(Suit::Spades), &mut Vec::new()).is_some();
     let is_mark = |(word, next): (&str, &str)| match after_symbol(word) {
@@ -27,17 +25,17 @@ fn recognises(input: Input<'_>) -> bool {
     words().next().and_then(after_symbol).is_some() && words().zip(words().skip(1).chain([""])).any(is_mark)
 }
 
-fn read(input: Input<'_>) -> Result<Loaded> {
+pub fn read(input: Input<'_>) -> Result<Value> {
     let mut cards: Vec<Card> = Vec::new();
     let mut suit: Option<Suit> = None;
     for word in words(input) {
         input.budget.poll()?;
         read_word(word, &mut suit, &mut cards).ok_or_else(|| {
-            let message = format!("`{}` is in a bridge hand, but is not the ranks of a suit", short(word));
-            input.error(word, message, "write every rank after its suit, as in `♠AK104 ♥-`; start a title with `# `")
+            let help = "write every rank after its suit, as in `♠AK104 ♥-`; start a title with `# `";
+            input.refuse(word, "is in a bridge hand, but is not the ranks of a suit", help)
         })?;
     }
-    Ok(Deck::Cards(cards).into())
+    shaped(input, cards.into())
 }
 
 fn words(input: Input<'_>) -> impl Iterator<Item = &str> {

@@ -1,18 +1,16 @@
 //! Loose playing cards, any number of them to a line.
 
-use super::Format;
 use super::survey::{Kind, lines_of_items, survey};
 use crate::core::cards::Card;
 use crate::error::{Error, Result};
-use crate::load::deck::{Deck, Loaded};
+use crate::load::builder::shaped;
 use crate::load::deck_line::{Count, DeckLine};
 use crate::load::input::Input;
 use crate::load::playing_cards::{CARD_SPELLINGS, card, items, run, suit_first};
 use crate::load::text::{is_digits, short, without_bullet};
+use crate::value::Value;
 
-pub const FORMAT: Format = Format { recognises: |input| matches!(survey(input), Kind::Cards { .. }), read };
-
-fn read(input: Input<'_>) -> Result<Loaded> {
+pub fn read(input: Input<'_>) -> Result<Value> {
     let suits_come_first = survey(input) == Kind::Cards { suits_come_first: true };
     let mut cards: Vec<Card> = Vec::new();
     for line in lines_of_items(input).map(without_bullet) {
@@ -36,7 +34,7 @@ fn read(input: Input<'_>) -> Result<Loaded> {
             }
         }
     }
-    Ok(Deck::Cards(cards).into())
+    shaped(input, cards.into())
 }
 
 fn not_a_card(input: Input<'_>, line: &str, item: &str) -> Error {
@@ -48,13 +46,10 @@ fn not_a_card(input: Input<'_>, line: &str, item: &str) -> Error {
             format!("`{written} {next}` could be a count and a card, or two separate items"),
             format!("for copies, write `{written}x {next}` on a line of its own; for a card, add its suit, as in `2H`"),
         ),
-        None => input.error(
-            item,
-            format!("`{written}` is among playing cards, but is not one"),
-            format!(
-                "{CARD_SPELLINGS}; start a title with `# `; in a list of names, start every line with a \
-                 count such as `1x`"
-            ),
-        ),
+        None => {
+            let names = "in a list of names, start every line with a count such as `1x`";
+            let help = format!("{CARD_SPELLINGS}; start a title with `# `; {names}");
+            input.refuse(item, "is among playing cards, but is not one", help)
+        }
     }
 }

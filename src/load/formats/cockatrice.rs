@@ -1,35 +1,25 @@
-//! Cockatrice's `.cod`: `<card number="4" name="Shock"/>` in a `<zone name="main">`.
+//! The text that Cockatrice copies, whose zones and card types are comments such as `// 60 Maindeck`.
 
-use super::Format;
-use crate::error::Result;
-use crate::load::deck::Loaded;
 use crate::load::input::Input;
-use crate::load::sections::Aside;
-use crate::load::xml;
+use crate::load::list::Line;
+use crate::load::sections::{Aside, Heading, heading_label};
+use crate::load::text::words;
 
-pub const FORMAT: Format = Format { recognises, read };
-
-fn recognises(input: Input<'_>) -> bool {
-    xml::first_names(input).first().is_some_and(|root| root == "cockatrice_deck")
+pub fn recognises(input: Input<'_>) -> bool {
+    input.head().lines().any(|line| zone(line).is_some_and(|zone| zone == "maindeck"))
 }
 
-fn read(input: Input<'_>) -> Result<Loaded> {
-    let mut zone: Option<String> = None;
-    xml::read(input, |element, builder| {
-        if element.depth == 1 {
-            zone = element.is("zone").then(|| element.get("name").to_lowercase());
-        }
-        if !element.is("card") {
-            return Ok(());
-        }
-        let aside = match zone.as_deref() {
-            Some("main") => None,
-            Some("side") => Some(Aside::SIDEBOARD),
-            Some("tokens") => Some(Aside::TOKENS),
-            Some(_) => Some(Aside::OTHER),
-            None => return Err(element.error("this card is in no zone", "move it into `<zone name=\"main\">`")),
-        };
-        let details = [("set", element.get("setShortName")), ("number", element.get("collectorNumber"))];
-        element.add_card(builder, "number", aside, &details)
-    })
+/// The label of a line such as `// 60 Maindeck` or `// 24 Land`.
+fn zone(line: &str) -> Option<String> {
+    let is_counted = words(line.strip_prefix("//")?).next()?.starts_with(char::is_numeric);
+    heading_label(line).filter(|_| is_counted)
+}
+
+/// A zone runs until the next one, whatever card types and blank lines divide it.
+pub fn classify(line: &str) -> Line<'_> {
+    match (zone(line).as_deref(), Line::parse(line)) {
+        (Some("tokens"), _) => Line::Heading(Heading::Aside(Aside::Board("Tokens"))),
+        (Some(_), Line::Heading(Heading::Type)) => Line::Comment,
+        (_, line) => line,
+    }
 }

@@ -1,26 +1,36 @@
 //! Forge's `.dck`: sections such as `[Main]`, and cards such as `4 Shock|M21|1`.
 
-use super::Format;
-use crate::load::deck_line::DeckLine;
+use crate::error::Result;
+use crate::load::deck_line::{Count, DeckLine};
 use crate::load::input::Input;
 use crate::load::list::{self, Line};
 use crate::load::sections::{Aside, Heading, heading, is_bracketed_heading};
 use crate::load::text::{is_comment, is_digits, label, trim};
-
-pub const FORMAT: Format = Format { recognises, read: |input| list::read(input, classify) };
+use crate::value::Value;
 
 /// The sections that hold `Key=value` lines instead of cards.
 const SETTINGS: [&str; 5] = ["metadata", "general", "shop", "quest", "duel"];
 
 /// `[Main]` and `[Sideboard]` alone are headings of any list.
-fn recognises(input: Input<'_>) -> bool {
-    let lines = || input.head().content();
+pub fn recognises(input: Input<'_>) -> bool {
+    let lines = || with_comments(input).head().content();
     let Some(first) = lines().next() else { return false };
     let has_set = |line: &str| line.starts_with(char::is_numeric) && line.split('|').nth(1).is_some_and(is_set);
     let is_dck = input.has_extension("dck");
     (section(first).is_some() && (is_dck || lines().any(is_settings)))
         || ((is_dck || is_bracketed_heading(first)) && lines().any(has_set))
         || lines().all(has_set)
+}
+
+pub fn read(input: Input<'_>) -> Result<Value> {
+    let input = with_comments(input);
+    let first_section = input.head().content().find(|line| section(line).is_some() && !is_settings(line));
+    let is_in_a_section = |line: &str| first_section.is_some_and(|first| line.as_ptr() > first.as_ptr());
+    list::read(input, &|line| classify(line, is_in_a_section(line)))
+}
+
+fn with_comments(input: Input<'_>) -> Input<'_> {
+    Input { comment_mark: Some(';'), ..input }
 }
 
 fn is_set(code: &str) -> bool {
@@ -41,7 +51,7 @@ fn is_settings(line: &str) -> bool {
     section(line).is_some_and(|name| SETTINGS.contains(&label(name).as_str()))
 }
 
-fn classify(line: &str) -> Line<'_> {
+fn classify(line: &str, is_in_a_section: bool) -> Line<'_> {
     if is_settings(line) || (line.contains('=') && !line.starts_with(char::is_numeric) && !is_comment(line)) {
         return Line::Remark;
     }
@@ -50,6 +60,9 @@ fn classify(line: &str) -> Line<'_> {
     }
     let mut parts = line.split('|').map(trim);
     let Line::Card(mut entry) = Line::parse(parts.next().unwrap_or(line)) else { return Line::parse(line) };
+    if entry.count == Count::Absent && is_in_a_section {
+        entry.count = Count::Marked(1);
+    }
     // A `+` marks a foil.
     entry.name = entry.name.strip_suffix('+').unwrap_or(entry.name);
     let set = parts.next().unwrap_or(entry.set);

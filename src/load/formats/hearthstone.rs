@@ -1,15 +1,12 @@
 //! Hearthstone's export, whose cards are comments such as `# 2x (4) Fireball`, above a deck code.
 
-use super::Format;
 use crate::error::Result;
-use crate::load::builder::DeckBuilder;
-use crate::load::deck::Loaded;
+use crate::load::builder::{DeckBuilder, Entry};
 use crate::load::deck_line::marked_count;
 use crate::load::input::Input;
 use crate::load::sections::Aside;
-use crate::load::text::{is_comment, is_digits, is_space, short, starts_in_any_case, trim, unquoted};
-
-pub const FORMAT: Format = Format { recognises, read };
+use crate::load::text::{is_comment, is_digits, is_space, starts_in_any_case, trim, unquoted};
+use crate::value::Value;
 
 struct CardLine<'a> {
     indent: usize,
@@ -19,13 +16,13 @@ struct CardLine<'a> {
 }
 
 /// In any other list, such a comment is a card that its owner has taken out.
-fn recognises(input: Input<'_>) -> bool {
+pub fn recognises(input: Input<'_>) -> bool {
     let head = input.head();
     head.lines().any(|line| card_line(line).is_some())
         && (head.content().any(is_deck_code) || head.content().all(|line| card_line(line).is_some()))
 }
 
-fn read(input: Input<'_>) -> Result<Loaded> {
+pub fn read(input: Input<'_>) -> Result<Value> {
     let mut builder = DeckBuilder::new(input);
     let mut first_indent: Option<usize> = None;
     let mut is_ended = false;
@@ -35,26 +32,23 @@ fn read(input: Input<'_>) -> Result<Loaded> {
             Some(_) if is_ended => {
                 return Err(input.error(line, "a second deck starts here", "keep one deck in each file"));
             }
-            // The cards that another card brings along are indented under it.
-            Some(card) if card.indent > *first_indent.get_or_insert(card.indent) => {
-                builder.leave_out(Aside::SIDEBOARD, card.copies)
+            Some(CardLine { indent, copies, cost, name }) => {
+                // The cards that another card brings along are indented under it.
+                let aside = (indent > *first_indent.get_or_insert(indent)).then_some(Aside::SIDEBOARD);
+                builder.add_name(name, Entry { written: line, copies, aside, details: &[("cost", cost)] })?;
             }
-            Some(card) => builder.add(card.name, card.copies, line, &[("cost", card.cost)])?,
             None if is_deck_code(line) => is_ended = builder.copies > 0,
-            None if is_comment(line) && !starts_with_count(line) => {}
+            // The title is whatever follows `###`.
+            None if line.starts_with("###") || (is_comment(line) && !starts_with_count(line)) => {}
             None => {
-                let message = format!("`{}` is in a Hearthstone deck, but is not a whole card", short(line));
-                return Err(input.error(
-                    line,
-                    message,
-                    "write a card like `# 2x (4) Fireball`, and start a title with `# `",
-                ));
+                let help = "write a card like `# 2x (4) Fireball`, and start a title with `### `";
+                return Err(input.refuse(line, "is in a Hearthstone deck, but is not a whole card", help));
             }
         }
     }
     match input.lines().find(|line| is_deck_code(line)) {
-        Some(code) => builder.skip(code),
-        None => builder.cautions.push(format!("{} has no deck code at its end, so it may be cut off", input.name)),
+        Some(code) => input.skip(code),
+        None => input.caution("", "there is no deck code at the end, so the list may be cut off"),
     }
     builder.finish()
 }

@@ -1,58 +1,64 @@
 //! JSON, with exact numbers and keys in their order.
 //!
-//! Left to itself, serde_json would round numbers to floats. So the reader looks ahead at each value: it visits lists
-//! and objects, but takes everything else as raw text, which also tells it where in the file that value lies.
+//! Left to itself, serde_json would round numbers to floats and let a repeated key pass. So it checks the text and
+//! reads the strings, and the values are then built from the tokens, which also say where in the file each one lies.
 
-use std::fmt;
+use serde::de::IgnoredAny;
 
-use indexmap::IndexMap;
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
-
-use super::Format;
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::limits::{MAX_NESTING, too_deep};
-use crate::load::builder::DeckBuilder;
-use crate::load::deck::{Data, Deck, Loaded};
-use crate::load::input::Input;
-use crate::load::number::{digit_bytes, number};
+use crate::load::builder::{DeckBuilder, Entry};
+use crate::load::input::{Input, Shape};
+use crate::load::number::number;
 use crate::load::playing_cards::card;
 use crate::load::sections::is_bracketed_heading;
-use crate::load::text::{composed, short, trim};
+use crate::load::text::{composed, length_of_string, short, trim};
+use crate::value::{Kind, List, ListBuilder, Map, Value};
 
-pub const FORMAT: Format = Format { recognises, read };
+const GAPS: [char; 5] = [' ', '\t', '\n', ',', ':'];
+const BRACKETS: [char; 4] = ['[', ']', '{', '}'];
 
-fn recognises(input: Input<'_>) -> bool {
+pub fn recognises(input: Input<'_>) -> bool {
     let body = trim(input.body);
-    input.has_extension("json")
-        || (body.starts_with(['[', '{']) && !body.lines().next().is_some_and(is_bracketed_heading))
+    // Where sections are asked for, any word in brackets is a heading.
+    let is_heading = |line: &str| is_bracketed_heading(line) || (input.shape == Shape::Sections && !is_valid(input));
+    input.has_extension("json") || (body.starts_with(['[', '{']) && !body.lines().next().is_some_and(is_heading))
 }
 
-fn read(input: Input<'_>) -> Result<Loaded> {
+pub fn is_valid(input: Input<'_>) -> bool {
+    serde_json::from_str::<IgnoredAny>(trim(input.body)).is_ok()
+}
+
+pub fn not_a_table(input: Input<'_>) -> Error {
+    let error = Code::Data.error(format!("{} is JSON, not a table or a deck list", input.name));
+    error.help("use `load`, which keeps all that is in a JSON file")
+}
+
+pub fn read(input: Input<'_>) -> Result<Value> {
     let body = trim(input.body);
-    let mut reader = Reader { input, rest: body, depth: 0, bytes: 0, fault: None };
-    let mut parser = serde_json::Deserializer::from_str(body);
-    parser.disable_recursion_limit();
-    let data = reader.deserialize(&mut parser).and_then(|data| parser.end().map(|()| data));
-    let data = data.map_err(|error| reader.fault.unwrap_or_else(|| malformed(input, body, &error)))?;
-    Ok(playing_cards(input, body, &data)?.unwrap_or(Deck::Json(data)).into())
+    serde_json::from_str::<IgnoredAny>(body).map_err(|error| malformed(input, body, &error))?;
+    let mut reader = Reader { input, rest: body };
+    let first = reader.token();
+    let value = reader.value(first, 1)?;
+    match value.as_list().map(|list| playing_cards(input, list)).transpose()?.flatten() {
+        Some(cards) => Ok(cards),
+        None if input.shape == Shape::Deck => Ok(value),
+        None => Err(not_a_table(input)),
+    }
 }
 
 /// Judges a list of texts as the names of any other file are judged.
-fn playing_cards<'a>(input: Input<'a>, body: &'a str, data: &Data) -> Result<Option<Deck>> {
-    let Data::List(items) = data else { return Ok(None) };
-    let texts = items.iter().map(|item| if let Data::Text(text) = item { Some(text.as_str()) } else { None });
-    let Some(texts) = texts.collect::<Option<Vec<&str>>>() else { return Ok(None) };
-    if !texts.iter().any(|text| input.budget.stop.is_raised() || card(text).is_some()) {
+fn playing_cards(input: Input<'_>, list: &List) -> Result<Option<Value>> {
+    let is_card = |item: Value| input.budget.stop.is_raised() || item.as_text().and_then(card).is_some();
+    if list.kinds().any(|kind| kind != Kind::Text) || !list.iter().any(is_card) {
         return Ok(None);
     }
-    let written: Vec<&RawValue> = serde_json::from_str(body).map_err(|error| malformed(input, body, &error))?;
+    let mut reader = Reader { input, rest: &trim(input.body)[1..] };
     let mut builder = DeckBuilder::new(input);
-    for (text, written) in texts.into_iter().zip(written) {
-        input.budget.poll()?;
-        builder.add(text, 1, written.get(), &[])?;
+    for name in list.iter() {
+        builder.add_name(name.as_text().unwrap_or_default(), Entry::one(reader.token()))?;
     }
-    Ok(Some(builder.finish()?.deck).filter(|deck| matches!(deck, Deck::Cards(_))))
+    builder.is_pack()?.then(|| builder.finish()).transpose()
 }
 
 /// Turns serde_json's complaint about a slice of the text into one that points at the file.
@@ -77,116 +83,66 @@ fn malformed(input: Input<'_>, parsed: &str, error: &serde_json::Error) -> Error
     input.error(guilty, format!("this is not valid JSON: {}", complaint.replace("EOF", "the text ends")), help)
 }
 
+/// Walks a text that is known to be valid, so it has no need to look at commas and colons.
 struct Reader<'a> {
     input: Input<'a>,
-    /// The text after the last opening bracket or raw value.
     rest: &'a str,
-    depth: usize,
-    /// The size of the data so far.
-    bytes: usize,
-    /// serde's errors hold only a message, so the true error waits here while one of them unwinds the parser.
-    fault: Option<Error>,
 }
 
 impl<'a> Reader<'a> {
-    fn check<T, E: de::Error>(&mut self, result: Result<T>) -> Result<T, E> {
-        result.map_err(|error| {
-            self.fault = Some(error);
-            E::custom("")
-        })
+    fn token(&mut self) -> &'a str {
+        let rest = self.rest.trim_start_matches(GAPS);
+        let word = || rest.find(|sign| GAPS.contains(&sign) || BRACKETS.contains(&sign)).unwrap_or(rest.len());
+        let length = if rest.starts_with(BRACKETS) { 1 } else { length_of_string(rest).unwrap_or_else(word) };
+        self.rest = &rest[length..];
+        &rest[..length]
     }
 
-    fn pass(&mut self, written: &'a str) {
-        self.rest = &self.input.text[self.input.range_of(written).end..];
+    /// The token that starts the next item or key, or none at the end of a list or an object.
+    fn next_item(&mut self) -> Option<&'a str> {
+        Some(self.token()).filter(|token| !matches!(*token, "]" | "}"))
     }
 
-    fn grow(&mut self, written: &str, bytes: usize) -> Result<()> {
-        self.input.budget.poll()?;
-        self.bytes = self.bytes.saturating_add(size_of::<Data>() + bytes);
-        self.input.reserve(written, self.bytes)
-    }
-
-    fn open(&mut self, bracket: &'a str) -> Result<()> {
-        self.pass(bracket);
-        self.depth += 1;
-        if self.depth > MAX_NESTING {
-            return Err(self
-                .input
-                .locate(bracket, too_deep("this JSON").help("nest its lists and objects less deeply")));
+    fn value(&mut self, token: &'a str, depth: usize) -> Result<Value> {
+        let input = self.input;
+        input.budget.poll()?;
+        match token {
+            "[" | "{" if depth > MAX_NESTING => {
+                Err(input.locate(token, too_deep("this JSON").help("nest its lists and objects less deeply")))
+            }
+            "[" => self.list(depth),
+            "{" => self.object(depth),
+            "null" => Ok(Value::None),
+            "true" | "false" => Ok((token == "true").into()),
+            _ => match number(token).map_err(|error| input.locate(token, error))? {
+                Some(number) => Value::number(number),
+                None => {
+                    Ok(composed(serde_json::from_str(token).map_err(|error| malformed(input, token, &error))?).into())
+                }
+            },
         }
-        self.grow(bracket, 0)
     }
 
-    fn text(&mut self, written: &'a str) -> Result<String> {
-        self.pass(written);
-        self.grow(written, written.len())?;
-        serde_json::from_str(written).map(composed).map_err(|error| malformed(self.input, written, &error))
-    }
-
-    fn scalar(&mut self, written: &'a str) -> Result<Data> {
-        if written.starts_with('"') {
-            return self.text(written).map(Data::Text);
+    fn list(&mut self, depth: usize) -> Result<Value> {
+        let mut list = ListBuilder::expecting(0);
+        while let Some(token) = self.next_item() {
+            let item = self.value(token, depth + 1)?;
+            list.push(item, self.input.budget).map_err(|error| self.input.locate(token, error))?;
         }
-        self.pass(written);
-        let number = number(written).map_err(|error| self.input.locate(written, error))?;
-        self.grow(written, number.as_ref().map_or(0, digit_bytes))?;
-        Ok(match number {
-            Some(number) => Data::Number(number),
-            None if written == "null" => Data::None,
-            None => Data::Truth(written == "true"),
-        })
+        Ok(list.finish().into())
     }
 
-    fn new_key(&mut self, written: &'a str, entries: &IndexMap<String, Data>) -> Result<String> {
-        let key = self.text(written)?;
-        if entries.contains_key(&key) {
-            let message = format!("the key `{}` comes twice in one object", short(&key));
-            return Err(self.input.error(written, message, "remove or rename one of the two"));
+    fn object(&mut self, depth: usize) -> Result<Value> {
+        let mut map = Map::from_iter([]);
+        while let Some(written) = self.next_item() {
+            let (key, token) = (self.value(written, depth)?, self.token());
+            if map.entries().contains_key(&key) {
+                let message = format!("the key {} comes twice in one object", short(written));
+                return Err(self.input.error(written, message, "remove or rename one of the two"));
+            }
+            map.put(key, self.value(token, depth + 1)?);
+            Value::from(map.clone()).admitted(self.input.budget).map_err(|error| self.input.locate(token, error))?;
         }
-        Ok(key)
-    }
-}
-
-impl<'a> DeserializeSeed<'a> for &mut Reader<'a> {
-    type Value = Data;
-
-    fn deserialize<D: Deserializer<'a>>(self, parser: D) -> Result<Data, D::Error> {
-        // The parser has already checked the punctuation between the last value and this one.
-        let next = self.rest.trim_start_matches([' ', '\t', '\n', ',', ':', ']', '}']);
-        if next.starts_with(['[', '{']) {
-            let opened = self.open(&next[..1]);
-            self.check(opened)?;
-            let data = parser.deserialize_any(&mut *self)?;
-            self.depth -= 1;
-            return Ok(data);
-        }
-        let scalar = self.scalar(<&RawValue>::deserialize(parser)?.get());
-        self.check(scalar)
-    }
-}
-
-impl<'a> Visitor<'a> for &mut Reader<'a> {
-    type Value = Data;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a list or an object")
-    }
-
-    fn visit_seq<A: SeqAccess<'a>>(self, mut list: A) -> Result<Data, A::Error> {
-        let mut items = Vec::new();
-        while let Some(item) = list.next_element_seed(&mut *self)? {
-            items.push(item);
-        }
-        items.shrink_to_fit();
-        Ok(Data::List(items))
-    }
-
-    fn visit_map<A: MapAccess<'a>>(self, mut object: A) -> Result<Data, A::Error> {
-        let mut entries = IndexMap::new();
-        while let Some(written) = object.next_key::<&RawValue>()? {
-            let key = self.new_key(written.get(), &entries);
-            entries.insert(self.check(key)?, object.next_value_seed(&mut *self)?);
-        }
-        Ok(Data::Map(entries.into_iter().collect()))
+        Ok(map.into())
     }
 }

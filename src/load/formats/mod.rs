@@ -1,78 +1,104 @@
 //! The formats, in the order that they are tried. To add one, give it a file here and a line in a list below.
 
 mod bridge_hands;
+mod card_codes;
 mod cards;
 mod cockatrice;
-mod flesh_and_blood;
+mod deals;
 mod forge;
 mod hearthstone;
 mod json;
-mod magic_online;
+mod netrunner;
 mod numbered;
 mod numbers;
-mod pbn;
 mod pokemon;
-mod printed;
 mod rank_and_suit;
+mod riftbound;
 mod stackview;
 mod survey;
 mod table;
 mod unreadable;
-mod xmage;
+mod xml;
 mod ydk;
 
-use super::deck::{Deck, Loaded};
-use super::input::Input;
+pub use self::deals::read_all as read_deals;
+use self::survey::{Kind, survey};
+use super::input::{Input, Shape};
 use super::list::{self, Line};
+use super::sections::is_marked_as_heading;
+use super::text::trim;
 use crate::error::Result;
+use crate::value::Value;
 
-pub struct Format {
-    /// Whether the text is of this kind, even if it is damaged. The reader then says what is wrong with it.
-    pub recognises: fn(Input<'_>) -> bool,
-    pub read: fn(Input<'_>) -> Result<Loaded>,
-}
+/// Whether a text is of this kind, even if it is damaged, and the reader, which then says what is wrong with it.
+type Format = (fn(Input<'_>) -> bool, fn(Input<'_>) -> Result<Value>);
 
-/// The formats that apps write, which have marks of their own.
+/// The formats that hold markup or a deck code, which in any other file are refused.
+const CODED: &[Format] = &[(xml::recognises, xml::read), (hearthstone::recognises, hearthstone::read)];
+
+/// The other formats that apps write, which have marks of their own.
 const EXPORTED: &[Format] = &[
-    cockatrice::FORMAT,
-    magic_online::FORMAT,
-    hearthstone::FORMAT,
-    unreadable::FORMAT,
-    pbn::FORMAT,
-    forge::FORMAT,
-    printed::FORMAT,
-    json::FORMAT,
-    ydk::FORMAT,
-    stackview::FORMAT,
-    table::FORMAT,
-    pokemon::FORMAT,
-    flesh_and_blood::FORMAT,
-    xmage::FORMAT,
+    (deals::has_tags, deals::read_first),
+    (deals::starts_with_deal, deals::read_first),
+    (forge::recognises, forge::read),
+    (is_printed, |input| read_typed(inside_brackets(input))),
+    (json::recognises, json::read),
+    (ydk::recognises, ydk::read),
+    (stackview::recognises, stackview::read),
+    (table::recognises, table::read),
+    (deals::has_full_hand, deals::read_first),
+    (cockatrice::recognises, |input| list::read(input, &cockatrice::classify)),
+    (netrunner::recognises, netrunner::read),
+    (riftbound::recognises, |input| list::read(input, &riftbound::classify)),
+    (pokemon::recognises, pokemon::read),
 ];
 
 /// The formats that people type, perhaps as the one column of a spreadsheet. What is none of these is a list of names.
-const TYPED: &[Format] =
-    &[numbered::FORMAT, bridge_hands::FORMAT, rank_and_suit::FORMAT, numbers::FORMAT, cards::FORMAT];
+const TYPED: &[Format] = &[
+    (numbered::recognises, numbered::read),
+    (bridge_hands::recognises, bridge_hands::read),
+    (rank_and_suit::recognises, rank_and_suit::read),
+    (|input| survey(input) == Kind::Numbers, numbers::read),
+    (|input| survey(input) != Kind::Names, cards::read),
+    (card_codes::recognises, card_codes::read),
+];
 
-pub fn read(input: Input<'_>) -> Result<Loaded> {
-    let mut loaded = match EXPORTED.iter().find(|format| (format.recognises)(input)) {
-        Some(format) => (format.read)(input)?,
-        None => read_typed(input)?,
-    };
-    if matches!(&loaded.deck, Deck::Names(names) if names.is_empty()) {
-        loaded.notes.push(format!("{} gives a deck with no cards", input.name));
-    }
-    Ok(loaded)
+pub fn read(input: Input<'_>) -> Result<Value> {
+    let is_list = || input.shape == Shape::Sections && input.head().content().any(is_marked_as_heading);
+    read_as(CODED, input).unwrap_or_else(|| {
+        unreadable::check(input)?;
+        match read_as(EXPORTED, input) {
+            Some(read) => read,
+            None if is_list() => list::read(input, &Line::parse),
+            None => read_typed(table::below_header(input)?),
+        }
+    })
 }
 
-fn read_typed(input: Input<'_>) -> Result<Loaded> {
-    let start = table::find_start(input);
-    let note = start.check(input)?;
-    let input = input.with_body(start.body);
-    let mut loaded = match TYPED.iter().find(|format| (format.recognises)(input)) {
-        Some(format) => (format.read)(input)?,
-        None => list::read(input, Line::parse)?,
-    };
-    loaded.notes.splice(..0, note);
-    Ok(loaded)
+pub fn read_rows(input: Input<'_>) -> Result<Value> {
+    if json::is_valid(input) {
+        return Err(json::not_a_table(input));
+    }
+    unreadable::check(input)?;
+    table::read_rows(input)
+}
+
+fn read_typed(input: Input<'_>) -> Result<Value> {
+    read_as(TYPED, input).unwrap_or_else(|| list::read(input, &Line::parse))
+}
+
+fn read_as(formats: &[Format], input: Input<'_>) -> Option<Result<Value>> {
+    formats.iter().find(|(recognises, _)| recognises(input)).map(|(_, read)| read(input))
+}
+
+/// Whether this is a deck as `trick` prints it, such as `[AS, KH]` or `[1/2, 3]`, which is not JSON.
+fn is_printed(input: Input<'_>) -> bool {
+    let inside = inside_brackets(input);
+    let may_be_json = input.has_extension("json") || inside.body.contains(['"', '[', '{']);
+    !may_be_json && survey(inside) != Kind::Names && !json::is_valid(input)
+}
+
+/// This is empty unless the whole text is in brackets.
+fn inside_brackets(input: Input<'_>) -> Input<'_> {
+    input.with_body(trim(input.body).strip_prefix('[').and_then(|rest| rest.strip_suffix(']')).unwrap_or(""))
 }

@@ -1,18 +1,15 @@
 //! A list whose lines are numbered, such as a magician's stack: `1. 4C`, `2. 2H`.
 
-use super::Format;
 use crate::error::Result;
-use crate::load::deck::Loaded;
 use crate::load::deck_line::{DeckLine, whole_count};
 use crate::load::input::Input;
 use crate::load::list::{self, Line};
 use crate::load::number::is_number;
 use crate::load::playing_cards::card;
 use crate::load::sections::heading;
-use crate::load::text::{is_space, short};
+use crate::load::text::is_space;
+use crate::value::Value;
 use crate::wording::grouped;
-
-pub const FORMAT: Format = Format { recognises, read };
 
 /// `1 4C` and `2 2H` might be counts, but nobody has this many cards in copies that rise one by one.
 const FEWEST_UNMARKED: usize = 10;
@@ -24,7 +21,7 @@ struct NumberedLine<'a> {
     rest: &'a str,
 }
 
-fn recognises(input: Input<'_>) -> bool {
+pub fn recognises(input: Input<'_>) -> bool {
     let mut lines = input.head().content().filter(|line| heading(line).is_none()).peekable();
     lines.next_if(|title| is_title(title));
     let Some(lines) = lines.map(numbered).collect::<Option<Vec<NumberedLine<'_>>>>() else { return false };
@@ -32,7 +29,7 @@ fn recognises(input: Input<'_>) -> bool {
     (!lines.is_empty() && lines.iter().all(|line| line.is_marked)) || (lines.len() >= FEWEST_UNMARKED && is_in_order())
 }
 
-fn read(input: Input<'_>) -> Result<Loaded> {
+pub fn read(input: Input<'_>) -> Result<Value> {
     let mut last = 0;
     let mut is_after_heading = false;
     for (place, line) in input.content().enumerate() {
@@ -43,14 +40,14 @@ fn read(input: Input<'_>) -> Result<Loaded> {
             }
             None if heading(line).is_some() || (place == 0 && is_title(line)) => {}
             _ => {
-                let message = format!("`{}` stands where number {} should", short(line), grouped(last + 1));
+                let fault = format!("stands where number {} should", grouped(last + 1));
                 let help = "number the lines 1, 2, 3 and so on, with none missing; write a count like `4x Mage`";
-                return Err(input.error(line, message, help));
+                return Err(input.refuse(line, &fault, help));
             }
         }
         is_after_heading = heading(line).is_some();
     }
-    list::read(input, classify)
+    list::read(input, &classify)
 }
 
 fn is_title(line: &str) -> bool {

@@ -1,15 +1,12 @@
 //! Lists from Pokémon TCG Live, Pokémon TCG Online and Limitless, whose cards are like `4 Iono PAL 185`.
 
-use super::Format;
 use crate::error::Result;
-use crate::load::deck::Loaded;
 use crate::load::deck_line::{DeckLine, whole_count};
 use crate::load::input::Input;
 use crate::load::list::{self, Line, has_counts};
 use crate::load::sections::{Heading, heading_label, numbers_in};
 use crate::load::text::{is_comment, is_digits, split_last_word};
-
-pub const FORMAT: Format = Format { recognises, read };
+use crate::value::Value;
 
 const POKEMON: [&str; 3] = ["pokémon", "pokemon", "pokémons"];
 const OTHER_HEADINGS: [&str; 12] = [
@@ -27,28 +24,24 @@ const OTHER_HEADINGS: [&str; 12] = [
     "energia",
 ];
 
-/// The codes of the sets since 2011. They are only evidence: in a list that is known to be Pokémon, any code will do.
-const SETS: &str = "BLW EPO NVI NXD DEX DRX DRV BCR PLS PLF PLB LTR KSS FLF FFI PHF PRC DCR ROS AOR BKT BKP GEN FCO \
-                    STS EVO SUM GRI BUS SLG CIN UPR FLI CES DRM LOT TEU DET UNB UNM HIF CEC SSH RCL DAA CPA VIV SHF \
-                    BST CRE EVS CEL FST BRS ASR PGO LOR SIT CRZ SVI SVE SVP PAL OBF MEW PAR PAF TEF TWM SFA SCR SSP \
-                    PRE JTG DRI BLK WHT MEG MEE MEP PFL SVALT SWSHALT";
+/// Levels and dice seldom pass this, but the numbers in a set run to hundreds.
+const SMALL_NUMBER: usize = 20;
 
 /// Words in capitals that end a name.
 const NAME_ENDINGS: [&str; 5] = ["EX", "GX", "VMAX", "VSTAR", "BREAK"];
 
-fn recognises(input: Input<'_>) -> bool {
-    (evidence_of_headings(input) > 0 && has_counts(input, Line::parse)) || has_known_sets(input)
+pub fn recognises(input: Input<'_>) -> bool {
+    (evidence_of_headings(input) > 0 && has_counts(input, &Line::parse)) || has_printings(input)
 }
 
-fn read(input: Input<'_>) -> Result<Loaded> {
-    if evidence_of_headings(input) > 1 {
-        list::read(input, |line| classify(line, looks_like_a_set))
-    } else {
-        // Little vouches for a new code here, and `4 Soldier MK 2` must keep its name.
-        list::read(input, |line| {
-            classify(line, |code| is_known_set(code) || (code.len() > 2 && looks_like_a_set(code)))
-        })
+pub fn read(input: Input<'_>) -> Result<Value> {
+    let evidence = evidence_of_headings(input);
+    if evidence == 0 {
+        input.caution("", "dropped Pokémon set codes such as `PAL 185`; to keep one, put the name in double quotes");
     }
+    // With little to vouch for a short code, `4 Soldier MK 2` must keep its name.
+    let shortest = if evidence > 1 { 2 } else { 3 };
+    list::read(input, &|line| classify(line, &|code| code.len() >= shortest && may_be_a_set(code)))
 }
 
 /// Other games have trainers and energy too, so those headings need a number, and count for half as much.
@@ -63,32 +56,43 @@ fn is_among(labels: &[&str], line: &str) -> bool {
         && (!is_comment(line) || line.contains(char::is_numeric))
 }
 
-/// Whether at least half of the first lines end in a real set and a number.
-fn has_known_sets(input: Input<'_>) -> bool {
+/// Whether at least half of the first lines end like `PAL 185`.
+fn has_printings(input: Input<'_>) -> bool {
     let lines = || input.head().content().take(100);
-    let has_set = |line: &&str| split_printing(line, is_known_set).is_some_and(|(_, set, _)| !set.is_empty());
-    let known = lines().filter(has_set).count();
-    known > 0 && known * 2 >= lines().count()
+    let printings =
+        || lines().filter_map(|line| split_printing(line, &is_usual_set)).filter(|(_, set, _)| !set.is_empty());
+    printings().count() * 2 >= lines().count() && printings().any(is_telling)
 }
 
-fn is_known_set(code: &str) -> bool {
-    let is_in_one_case = !(code.contains(char::is_lowercase) && code.contains(char::is_uppercase));
-    let is_listed = |code: &str| SETS.split(' ').any(|set| set.eq_ignore_ascii_case(code));
-    // Promotional sets are like `PR-SW`, trainer kits like `TK-Lycanroc`, and galleries like `CRZ-GG`.
-    is_in_one_case
-        && code
-            .split_once('-')
-            .map_or(is_listed(code), |(set, _)| ["PR", "TK"].contains(&&*set.to_uppercase()) || is_listed(set))
+/// Whether a name, a set and a number are unlikely to be a phrase such as `Tank MKV 3`, `Roll the d20` or `Pay tax 200`.
+fn is_telling((name, set, number): (&str, &str, &str)) -> bool {
+    let is_in_capitals = !set.contains(char::is_lowercase);
+    let is_unusual = |number: usize| number > SMALL_NUMBER && (is_in_capitals || !number.is_multiple_of(10));
+    is_energy(name) || whole_count(number).map_or(is_in_capitals, is_unusual)
 }
 
-fn looks_like_a_set(code: &str) -> bool {
+/// Three letters in one case. Promotional sets are like `PR-SW`, trainer kits like `TK-Lycanroc`, and galleries like
+/// `CRZ-GG`.
+fn is_usual_set(code: &str) -> bool {
+    let (start, suffix) = code.split_once('-').unwrap_or((code, ""));
+    let is_in_one_case =
+        start.chars().all(|sign| sign.is_ascii_uppercase()) || start.chars().all(|sign| sign.is_ascii_lowercase());
+    is_in_one_case && (start.len() == 3 || (start.len() == 2 && !suffix.is_empty()))
+}
+
+/// Other codes are like `A1` or `SVALT`.
+fn may_be_a_set(code: &str) -> bool {
     let start = code.split('-').next().unwrap_or(code);
-    let is_code = !start.contains(char::is_lowercase) || start.contains(char::is_numeric);
-    let fits = code.len() >= 2 && start.len() <= 8 && start.chars().all(|sign| sign.is_ascii_alphanumeric());
-    is_known_set(code) || (is_code && fits && !is_digits(code) && !NAME_ENDINGS.contains(&code))
+    let is_code = !start.contains(char::is_lowercase) || start.contains(char::is_numeric) || start.ends_with("alt");
+    let fits = start.len() <= 8 && start.chars().all(|sign| sign.is_ascii_alphanumeric());
+    is_usual_set(code) || (is_code && fits && !is_digits(code) && !NAME_ENDINGS.contains(&code))
 }
 
-fn classify(line: &str, is_set: fn(&str) -> bool) -> Line<'_> {
+fn is_energy(name: &str) -> bool {
+    split_last_word(name).is_some_and(|(_, last)| last.eq_ignore_ascii_case("Energy"))
+}
+
+fn classify<'a>(line: &'a str, is_set: &dyn Fn(&str) -> bool) -> Line<'a> {
     if line.starts_with("***") {
         return Line::Remark;
     }
@@ -114,7 +118,7 @@ fn total(line: &str) -> Option<usize> {
 }
 
 /// The name, the set and the number. `PH` after them marks a foil.
-fn split_printing(written: &str, is_set: fn(&str) -> bool) -> Option<(&str, &str, &str)> {
+fn split_printing<'a>(written: &'a str, is_set: &dyn Fn(&str) -> bool) -> Option<(&'a str, &'a str, &'a str)> {
     let plain =
         split_last_word(written).filter(|(_, last)| last.eq_ignore_ascii_case("PH")).map_or(written, |(rest, _)| rest);
     let (rest, number) = split_last_word(plain)?;
@@ -122,7 +126,6 @@ fn split_printing(written: &str, is_set: fn(&str) -> bool) -> Option<(&str, &str
         return None;
     }
     let (name, set) = split_last_word(rest)?;
-    let is_energy = |text: &str| split_last_word(text).is_some_and(|(_, last)| last.eq_ignore_ascii_case("Energy"));
     // Basic energy may have no set, or the word `Energy` again in its place.
     if is_energy(rest) {
         return Some((if is_energy(name) { name } else { rest }, "", number));

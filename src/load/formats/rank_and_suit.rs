@@ -1,36 +1,33 @@
 //! Playing cards whose rank and suit are two words or two cells, with no header: `Diamonds Ace`, or `king,spades`.
 
-use super::Format;
 use super::survey::lines_of_items;
 use crate::core::cards::Card;
 use crate::error::Result;
-use crate::load::deck::{Deck, Loaded};
+use crate::load::builder::shaped;
 use crate::load::input::Input;
 use crate::load::playing_cards::{card, is_kind_of_joker, items, rank, suit};
-use crate::load::text::{short, without_bullet};
-
-pub const FORMAT: Format = Format { recognises, read };
+use crate::load::text::without_bullet;
+use crate::value::Value;
 
 /// `2 Hearts` may be a count and a name, so some rank must be a letter or a word.
-fn recognises(input: Input<'_>) -> bool {
+pub fn recognises(input: Input<'_>) -> bool {
     let lines = || lines_of_items(input.head()).map(without_bullet);
     let pairs = || lines().filter(|line| items(line).any(|item| suit(item).is_some()) && cards_in(line).is_some());
     let has_letter = |line: &str| items(line).any(|item| rank(item).is_some() && item.starts_with(char::is_alphabetic));
     pairs().any(has_letter) && lines().filter(|line| cards_in(line).is_some()).count() * 2 > lines().count()
 }
 
-fn read(input: Input<'_>) -> Result<Loaded> {
+pub fn read(input: Input<'_>) -> Result<Value> {
     let mut cards: Vec<Card> = Vec::new();
     for line in lines_of_items(input).map(without_bullet) {
         input.budget.poll()?;
         cards.extend(cards_in(line).ok_or_else(|| {
-            let message = format!("`{}` is among ranks and suits, but is not a rank and a suit", short(line));
             let help = "write each card like `King Spades` or `K,S`; above more columns, put a header such as \
                         `rank,suit,points`; start a title with `# `";
-            input.error(line, message, help)
+            input.refuse(line, "is among ranks and suits, but is not a rank and a suit", help)
         })?);
     }
-    Ok(Deck::Cards(cards).into())
+    shaped(input, cards.into())
 }
 
 fn cards_in(line: &str) -> Option<Vec<Card>> {

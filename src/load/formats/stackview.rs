@@ -1,17 +1,14 @@
 //! StackView's `.svf`: pairs of lines, a card's number in its stack and then the card, in the order of the deck.
 
-use super::Format;
 use crate::error::Result;
-use crate::load::builder::DeckBuilder;
-use crate::load::deck::Loaded;
+use crate::load::builder::{DeckBuilder, Entry};
 use crate::load::deck_line::whole_count;
 use crate::load::input::Input;
 use crate::load::playing_cards::{CARD_SPELLINGS, card};
-use crate::load::text::{is_digits, short, starts_in_any_case};
+use crate::load::text::{is_digits, starts_in_any_case};
+use crate::value::Value;
 
-pub const FORMAT: Format = Format { recognises, read };
-
-fn recognises(input: Input<'_>) -> bool {
+pub fn recognises(input: Input<'_>) -> bool {
     let lines: Vec<&str> = input.head().content().collect();
     let starts_with_pair = matches!(lines[..], [number, next, ..] if is_digits(number) && card(next).is_some());
     starts_with_pair
@@ -29,26 +26,26 @@ fn is_setting(line: &str) -> bool {
     starts_in_any_case(line, "BackDesign")
 }
 
-fn read(input: Input<'_>) -> Result<Loaded> {
+pub fn read(input: Input<'_>) -> Result<Value> {
     let mut builder = DeckBuilder::new(input);
     let mut lines = input.content();
     while let Some(number) = lines.next() {
         input.budget.poll()?;
         if is_setting(number) {
-            builder.skip(number);
+            input.skip(number);
             continue;
         }
         let help = "in a StackView file, each card has two lines: its number in the stack, and then the card";
         if !is_digits(number) {
-            return Err(input.error(number, format!("`{}` stands where a stack number should", short(number)), help));
+            return Err(input.refuse(number, "stands where a stack number should", help));
         }
         let Some(name) = lines.next() else {
             return Err(input.error(number, "this number has no card after it, so the file is cut off", help));
         };
         if card(name).is_none() {
-            return Err(input.error(name, format!("`{}` stands where a card should", short(name)), CARD_SPELLINGS));
+            return Err(input.refuse(name, "stands where a card should", CARD_SPELLINGS));
         }
-        builder.add(name, 1, name, &[("stack_number", number)])?;
+        builder.add_name(name, Entry { details: &[("stack_number", number)], ..Entry::one(name) })?;
     }
     builder.finish()
 }

@@ -6,7 +6,7 @@ use crate::load::input::Input;
 use crate::load::number::is_number;
 use crate::load::playing_cards::{card, is_kind_of_joker, items, run, suit_first};
 use crate::load::sections::{Heading, heading};
-use crate::load::text::{is_comment, split_remark, without_bullet};
+use crate::load::text::{is_comment, is_rule, split_remark, without_bullet};
 
 /// This many items settle what a file holds. A misfit after them is still an error where it stands.
 const SAMPLE: usize = 10_000;
@@ -64,7 +64,10 @@ pub fn survey(input: Input<'_>) -> Kind {
 
 /// The lines of a file of numbers or cards, without their remarks.
 pub fn lines_of_items(input: Input<'_>) -> impl Iterator<Item = &str> {
-    input.content().filter(|line| heading(line) != Some(Heading::Main)).map(|line| split_remark(line).0)
+    input
+        .content()
+        .filter(|line| !is_rule(line) && heading(line) != Some(Heading::Main))
+        .map(|line| split_remark(line).0)
 }
 
 fn is_count_and_name(line: &[Item]) -> bool {

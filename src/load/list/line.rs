@@ -1,13 +1,18 @@
 //! The kinds of line in a deck list.
 
-use crate::load::builder::is_total;
 use crate::load::deck_line::{Count, DeckLine, whole_count};
 use crate::load::input::Input;
 use crate::load::sections::{Heading, heading, heading_among_counts};
-use crate::load::text::{is_comment, is_rule, label};
+use crate::load::text::{is_comment, is_rule, is_total, label};
+
+/// The labels of lines about the deck, such as `Format: Modern` and XMage's `LAYOUT MAIN:…`.
+const KEYS: &str = "name deck deckname title author creator format date source layoutmain layoutsideboard";
+/// Those of Flesh and Blood, which with no name after them are headings.
+const HERO_KEYS: &str = "hero class weapon weapons equipment";
+const CREDITS: [&str; 6] = ["madewith", "sharedvia", "sharedfrom", "exportedfrom", "generatedby", "createdwith"];
 
 /// Says what a line is. A format looks for its own kinds of line, and leaves the rest to [`Line::parse`].
-pub type Classify = fn(&str) -> Line<'_>;
+pub type Classify<'a> = &'a dyn Fn(&str) -> Line<'_>;
 
 pub enum Line<'a> {
     Blank,
@@ -29,7 +34,7 @@ impl<'a> Line<'a> {
             Line::Comment
         } else if is_rule(line) {
             Line::Remark
-        } else if let Some(total) = total(line) {
+        } else if let Some(total) = total(line).or_else(|| total(line.strip_suffix(')')?.split_once('(')?.0)) {
             Line::Total(total)
         } else {
             Line::Card(DeckLine::parse(line))
@@ -37,8 +42,9 @@ impl<'a> Line<'a> {
     }
 
     /// The line as it reads in a list whose cards have counts.
-    pub fn among_counts(self, written: &str) -> Line<'a> {
+    fn among_counts(self, written: &str) -> Line<'a> {
         match self {
+            Line::Card(DeckLine { count: Count::Absent, .. }) if is_remark(written) => Line::Remark,
             Line::Comment | Line::Card(DeckLine { count: Count::Absent, quoted: false, .. }) => {
                 heading_among_counts(written).map_or(self, Line::Heading)
             }
@@ -51,11 +57,53 @@ impl<'a> Line<'a> {
     }
 }
 
-pub fn has_counts(input: Input<'_>, classify: Classify) -> bool {
+/// The lines of a list, each with what it is.
+#[derive(Clone, Copy)]
+pub struct List<'a> {
+    pub input: Input<'a>,
+    pub classify: Classify<'a>,
+    /// If cards have counts, a line with none is probably something else.
+    pub has_counts: bool,
+}
+
+impl<'a> List<'a> {
+    pub fn lines(self) -> impl Iterator<Item = (&'a str, Line<'a>)> {
+        self.input.lines().map(move |written| {
+            let line = (self.classify)(written);
+            (written, if self.has_counts { line.among_counts(written) } else { line })
+        })
+    }
+
+    pub fn below(self, written: &str) -> List<'a> {
+        List { input: self.input.below(written), ..self }
+    }
+
+    /// The first line that is a card, a heading or a total.
+    pub fn first(self) -> Option<(&'a str, Line<'a>)> {
+        self.lines().find(|(_, line)| !matches!(line, Line::Blank | Line::Comment | Line::Remark))
+    }
+
+    pub fn starts_with_card(self) -> bool {
+        matches!(self.first(), Some((_, Line::Card(_))))
+    }
+}
+
+pub fn has_counts(input: Input<'_>, classify: Classify<'_>) -> bool {
     input.head().lines().any(|line| classify(line).is_counted())
 }
 
-/// The number in `Total: 60` or `60 cards`.
+/// Whether a line with no count says of itself that it is no card: `Format: Modern`, a link, or an app's credit.
+fn is_remark(line: &str) -> bool {
+    let start = label(&line[..line.floor_char_boundary(32)]);
+    let (key, value) = line.split_once(':').unwrap_or_default();
+    let is_among = |keys: &str| keys.split(' ').any(|known| known == label(key));
+    is_among(KEYS)
+        || (is_among(HERO_KEYS) && value.contains(char::is_alphabetic))
+        || line.contains("://")
+        || CREDITS.iter().any(|credit| start.starts_with(credit))
+}
+
+/// The number in `Total: 60` or `60 cards`, which a remark such as `(min 45)` may follow.
 fn total(line: &str) -> Option<usize> {
     let label = label(line);
     let words = label.trim_matches(char::is_numeric);

@@ -9,125 +9,105 @@ mod titles;
 
 use self::ambiguity::Ambiguity;
 use self::layout::Layout;
+use self::line::List;
 pub use self::line::{Classify, Line, has_counts};
-use self::titles::{Titles, is_remark};
-use super::builder::DeckBuilder;
-use super::deck::Loaded;
+use self::titles::Titles;
+use super::builder::{DeckBuilder, Entry};
 use super::deck_line::{Count, DeckLine};
-use super::input::Input;
-use super::mentions::Mentions;
-use super::sections::{Aside, Heading, Section};
-use super::text::short;
+use super::input::{Input, Shape};
+use super::sections::{Aside, Heading};
+use super::text::is_comment;
 use crate::error::Result;
+use crate::value::Value;
 
-pub fn read(input: Input<'_>, classify: Classify) -> Result<Loaded> {
-    let has_counts = has_counts(input, classify);
+pub fn read<'a>(input: Input<'a>, classify: Classify<'a>) -> Result<Value> {
+    let list = List { input, classify, has_counts: has_counts(input, classify) };
     let mut reader = Reader {
-        input,
-        has_counts,
+        list,
         builder: DeckBuilder::new(input),
-        section: Section::default(),
-        ambiguity: Ambiguity::new(input),
+        ambiguity: Ambiguity::new(list),
         layout: Layout::default(),
-        titles: Titles::new(input, classify),
-        ends_of_boards: Mentions::default(),
+        titles: Titles::new(list),
     };
-    for written in input.lines() {
+    for (written, line) in list.lines() {
         input.budget.poll()?;
-        let line = if has_counts { classify(written).among_counts(written) } else { classify(written) };
         reader.read_line(written, &line)?;
         reader.titles.pass(&line);
     }
-    let Reader { mut builder, ambiguity, layout, titles, ends_of_boards, .. } = reader;
-    builder.notes.extend(ambiguity.finish()?);
-    builder.notes.extend(titles.note());
-    builder.notes.extend(ends_of_boards.note(input, 3, |_, quoted| {
-        format!(
-            "the cards under {quoted} were put in the deck; to leave them with those above, start the heading with `# `"
-        )
-    }));
-    layout.finish(input, has_counts, &mut builder);
-    builder.finish()
+    reader.ambiguity.finish()?;
+    reader.layout.finish(&mut reader.builder)?;
+    reader.builder.finish()
 }
 
 struct Reader<'a> {
-    input: Input<'a>,
-    /// If cards have counts, a line with none is probably something else.
-    has_counts: bool,
+    list: List<'a>,
     builder: DeckBuilder<'a>,
-    section: Section,
     ambiguity: Ambiguity<'a>,
     layout: Layout<'a>,
     titles: Titles<'a>,
-    ends_of_boards: Mentions<'a>,
 }
 
 impl<'a> Reader<'a> {
     fn read_line(&mut self, written: &'a str, line: &Line<'a>) -> Result<()> {
+        let input = self.list.input;
         match line {
             Line::Blank => {
-                self.ambiguity.end_group()?;
-                self.section.blank_line();
+                self.builder.section.blank_line();
                 self.layout.blank_line();
             }
-            Line::Heading(heading) => {
-                self.enter(*heading, written)?;
-                self.layout.known_heading(*heading, written);
+            Line::Heading(heading) => self.read_heading(*heading, written),
+            Line::Comment => {
+                self.builder.section.comment();
+                if input.shape == Shape::Sections && self.titles.is_heading_in_a_comment(written) {
+                    self.builder.section.rename(written);
+                }
             }
-            Line::Comment => self.section.comment(),
-            _ if self.section.aside == Some(Aside::About) => self.builder.leave_out(Aside::About, 1),
-            Line::Remark => self.builder.skip(written),
+            _ if self.builder.section.aside == Some(Aside::About) => input.skip(written),
+            Line::Remark => input.skip(written),
             Line::Total(total) => self.builder.skip_total(written, Some(*total))?,
-            Line::Card(entry) if self.has_counts && entry.count == Count::Absent => self.read_bare(written, entry)?,
-            Line::Card(entry) => self.add(written, entry)?,
+            Line::Card(card) if card.count != Count::Absent => self.add(written, card)?,
+            Line::Card(card) if self.titles.accept(written, card) => self.read_title(written)?,
+            Line::Card(card) => self.add(written, card)?,
         }
         Ok(())
     }
 
-    /// Reads a line with no count in a list that has them. If it is taken for a card, `ambiguity` will refuse it.
-    fn read_bare(&mut self, written: &'a str, entry: &DeckLine<'a>) -> Result<()> {
-        if is_remark(written) {
-            self.builder.skip(written);
-            return Ok(());
+    /// Reads a heading that is known by its words.
+    fn read_heading(&mut self, heading: Heading, written: &'a str) {
+        let is_sure = || is_comment(written) || (self.list.has_counts && self.list.below(written).starts_with_card());
+        if heading == Heading::Type && !is_sure() {
+            let wording =
+                "read {lines} as a heading, not a card: {few}; for a card, give every line a count, as in `1x Land`";
+            self.list.input.note(written, wording);
         }
-        if !self.titles.accept(written, entry) {
-            return self.add(written, entry);
-        }
-        if self.section.ends_board_at_type() {
-            self.check_end_of_board(written)?;
-        }
-        self.enter(Heading::Type, written)
+        self.builder.section.enter(heading, written);
+        self.layout.heading(heading, written, true);
     }
 
     /// An owner's heading may lead from a board back to the deck, or only divide the board.
-    fn check_end_of_board(&mut self, written: &'a str) -> Result<()> {
-        let board = self.section.aside.map_or("", Aside::name);
-        if self.builder.copies > 0 && !self.layout.has_groups {
-            let message = format!("`{}` could be part of the {board}, or lead back to the deck", short(written));
-            let help = "if the cards below it are in the deck, write `Deck` in its place; if not, start it with `# `";
-            return Err(self.input.error(written, message, help));
+    fn read_title(&mut self, written: &'a str) -> Result<()> {
+        let (input, section) = (self.list.input, &mut self.builder.section);
+        if let Some(board) = section.aside.filter(|_| section.ends_board_at_type() && input.shape != Shape::Sections) {
+            if self.builder.copies > 0 && !self.layout.has_groups {
+                let fault = format!("could be part of the {}, or lead back to the deck", board.name());
+                let help =
+                    "if the cards below it are in the deck, write `Deck` in its place; if not, start it with `# `";
+                return Err(input.refuse(written, &fault, help));
+            }
+            let cure = "to leave them with those above, start the heading with `# `";
+            input.note(written, &format!("the cards under {{few}} were put in the deck; {cure}"));
         }
-        self.ends_of_boards.push(written);
+        section.enter(Heading::Type, written);
+        self.layout.heading(Heading::Type, written, false);
         Ok(())
     }
 
-    fn enter(&mut self, heading: Heading, written: &'a str) -> Result<()> {
-        self.section.enter(heading);
-        self.layout.heading(heading, written);
-        self.ambiguity.end_group()
-    }
-
-    fn add(&mut self, written: &'a str, entry: &DeckLine<'a>) -> Result<()> {
-        let copies = self.ambiguity.check(written, entry)?;
-        self.layout.card(written, entry, copies, self.builder.copies);
-        self.section.has_cards = true;
-        let details = [("set", entry.set), ("number", entry.number), ("category", entry.category)];
-        match entry.aside.or(self.section.aside) {
-            Some(aside) => self.builder.leave_out(aside, copies),
-            // A spreadsheet doubles the quotes inside a quoted cell.
-            None if entry.quoted => self.builder.add(&entry.name.replace("\"\"", "\""), copies, written, &details)?,
-            None => self.builder.add(entry.name, copies, written, &details)?,
-        }
-        Ok(())
+    fn add(&mut self, written: &'a str, card: &DeckLine<'a>) -> Result<()> {
+        let copies = self.ambiguity.check(written, card)?;
+        self.layout.card(written, card, copies, self.builder.copies);
+        let details = [("set", card.set), ("number", card.number), ("category", card.category)];
+        // A spreadsheet doubles the quotes inside a quoted cell.
+        let name = if card.quoted { &card.name.replace("\"\"", "\"") } else { card.name };
+        self.builder.add_name(name, Entry { written, copies, aside: card.aside, details: &details })
     }
 }

@@ -1,27 +1,15 @@
 //! Tells a title, or a heading of the owner's own, from a card whose count was forgotten.
 
-use super::line::{Classify, Line};
+use super::line::{Line, List};
 use crate::load::deck_line::{Count, DeckLine};
-use crate::load::input::Input;
-use crate::load::mentions::Mentions;
+use crate::load::input::Shape;
 use crate::load::number::is_number;
 use crate::load::playing_cards::{card, items};
-use crate::load::sections::{Heading, heading_label};
-use crate::load::text::{SEPARATORS, key_of, label, without_bullet};
+use crate::load::sections::{Heading, heading_label, is_marked_as_heading};
+use crate::load::text::{SEPARATORS, label, trim, without_bullet};
 
 /// More lines than this above `Deck` are no title.
 const MOST_TITLE_LINES: usize = 8;
-
-const KEYS: [&str; 9] = ["name", "deck", "deckname", "title", "author", "creator", "format", "date", "source"];
-const CREDITS: [&str; 6] = ["madewith", "sharedvia", "sharedfrom", "exportedfrom", "generatedby", "createdwith"];
-
-/// Whether a line with no count says of itself that it is no card: `Format: Modern`, a link, or an app's credit.
-pub fn is_remark(line: &str) -> bool {
-    let start = label(&line[..line.floor_char_boundary(32)]);
-    key_of(line).is_some_and(|key| KEYS.contains(&key.as_str()))
-        || line.contains("://")
-        || CREDITS.iter().any(|credit| start.starts_with(credit))
-}
 
 /// What lies just above a line.
 #[derive(Clone, Copy, PartialEq)]
@@ -32,22 +20,20 @@ enum Above {
 }
 
 pub struct Titles<'a> {
-    input: Input<'a>,
-    classify: Classify,
+    list: List<'a>,
     above: Above,
     has_cards: bool,
     /// Where `Deck` stands, if no counted card comes before it. Whatever is above it is a title.
     deck_start: usize,
-    accepted: Mentions<'a>,
 }
 
 impl<'a> Titles<'a> {
-    pub fn new(input: Input<'a>, classify: Classify) -> Titles<'a> {
-        let lines = input.head().lines().filter(|line| !line.is_empty()).take(MOST_TITLE_LINES + 1);
-        let mut before_cards = lines.take_while(|line| !classify(line).is_counted());
-        let deck = before_cards.find(|line| matches!(classify(line).among_counts(line), Line::Heading(Heading::Main)));
-        let deck_start = deck.map_or(0, |line| input.range_of(line).start);
-        Titles { input, classify, above: Above::Nothing, has_cards: false, deck_start, accepted: Mentions::default() }
+    pub fn new(list: List<'a>) -> Titles<'a> {
+        let lines = list.lines().filter(|(written, _)| !written.is_empty()).take(MOST_TITLE_LINES + 1);
+        let mut before_cards = lines.take_while(|(_, line)| !line.is_counted());
+        let deck = before_cards.find(|(_, line)| matches!(line, Line::Heading(Heading::Main)));
+        let deck_start = deck.map_or(0, |(written, _)| list.input.range_of(written).start);
+        Titles { list, above: Above::Nothing, has_cards: false, deck_start }
     }
 
     /// Called after each line.
@@ -61,25 +47,41 @@ impl<'a> Titles<'a> {
     }
 
     /// Whether a line with no count is to be taken for a title or a heading.
-    pub fn accept(&mut self, written: &'a str, entry: &DeckLine<'_>) -> bool {
-        let start = self.input.range_of(written).start;
-        let follows_empty_cell = self.input.text[..start].ends_with([',', ';']);
-        let is_title = !(follows_empty_cell || looks_like_a_card(written, entry))
-            && (start < self.deck_start || self.stands_as_title(written));
-        if is_title {
-            self.accepted.push(written);
+    pub fn accept(&self, written: &str, entry: &DeckLine<'_>) -> bool {
+        let input = self.list.input;
+        let start = input.range_of(written).start;
+        let may_be_title =
+            self.list.has_counts && !input.text[..start].ends_with([',', ';']) && !looks_like_a_card(written, entry);
+        let is_title = match input.shape {
+            Shape::Sections => may_be_title || is_marked_as_heading(written),
+            _ => may_be_title && (start < self.deck_start || self.stands_as_title(written)),
+        };
+        // The heading of a section is seen as its key. Otherwise many are quoted, so that a card among them is seen.
+        let is_key = || input.shape == Shape::Sections && self.heads_cards(written);
+        if is_title && !is_key() {
+            let wording = "read {lines} with no count as a title or a heading: {many}; for a card, put `1x` before it";
+            input.note(written, wording);
         }
         is_title
     }
 
+    fn heads_cards(&self, written: &str) -> bool {
+        self.list.below(written).first().is_some_and(|(next, line)| match line {
+            Line::Card(_) if !self.list.has_counts => !is_marked_as_heading(next),
+            line => line.is_counted(),
+        })
+    }
+
+    /// Apps write headings like `//Ramp` or `## Ramp`, straight above their cards. `// 4 Opt` is a card taken out.
+    pub fn is_heading_in_a_comment(&self, written: &str) -> bool {
+        let words = written.strip_prefix("//").or(written.strip_prefix("##"));
+        words.is_some_and(|words| DeckLine::parse(trim(words)).count == Count::Absent)
+            && matches!(self.list.below(written).lines().next(), Some((_, Line::Card(_))))
+    }
+
     fn stands_as_title(&self, written: &str) -> bool {
-        let below =
-            || self.input.after(written).lines().skip(1).map(|line| (line, (self.classify)(line).among_counts(line)));
-        let Some((next_written, next)) =
-            below().find(|(_, line)| !matches!(line, Line::Blank | Line::Comment | Line::Remark))
-        else {
-            return false;
-        };
+        let below = self.list.below(written);
+        let Some((_, next)) = below.first() else { return false };
         let is_decorated = written.ends_with(':') || written.starts_with(['=', '*', '-', '[', '~']);
         let is_first = self.above == Above::Nothing || (self.above == Above::Blank && !self.has_cards);
         match next {
@@ -90,18 +92,12 @@ impl<'a> Titles<'a> {
                 self.above != Above::Text || is_decorated || names_category
             }
             Line::Card(_) => {
-                let is_set_apart = below().next().is_some_and(|(_, line)| matches!(line, Line::Blank | Line::Remark));
-                self.above == Above::Nothing && (is_set_apart || is_remark(next_written))
+                let is_set_apart =
+                    below.lines().next().is_some_and(|(_, line)| matches!(line, Line::Blank | Line::Remark));
+                self.above == Above::Nothing && is_set_apart
             }
             _ => is_first || is_decorated,
         }
-    }
-
-    /// A guess that drops lines quotes many of them, so that a card among them is seen.
-    pub fn note(&self) -> Option<String> {
-        self.accepted.note(self.input, 20, |lines, quoted| {
-            format!("read {lines} with no count as a title or a heading: {quoted}; for a card, put `1x` before it")
-        })
     }
 }
 

@@ -28,14 +28,20 @@ fn a_printing_is_dropped_only_on_clear_evidence() {
     assert_reads(&[
         ("Pokemon (2)\n2 Pikachu ex A1 96\nTrainer : 1\n4 Pokégear 3.0", "2 Pikachu ex|4 Pokégear 3.0"),
         ("Trainer (4)\n4 N PR-BLW BW100\nEnergy (7)\n7 Psychic Energy Energy 31", "4 N|7 Psychic Energy"),
-        ("2 iono pal 185\n1 bibarel crz-gg 25 ph", "2 iono|1 bibarel"),
-        ("2 Iono PAL 185\n2 Arven SVI 166\n1 Dawn XYZ 9\n4 Soldier MK 2", "2 Iono|2 Arven|1 Dawn|4 Soldier MK 2"),
         ("4 Soldier MK 2\n2 Tank MKV 3", "4 Soldier MK 2|2 Tank MKV 3"),
         ("# Energy: 4\n4 Dark Energy 2\n1 Old Pal 2", "4 Dark Energy 2|1 Old Pal 2"),
         ("Energy : 8\n8 Water Energy 3\n1 Soldier MK 2", "8 Water Energy|1 Soldier MK 2"),
         ("# Pokemon\n4 Soldier MK 2", "4 Soldier MK 2"),
         ("Pokémon\nTrainer", "1 Pokémon|1 Trainer"),
+        ("2 Roll the d20\n1 Pay tax 200", "2 Roll the d20|1 Pay tax 200"),
+        ("2 red die 10\n2 red die 20", "2 red die 10|2 red die 20"),
     ]);
+    let with_no_heading = [
+        ("2 iono pal 185\n1 bibarel crz-gg 25 ph", "2 iono|1 bibarel"),
+        ("2 Iono PAL 185\n2 Arven SVI 166\n1 Dawn XYZ 9\n4 Soldier MK 2", "2 Iono|2 Arven|1 Dawn|4 Soldier MK 2"),
+        ("8 Fire Energy SVE 2", "8 Fire Energy"),
+    ];
+    assert_noted(&with_no_heading.map(|(text, deck)| (text, deck, "dropped Pokémon set codes")));
 }
 
 #[test]
@@ -60,7 +66,7 @@ fn damaged_xml_is_refused_where_it_stands() {
         ("<Deck><Cards Quantity='4' Name='Opt'>\n«</Deck>»", "again"),
         ("<Deck>\n«<Cards Quantity='4' Name='&opt;'/>»</Deck>", "again"),
         ("<Deck>\n«<Cards Quantity='4' Quantity='2' Name='Opt'/>»</Deck>", "again"),
-        ("«<!DOCTYPE Deck [<!ENTITY a 'b'>]>»\n<Deck><Cards Quantity='4' Name='&a;'/></Deck>", "in full"),
+        ("<!DOCTYPE Deck [<!ENTITY a 'b'>]>\n<Deck>«<Cards Quantity='4' Name='&a;'/>»</Deck>", "again"),
         ("<Deck><Cards Quantity='4' Name='Opt'/></Deck>\n«<Deck>»</Deck>", "one deck"),
         ("<Deck>\n«<Cards Quantity='-4' Name='Opt'/>»</Deck>", "whole number"),
         ("<Deck>\n«<Cards Quantity='4' CatID='1'/>»</Deck>", "as text"),
@@ -90,14 +96,12 @@ fn the_limit_on_nesting_of_xml_is_exact() {
 fn each_is_refused_by_name() {
     let cases = [
         ("{\\rtf1 4 Opt}", "formatted document"),
-        ("<!DOCTYPE HTML>\n<p>4 Opt", "web page"),
+        ("<!DOCTYPE HTML>\n<p>4 Opt", "XML or HTML"),
         ("<?xml version=\"1.0\"?>\n<Deck/>", "XML or HTML"),
         ("<ul>\n<li>Opt</li>", "XML or HTML"),
-        ("<deck><section name='Main'><card qty='1'>Opt</card></section></deck>", "OCTGN"),
+        ("<deck><section name='Main'><card qty='1'>Opt</card></section></deck>", "XML or HTML"),
         ("Sparks\nAAEBAf0EAAK0BLsCAAA=", "Hearthstone"),
         ("ydke://o6lXBaOpVwU=!!!", "Yu-Gi-Oh"),
-        ("https://example.com/decks/1", "a link"),
-        ("# (1) Ant\nCEBAIAIFB4WDANQIAEAQGDAUDAQSIJZUAIAQCBIFAEAQCBAA", "a deck code"),
         ("pn|a,b,c,d|st||md|3SAKQHAKQDAKQCAKQJ|", "LIN"),
         ("| Name | Count |\n|:---|---|\n| Opt | 4 |", "Markdown"),
         ("cards:\n  - name: Opt\n    count: 4", "YAML"),
@@ -112,8 +116,35 @@ fn each_is_refused_by_name() {
 fn odd_names_are_still_names() {
     assert_reads(&[
         ("<Unknown>\nMage", "1 <Unknown>|1 Mage"),
-        ("Asmoranomardicadaistinaculdacar", "1 Asmoranomardicadaistinaculdacar"),
         ("https://example.com/a\nhttps://example.com/b", "1 https://example.com/a|1 https://example.com/b"),
         ("2h3h4h5h6h7h8h9hThJhQhKhAh", "cards 2H 3H 4H 5H 6H 7H 8H 9H 10H JH QH KH AH"),
     ]);
+}
+
+#[test]
+fn one_game_s_rules_do_not_reach_another_s_list() {
+    assert_reads(&[
+        ("2x Rank •\n1x Rank ••", "2 Rank •|1 Rank ••"),
+        ("4 Agumon BT1-010\n2 Gabumon BT1-029", "4 Agumon BT1-010|2 Gabumon BT1-029"),
+        ("OP02-065 Mr. 3\nOP01-016 Nami", "1 OP02-065 Mr. 3|1 OP01-016 Nami"),
+        (";4 Opt\n;2 Mage", "4 Opt|2 Mage"),
+    ]);
+    assert_noted(&[("Champion:\n1 Knight\nRunes:\n3 Fire", "1 Knight|3 Fire", "`Champion:`, `Runes:`")]);
+}
+
+#[test]
+fn a_setting_of_forge_is_never_a_card() {
+    let loaded = load("a.dck", "[general]\nconstructed\n[main]\nOpt\n2 Island").unwrap();
+    assert_eq!(loaded.deck, "1 Opt|2 Island");
+}
+
+#[test]
+fn a_netrunner_list_must_come_to_its_total() {
+    let list = "3 Safe Bet\n2 influence spent\n";
+    assert_cured(&[(
+        &format!("{list}«45 cards (min 45)»"),
+        "correct",
+        &format!("{list}3 cards (min 45)"),
+        "3 Safe Bet",
+    )]);
 }

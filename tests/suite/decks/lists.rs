@@ -25,22 +25,23 @@ fn lists_give_names_in_order() {
 
 #[test]
 fn sections_are_left_out_with_a_note() {
-    let arena = "About\nName Burn, v2\n\nCompanion\n1 Lurrus (IKO) 226\n\nDeck\n4 Opt (XLN) 65\n\nSideboard\n2 Duress";
+    let arena = "Companion\n1 Lurrus (IKO) 226\n\nDeck\n4 Opt (XLN) 65\n\nSideboard\n2 Duress";
     let archidekt = "1x Atraxa (c16) 28 [Commander{top}]\n1x Opt (xln) 65 *F* [Draw]\n2x Shock [Maybeboard{noDeck}]";
     let deckstats = "//Main\n1 [C16#28] Atraxa # !Commander\n4 [XLN] Opt\n\n//Sideboard\nSB: 2 Duress";
     assert_noted(&[
-        (arena, "4 Opt", "kept 4 cards and left out About (1 line), Companion (1 card), Sideboard (2 cards)"),
+        (arena, "4 Opt", "kept 4 cards and left out Companion (1 card), Sideboard (2 cards)"),
+        ("About\nName Burn, v2\n\n4 Opt", "4 Opt", "skipped 1 line with no card: `Name Burn, v2`"),
         (archidekt, "1 Opt", "Commander (1 card), Maybeboard (2 cards)"),
         (deckstats, "4 Opt", "Commander (1 card), Sideboard (2 cards)"),
         ("// COMMANDER\n1 Atraxa\n\n4 Opt", "4 Opt", "Commander (1 card)"),
         ("4 Opt\nSIDEBOARD:\n\n1 Duress\n\n2 Shock", "4 Opt", "Sideboard (3 cards)"),
         ("4 Opt\nSideboard\nCreatures\n1 Mage\nLands\n1 Island", "4 Opt", "Sideboard (2 cards)"),
         ("Sideboard\n1 Mage\n\nSorcery\n4 Duress", "4 Duress", "Sideboard (1 card)"),
-        ("4 Opt\n2 Mage\nTotal: 6", "4 Opt|2 Mage", "line 3 of deck: skipped 1 row of totals"),
+        ("4 Opt\n2 Mage\nTotal: 6", "4 Opt|2 Mage", "line 3 of deck: skipped 1 line of totals"),
         ("4 Opt\n4 cards", "4 Opt", "`4 cards`"),
-        ("Land\nLand\nMage", "1 Mage", "`Land` was read as a heading, not a card (2 such headings in all)"),
-        ("4 Mage\nLands (24)", "4 Mage", "`Lands (24)` was read as a heading"),
-        ("4 Mage (big)", "4 Mage", "`(big)` was dropped"),
+        ("Land\nLand\nMage\nMage", "2 Mage", "read 2 lines as a heading, not a card: `Land`, `Land`"),
+        ("4 Mage\nLands (24)", "4 Mage", "as a heading, not a card: `Lands (24)`"),
+        ("4 Mage (big)", "4 Mage", "dropped `(big)` as a set code"),
         ("1 Opt [Draw,Sideboard]", "1 Opt", "the first of `Draw,Sideboard` decides"),
         ("Creatures (4)\n4 Mage\nLands (24)\n9 Isl", "4 Mage|9 Isl", "may be cut off"),
         ("4 Opt\nCommander: Atraxa", "4 Opt", "Commander (1 card)"),
@@ -48,7 +49,7 @@ fn sections_are_left_out_with_a_note() {
         ("Monster\n3 Ash\nTrap\n1 Hole\nExtra\n1 Zeus\nSide\n2 Nib", "3 Ash|1 Hole", "Extra Deck (1 card), Side"),
         ("//Tokens\n1 Goblin\n//Draw\n4 Opt", "4 Opt", "Tokens (1 card)"),
         ("統率者\n1 Atraxa\n\nデッキ\n4 選択\n\nRE\u{301}SERVE\n1 Choc", "4 選択", "Commander (1 card), Sideboard"),
-        ("# nothing\n", "", "deck gives a deck with no cards"),
+        ("# nothing\n", "", "this gives a deck with no cards"),
     ]);
     assert_reads(&[
         ("1x Land\n1 \"Mage (big)\"", "1 Land|1 Mage (big)"),
@@ -115,6 +116,7 @@ fn what_may_be_a_card_is_refused() {
 fn a_comma_in_a_name_gets_a_note() {
     assert_noted(&[
         ("Opt\nJace, Adept // Jace, Unbound", "1 Opt|1 Jace, Adept // Jace, Unbound", "part of a name in 1 line"),
+        ("4 Mage, 2 Rogue\n1 Opt", "4 Mage, 2 Rogue|1 Opt", "give each its own line"),
         ("1 BIG APPLE, 3 A.M.\n2 Opt", "1 BIG APPLE, 3 A.M.|2 Opt", "`1 BIG APPLE, 3 A.M.`"),
         ("2 Opt\n1 Spider, 2099 Edition", "2 Opt|1 Spider, 2099 Edition", "line 2 of deck"),
     ]);
@@ -128,14 +130,11 @@ fn a_line_that_reads_two_ways_is_refused() {
         ("Opt\n«Mage, 4»", "`name,count`", "name,count\nOpt,1\nMage, 4", "1 Opt|4 Mage"),
         ("«4,Mage,XLN»", "header", "count,name,set\n4,Mage,XLN", "4 Mage"),
         ("«4, Mage, XLN»", "header", "count, name, set\n4, Mage, XLN", "4 Mage"),
-        ("«4 mage, 2 rogue»\n1 opt", "own line", "4 mage\n2 rogue\n1 opt", "4 mage|2 rogue|1 opt"),
         ("Opt\n«<b>Mage</b>»", "plain text", "Opt\nMage", "1 Opt|1 Mage"),
         ("«Mage, Rogue»", "own line", "Mage\nRogue", "1 Mage|1 Rogue"),
         ("«\"Mage\",\"Rogue\"»", "own line", "\"Mage\"\n\"Rogue\"", "1 Mage|1 Rogue"),
         ("«Mage;4»\nRogue;2", "`name,count`", "name,count\nMage;4\nRogue;2", "4 Mage|2 Rogue"),
         ("«4\tMage\tXLN»", "header", "count\tname\tset\n4\tMage\tXLN", "4 Mage"),
-        ("«4 Mage, 2 Rogue»\n1 Opt", "own line", "4 Mage\n2 Rogue\n1 Opt", "4 Mage|2 Rogue|1 Opt"),
-        ("«4 Mage 2 Rogue»", "double quotes", "4 \"Mage 2 Rogue\"", "4 Mage 2 Rogue"),
         ("«AS KH and so on»", "double quotes", "\"AS KH and so on\"", "1 AS KH and so on"),
         ("Mage\nRogue\n«1. Monk»", "remove the numbers", "Mage\nRogue", "1 Mage|1 Rogue"),
         ("«4 X Marks the Spot»", "`4x Mage`", "4x X Marks the Spot", "4 X Marks the Spot"),
@@ -188,4 +187,29 @@ fn a_gap_in_the_numbers_is_refused() {
         ("«4) Mage»\n2) Opt", "`4x Mage`", "4x Mage\n2x Opt", "4 Mage|2 Opt"),
         ("«1. Mage»\n2. 4 Opt", "`1x`", "1. 1x Mage\n2. 4 Opt", "1 Mage|4 Opt"),
     ]);
+}
+
+#[test]
+fn stars_go_unless_they_are_part_of_the_name() {
+    assert_reads(&[
+        ("Opt*\nOpt **\nA*\nA", "2 Opt|1 A*|1 A"),
+        ("1 \"Opt*\"\n1 Opt (XLN)*", "1 Opt*|1 Opt"),
+        ("name,count\nOpt*,2\nQ*bert*,1", "2 Opt|1 Q*bert*"),
+    ]);
+}
+
+#[test]
+fn a_lone_name_gets_a_note() {
+    let lines = [
+        "Asks",
+        "AhKdQsJx",
+        "D4 D6 D8",
+        "https://example.com/decks/1",
+        "CEBAIAIFB4WDANQIAEAQGDAUDAQSIJZUAIAQCBIFAEAQCBAA",
+    ];
+    for line in lines {
+        assert_noted(&[(line, &format!("1 {line}"), "for a link or a deck code, export")]);
+    }
+    assert_noted(&[("4 Mage 2 Rogue", "4 Mage 2 Rogue", "as just one name")]);
+    assert_reads(&[("1 Asks", "1 Asks"), ("\"Asks\"", "1 Asks")]);
 }

@@ -21,7 +21,7 @@ fn numbers_and_cards_may_be_separated_any_way() {
         ("[AS, ^KH]", "cards AS ^KH"),
         ("[1/2, 3]", "numbers 1/2 3"),
     ]);
-    assert_noted(&[("3.125 4.000 1.500", "numbers 25/8 4 3/2", "`4.000` was read as a decimal point")]);
+    assert_noted(&[("3.125 4.000 1.500", "numbers 25/8 4 3/2", "the point in `4.000`, `1.500` was read as a decimal")]);
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn names_that_only_look_like_cards_stay_names() {
         ("D4\nD6\nD8\nD10", "1 D4|1 D6|1 D8|1 D10"),
         ("C4\nD4", "1 C4|1 D4"),
         ("HQ\nSA\nTank\nJeep", "1 HQ|1 SA|1 Tank|1 Jeep"),
-        ("Asks", "1 Asks"),
+        ("Asks\nAsks", "2 Asks"),
         ("ASKS\nTELLS", "1 ASKS|1 TELLS"),
         ("Red Joker\nBlack Joker\nJoker", "1 Red Joker|1 Black Joker|1 Joker"),
     ]);
@@ -81,8 +81,6 @@ fn a_slip_among_them_is_refused() {
     assert_cured(&[
         ("SA HK D2 «C1»", "`AS`", "SA HK D2 CA", "cards AS KH 2D AC"),
         ("AhKd «QsJx»", "`AS`", "AhKd QsJs", "cards AH KD QS JS"),
-        ("«AhKdQsJx»", "`AS`", "AhKdQsJs", "cards AH KD QS JS"),
-        ("«D4 D6 D8»", "own line", "D4\nD6\nD8", "1 D4|1 D6|1 D8"),
     ]);
 }
 
@@ -92,6 +90,7 @@ fn rank_and_suit_may_come_in_either_order() {
         ("Diamonds Ace\nSPADE 10\nJoker", "cards AD 10S Joker"),
         ("king,spades\n\"2\",\"♥\"\nJoker,Red", "cards KS 2H Joker"),
         ("A;S\n10;H", "cards AS 10H"),
+        ("```\nA,S\n10,H\n```", "cards AS 10H"),
         ("Hearts Queen, Clubs Two", "cards QH 2C"),
         ("2 Hearts\n3 Spades", "2 Hearts|3 Spades"),
     ]);

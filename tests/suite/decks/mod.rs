@@ -2,14 +2,21 @@
 
 mod apps;
 mod bridge;
+mod encodings;
 mod json;
+mod limits;
+mod lines;
 mod lists;
 mod loose;
+mod numbers;
+mod rows;
+mod sections;
 mod tables;
+mod workbooks;
 
 use std::path::Path;
 
-use trick::{Error, Session, Value};
+use trick::{Error, Limits, Session, Value};
 
 use crate::support::on_one_line;
 
@@ -36,8 +43,14 @@ impl trick::Host for OneFile {
 
 /// The value of a program whose every file holds these bytes, and its notes.
 pub fn run(program: &str, bytes: impl Into<Vec<u8>>) -> Result<(Value, Vec<String>), Error> {
+    run_within(Limits::default().max_memory, program, bytes)
+}
+
+fn run_within(max_memory: u64, program: &str, bytes: impl Into<Vec<u8>>) -> Result<(Value, Vec<String>), Error> {
     let mut file = OneFile { bytes: bytes.into(), notes: Vec::new() };
-    let value = Session::new().run("test", program, &mut file)?;
+    let mut limits = Limits::default();
+    limits.max_memory = max_memory;
+    let value = Session::with_limits(limits).run("test", program, &mut file)?;
     Ok((value, file.notes))
 }
 
@@ -87,6 +100,23 @@ fn assert_noted(cases: &[(&str, &str, &str)]) {
     for (text, deck, words) in cases {
         let notes = notes_of(text, deck);
         assert!(matches!(&notes[..], [note] if note.contains(words)), "{text:?}: {notes:?}");
+    }
+}
+
+/// Each text gives what is printed beside it, and has notes just if there are words to find in them.
+fn assert_gives(operation: &str, cases: &[(&str, &str, &str)]) {
+    for (text, printed, words) in cases {
+        let (value, notes) = run(&format!("{operation} \"deck\""), *text).unwrap_or_else(|error| panic!("{error:?}"));
+        assert_eq!(value.to_string().replace('"', "'"), *printed, "{text:?}");
+        assert!(notes.concat().contains(words) && notes.is_empty() == words.is_empty(), "{text:?}: {notes:?}");
+    }
+}
+
+/// Each marked text is refused there, with these words.
+fn assert_refused(operation: &str, cases: &[(&str, &str)]) {
+    for (marked, words) in cases {
+        let report = refusal(operation, marked);
+        assert!(report.contains(words), "{marked:?}: {report}");
     }
 }
 

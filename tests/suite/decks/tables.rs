@@ -12,6 +12,7 @@ fn rows_give_names_in_order() {
         ("name;count\nJace, Adept;4,0\nOpt;2x;;\nShock;0", "4 Jace, Adept|2 Opt"),
         ("count, name\n4.00, \"Ice\u{A0}Storm\"\n\n# note, 2\n,\nCOUNT, NAME\n1, Opt", "4 Ice Storm|1 Opt"),
         ("name,text\nMage,\"two\nlines\"\nLand,\nMage (RED),x", "1 Mage|1 Land|1 Mage (RED)"),
+        ("name,count\nOpt,1.20E+01", "12 Opt"),
         ("name,count\nLand,24\nTotal War,1", "24 Land|1 Total War"),
         ("Name,Simple Name\nOpt (Borderless),Opt\nShock,", "1 Opt|1 Shock"),
         ("name,text\nMage,\"\nDraw, then discard\n\"\nOpt,\",\"", "1 Mage|1 Opt"),
@@ -28,10 +29,10 @@ fn what_is_left_out_is_noted() {
         ("qty,name,category\n4,Opt,Draw\n1,Atraxa,\"Commander,Ramp\"", "4 Opt", "Commander (1 card)"),
         ("qty,name,where\n4,Opt,box\n2,Duress,Sideboard", "4 Opt", "Sideboard (2 cards)"),
         ("qty,name\n4,Opt\nSideboard,\n2,Duress", "4 Opt", "Sideboard (2 cards)"),
-        ("name,count\nOpt,4\nMage,2\nTOTAL:,6", "4 Opt|2 Mage", "line 4 of deck: skipped 1 row of totals"),
-        ("set,name,count\nXLN,Opt,4\nTotal,,4", "4 Opt", "skipped 1 row of totals"),
-        ("name,count\nOpt,4\nSubtotal,4\nMage,2\nSubtotal,2\n,6", "4 Opt|2 Mage", "skipped 3 rows of totals"),
-        ("name,count\nLands,\nIsland,24", "24 Island", "`Lands,` has no count"),
+        ("name,count\nOpt,4\nMage,2\nTOTAL:,6", "4 Opt|2 Mage", "line 4 of deck: skipped 1 line of totals"),
+        ("set,name,count\nXLN,Opt,4\nTotal,,4", "4 Opt", "skipped 1 line of totals"),
+        ("name,count\nOpt,4\nSubtotal,4\nMage,2\nSubtotal,2\n,6", "4 Opt|2 Mage", "skipped 3 lines of totals"),
+        ("name,count\nLands,\nIsland,24", "24 Island", "as a heading: `Lands,`"),
         ("name,count\nOpt,4\n```", "4 Opt", "skipped 1 line"),
         ("name,anzahl\nOpt,4", "1 Opt", "no column is titled `count`"),
     ]);
@@ -77,9 +78,9 @@ fn headers_take_many_forms() {
 #[test]
 fn title_rows_are_skipped_with_a_note() {
     assert_noted(&[
-        ("\"Burn\nname,count\nMage,4", "4 Mage", "skipped 1 row above"),
-        ("My deck;;\nName;Burn\n;;\nName;Count\nMage;4", "4 Mage", "line 1 of deck: skipped 2 rows above"),
-        ("My deck\n\nName\nMage", "1 Mage", "starting with `My deck`"),
+        ("\"Burn\nname,count\nMage,4", "4 Mage", "skipped 1 line above"),
+        ("My deck;;\nName;Burn\n;;\nName;Count\nMage;4", "4 Mage", "line 1 of deck: skipped 2 lines above"),
+        ("My deck\n\nName\nMage\nOpt", "1 Mage|1 Opt", "header: `My deck`"),
     ]);
 }
 
@@ -105,4 +106,17 @@ fn two_columns_make_a_card() {
     ]);
     assert_eq!(load("a", "name,rank,suit\nSheriff,3,Hearts").unwrap().deck, "1 Sheriff");
     assert_cured(&[("rank,suit\nA,S\nK,H\n«Q,Harts»", "`AS`", "rank,suit\nA,S\nK,H\nQ,H", "cards AS KH QH")]);
+}
+
+#[test]
+fn duplication_counts_only_where_nothing_else_does() {
+    assert_reads(&[
+        ("name,count,duplication\nOpt,2,5", "2 Opt"),
+        ("name,duplication\nOpt,never\nMage,ok", "1 Opt|1 Mage"),
+    ]);
+}
+
+#[test]
+fn a_space_and_a_quote_start_a_cell_only_if_a_quote_ends_it() {
+    assert_reads(&[("count, name, note\n1, \"Lifetime\" Pass, a\n2, \"Open, b", "1 \"Lifetime\" Pass|2 \"Open")]);
 }

@@ -1,13 +1,12 @@
-//! Finds a table's header among the title rows, and what its columns mean.
-
-use csv::{Reader, ReaderBuilder, StringRecord};
+//! Finds the header of a table of cards among the title rows, and what its columns mean.
 
 use super::ranks::{RANK_LABELS, rank_and_suit_columns};
+use super::records::{Record, records, separators};
 use crate::error::Result;
-use crate::load::deck_line::{Count, DeckLine};
+use crate::load::deck_line::{Count, DeckLine, marked_count, whole_count};
 use crate::load::input::Input;
-use crate::load::text::{SEPARATORS, is_comment, label, short, trim, trim_cells};
-use crate::wording::counted;
+use crate::load::number::{is_number, is_plain_number, number};
+use crate::load::text::{is_comment, label, trim, trim_cells};
 
 /// A header lies within this many rows of the top, and is no longer than this many bytes.
 const MOST_ROWS: usize = 100;
@@ -18,86 +17,21 @@ const NAME_LABELS: [&str; 9] =
     ["simplename", "cardname", "name", "cardnames", "names", "card", "cards", "title", "productname"];
 const COUNT_LABELS: [&str; 9] =
     ["count", "quantity", "qty", "copies", "amount", "cardcount", "numberofcopies", "totalquantity", "totalqty"];
-
-/// Where the cards begin.
-pub struct Start<'a> {
-    header: Option<Header<'a>>,
-    /// The title rows above the header.
-    above: Vec<&'a str>,
-    pub body: &'a str,
-}
-
-impl<'a> Start<'a> {
-    /// Absent unless there are several columns. A single column is read like any other list.
-    pub fn header(&self) -> Option<&Header<'a>> {
-        self.header.as_ref().filter(|header| header.is_wide())
-    }
-
-    /// Refuses an unclear header, and gives a note on the rows above a clear one.
-    pub fn check(&self, input: Input<'_>) -> Result<Option<String>> {
-        if let Some(header) = &self.header {
-            header.check(input, &self.above)?;
-        }
-        Ok(self.above.first().map(|first| {
-            let rows = counted(self.above.len(), "row");
-            input.about(first, format!("skipped {rows} above the header, starting with `{}`", short(first)))
-        }))
-    }
-}
+/// A column of counts that is left empty for one copy.
+pub const DUPLICATION: &str = "duplication";
 
 pub struct Header<'a> {
-    pub line: &'a str,
-    pub separator: u8,
-    /// Each column's title as written, up to the last that has one.
-    pub titles: Vec<String>,
+    pub titles: Record<'a>,
+    /// A label for each column, up to the last that has a title.
     pub labels: Vec<String>,
+    /// The separator of the rows below.
+    pub separator: char,
     /// The column of names, or of ranks if there is a column of suits to go with it.
     pub name: usize,
     pub suit: Option<usize>,
     pub count: Option<usize>,
-}
-
-pub fn find(input: Input<'_>) -> Start<'_> {
-    let (declared, text) = declared_separator(input.text);
-    let rows = text.lines().filter(|line| !trim_cells(line).is_empty() && !is_skipped(line));
-    let rows: Vec<&str> = rows.take(MOST_ROWS).collect();
-    let separators = declared.map_or(SEPARATORS.to_vec(), |separator| vec![separator]);
-    let candidates = rows.iter().enumerate().flat_map(|(above, line)| {
-        separators.iter().filter_map(move |&separator| Some((above, Header::parse(line, separator as u8)?)))
-    });
-    // A title such as `Name,Burn` may look like a header, but the true one knows more of its columns.
-    let best = candidates.min_by_key(|(_, header)| (header.count.is_none(), !header.is_wide()));
-    // `Card, Mage` with nothing below is more likely two names.
-    let best = best.filter(|(above, header)| header.count.is_some() || above + 1 < rows.len());
-    let Some((above, mut header)) = best else { return Start { header: None, above: Vec::new(), body: text } };
-    // A header that was typed in afterwards may not use the separator that the rows do.
-    if let (None, Some(row)) = (declared, rows.get(above + 1))
-        && !rows[above + 1..].iter().any(|row| row.contains(char::from(header.separator)))
-        && let Some(separator) = ['\t', ';', ','].into_iter().find(|&separator| row.contains(separator))
-        && header.count.is_some()
-    {
-        header.separator = separator as u8;
-    }
-    if header.labels.iter().any(|label| label == "suit") {
-        let below = rows[above + 1..].join("\n");
-        let below: Vec<StringRecord> = reader(&below, header.separator).into_records().flatten().collect();
-        if let Some((rank, suit)) = rank_and_suit_columns(&header.labels, header.name, &below) {
-            header.name = rank;
-            header.suit = Some(suit);
-        }
-    }
-    Start { body: input.after(header.line).body, header: Some(header), above: rows[..above].to_vec() }
-}
-
-/// Excel reads and writes a first line such as `sep=;`.
-fn declared_separator(text: &str) -> (Option<char>, &str) {
-    let (first, rest) = text.split_once('\n').unwrap_or((text, ""));
-    match first.trim_start_matches('"').as_bytes() {
-        [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] if separator.is_ascii() && first.len() < 64 => {
-            (Some(char::from(*separator)), rest)
-        }
-        _ => (None, text),
-    }
+    /// The title rows above the header.
+    above: Vec<&'a str>,
 }
 
 /// In a table, `#` may title a column, and `#1` may fill it.
@@ -107,54 +41,106 @@ pub fn is_skipped(row: &str) -> bool {
     is_comment(row) && !after_mark.starts_with(|next: char| next.is_ascii_digit() || ",;\t\"".contains(next))
 }
 
-pub fn reader(text: &str, separator: u8) -> Reader<&[u8]> {
-    ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator).from_reader(text.as_bytes())
+/// Reads `4`, `4x` or a spreadsheet's `4.00` or `4E+00`, but not `4.000`, which in many countries is four thousand.
+pub fn count(cell: &str) -> Option<usize> {
+    if cell.contains("E+0") && is_plain_number(cell) {
+        return whole_count(&number(cell).ok()??.to_string());
+    }
+    let whole = cell.split_once(['.', ',']).filter(|(_, places)| matches!(*places, "0" | "00"));
+    whole_count(whole.map_or(cell, |(whole, _)| whole)).or_else(|| marked_count(cell))
 }
 
 impl<'a> Header<'a> {
-    fn parse(line: &'a str, separator: u8) -> Option<Header<'a>> {
+    pub fn find(input: Input<'a>) -> Option<Header<'a>> {
+        let (separators, text) = separators(input);
+        let rows = text.lines().filter(|line| !trim_cells(line).is_empty() && !is_skipped(line));
+        let rows: Vec<&str> = rows.take(MOST_ROWS).collect();
+        let candidates = (0..rows.len()).flat_map(|place| separators.iter().map(move |&separator| (place, separator)));
+        let candidates = candidates.filter_map(|(place, separator)| Header::parse(&rows[..=place], separator));
+        // A title such as `Name,Burn` may look like a header, but the true one knows more of its columns.
+        let mut header = candidates.min_by_key(|header| (header.count.is_none(), !header.titles.is_wide()))?;
+        let below = &rows[header.above.len() + 1..];
+        // `Card, Mage` with nothing below is more likely two names.
+        if header.count.is_none() && below.is_empty() {
+            return None;
+        }
+        // A header that was typed in afterwards may not use the separator that the rows do.
+        if header.count.is_some() && !below.iter().any(|row| row.contains(header.separator)) {
+            let used = separators.iter().rfind(|&&separator| below.first().is_some_and(|row| row.contains(separator)));
+            header.separator = used.copied().unwrap_or(header.separator);
+        }
+        header.learn_from(&Vec::from_iter(records(&below.join("\n"), header.separator)));
+        Some(header)
+    }
+
+    /// Reads the last of some rows as a header.
+    fn parse(rows: &[&'a str], separator: char) -> Option<Header<'a>> {
+        let (line, above) = rows.split_last()?;
         // Building a reader costs far more than this test.
         let lower = (line.len() <= MOST_BYTES).then(|| line.to_ascii_lowercase())?;
         NAME_LABELS.iter().chain(&["suit"]).find(|label| lower.contains(*label))?;
-        let cells: StringRecord = reader(line, separator).records().next()?.ok()?;
-        let mut titles: Vec<String> = cells.iter().map(|cell| trim(cell).to_owned()).collect();
-        while titles.pop_if(|title| title.is_empty()).is_some() {}
+        let titles = records(line, separator).next()?;
         // A remark in brackets, as in `Quantity (pcs)`, does not change what a column is.
-        let labels: Vec<String> = titles.iter().map(|title| label(title.split('(').next().unwrap_or(""))).collect();
-        let column = |wanted: &&str| labels.iter().position(|label| label == wanted);
-        let name =
-            NAME_LABELS.iter().find_map(column).or_else(|| column(&"suit").and(RANK_LABELS.iter().find_map(column)))?;
+        let label_of = |column: usize| label(titles.cell(column).split('(').next().unwrap_or(""));
+        let labels: Vec<String> = (0..titles.width()).map(label_of).collect();
         let count = labels.iter().position(|label| COUNT_LABELS.contains(&label.as_str()));
-        let header = Header { line, separator, titles, labels, name, suit: None, count };
-        (header.is_wide() || header.labels[name] != "title").then_some(header)
+        let mut header = Header { titles, labels, separator, name: 0, suit: None, count, above: above.to_vec() };
+        header.name = header.column(&NAME_LABELS).or(header.column(&["suit"]).and(header.column(&RANK_LABELS)))?;
+        let is_lone_title = !header.titles.is_wide() && header.labels[header.name] == "title";
+        (!is_lone_title && !header.is_a_row_of_data()).then_some(header)
+    }
+
+    /// `Frost,2,Cards` below `motto,cost,gain` only happens to hold a title's word.
+    fn is_a_row_of_data(&self) -> bool {
+        let is_as_full = |row: Record<'_>| row.filled().count() >= self.titles.filled().count();
+        self.count.is_none()
+            && self.titles.filled().any(is_number)
+            && self.above.last().and_then(|row| records(row, self.separator).next()).is_some_and(is_as_full)
+    }
+
+    /// Settles the columns whose titles are not enough.
+    fn learn_from(&mut self, rows: &[Record<'_>]) {
+        let holds_counts = |column: &usize| rows.iter().any(|row| row.cell(*column).starts_with(char::is_numeric));
+        self.count = self.count.or(self.column(&[DUPLICATION]).filter(holds_counts));
+        if let Some((rank, suit)) = rank_and_suit_columns(&self.labels, self.name, rows) {
+            (self.name, self.suit) = (rank, Some(suit));
+        }
+    }
+
+    /// The column of the first of these labels that the header has.
+    pub fn column(&self, wanted: &[&str]) -> Option<usize> {
+        wanted.iter().find_map(|wanted| self.labels.iter().position(|label| label == wanted))
     }
 
     /// The column to fall back on where TCGplayer's `Simple Name` is empty.
     pub fn full_name(&self) -> Option<usize> {
-        (self.labels[self.name] == "simplename").then(|| self.labels.iter().position(|label| label == "name"))?
+        self.column(&["name"]).filter(|_| self.labels[self.name] == "simplename")
     }
 
-    fn is_wide(&self) -> bool {
-        self.titles.iter().filter(|title| !title.is_empty()).count() > 1
-    }
-
-    fn check(&self, input: Input<'_>, above: &[&str]) -> Result<()> {
+    /// Refuses an unclear header. For a clear one, it tells of the rows above it, and gives those below.
+    pub fn accept(&self, input: Input<'a>) -> Result<Input<'a>> {
+        let line = self.titles.text;
         let names = self.labels.iter().filter(|label| **label == self.labels[self.name]).count();
         let counts = self.labels.iter().filter(|label| COUNT_LABELS.contains(&label.as_str())).count();
         if names > 1 || counts > 1 {
             let message = format!("more than one column could hold the {}", if names > 1 { "names" } else { "counts" });
-            return Err(input.error(self.line, message, "keep the title of the right column, and rename the others"));
+            return Err(input.error(line, message, "keep the title of the right column, and rename the others"));
         }
-        // Above a single column, a title looks just like a card, so something else must set it apart.
-        let Some(last) = above.last().filter(|_| !self.is_wide()) else { return Ok(()) };
-        let between = &input.text[input.range_of(last).end..input.range_of(self.line).start];
-        let set_apart = between.matches('\n').count() > 1 || input.has_extension("csv") || input.has_extension("tsv");
-        if set_apart && above.len() <= 5 && above.iter().all(|row| DeckLine::parse(trim(row)).count == Count::Absent) {
-            return Ok(());
+        if !self.titles.is_wide() && !self.is_set_apart(input) {
+            let help =
+                "if it is a header, start each title above it with `# `; if it is a card, put `1x` before every name";
+            return Err(input.refuse(line, "could be a card, or the header of a column", help));
         }
-        let message = format!("`{}` could be a card, or the header of a column", short(self.line));
-        let help =
-            "if it is a header, start each title above it with `# `; if it is a card, put `1x` before every name";
-        Err(input.error(self.line, message, help))
+        self.above.iter().for_each(|row| input.note(row, "skipped {lines} above the header: {few}"));
+        Ok(input.below(line))
+    }
+
+    /// Above a single column, a title looks just like a card, so something else must set it apart.
+    fn is_set_apart(&self, input: Input<'_>) -> bool {
+        let Some(last) = self.above.last() else { return true };
+        let between = &input.text[input.range_of(last).end..input.range_of(self.titles.text).start];
+        let is_table = input.is_workbook || input.has_extension("csv") || input.has_extension("tsv");
+        let is_title = |row: &&str| DeckLine::parse(trim(row)).count == Count::Absent;
+        (is_table || between.matches('\n').count() > 1) && self.above.len() <= 5 && self.above.iter().all(is_title)
     }
 }

@@ -1,71 +1,52 @@
-//! CSV and TSV files with a header.
+//! Tables with a header: CSV, TSV and the sheets of workbooks.
 
 mod header;
 mod keys;
 mod ranks;
+mod records;
 mod row;
+mod rows;
 
-use csv::StringRecord;
-
-pub use self::header::find as find_start;
-use self::header::{Header, is_skipped, reader};
+use self::header::{Header, is_skipped};
+use self::records::{records, separators};
 use self::row::Row;
-use super::Format;
-use crate::error::{Code, Result};
+pub use self::rows::read as read_rows;
+use crate::error::Result;
 use crate::load::builder::DeckBuilder;
-use crate::load::deck::Loaded;
 use crate::load::input::Input;
-use crate::load::sections::{Heading, Section};
-use crate::load::text::{is_rule, short};
+use crate::load::sections::Heading;
+use crate::load::text::is_rule;
+use crate::value::Value;
 
-pub const FORMAT: Format = Format { recognises: |input| header::find(input).header().is_some(), read };
-
-fn read(input: Input<'_>) -> Result<Loaded> {
-    let start = header::find(input);
-    let note = start.check(input)?;
-    let mut builder = DeckBuilder::new(input);
-    if let Some(header) = start.header() {
-        read_rows(input.with_body(start.body), header, &mut builder)?;
-    }
-    builder.notes.splice(..0, note);
-    builder.finish()
+/// A single column is read like any other list.
+pub fn recognises(input: Input<'_>) -> bool {
+    Header::find(input).is_some_and(|header| header.titles.is_wide())
 }
 
-fn read_rows<'a>(input: Input<'a>, header: &Header<'_>, builder: &mut DeckBuilder<'a>) -> Result<()> {
-    let body = input.body;
-    let keys = if input.keeps_details { keys::of(header) } else { Vec::new() };
-    for (key, _) in keys.iter().filter(|(_, column)| !header.titles[*column].is_empty()) {
-        builder.details.add_key(key);
-    }
-    let mut section = Section::default();
-    let mut records = reader(body, header.separator);
-    let mut cells = StringRecord::new();
-    let mut start: usize = 0;
-    while records.read_record(&mut cells).map_err(|error| Code::Data.error(error.to_string()))? {
+/// The items of a single column, which may have a header.
+pub fn below_header(input: Input<'_>) -> Result<Input<'_>> {
+    Header::find(input).map_or(Ok(input.with_body(separators(input).1)), |header| header.accept(input))
+}
+
+pub fn read(input: Input<'_>) -> Result<Value> {
+    let header = Header::find(input).expect("a table is recognised by its header");
+    let keys = keys::beside_name(&header);
+    let mut builder = DeckBuilder::new(input);
+    keys::add_titled(&keys, &header.titles, &mut builder.details);
+    for record in records(header.accept(input)?.body, header.separator) {
         input.budget.poll()?;
-        let end = records.position().byte() as usize;
-        let row = Row {
-            input,
-            header,
-            keys: &keys,
-            cells: &cells,
-            text: body.get(start..end).unwrap_or(body).trim_matches('\n'),
-        };
-        start = end;
+        let row = Row { input, header: &header, record: &record };
         row.check_quotes()?;
-        let filled = row.cells().filter(|cell| !cell.is_empty()).take(2).count();
-        if let Some(heading) = row.heading().filter(|_| filled == 1) {
-            section.enter(heading);
-            if heading == Heading::Type && builder.notes.is_empty() {
-                let note = format!("`{}` has no count, so it and rows like it were read as headings", short(row.text));
-                builder.notes.push(input.about(row.text, note));
+        if let Some((heading, title)) = row.heading() {
+            builder.section.enter(heading, title);
+            if heading == Heading::Type {
+                input.note(record.text, "read {lines} with no count as a heading: {few}");
             }
-        } else if is_rule(row.text) {
-            builder.skip(row.text);
-        } else if filled > 0 && !is_skipped(row.text) && !row.repeats_header() {
-            row.add_to(builder, section.aside)?;
-            section.has_cards = true;
+        } else if is_rule(record.text) {
+            input.skip(record.text);
+        } else if record.width() > 0 && !is_skipped(record.text) && !row.repeats_header() {
+            row.add_to(&mut builder, &keys)?;
         }
     }
-    Ok(())
+    builder.finish()
 }

@@ -1,26 +1,24 @@
 //! Tables of playing cards that give the rank and the suit a column each.
 
-use csv::StringRecord;
-
+use super::records::Record;
 use crate::core::cards::Card;
 use crate::load::deck_line::whole_count;
 use crate::load::playing_cards::{card, rank, suit};
-use crate::load::text::{is_digits, trim};
+use crate::load::text::is_digits;
 
 /// The best comes first, since a table may have a `value` in points beside its `face`.
 pub const RANK_LABELS: [&str; 3] = ["rank", "face", "value"];
 
 /// The columns that make a card, if the first rows show that two do. A name such as `Assassin` stands by itself.
-pub fn rank_and_suit_columns(labels: &[String], name: usize, rows: &[StringRecord]) -> Option<(usize, usize)> {
+pub fn rank_and_suit_columns(labels: &[String], name: usize, rows: &[Record<'_>]) -> Option<(usize, usize)> {
     let column = |wanted: &&str| labels.iter().position(|label| label == wanted);
     let suits = column(&"suit")?;
     let holds_for_most = |test: &dyn Fn(&str, &str) -> bool, column: usize| {
-        let cell = |row: &StringRecord, column: usize| trim(row.get(column).unwrap_or("")).to_owned();
-        rows.iter().filter(|row| test(&cell(row, column), &cell(row, suits))).count() * 2 > rows.len()
+        rows.iter().filter(|row| test(row.cell(column), row.cell(suits))).count() * 2 > rows.len()
     };
     let holds_ranks = |column: &usize| holds_for_most(&|rank, suit| playing_card(rank, suit).is_some(), *column);
     let has_no_names = RANK_LABELS.contains(&labels[name].as_str());
-    let has_suits = rows.iter().any(|row| row.get(suits).map(trim).and_then(suit).is_some());
+    let has_suits = rows.iter().any(|row| suit(row.cell(suits)).is_some());
     // A `card` column may only number the rows.
     let is_open = has_no_names || (has_suits && holds_ranks(&name)) || holds_for_most(&|cell, _| is_digits(cell), name);
     let mut candidates = [column(&"rank"), column(&"face"), Some(name), column(&"value")].into_iter().flatten();

@@ -1,173 +1,128 @@
-//! One row of a table: its name, its count, its section and its other cells.
+//! One row of a table of cards: its name, its count, its section and its other cells.
 
 use std::borrow::Cow;
 
-use csv::StringRecord;
-
-use super::header::Header;
+use super::header::{DUPLICATION, Header, count};
+use super::keys::Keys;
 use super::ranks::name_from;
-use crate::error::{Error, Result};
-use crate::load::builder::{DeckBuilder, is_total};
-use crate::load::deck_line::{Count, DeckLine, marked_count, whole_count};
+use super::records::{Record, ditto_error, too_many_cells};
+use crate::error::Result;
+use crate::load::builder::{DeckBuilder, Entry};
+use crate::load::deck_line::{Count, DeckLine};
 use crate::load::input::Input;
 use crate::load::sections::{Aside, Heading, by_first_category, heading};
-use crate::load::text::{is_digits, label, short, trim, unquoted};
+use crate::load::text::{is_digits, is_total, label, short, trim, trim_cells, without_stars};
 
 const DITTO_MARKS: [&str; 5] = ["\"", "“", "”", "〃", "''"];
 
 pub struct Row<'a, 'r> {
     pub input: Input<'a>,
-    pub header: &'r Header<'r>,
-    /// The keys of the details to keep, each with its column.
-    pub keys: &'r [(String, usize)],
-    pub cells: &'r StringRecord,
-    pub text: &'a str,
+    pub header: &'r Header<'a>,
+    pub record: &'r Record<'a>,
 }
 
 impl<'a> Row<'a, '_> {
-    pub fn add_to(&self, builder: &mut DeckBuilder<'a>, section: Option<Aside>) -> Result<()> {
+    pub fn add_to(&self, builder: &mut DeckBuilder<'a>, keys: &Keys) -> Result<()> {
+        let Row { input, header, record } = *self;
         self.check_width()?;
         let name: &str = &self.name();
-        let count = self.header.count.and_then(|column| count(self.cell(column)));
+        let count = header.count.and_then(|column| count(record.cell(column)));
         let adds_up = || count.is_some_and(|count| count > 0 && builder.adds_up_to(count));
-        let is_labelled = self.cells().find(|cell| !cell.is_empty()).is_some_and(is_total);
+        let is_labelled = record.filled().next().is_some_and(is_total);
         if is_total(name) || ((name.is_empty() || is_digits(name)) && is_labelled) || (name.is_empty() && adds_up()) {
-            return builder.skip_total(self.text, count);
+            return builder.skip_total(record.text, count);
         }
         if name.is_empty() {
             let help = "fill in the name, or start the line with `# ` to skip it";
-            return Err(self.input.error(self.text, "this row has no name", help));
+            return Err(input.error(record.text, "this row has no name", help));
         }
-        let copies = match self.header.count {
-            Some(column) => count.ok_or_else(|| self.bad_count(column))?,
-            None if self.header.suit.is_none() && builder.copies == 0 && builder.notes.is_empty() => {
-                builder.notes.extend(self.uncounted_note());
-                1
-            }
-            None => 1,
-        };
-        let details: Vec<(&str, &str)> = self.keys.iter().map(|(key, column)| (&**key, self.cell(*column))).collect();
-        match self.aside()?.or(section) {
-            Some(aside) => builder.leave_out(aside, copies),
-            None => builder.add(name, copies, self.text, &details)?,
+        if header.count.is_none() && header.suit.is_none() && builder.copies == 0 && self.may_hold_a_count() {
+            let cure = "if there are counts, put them in such a column";
+            input.note(header.titles.text, &format!("no column is titled `count`, so each row is one card; {cure}"));
         }
-        Ok(())
+        let details = Vec::from_iter(keys.iter().map(|(key, column)| (key.as_str(), record.cell(*column))));
+        let entry = Entry { written: record.text, copies: self.copies()?, aside: self.aside()?, details: &details };
+        builder.add_name(without_stars(name).unwrap_or(name), entry)
     }
 
     fn name(&self) -> Cow<'_, str> {
-        match (self.cell(self.header.name), self.header.suit) {
-            (rank, Some(suit)) => name_from(rank, self.cell(suit)).into(),
-            ("", None) => self.header.full_name().map_or("", |column| self.cell(column)).into(),
+        match (self.record.cell(self.header.name), self.header.suit) {
+            (rank, Some(suit)) => name_from(rank, self.record.cell(suit)).into(),
+            ("", None) => self.header.full_name().map_or("", |column| self.record.cell(column)).into(),
             (name, None) => name.into(),
         }
     }
 
-    pub fn cells(&self) -> impl Iterator<Item = &str> {
-        (0..self.cells.len()).map(|column| self.cell(column))
-    }
-
-    /// The CSV reader leaves quotes in place if a space comes before them.
-    fn cell(&self, column: usize) -> &str {
-        let cell = self.cells.get(column).unwrap_or("");
-        unquoted(trim(cell)).filter(|_| !cell.starts_with('"')).unwrap_or(trim(cell))
-    }
-
-    /// A cell as it stands in the file. The CSV reader knows only where rows are.
-    fn written(&self, column: usize) -> &'a str {
-        let mut in_quotes = false;
-        let ends_cell = |character: char| {
-            in_quotes ^= character == '"';
-            !in_quotes && character == char::from(self.header.separator)
+    fn copies(&self) -> Result<usize> {
+        let Some(column) = self.header.count else { return Ok(1) };
+        let message = match (self.record.cell(column), count(self.record.cell(column))) {
+            (_, Some(copies)) => return Ok(copies),
+            ("", _) if self.header.labels[column] == DUPLICATION => return Ok(1),
+            ("", _) => format!("`{}` has no count", short(&self.name())),
+            (cell, _) => format!("`{}` is not a count of cards", short(cell)),
         };
-        self.text.split(ends_cell).nth(column).map(trim).filter(|cell| !cell.is_empty()).unwrap_or(self.text)
+        let help = "write a whole number, such as `1` or `1000`, or start the line with `# ` to skip it";
+        Err(self.input.error(self.record.written(column), message, help))
     }
 
-    /// Without a count to lack, a row that says `Land` is a card.
-    pub fn heading(&self) -> Option<Heading> {
-        let heading = heading(self.cells().find(|cell| !cell.is_empty())?)?;
-        (self.header.count.is_some() || matches!(heading, Heading::Aside(_))).then_some(heading)
+    fn may_hold_a_count(&self) -> bool {
+        DeckLine::parse(&self.name()).count != Count::Absent || self.record.filled().any(|cell| count(cell).is_some())
+    }
+
+    /// The heading that is alone in this row, and its text. Without a count to lack, a row that says `Land` is a card.
+    pub fn heading(&self) -> Option<(Heading, &'a str)> {
+        let [cell] = self.record.filled().take(2).collect::<Vec<&str>>()[..] else { return None };
+        let needs_count = self.header.count.is_some_and(|column| self.header.labels[column] != DUPLICATION);
+        let heading = heading(cell).filter(|heading| needs_count || matches!(heading, Heading::Aside(_)))?;
+        Some((heading, trim_cells(self.record.text)))
     }
 
     /// Files that were joined end to end repeat their header.
     pub fn repeats_header(&self) -> bool {
-        self.header.titles.iter().enumerate().all(|(column, title)| self.cell(column).eq_ignore_ascii_case(title))
+        let titles = &self.header.titles;
+        (0..titles.width()).all(|column| self.record.cell(column).eq_ignore_ascii_case(titles.cell(column)))
     }
 
-    /// A quote that is never closed, or is closed by the next stray one, would swallow the rows between.
     pub fn check_quotes(&self) -> Result<()> {
-        let first_line = self.text.lines().next().unwrap_or(self.text);
-        let name = self.cell(self.header.name);
-        if DITTO_MARKS.contains(&name) || self.cells.iter().any(|cell| self.lies_between_dittos(cell)) {
-            let message = "a ditto mark cannot stand for the cell above, since in a table `\"` opens a quotation";
-            return Err(self.input.error(first_line, message, "write the cell out in full in each row"));
+        let name = self.record.cell(self.header.name);
+        if DITTO_MARKS.contains(&name) {
+            return Err(ditto_error(self.input, self.record.text));
         }
-        let is_unclosed = || self.text.matches('"').count() % 2 == 1 || name.contains('\n');
-        if self.text.contains('\n') && (is_unclosed() || self.text.lines().all(|line| self.is_whole_row(line))) {
-            let help = "close the quote on the same line, or remove it";
-            return Err(self.input.error(first_line, "a double quote opens here and runs into the next row", help));
-        }
-        Ok(())
-    }
-
-    /// What two lone quotes enclose starts where one cell ends, and ends where another starts.
-    fn lies_between_dittos(&self, cell: &str) -> bool {
-        let separator = char::from(self.header.separator);
-        let cell = cell.trim_matches(' ');
-        let has_edges = (cell.starts_with([separator, '\n']) && cell.ends_with(separator))
-            || (cell.starts_with(separator) && cell.ends_with('\n'));
-        has_edges && (cell.contains('\n') || self.cells.len() < self.header.titles.len())
+        let has_lost_rows = name.contains('\n') || self.record.text.lines().all(|line| self.is_whole_row(line));
+        self.record.check_quotes(self.input, self.header.labels.len(), has_lost_rows)
     }
 
     /// Whether a line would be a row with a count if its quotes meant nothing.
     fn is_whole_row(&self, line: &str) -> bool {
-        let cells = || line.split(char::from(self.header.separator)).map(trim);
+        let cells = || line.split(self.header.separator).map(trim);
         let has_count = self.header.count.and_then(|column| count(cells().nth(column)?)).is_some();
-        has_count && cells().count() == self.header.titles.len()
+        has_count && cells().count() == self.header.labels.len()
     }
 
     /// A name with an unquoted comma spills into the next cell, and pushes the rest along.
     fn check_width(&self) -> Result<()> {
-        let width = self.header.titles.len();
-        let is_spaced = |column: usize| self.cells.get(column).is_some_and(|cell| cell.starts_with(' '));
-        let name = self.header.name;
-        let spills = is_spaced(name + 1) && !self.cell(name + 1).is_empty() && !is_spaced(name) && name > 0;
-        if (spills && self.cells.len() > width) || self.cells().skip(width).any(|cell| !cell.is_empty()) {
-            let help = "if a name holds the separator, put the name in double quotes, with no space before them; \
-                        otherwise give every column a title";
-            return Err(self.input.error(self.text, "this row has more cells than the header", help));
+        let (record, name, width) = (self.record, self.header.name, self.header.labels.len());
+        let is_spaced = |column: usize| record.cells.get(column).is_some_and(|cell| cell.starts_with(' '));
+        let spills = is_spaced(name + 1) && !record.cell(name + 1).is_empty() && !is_spaced(name) && name > 0;
+        if (spills && record.cells.len() > width) || record.width() > width {
+            return Err(too_many_cells(self.input, record.text));
         }
         Ok(())
-    }
-
-    fn bad_count(&self, column: usize) -> Error {
-        let message = match self.cell(column) {
-            "" => format!("`{}` has no count", short(self.cell(self.header.name))),
-            cell => format!("`{}` is not a count of cards", short(cell)),
-        };
-        let help = "write a whole number, such as `1` or `1000`, or start the line with `# ` to skip it";
-        self.input.error(self.written(column), message, help)
-    }
-
-    /// Warns of numbers that may be counts under a title that is not known.
-    fn uncounted_note(&self) -> Option<String> {
-        let is_in_name = DeckLine::parse(self.cell(self.header.name)).count != Count::Absent;
-        let note =
-            "no column is titled `count`, so each row is one card; if there are counts, put them in such a column";
-        (is_in_name || self.cells().any(|cell| count(cell).is_some())).then(|| self.input.about(self.header.line, note))
     }
 
     /// The section that the row's own cells put it in.
     fn aside(&self) -> Result<Option<Aside>> {
         let mut found: Option<Aside> = None;
-        for (column, (title, cell)) in self.header.labels.iter().zip(self.cells()).enumerate() {
+        for (column, label) in self.header.labels.iter().enumerate() {
+            let cell = self.record.cell(column);
             if column == self.header.name || cell.is_empty() {
                 continue;
             }
-            let Some(aside) = marks(title, cell) else {
-                let title = short(&self.header.titles[column]);
-                let message = format!("`{}` under `{title}` does not say whether the card is in the deck", short(cell));
+            let Some(aside) = marks(label, cell) else {
+                let title = short(self.header.titles.cell(column));
+                let fault = format!("under `{title}` does not say whether the card is in the deck");
                 let help = "write `main` or `sideboard` there; to keep every row, give the column another title";
-                return Err(self.input.error(self.written(column), message, help));
+                return Err(self.input.refuse(self.record.written(column), &fault, help));
             };
             found = found.or(aside);
         }
@@ -197,10 +152,4 @@ fn marks(title: &str, cell: &str) -> Option<Option<Aside>> {
         (None, "yes" | "y" | "true" | "x") if flagged.is_some() => Some(flagged),
         (None, _) => None,
     }
-}
-
-/// Reads `4`, `4x` or a spreadsheet's `4.00`, but not `4.000`, which in many countries is four thousand.
-fn count(cell: &str) -> Option<usize> {
-    let whole = cell.split_once(['.', ',']).filter(|(_, places)| matches!(*places, "0" | "00"));
-    whole_count(whole.map_or(cell, |(whole, _)| whole)).or_else(|| marked_count(cell))
 }
