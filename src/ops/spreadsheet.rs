@@ -6,8 +6,9 @@ use dashu_ratio::RBig;
 use indexmap::IndexSet;
 
 use super::Context;
-use crate::error::{Code, Error, Result};
+use crate::error::{Code, Result};
 use crate::limits::Budget;
+use crate::load::quoted;
 use crate::value::number::{decimal, leading_zeros};
 use crate::value::{Kind, Value};
 
@@ -41,7 +42,7 @@ pub fn csv(cx: &mut Context<'_>, table: Value) -> Result<String> {
         .flatten()
         .collect();
 
-    let mut sheet = Sheet::new(cx.budget);
+    let mut sheet = Sheet { text: String::new(), budget: cx.budget };
     if rows[0].cells.kind() == Kind::Map {
         let corner = rows[0].key.as_ref().map(|_| Value::None);
         sheet.add_row(corner.into_iter().chain(columns.iter().copied().cloned()))?;
@@ -57,7 +58,9 @@ pub fn csv(cx: &mut Context<'_>, table: Value) -> Result<String> {
             cell => sheet.add_row(key.chain([cell.clone()])),
         }?;
     }
-    sheet.finish()
+    // Printing adds the last line end.
+    sheet.text.pop();
+    Ok(sheet.text)
 }
 
 /// The rows of a table: at least one, and either all maps or none.
@@ -95,38 +98,31 @@ fn rows(cx: &Context<'_>, table: &Value) -> Result<Vec<Row>> {
 }
 
 struct Sheet<'a> {
-    writer: csv::Writer<Vec<u8>>,
+    text: String,
     budget: &'a Budget,
 }
 
 impl Sheet<'_> {
-    fn new(budget: &Budget) -> Sheet<'_> {
-        Sheet { writer: csv::WriterBuilder::new().flexible(true).from_writer(Vec::new()), budget }
-    }
-
     fn add_row(&mut self, cells: impl Iterator<Item = Value>) -> Result<()> {
-        for value in cells {
+        let start = self.text.len();
+        for (column, value) in cells.enumerate() {
             self.budget.poll()?;
-            self.budget.admit(0, self.writer.get_ref().len() as u64)?;
-            self.writer.write_field(cell(&value, self.budget)?).map_err(cannot_write)?;
+            self.budget.admit(0, self.text.len() as u64)?;
+            let cell = respelt(&value).map_or_else(|| value.printed(self.budget), Ok)?;
+            self.text += if column > 0 { "," } else { "" };
+            self.text += &if needs_quotes(&cell) { quoted(&cell) } else { cell };
         }
-        self.writer.write_record(None::<&str>).map_err(cannot_write)
-    }
-
-    /// The text, without its last line end, which printing adds.
-    fn finish(self) -> Result<String> {
-        let mut bytes = self.writer.into_inner().map_err(cannot_write)?;
-        bytes.pop();
-        String::from_utf8(bytes).map_err(cannot_write)
+        // Readers pass over an empty line.
+        self.text += if self.text.len() == start { "\"\"\n" } else { "\n" };
+        Ok(())
     }
 }
 
-fn cannot_write(cause: impl std::fmt::Display) -> Error {
-    Code::Output.error(format!("cannot write the table: {cause}"))
-}
-
-fn cell(value: &Value, budget: &Budget) -> Result<String> {
-    respelt(value).map_or_else(|| value.printed(budget), Ok)
+/// A spreadsheet may also split at `;` or a tab, which would make a formula of the end of `x;=1+1`. The csv crate
+/// cannot be told to quote one cell.
+fn needs_quotes(cell: &str) -> bool {
+    let starts_formula = |piece: &str| piece.trim_start_matches(' ').starts_with(FORMULA_STARTS);
+    cell.contains([',', '"', '\n', '\r']) || cell.split([';', '\t']).skip(1).any(starts_formula)
 }
 
 /// The cell for a value that a spreadsheet would misread as it prints.

@@ -39,7 +39,8 @@ pub static GROUP: Group = Group {
                 "A text to export to a spreadsheet, from a list of lists, a list of maps, or a map. Each entry of a \
                  map is a row that starts with its key, and rows that are maps get a header. Fractions become \
                  decimals of 15 significant digits, and `none` an empty cell. A text that could be taken for a \
-                 formula gets a `'` in front.",
+                 formula gets a `'` in front. A spreadsheet may still take a text such as `2/2` or `007` for a date or \
+                 a number, unless its column is imported as text.",
             )
             .examples(&[
                 ("[[name: \"a,b\", p: 1/4]] | csv | split \"\\n\"", "[\"name,p\", \"\\\"a,b\\\",0.25\"]"),

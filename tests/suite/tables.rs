@@ -68,3 +68,10 @@ fn bad_input_is_told_what_to_do() {
         ("csv [[reverse]]", "a function cannot be written in a cell"),
     ]);
 }
+
+#[test]
+fn a_formula_after_another_separator_is_quoted() {
+    let row = value(r#"csv [["x;=1+1", "y\t@a", "z; -1", "a;b", "c\td"]]"#);
+    assert_eq!(row, "\"x;=1+1\",\"y\t@a\",\"z; -1\",a;b,c\td");
+    assert_eq!(value("csv [[1], [], [none], [none, none]]"), "1\n\"\"\n\"\"\n,");
+}
