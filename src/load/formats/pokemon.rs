@@ -77,13 +77,14 @@ fn is_usual_set(code: &str) -> bool {
     let (start, suffix) = code.split_once('-').unwrap_or((code, ""));
     let is_in_one_case =
         start.chars().all(|sign| sign.is_ascii_uppercase()) || start.chars().all(|sign| sign.is_ascii_lowercase());
-    is_in_one_case && (start.len() == 3 || (start.len() == 2 && !suffix.is_empty()))
+    let is_alternate_art = ["svalt", "swshalt"].contains(&start.to_lowercase().as_str());
+    is_in_one_case && (start.len() == 3 || is_alternate_art || (start.len() == 2 && !suffix.is_empty()))
 }
 
-/// Other codes are like `A1` or `SVALT`.
+/// Other codes are like `A1` or `SWSH12`.
 fn may_be_a_set(code: &str) -> bool {
     let start = code.split('-').next().unwrap_or(code);
-    let is_code = !start.contains(char::is_lowercase) || start.contains(char::is_numeric) || start.ends_with("alt");
+    let is_code = !start.contains(char::is_lowercase) || start.contains(char::is_numeric);
     let fits = start.len() <= 8 && start.chars().all(|sign| sign.is_ascii_alphanumeric());
     is_usual_set(code) || (is_code && fits && !is_digits(code) && !NAME_ENDINGS.contains(&code))
 }

@@ -39,6 +39,7 @@ fn a_printing_is_dropped_only_on_clear_evidence() {
     let with_no_heading = [
         ("2 iono pal 185\n1 bibarel crz-gg 25 ph", "2 iono|1 bibarel"),
         ("2 Iono PAL 185\n2 Arven SVI 166\n1 Dawn XYZ 9\n4 Soldier MK 2", "2 Iono|2 Arven|1 Dawn|4 Soldier MK 2"),
+        ("1 Iono SVALT 127", "1 Iono"),
         ("8 Fire Energy SVE 2", "8 Fire Energy"),
     ];
     assert_noted(&with_no_heading.map(|(text, deck)| (text, deck, "dropped Pokémon set codes")));
