@@ -14,6 +14,7 @@ mod decisions;
 mod distribution;
 mod enchantments;
 pub mod facts;
+mod files;
 mod games;
 mod lists;
 mod loops;
