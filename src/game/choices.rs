@@ -125,7 +125,7 @@ impl Engine<'_> {
         }
         let sorts = self.sorts_in(run, deck)?;
         let pile = run.piles.len();
-        run.piles.push(Pile { places: deck.len(), left: sorts.values().copied().collect() });
+        run.piles.push(Pile { places: deck.len(), left: sorts.values().copied().collect(), part_of: None });
         let table = self.classes.add_table(None, sorts.into_keys().map(|Same(sort)| sort));
         let card = |place: usize| Value::from(Hidden::Unread { pile, place, table });
         let drawn =

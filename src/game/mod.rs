@@ -11,6 +11,7 @@ mod code;
 mod counters;
 mod engine;
 mod explore;
+mod hands;
 mod hidden;
 mod looking;
 mod losses;

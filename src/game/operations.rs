@@ -54,8 +54,15 @@ impl Engine<'_> {
     /// An operation that makes no choice, and is given no function that might.
     pub fn operate(&mut self, run: &Run, call: Use, arguments: &mut [Value]) -> Paused<Value> {
         let action = Action::Operation(call.id);
+        let rule = call.operation().rule;
+        if rule.ignores_order(arguments.len())
+            && let Some(Value::List(list)) = arguments.last_mut().filter(|list| is_hidden(list))
+            && has_only_single_cards(list)
+        {
+            *list = self.in_some_order(run, list)?;
+        }
         let list = arguments.last().and_then(Value::as_list).cloned();
-        match (call.operation().rule, list) {
+        match (rule, list) {
             _ if !arguments.iter().any(is_hidden) => {}
             (Rule::Moves(parts), _) if self.can_move(run, parts, arguments)? => {}
             (Rule::Flatten, _) if self.can_move(run, &[Part::Lists], arguments)? => {}
@@ -134,7 +141,7 @@ impl Engine<'_> {
     }
 
     /// Whether all that a value may be is of a wanted kind. The tables that have been `seen` are known to be.
-    fn has_only(&self, value: &Value, is_wanted: &dyn Fn(Kind) -> bool, seen: &mut Vec<u32>) -> bool {
+    pub fn has_only(&self, value: &Value, is_wanted: &dyn Fn(Kind) -> bool, seen: &mut Vec<u32>) -> bool {
         match Hidden::of(value) {
             None => is_wanted(value.kind()),
             Some(Hidden::Count { .. }) => false,

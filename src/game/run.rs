@@ -33,6 +33,8 @@ pub struct Pile {
     pub places: usize,
     /// How many cards of each sort lie at the places that are unread.
     pub left: SmallVec<[u32; 16]>,
+    /// The pile that it was split from since the last state, and its places in that.
+    pub part_of: Option<(usize, Rc<[usize]>)>,
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +85,11 @@ pub enum Pause {
     Read {
         pile: usize,
         place: usize,
+    },
+    /// It needs to know the sorts at these places, but not their order.
+    Hand {
+        pile: usize,
+        places: Vec<usize>,
     },
     /// Its result is one of these.
     Choice(Box<dyn Cursor>, Site),

@@ -267,7 +267,7 @@ impl Coder {
         }
         while !words.is_empty() {
             let left: SmallVec<_> = (0..take(&mut words)).map(|_| take(&mut words)).collect();
-            run.piles.push(Pile { places: left.iter().sum::<u32>() as usize, left });
+            run.piles.push(Pile { places: left.iter().sum::<u32>() as usize, left, part_of: None });
         }
         run
     }

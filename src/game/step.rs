@@ -14,7 +14,7 @@ use super::stop::{Result, Stop};
 use crate::chance::choices::{Cursor, Weight};
 use crate::chance::{Pick, Site};
 use crate::core::markov::ChanceId;
-use crate::ops::rule::Rule;
+use crate::ops::rule::{Rule, Search};
 use crate::resolve::tree::{Pattern, Slot};
 use crate::solve::Use;
 use crate::source::Span;
@@ -41,6 +41,7 @@ impl Engine<'_> {
                 Pause::End(ending) => return visit(self, &mut run, ending),
                 Pause::Stop(stop) => return Err(stop),
                 Pause::Choice(results, site) => return self.follow_each(&run, results, site, visit),
+                Pause::Hand { pile, places } => return self.follow_hands(run, pile, &places, visit),
                 Pause::Read { pile, place } => {
                     let left = run.piles[pile].left.clone();
                     let total: u32 = left.iter().sum();
@@ -65,6 +66,14 @@ impl Engine<'_> {
         self.fork_by(run, chance)
     }
 
+    pub fn fork_by_weight(&mut self, run: &Run, weight: &Weight) -> Result<Run> {
+        let chance = match ((&weight.ways).try_into(), (&weight.out_of).try_into()) {
+            (Ok(ways), Ok(out_of)) => self.chances.ratio(ways, out_of),
+            _ => self.chances.id(weight.into()),
+        };
+        self.fork_by(run, chance)
+    }
+
     fn fork_by(&mut self, run: &Run, chance: ChanceId) -> Result<Run> {
         self.effort.spend(4 + run.slots.len() / 8 + run.reads.len())?;
         Ok(Run { chance: self.chances.times(run.chance, chance), has_forked: true, ..run.clone() })
@@ -78,12 +87,7 @@ impl Engine<'_> {
         visit: &mut Visit<'_>,
     ) -> Result<()> {
         loop {
-            let weight @ Weight { ways, out_of } = &results.weight();
-            let chance = match (ways.try_into(), out_of.try_into()) {
-                (Ok(ways), Ok(out_of)) => self.chances.ratio(ways, out_of),
-                _ => self.chances.id(weight.into()),
-            };
-            let mut fork = self.fork_by(run, chance)?;
+            let mut fork = self.fork_by_weight(run, &results.weight())?;
             let value = results.value();
             self.effort.spend((value.footprint().bytes / 64) as usize)?;
             let picks =
@@ -204,16 +208,23 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// `map` with a function that does nothing but answer, which needs no look at a card that is unread.
+    /// `map` or `count` with a function that does nothing but answer, which needs no look at each unread card in turn.
     fn map_hidden(&mut self, run: &Run, call: Use, arguments: &[Value]) -> Paused<Option<Value>> {
-        match (call.operation().rule, arguments) {
-            (Rule::Map, [function @ Value::Function(inner), Value::List(list)])
-                if inner.arity == 1 && !inner.may_choose() && !is_hidden(function) && has_only_single_cards(list) =>
-            {
-                Ok(Some(self.look_at_each(run, Action::Call, &arguments[..1], list, call.span)?.into()))
-            }
-            _ => Ok(None),
+        let (rule @ (Rule::Map | Rule::Search(Search::Count)), [function @ Value::Function(inner), Value::List(list)]) =
+            (call.operation().rule, arguments)
+        else {
+            return Ok(None);
+        };
+        if inner.arity != 1 || inner.may_choose() || is_hidden(function) || !has_only_single_cards(list) {
+            return Ok(None);
         }
+        let mapped = self.look_at_each(run, Action::Call, &arguments[..1], list, call.span)?;
+        if rule == Rule::Map {
+            return Ok(Some(mapped.into()));
+        }
+        let mut seen = Vec::new();
+        let are_truths = mapped.iter().all(|item| self.has_only(item, &|kind| kind == Kind::Truth, &mut seen));
+        are_truths.then(|| self.operate(run, call, &mut [Value::True, mapped.into()])).transpose()
     }
 
     fn enter_stand_in(&mut self, run: &mut Run, call: Use, stand_in: usize, mut arguments: Arguments) -> Paused<()> {

@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::engine::Engine;
 use super::explore::{Game, follow};
+use super::hands::each_card;
 use super::hidden::{Hidden, replace_hidden};
 use super::run::{Ending, Run};
 use super::state::Coder;
@@ -59,15 +60,10 @@ pub fn path_to(game: &Game, goal: Node) -> Option<Vec<Move>> {
     path(game, 0, |_, _, _| Some(0), |node, _| node == goal)
 }
 
-/// A shuffle of the whole performance: the sort at each place, once that is settled, and the cards that are left.
-struct Dealt {
-    sorts: Vec<Option<usize>>,
-    left: Vec<u32>,
-}
-
 /// The picks of a performance that takes a path from the start, and ends its picks where the path does.
 pub fn picks_along(engine: &mut Engine<'_>, game: &Game, body: &Rc<Function>, path: &[Move]) -> Option<Vec<Pick>> {
-    let mut dealt: Vec<Dealt> = Vec::new();
+    // For each shuffle of the whole performance, the sort at each place.
+    let mut dealt: Vec<Vec<usize>> = Vec::new();
     // For each pile of the current state, which shuffle it is, and which place of that each of its own is.
     let mut piles: Vec<(usize, Vec<usize>)> = Vec::new();
     let mut hidden = Vec::new();
@@ -75,13 +71,21 @@ pub fn picks_along(engine: &mut Engine<'_>, game: &Game, body: &Rc<Function>, pa
     for &step in path {
         let (run, goes_on) = take(engine, game, step)?;
         for pile in &run.piles[piles.len()..] {
-            piles.push((dealt.len(), (0..pile.places).collect()));
-            dealt.push(Dealt { sorts: vec![None; pile.places], left: Vec::new() });
+            piles.push(match &pile.part_of {
+                Some((whole, places)) => {
+                    (piles[*whole].0, places.iter().map(|&place| piles[*whole].1[place]).collect())
+                }
+                None => (dealt.len(), (0..pile.places).collect()),
+            });
+            dealt.extend(pile.part_of.is_none().then(|| vec![0; pile.places]));
         }
-        run.piles.iter().zip(&piles).for_each(|(pile, (shuffle, _))| dealt[*shuffle].left = pile.left.to_vec());
-        run.reads
-            .iter()
-            .for_each(|read| dealt[piles[read.pile].0].sorts[piles[read.pile].1[read.place]] = Some(read.sort));
+        // An unread place gets any card that is left, until a later step or a later pile knows better.
+        for (index, (pile, (shuffle, places))) in run.piles.iter().zip(&piles).enumerate() {
+            let mut rest = each_card(&pile.left);
+            for (own, &place) in places.iter().enumerate() {
+                dealt[*shuffle][place] = run.sort_at(index, own).or_else(|| rest.next())?;
+            }
+        }
         let mut number = |found: Hidden| {
             hidden.push(match found {
                 Hidden::Unread { pile, place, table } => {
@@ -103,15 +107,9 @@ pub fn picks_along(engine: &mut Engine<'_>, game: &Game, body: &Rc<Function>, pa
         }
     }
 
-    for Dealt { sorts, left } in &mut dealt {
-        let mut rest = left.iter().enumerate().flat_map(|(sort, &count)| std::iter::repeat_n(sort, count as usize));
-        sorts.iter_mut().for_each(|sort| *sort = sort.or_else(|| rest.next()));
-    }
     let candidates = |hidden: &Hidden| {
         let card = match *hidden {
-            Hidden::Unread { pile, place, table } => {
-                engine.classes.table(table).values[dealt[pile].sorts[place]?].0.clone()
-            }
+            Hidden::Unread { pile, place, table } => engine.classes.table(table).values[dealt[pile][place]].0.clone(),
             other => other.into(),
         };
         let Some(Hidden::Alike(table)) = Hidden::of(&card) else { return Some(vec![card]) };

@@ -101,6 +101,17 @@ pub enum Search {
 }
 
 impl Rule {
+    /// Whether an operation with so many arguments gives the same for every order of a list of cards, numbers or texts.
+    pub fn ignores_order(self, arguments: usize) -> bool {
+        match self {
+            Rule::Best(_) => arguments == 1,
+            Rule::IgnoresOrder | Rule::Counts | Rule::Search(Search::Count) | Rule::Sum | Rule::Mean | Rule::Sort => {
+                true
+            }
+            _ => false,
+        }
+    }
+
     /// Whether the operation's results are so many and so alike that the solver may be quicker than the plain search.
     pub const fn shuffles(self) -> bool {
         matches!(self, Rule::Mixes(..) | Rule::Draws(_) | Rule::DrawUntil)
