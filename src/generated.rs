@@ -3,8 +3,12 @@
 //! A grammar in `tests/grammars/` has lines `name = a ¦ b`, which list what may fill the hole `‹name›`. Those with `+` in
 //! place of `=` are used only while the holes are not yet nested too deeply.
 
+use std::collections::BTreeSet;
+
 use crate::chance::{Dice, Random};
-use crate::{Error, Limits, Session};
+use crate::ops::Operation;
+use crate::ops::rule::Rule;
+use crate::{Error, Limits, Session, ops};
 
 pub struct Grammar(pub &'static str);
 
@@ -30,8 +34,12 @@ impl Grammar {
     pub fn session(&self, threads: usize, max_cases: u64) -> Session {
         let mut session = Session::with_limits(Limits { threads: Some(threads), max_cases, ..Limits::default() });
         session.set_seed(0);
-        session.eval(&self.options("prelude", " =").join("\n")).unwrap();
+        session.eval(&self.prelude()).unwrap();
         session
+    }
+
+    pub fn prelude(&self) -> String {
+        self.options("prelude", " =").join("\n")
     }
 
     pub fn oracle(&self, max_cases: u64) -> Session {
@@ -75,4 +83,80 @@ pub fn compare(program: &str, oracle: &mut Session, engine: &mut Session) -> Ver
         }
         (expected, found) => panic!("the oracle gave {expected:?} but the engine gave {found:?} for {program}"),
     }
+}
+
+/// How many programs to generate. `TRICK_PROGRAMS=100000 cargo test --lib generated` makes a longer run.
+pub fn programs(usual: u64) -> u64 {
+    std::env::var("TRICK_PROGRAMS").map_or(usual, |count| count.parse().unwrap())
+}
+
+/// Gives how many programs had each verdict. `judges` gives the oracle and the engine.
+pub fn compare_many(
+    count: u64,
+    program: impl Fn(&mut Random) -> String,
+    judges: impl Fn() -> (Session, Session),
+) -> [u64; 5] {
+    let mut seen = [0; 5];
+    // Each replay compiles all that a session has defined, so a long session is slow.
+    for first in (0..count).step_by(50) {
+        let (mut oracle, mut engine) = judges();
+        for seed in first..count.min(first + 50) {
+            seen[compare(&program(&mut Random::new(seed)), &mut oracle, &mut engine) as usize] += 1;
+        }
+    }
+    let [odds, proofs, errors, gave_up, too_large] = seen;
+    println!("{odds} odds, {proofs} proofs and {errors} errors agree; gave up on {gave_up}, the oracle on {too_large}");
+    seen
+}
+
+/// Something unknown of each kind, and in each way that the solver can hold it.
+const ARGUMENTS: &str = "d ¦ ns ¦ (top d) ¦ n ¦ 2 ¦ (suit (top d)) ¦ (map text ns) ¦ (d | keep red) ¦ (sort ns) \
+    ¦ (chunks 2 d) ¦ (ns | zip d) ¦ [1: n, 2: 1] ¦ (tally ns) ¦ { it } ¦ { [it, n] } ¦ { n > 1 or it == it } ¦ { a b -> [b, n] } \
+    ¦ reverse ¦ out ¦ (text n) ¦ (d ++ [3C, 4C]) ¦ (nth n [Mage, Rogue, Mage]) ¦ [(reverse d), [n]] ¦ [1] ¦ 1 ¦ (1/n) ¦ [a: reverse]";
+
+/// Compares each operation of the table on such arguments. `judges` gives the oracle and the engines.
+pub fn every_operation(judges: impl Fn() -> (Session, Vec<Session>)) {
+    let arguments: Vec<_> = ARGUMENTS.split('¦').collect();
+    let mut never_answered = BTreeSet::new();
+    // `until` would go round for ever on these arguments. The generated programs have it, and the decisions.
+    let is_tried =
+        |operation: &&Operation| !matches!(operation.rule, Rule::Until | Rule::Decide(_)) && operation.form.is_none();
+    for operation in ops::all().filter(is_tried) {
+        let combinations = arguments.len().pow(operation.parameters.len() as u32);
+        let (mut oracle, mut engines) = judges();
+        let mut answered = 0;
+        let mut refused = 0;
+        for combination in (0..combinations.min(1500)).map(|nth| nth * 7919 % combinations) {
+            let argument = |place: usize| arguments[combination / arguments.len().pow(place as u32) % arguments.len()];
+            let call =
+                operation.name.to_owned() + " " + &(0..operation.parameters.len()).map(argument).collect::<String>();
+            let opening = "let d = shuffle [AS KH 2H]; let ns = d | map { rank it % 10 }; let n = bottom ns";
+            // Most arguments are of the wrong kind, so only the first few that are refused are compared.
+            if refused > 10 && oracle.eval(&format!("{opening}; {call}")).is_err() {
+                continue;
+            }
+            let program = format!("odds {{ {opening}; {call} }}");
+            let verdicts: Vec<_> = engines.iter_mut().map(|engine| compare(&program, &mut oracle, engine)).collect();
+            *if verdicts.iter().all(|&verdict| verdict == Verdict::Odds) { &mut answered } else { &mut refused } += 1;
+            if answered == 25 || refused > 100 {
+                break;
+            }
+        }
+        never_answered.extend((answered == 0).then_some(operation.name));
+    }
+    // These are errors inside a form, give a function, or need a text that no argument here is.
+    let expected = [
+        "chart",
+        "load",
+        "load_deals",
+        "load_rows",
+        "load_sections",
+        "load_table",
+        "make_shuffle",
+        "plot",
+        "print",
+        "stack",
+        "summary",
+    ];
+    assert_eq!(Vec::from_iter(never_answered), expected);
 }

@@ -21,6 +21,10 @@ const BROAD: u64 = 200_000;
 /// A restart that this gives is for the form around it.
 pub fn run_form(body: &mut dyn Body, form: Form, trials: u64) -> Result<Findings, Halt> {
     let plan = Plan::new(form, trials, body.chance())?;
+    #[cfg(test)]
+    if body.chance().oracle_errors.is_some() && plan.rules.exact_for.is_some() {
+        return Ok(plain::conclude(form, super::oracle::run_form(body, plan)?)?);
+    }
     let is_outermost = body.chance().repeated_by().is_none();
     let mut run = FormRun { body, plan, is_outermost, uses_threads: is_outermost, reason: None, performances: None };
     let solution = match run.answer() {
@@ -59,10 +63,6 @@ enum Tried {
 impl FormRun<'_> {
     fn answer(&mut self) -> Result<Solution, Halt> {
         let Plan { form, rules, .. } = self.plan;
-        #[cfg(test)]
-        if self.body.chance().oracle_errors.is_some() && rules.exact_for.is_some() {
-            return Ok(super::oracle::run_form(self.body, self.plan)?);
-        }
         let searched = match self.body.chance().engine.filter(|_| rules.exact_for.is_some()) {
             _ if matches!(form, Form::Strategy | Form::ComparePlays) => Err(Halt::Restart(Restart::Decision)),
             None if rules.exact_for.is_some() => self.search_or_hand_over(),

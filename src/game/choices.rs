@@ -127,9 +127,8 @@ impl Engine<'_> {
         let pile = run.piles.len();
         run.piles.push(Pile { places: deck.len(), left: sorts.values().copied().collect(), part_of: None });
         let table = self.classes.add_table(None, sorts.into_keys().map(|Same(sort)| sort));
-        let card = |place: usize| Value::from(Hidden::Unread { pile, place, table });
-        let drawn =
-            if drawing == Drawing::CardOfShuffle { card(0) } else { (0..count).map(card).collect::<Vec<_>>().into() };
+        let cards = self.unread(pile, table, 0..count);
+        let drawn = if drawing == Drawing::CardOfShuffle { cards.at(0) } else { cards.into() };
         run.picks = run.picks.take().map(|picks| picks.then(vec![Pick { site: call.site(), value: drawn.clone() }]));
         Ok(drawn)
     }

@@ -1,19 +1,20 @@
 //! What all the runs of one game share.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 use std::rc::Rc;
 
 use foldhash::HashMap;
 
 use super::code::{Code, Work};
-use super::hidden::Classes;
+use super::hidden::{Classes, Hidden, TableId};
 use super::lower::{Scope, lower};
 use super::prelude::Prelude;
 use super::stop::Effort;
 use crate::chance::Form;
 use crate::core::markov::Chances;
 use crate::solve::{Evaluator, Program};
-use crate::value::{OperationId, Same, Value};
+use crate::value::{List, OperationId, Same, Value};
 
 /// Something that can be done to values that are known.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -40,6 +41,8 @@ pub struct Engine<'a> {
     /// What each action has given for arguments with a hidden card in them.
     pub results: HashMap<(Action, Vec<Same>), Value>,
     codes: HashMap<usize, Rc<Code>>,
+    /// For a pile and a table, what stands for each place.
+    rows: HashMap<(usize, TableId), Rc<[Value]>>,
 }
 
 thread_local! {
@@ -52,8 +55,8 @@ fn prelude() -> Rc<Prelude> {
 
 impl<'a> Engine<'a> {
     pub fn new(program: Program<'a>, evaluator: &'a mut dyn Evaluator, form: Form, effort: Effort) -> Engine<'a> {
-        let (classes, chances, results, codes) = Default::default();
-        Engine { program, evaluator, form, effort: effort.into(), classes, chances, results, codes }
+        let (classes, chances, results, codes, rows) = Default::default();
+        Engine { program, evaluator, form, effort: effort.into(), classes, chances, results, codes, rows }
     }
 
     pub fn code(&mut self, id: usize) -> Rc<Code> {
@@ -63,6 +66,15 @@ impl<'a> Engine<'a> {
             false => lower(id, Scope { functions: &prelude().functions, first_id: functions.len(), globals: &[] }),
         };
         self.codes.entry(id).or_insert_with(|| lowered().into()).clone()
+    }
+
+    /// The unread cards at some places of a pile.
+    pub fn unread(&mut self, pile: usize, table: TableId, places: Range<usize>) -> List {
+        let row = self.rows.entry((pile, table)).or_default();
+        if row.len() < places.end {
+            *row = (0..places.end).map(|place| Hidden::Unread { pile, place, table }.into()).collect();
+        }
+        List::row(row, places)
     }
 
     /// The number of the prelude's function for an operation.

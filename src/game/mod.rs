@@ -5,6 +5,7 @@
 //!
 //! As the solver does, it may give up at any point, and only ever suggests a failure.
 
+mod addends;
 mod answer;
 mod choices;
 mod code;

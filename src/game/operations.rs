@@ -98,7 +98,8 @@ impl Engine<'_> {
         let is_open = |value: &Value| Hidden::of(value).is_none();
         let is_moved = |(part, argument): (&Part, &Value)| match part {
             Part::Read | Part::Item => true,
-            Part::List | Part::Map => is_open(argument),
+            Part::List => argument.as_list().is_some(),
+            Part::Map => is_open(argument),
             Part::Lists => argument.as_list().is_some_and(|lists| lists.iter().all(|list| is_open(&list))),
         };
         let moves_hidden =

@@ -32,7 +32,7 @@ pub struct Frame {
 pub struct Pile {
     pub places: usize,
     /// How many cards of each sort lie at the places that are unread.
-    pub left: SmallVec<[u32; 16]>,
+    pub left: Vec<u32>,
     /// The pile that it was split from since the last state, and its places in that.
     pub part_of: Option<(usize, Rc<[usize]>)>,
 }
@@ -51,6 +51,8 @@ pub struct Run {
     pub piles: SmallVec<[Pile; 1]>,
     pub reads: SmallVec<[Read; 2]>,
     pub has_decided: bool,
+    /// Whether it only shows what a caller will do with a result.
+    pub is_trial: bool,
     /// The chance of coming here from the last state, and whether it could have gone another way.
     pub chance: ChanceId,
     pub has_forked: bool,
@@ -123,6 +125,7 @@ impl Run {
             piles,
             reads,
             has_decided: false,
+            is_trial: false,
             chance,
             has_forked: false,
             rounds: 0,
@@ -168,6 +171,7 @@ impl Run {
         let may_change =
             |item: &Value| Hidden::of(item).map_or(item.footprint().holds_hidden(), |hidden| read(hidden).is_some());
         match value {
+            Value::Hidden(_) => Hidden::of(value).and_then(read).unwrap_or(value).clone(),
             _ if self.reads.is_empty() || !may_change(value) => value.clone(),
             Value::List(list) if matches!(list.items(), Items::Values(items) if !items.iter().any(may_change)) => {
                 value.clone()

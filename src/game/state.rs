@@ -111,6 +111,7 @@ impl Coder {
             (None, Some((counters, position))) if value.kind() == Kind::Number && counters.is_counter(position) => {
                 self.write_count((0, value.clone()), Some(position))?;
             }
+            (None, _) if self.write_row(run, value) => {}
             (None, _) => {
                 let at = at.filter(|_| may_hold_counters(value));
                 if (!is_hidden(value) && at.is_none()) || !self.write_parts(engine, run, value, at)? {
@@ -121,6 +122,25 @@ impl Coder {
             }
         }
         Ok(true)
+    }
+
+    /// Does at once what [`Coder::write_parts`] would, if this is a row of cards that have been neither read nor met.
+    fn write_row(&mut self, run: &Run, value: &Value) -> bool {
+        let Some(row) = value.as_list().filter(|list| list.is_row()) else { return false };
+        let Some(Hidden::Unread { pile, place, table }) = Hidden::of(&row.at(0)) else { return false };
+        let places = place..place + row.len();
+        if run.reads.iter().any(|read| read.pile == pile && places.contains(&read.place)) {
+            return false;
+        }
+        let index = self.meet(run, pile);
+        let (numbers, first, count) = (&mut self.piles[index].1[places], self.numbered[index], row.len() as u32);
+        if first > 0 && numbers.iter().any(|&number| number != UNNUMBERED) {
+            return false;
+        }
+        numbers.iter_mut().zip(first..first + count).for_each(|(number, next)| *number = next);
+        self.numbered[index] += count;
+        self.words.extend([LIST + TAGS * count, UNREAD + TAGS * table, index as u32, first, count]);
+        true
     }
 
     fn write_parts(
@@ -190,12 +210,17 @@ impl Coder {
         parts.iter().zip(last + 1..).take_while(follows).count()
     }
 
-    fn renumber(&mut self, run: &Run, pile: usize, place: usize) -> [u32; 2] {
-        let index = self.piles.iter().position(|&(met, _)| met == pile).unwrap_or_else(|| {
+    /// The new index of a pile.
+    fn meet(&mut self, run: &Run, pile: usize) -> usize {
+        self.piles.iter().position(|&(met, _)| met == pile).unwrap_or_else(|| {
             self.piles.push((pile, vec![UNNUMBERED; run.piles[pile].places]));
             self.numbered.push(0);
             self.piles.len() - 1
-        });
+        })
+    }
+
+    fn renumber(&mut self, run: &Run, pile: usize, place: usize) -> [u32; 2] {
+        let index = self.meet(run, pile);
         let number = &mut self.piles[index].1[place];
         if *number == UNNUMBERED {
             *number = self.numbered[index];
@@ -266,7 +291,7 @@ impl Coder {
             run.frames.push(Frame { code, next, base, addend });
         }
         while !words.is_empty() {
-            let left: SmallVec<_> = (0..take(&mut words)).map(|_| take(&mut words)).collect();
+            let left: Vec<_> = (0..take(&mut words)).map(|_| take(&mut words)).collect();
             run.piles.push(Pile { places: left.iter().sum::<u32>() as usize, left, part_of: None });
         }
         run
@@ -278,6 +303,16 @@ impl Coder {
         while values.len() < end {
             let word = take(words);
             let rest = word / TAGS;
+            if let (LIST, &[first, pile, place, count, ref later @ ..]) = (word % TAGS, *words)
+                && first % TAGS == UNREAD
+                && count == rest
+                && count > 0
+            {
+                values
+                    .push(engine.unread(pile as usize, first / TAGS, place as usize..(place + count) as usize).into());
+                *words = later;
+                continue;
+            }
             let known = || self.known.get_index(rest as usize).map(|(value, ())| value.0.clone()).unwrap_or_default();
             let mut parts = |count: usize| {
                 let mut parts = Vec::new();

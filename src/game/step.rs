@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::code::{Code, Instruction, Operand, Work};
+use super::code::{Code, Instruction, Operand};
 use super::engine::{Action, Engine};
 use super::hidden::Hidden;
 use super::looking::is_hidden;
@@ -18,13 +18,10 @@ use crate::ops::rule::{Rule, Search};
 use crate::resolve::tree::{Pattern, Slot};
 use crate::solve::Use;
 use crate::source::Span;
-use crate::value::number::Arithmetic;
 use crate::value::{Callable, Function, Kind, Value};
 
 /// A run that has not forked stops after this many rounds, so that a loop with no way out is seen to be one.
 const MOST_ROUNDS: usize = 64;
-/// The counter that stands for the result of a call that is yet to be made.
-pub const RESULT: u16 = 1 << 15;
 
 type Arguments = SmallVec<[Value; 4]>;
 pub type Visit<'v> = dyn FnMut(&mut Engine<'_>, &mut Run, Ending) -> Result<()> + 'v;
@@ -102,12 +99,15 @@ impl Engine<'_> {
     }
 
     /// Does the next instruction, or else leaves the run as it was.
-    fn step(&mut self, run: &mut Run) -> Paused<()> {
+    pub fn step(&mut self, run: &mut Run) -> Paused<()> {
         self.effort.spend(1)?;
         let Frame { code, next, .. } = run.frame();
         let (code, next) = (code.clone(), *next);
-        let values =
-            |operands: &[Operand]| operands.iter().map(|operand| run.get(operand).clone()).collect::<Arguments>();
+        let values = |operands: &[Operand]| {
+            let mut values = Arguments::new();
+            operands.iter().for_each(|operand| values.push(run.get(operand).clone()));
+            values
+        };
         match &code.instructions[next] {
             Instruction::Copy { from, to } => run.set(*to, run.get(from).clone()),
             Instruction::Compute { work, from, to } => {
@@ -176,10 +176,13 @@ impl Engine<'_> {
         let may_choose = function.may_choose() || arguments.iter().any(|argument| argument.footprint().may_choose());
         let result = match function.callable {
             Callable::Native(id) => {
-                arguments.insert_many(0, function.captured.iter().cloned());
+                if !function.captured.is_empty() {
+                    arguments.insert_many(0, function.captured.iter().cloned());
+                }
                 let call = Use { id, span };
                 let callback = arguments.iter().position(|argument| argument.kind() == Kind::Function);
-                match callback.filter(|_| may_choose || arguments.iter().any(is_hidden)) {
+                let is_loop = call.operation().rule == Rule::Until;
+                match callback.filter(|_| may_choose || is_loop || arguments.iter().any(is_hidden)) {
                     Some(_) if let Some(mapped) = self.map_hidden(run, call, &arguments)? => mapped,
                     Some(_) if let Some(stand_in) = self.stand_in(id).filter(|_| fits_stand_in(call, &arguments)) => {
                         return self.enter_stand_in(run, call, stand_in, arguments);
@@ -204,6 +207,8 @@ impl Engine<'_> {
                 self.look(run, Action::Call, &mut arguments, span)?
             }
         };
+        // A card that is known at once saves putting it into every list that it joins.
+        let result = if Hidden::of(&result).is_some() { run.as_read(&result, &self.classes) } else { result };
         finish_call(run, result);
         Ok(())
     }
@@ -255,7 +260,7 @@ impl Engine<'_> {
         span: Span,
     ) -> Paused<()> {
         let mut addend = Value::None;
-        if let Some(added) = self.all_that_is_left(run) {
+        if let Some(added) = self.all_that_is_left(run)? {
             let Some(caller) = run.frames.pop() else { return Err(FAILS) };
             run.slots.truncate(caller.base);
             addend = added;
@@ -283,57 +288,6 @@ impl Engine<'_> {
         if is_round && (run.has_forked || run.rounds > MOST_ROUNDS) { Err(Pause::End(Ending::Waits)) } else { Ok(()) }
     }
 
-    /// If all that the caller will do with the result of its call is to add something and return it: that, with its own
-    /// addend. It need then keep no frame. The rest of it is tried on a counter, to see.
-    fn all_that_is_left(&mut self, run: &Run) -> Option<Value> {
-        let caller = run.frames.last()?;
-        let (to, later) = call_at(caller);
-        match later.iter().find(|instruction| instruction.reads().any(|slot| slot == to))? {
-            Instruction::Return(_) if matches!(later[0], Instruction::Return(_)) => return Some(caller.addend.clone()),
-            Instruction::Compute { work: Work::Arithmetic(Arithmetic::Add | Arithmetic::Subtract), .. } => {}
-            Instruction::Return(_) | Instruction::Copy { .. } => {}
-            _ => return None,
-        }
-        let frame = Frame { next: caller.next + 1, base: 0, ..caller.clone() };
-        let slots = run.slots[caller.base..].to_vec();
-        let mut trial = Run {
-            frames: [frame].into_iter().collect(),
-            slots,
-            piles: run.piles.clone(),
-            reads: run.reads.clone(),
-            ..Run::new(run.loop_at)
-        };
-        trial.set(to, self.count(RESULT, Value::None));
-        let result = loop {
-            let before = trial.frame().next;
-            if let Instruction::Return(result) = &caller.code.instructions[before] {
-                break self.with_addend(&trial, trial.get(result).clone()).ok()?;
-            }
-            // Only a call that is done on the spot can be part of the trial.
-            if self.needs_a_frame(&trial) {
-                return None;
-            }
-            self.step(&mut trial).ok()?;
-        };
-        let (counters, offset) = self.counted(&result);
-        (counters & RESULT != 0).then(|| self.count(counters & !RESULT, offset))
-    }
-
-    /// Whether the call that a run has come to could choose, or be given anything hidden.
-    fn needs_a_frame(&self, run: &Run) -> bool {
-        let frame = &run.frames[run.frames.len() - 1];
-        let Instruction::Call { callee, arguments, .. } = &frame.code.instructions[frame.next] else { return false };
-        let is_plain = |value: &Value| !is_hidden(value) && !value.footprint().may_choose();
-        frame.code.is_prelude || !arguments.iter().chain([callee]).all(|operand| is_plain(run.get(operand)))
-    }
-
-    fn with_addend(&mut self, run: &Run, result: Value) -> Paused<Value> {
-        match &run.frames[run.frames.len() - 1].addend {
-            Value::None => Ok(result),
-            addend => self.add(run, Arithmetic::Add, addend, &result),
-        }
-    }
-
     fn leave(&mut self, run: &mut Run, result: Value) -> Paused<()> {
         let result = self.with_addend(run, result)?;
         if let [.., caller, callee] = &run.frames[..] {
@@ -354,7 +308,7 @@ impl Engine<'_> {
 }
 
 /// For a frame that has come to a call: the slot for its result, and the instructions after it.
-fn call_at(frame: &Frame) -> (Slot, &[Instruction]) {
+pub fn call_at(frame: &Frame) -> (Slot, &[Instruction]) {
     match &frame.code.instructions[frame.next..] {
         [Instruction::Call { to, .. }, later @ ..] => (*to, later),
         _ => unreachable!("a frame waits only at a call"),

@@ -14,7 +14,7 @@ use super::operators::{check_ordered, order};
 use super::rule::Rule;
 use super::{Context, Group, Operation};
 use crate::chance::{merge_rounds, merge_while_small};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
 use crate::value::number::check_digits;
 use crate::value::{Items, Kind, List, Map, Value, rearrange};
@@ -171,10 +171,22 @@ fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: 
 fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut value: Value) -> Flow<Value> {
     let mut traced_rounds = cx.runtime.chance().is_traced().then_some(0..);
     let mut rounds = 0u64;
+    // Brent's way to find a cycle: keep the value at each power of two. Outside a form, a loop may print for ever.
+    let mut kept: Option<(usize, Value)> = None;
     while !test.test(cx, value.clone())? {
         rounds += 1;
-        if rounds == 100_000 && step.may_choose() {
-            cx.runtime.chance().long_loop()?;
+        if rounds >= 1024 && cx.runtime.chance().repeated_by().is_some() {
+            let chance = cx.runtime.chance();
+            let is_back =
+                kept.as_ref().is_some_and(|(made, kept)| *made == chance.choices_made() && kept.is_same(&value));
+            if is_back || (rounds == 100_000 && step.may_choose()) {
+                chance.long_loop()?;
+            }
+            if is_back {
+                return Err(stuck(&value).into());
+            } else if rounds.is_power_of_two() {
+                kept = Some((chance.choices_made(), value.clone()));
+            }
         }
         if let Some(done) = traced_rounds.as_mut().and_then(Iterator::next) {
             cx.trace_round(done, &value)?;
@@ -182,6 +194,12 @@ fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut
         value = step.call(cx, value)?;
     }
     Ok(value)
+}
+
+fn stuck(value: &Value) -> Error {
+    Code::Chance
+        .error(format!("this loop gets stuck: it comes back to {} with nothing left to chance", value.shortened(80)))
+        .help("give it a way to end from there, such as another test in `until`")
 }
 
 pub fn total(cx: &Context<'_>, numbers: &List) -> Result<RBig> {

@@ -37,6 +37,10 @@ impl Footprint {
         Footprint { bytes: Footprint::CONTAINER.bytes + bytes as u64, ..Footprint::CONTAINER }
     }
 
+    pub(super) fn of_hidden(count: usize) -> Footprint {
+        Footprint { shape: ONE_LEVEL | HOLDS_HIDDEN, ..Footprint::packed(count * Footprint::SLOT as usize) }
+    }
+
     #[inline(always)]
     pub(super) fn holding<'a>(items: impl IntoIterator<Item = &'a Value>) -> Footprint {
         let mut footprint = Footprint::CONTAINER;

@@ -36,6 +36,8 @@ pub(super) enum Storage {
     /// The first of these are a hand of cards, which so needs no allocation of its own.
     Hand([Card; HAND]),
     Values(Vec<Value>),
+    /// Some of a row of hidden cards, from an index on. A game takes the rest of its deck at every turn.
+    Row(Rc<[Value]>, usize),
     Window(Window),
     /// A join that is made when it is first read. What it gives is never deferred itself.
     Deferred(Box<LazyCell<List, Box<dyn FnOnce() -> List>>>),
@@ -216,6 +218,18 @@ impl List {
         List::store(items.len(), footprint, Storage::Values(items))
     }
 
+    /// Some of a row of hidden cards, which this list and its slices share.
+    pub fn row(row: &Rc<[Value]>, range: Range<usize>) -> List {
+        if range.is_empty() {
+            return Vec::<Value>::new().into();
+        }
+        List::store(range.len(), Footprint::of_hidden(range.len()), Storage::Row(row.clone(), range.start))
+    }
+
+    pub fn is_row(&self) -> bool {
+        matches!(self.0.storage, Storage::Row(..))
+    }
+
     pub fn items(&self) -> Items<'_> {
         match &self.0.storage {
             &Storage::Range { start } => Items::Range { start, len: self.len() },
@@ -223,7 +237,7 @@ impl List {
             Storage::Cards(items) => Items::Cards(items),
             Storage::Hand(cards) => Items::Cards(&cards[..self.len()]),
             Storage::Values(items) => Items::Values(items),
-            Storage::Window(_) | Storage::Deferred(_) => self.items_elsewhere(),
+            Storage::Row(..) | Storage::Window(_) | Storage::Deferred(_) => self.items_elsewhere(),
         }
     }
 
@@ -231,6 +245,7 @@ impl List {
     fn items_elsewhere(&self) -> Items<'_> {
         match &self.0.storage {
             Storage::Window(Window { whole, start, .. }) => whole.items().within(*start..start + self.len()),
+            Storage::Row(row, start) => Items::Values(&row[*start..start + self.len()]),
             Storage::Deferred(join) => join.items(),
             _ => self.items(),
         }
@@ -262,7 +277,7 @@ impl List {
             Storage::Hand(cards) => cards[index].into(),
             Storage::Values(items) => items[index].clone(),
             Storage::Range { start } => Value::Int(start.wrapping_add(index as i64)),
-            Storage::Window(_) | Storage::Deferred(_) => self.at_elsewhere(index),
+            Storage::Row(..) | Storage::Window(_) | Storage::Deferred(_) => self.at_elsewhere(index),
         }
     }
 
@@ -270,6 +285,7 @@ impl List {
     fn at_elsewhere(&self, index: usize) -> Value {
         match &self.0.storage {
             Storage::Window(window) => window.whole.at(window.start + index),
+            Storage::Row(row, start) => row[start + index].clone(),
             Storage::Deferred(join) => join.at(index),
             _ => self.at(index),
         }

@@ -30,6 +30,8 @@ impl List {
     pub fn slice(&self, range: Range<usize>) -> List {
         if range.len() == self.len() {
             return self.clone();
+        } else if let Storage::Row(row, start) = &self.0.storage {
+            return List::row(row, start + range.start..start + range.end);
         } else if range.len() >= LONG.max(self.len() / 2)
             && let Some(window) = self.clone().settled().window(range.clone())
         {

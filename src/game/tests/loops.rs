@@ -1,0 +1,170 @@
+//! Games that go round, against an oracle that lists their states with real cards, one turn at a time, and then iterates
+//! in floating point.
+
+use std::collections::BTreeMap;
+
+use super::engine;
+use crate::chance::Random;
+use crate::generated::{Grammar, programs};
+use crate::{Session, Value};
+
+const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/loops.txt"));
+
+const WORDINGS: &str = "
+let next s = { let t = step 1 s; given not (drops t); t }
+let go s = if over s then score s else go (next s)
+let total s = if over s then 0 else gain s + total (next s)
+let best s = if over s then score s else best (step (decide [1, 2] s) s)
+let least s = if over s then 0 else least (step (decide_least [1, 2] s) s) + gain s";
+
+type Chances = Vec<(usize, f64)>;
+
+#[derive(Default)]
+struct State {
+    is_over: bool,
+    drops: bool,
+    score: f64,
+    gain: f64,
+    /// For each option. There are none if the game is over.
+    next: Vec<Chances>,
+}
+
+/// The states that some options can lead to, and the chance that each is the first. `None` if one of them fails.
+fn states(oracle: &mut Session, options: &[u8], drops: bool) -> Option<(Vec<State>, Chances)> {
+    let mut names: Vec<String> = Vec::new();
+    let chances = |odds: Value, names: &mut Vec<String>| -> Chances {
+        let numbered = |(state, chance): (Value, Value)| {
+            names.extend((!names.contains(&state.to_string())).then(|| state.to_string()));
+            (names.iter().position(|name| *name == state.to_string()).unwrap(), chance.to_f64().unwrap())
+        };
+        odds.entries().unwrap().map(numbered).collect()
+    };
+    let starts = chances(oracle.eval("odds { start 0 }").unwrap(), &mut names);
+    let mut states = Vec::new();
+    while let Some(name) = names.get(states.len()) {
+        let steps = format!("if over s then [] else {options:?} | map {{ x -> odds {{ step x s }} }}");
+        let facts = oracle.eval(&format!("{{ s -> [over s, drops s, score s, gain s, {steps}] }} {name}")).ok()?;
+        let facts: Vec<_> = facts.items().unwrap().collect();
+        states.push(State {
+            is_over: facts[0].as_bool().unwrap(),
+            drops: drops && facts[1].as_bool().unwrap(),
+            score: facts[2].to_f64().unwrap(),
+            gain: facts[3].to_f64().unwrap(),
+            next: facts[4].items().unwrap().map(|odds| chances(odds, &mut names)).collect(),
+        });
+    }
+    Some((states, starts))
+}
+
+/// For each state, what a rule settles on when it is applied again and again, starting from 0.
+fn settle(states: &[State], rule: impl Fn(usize, &dyn Fn(&Chances) -> f64) -> f64) -> Vec<f64> {
+    let mut values = vec![0.0; states.len()];
+    for _ in 0..100_000 {
+        let kept = |chances: &Chances| {
+            chances.iter().filter(|(to, _)| !states[*to].drops).map(|&(to, p)| p * values[to]).sum()
+        };
+        let next: Vec<f64> = (0..states.len()).map(|index| rule(index, &kept)).collect();
+        let is_settled = next.iter().zip(&values).all(|(a, b)| (a - b).abs() < 1e-13);
+        values = next;
+        if is_settled {
+            break;
+        }
+    }
+    values
+}
+
+fn mean(chances: &Chances, values: &[f64]) -> f64 {
+    chances.iter().map(|&(state, chance)| chance * values[state]).sum()
+}
+
+/// Whether a game may come to a state from which it can neither end nor be dropped.
+fn gets_stuck(states: &[State], starts: &Chances) -> bool {
+    let mut reached: Vec<usize> = starts.iter().map(|&(state, _)| state).collect();
+    let mut can_end: Vec<bool> = states.iter().map(|state| state.is_over).collect();
+    for _ in states {
+        for (index, state) in states.iter().enumerate() {
+            for &(to, _) in state.next.iter().flatten() {
+                can_end[index] |= can_end[to] || states[to].drops;
+                reached.extend((reached.contains(&index) && !states[to].drops && !reached.contains(&to)).then_some(to));
+            }
+        }
+    }
+    reached.iter().any(|&state| !can_end[state])
+}
+
+/// What is checked for each game, and how often each was.
+#[derive(Default)]
+struct Checks(BTreeMap<&'static str, u64>);
+
+impl Checks {
+    fn expect(&mut self, rules: &str, question: &str, expected: Result<f64, &'static str>) {
+        let found = engine(&GRAMMAR).eval(&[rules, WORDINGS, question].join("\n"));
+        let agrees = match (&found, expected) {
+            (Ok(found), Ok(expected)) => (found.to_f64().unwrap() - expected).abs() < 1e-7,
+            (Err(found), Err(expected)) => found.to_string().contains(expected),
+            _ => false,
+        };
+        assert!(agrees, "the oracle gave {expected:?} but the engine gave {found:?} for {question} with\n{rules}");
+        *self.0.entry(expected.err().unwrap_or("answer")).or_default() += 1;
+    }
+
+    fn chance_alone(&mut self, rules: &str, oracle: &mut Session) {
+        let by_until = "odds { start 0 | until over next | score }";
+        let Some((states, starts)) = states(oracle, &[1], true) else { return };
+        if gets_stuck(&states, &starts) {
+            return self.expect(rules, by_until, Err("stuck"));
+        }
+        let ending = |worth: &dyn Fn(&State) -> f64| {
+            settle(&states, |index, kept| states[index].next.first().map_or(worth(&states[index]), kept))
+        };
+        let kept = ending(&|_| 1.0);
+        let share = |values: Vec<f64>| {
+            Some(mean(&starts, &kept))
+                .filter(|&kept| kept > 0.0)
+                .map(|kept| mean(&starts, &values) / kept)
+                .ok_or("dropped")
+        };
+        self.expect(rules, &format!("{by_until} | chance 1"), share(ending(&|state| f64::from(state.score == 1.0))));
+        self.expect(rules, "odds { go (start 0) } | mean", share(ending(&|state| state.score)));
+        let total = share(settle(&states, |index, after| {
+            states[index].next.first().map_or(0.0, |next| states[index].gain * kept[index] + after(next))
+        }));
+        self.expect(rules, "odds { total (start 0) } | mean", total);
+        let carried = "{ over it.state } { [state: next it.state, sum: it.sum + gain it.state] }";
+        self.expect(rules, &format!("odds {{ ([state: start 0, sum: 0] | until {carried}).sum }} | mean"), total);
+    }
+
+    fn with_decisions(&mut self, rules: &str, oracle: &mut Session) {
+        let best = "odds { best (start 0) } | mean";
+        let Some((states, starts)) = states(oracle, &[1, 2], false) else {
+            return self.expect(rules, best, Err("zero"));
+        };
+        if gets_stuck(&states, &starts) {
+            return self.expect(rules, best, Err("stuck"));
+        }
+        let most = settle(&states, |index, after| {
+            states[index].next.iter().map(after).reduce(f64::max).unwrap_or(states[index].score)
+        });
+        self.expect(rules, best, Ok(mean(&starts, &most)));
+        let least = settle(&states, |index, after| {
+            states[index].next.iter().map(|next| states[index].gain + after(next)).reduce(f64::min).unwrap_or(0.0)
+        });
+        self.expect(rules, "odds { least (start 0) } | mean", Ok(mean(&starts, &least)));
+    }
+}
+
+#[test]
+fn generated_loops_agree_with_the_oracle() {
+    let games = programs(200);
+    let mut checks = Checks::default();
+    for seed in 0..games {
+        let rules = GRAMMAR.fill("rules", 2, &mut Random::new(seed));
+        let mut oracle = GRAMMAR.oracle(100_000);
+        oracle.inner.chance.oracle_errors = Some(Vec::new());
+        oracle.eval(&rules).unwrap();
+        checks.chance_alone(&rules, &mut oracle);
+        checks.with_decisions(&rules, &mut oracle);
+    }
+    println!("{:?}", checks.0);
+    assert!(checks.0["answer"] > 2 * games && checks.0["stuck"] > games / 20 && checks.0["zero"] > games / 50);
+}
