@@ -8,6 +8,7 @@ import { capitalised } from "../wording.ts";
 
 const TRICKS = "Tricks and proofs";
 const ODDS = "Odds";
+const GAMES = "Games and the best play";
 const LISTS = "Deck lists";
 const MOVES = "Moves and the language";
 
@@ -22,7 +23,7 @@ export function drawGallery(open: (name: string, source: string) => void): void 
       button(label, () => open(name, source), { class: "entry", "data-script": name }),
     );
   };
-  const sections = [TRICKS, ODDS, LISTS, MOVES].flatMap((topic) => {
+  const sections = [TRICKS, ODDS, GAMES, LISTS, MOVES].flatMap((topic) => {
     const entries = examples
       .filter((example) => example.topic === topic)
       .map(({ name, source }) => drawEntry(name, source));
@@ -35,6 +36,7 @@ function topicOf(source: string): string {
   const pieces = ask({ kind: "highlight", source }).filter(([, , className]) => className !== "literal");
   const words = new Set(pieces.map(([from, to]) => source.slice(from, to)));
   if (words.has("prove")) return TRICKS;
+  if (words.has("decide")) return GAMES;
   if (words.has("load")) return LISTS;
   return words.has("odds") || words.has("simulate") ? ODDS : MOVES;
 }
