@@ -33,7 +33,17 @@ pub enum Attempt {
     Fails(Vec<Pick>, Vec<Note>),
     /// The question is wrong, in a way that no one performance shows.
     Refused(Error),
-    TooLarge(Error),
+    TooLarge(Error, Outlook),
+}
+
+/// What an attempt that ran out has shown of the question.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outlook {
+    Open,
+    /// The solver has had no card to leave unknown, so it was only a slow search.
+    NothingUnknown,
+    /// The game goes on for so many turns that neither a search nor the solver would come to its end.
+    Long,
 }
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::attempt::{Attempt, Engine, Task};
 use super::choices::{Choice, Cursor, Likeness};
-use super::dice::{Dice, Random};
+use super::dice::Random;
 use super::memo::{Mark, PrefixMemo, Recall};
 use super::messages;
 use super::picks::{Pick, Site};
@@ -97,8 +97,8 @@ pub(super) enum ChoiceSource {
     Search,
     /// The dice, with a record of each pick.
     Recorded(Vec<Pick>),
-    /// The dice pick among each choice's distinct results. This holds the product of their numbers so far.
-    Measuring(Size),
+    /// The dice pick among each choice's distinct results.
+    Measuring(Breadth),
     /// Another engine makes the choices, so compiled code must pause at one.
     Elsewhere,
     Replay(std::vec::IntoIter<Value>),
@@ -108,6 +108,15 @@ pub(super) enum ChoiceSource {
     Refused(&'static str),
     #[cfg(test)]
     Oracle(super::every_roll::EveryRoll),
+}
+
+/// What the choices of one case so far say of the whole search.
+#[derive(Clone, Copy)]
+pub(super) struct Breadth {
+    /// The product of their numbers of results, some of which are only bounds.
+    pub size: Size,
+    /// One over the chance that this case was the one to be picked, or less.
+    pub stands_for: u64,
 }
 
 /// What the forms and steps around the running code allow.
@@ -207,17 +216,15 @@ impl Chance {
                 }
                 value
             }
-            ChoiceSource::Measuring(size) => {
-                let cursor = choice.cursor(budget);
-                let mut cursor =
-                    cursor.inspect_err(|_| *size = if site.chooser.shuffles { Size::TooWide } else { *size })?;
+            ChoiceSource::Measuring(Breadth { size, stands_for }) => {
+                let sampled = choice.measure(&mut context.dice, budget);
+                let sampled =
+                    sampled.inspect_err(|_| *size = if site.chooser.shuffles { Size::TooWide } else { *size })?;
                 if let Size::About(cases) = size {
-                    *cases = cases.saturating_mul(cursor.count());
+                    *cases = cases.saturating_mul(sampled.results);
                 }
-                // A cursor whose count is only a bound may run out first, and has no value then.
-                let first = cursor.value();
-                let wanted = context.dice.below(cursor.count());
-                if wanted > 0 && cursor.skip(wanted, budget)? > 0 { cursor.value() } else { first }
+                *stands_for = stands_for.saturating_mul(sampled.stands_for);
+                sampled.value
             }
             ChoiceSource::Like(likenesses, picks) => {
                 let likeness = likenesses.next().ok_or(Exit::Paused)?;

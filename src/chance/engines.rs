@@ -3,20 +3,25 @@
 //! The plain search always starts. If it looks broad, the other engines get a number of steps in proportion to what it
 //! would cost, and if those run out, it starts again. A decision goes straight to the engine for games.
 
-use super::attempt::{Attempt, Engine, Solution, Task};
+use super::attempt::{Attempt, Engine, Outlook, Solution, Task};
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
-use super::performance::{confirm, measure, spot_check};
+use super::estimate::estimate;
+use super::measure::{fewest_cases, likely_size};
+use super::performance::{confirm, spot_check};
 use super::plan::{Failure, Findings, Form, Plan};
 use super::policy::Player;
 use super::walk::Halt;
 use super::{messages, plain};
 use crate::error::{Code, Error};
 use crate::flow::{Restart, Size};
-use crate::limits::{Budget, Limits};
 use crate::value::{Same, Value};
 
 /// A search with fewer cases than this is over in a moment.
 const BROAD: u64 = 200_000;
+/// The engines first get this small a part of their steps, so that one which does not suit cannot keep the other waiting.
+const SHORT_TURN: u64 = 48;
+/// How many performances are tried of a question that is out of reach, and the calls that they may make: a second's work.
+const PERFORMANCES: (u64, usize) = (100_000, 8_000_000);
 
 /// A restart that this gives is for the form around it.
 pub fn run_form(body: &mut dyn Body, form: Form, trials: u64) -> Result<Findings, Halt> {
@@ -26,7 +31,8 @@ pub fn run_form(body: &mut dyn Body, form: Form, trials: u64) -> Result<Findings
         return Ok(plain::conclude(form, super::oracle::run_form(body, plan)?)?);
     }
     let is_outermost = body.chance().repeated_by().is_none();
-    let mut run = FormRun { body, plan, is_outermost, uses_threads: is_outermost, reason: None, performances: None };
+    let mut run =
+        FormRun { body, plan, is_outermost, uses_threads: is_outermost, has_decisions: false, performed: None };
     let solution = match run.answer() {
         Err(Halt::Failed(Failure { error, case: None, .. })) if run.is_too_large(&error) => {
             Err(run.give_up(error).into())
@@ -47,17 +53,16 @@ struct FormRun<'a> {
     plan: Plan,
     is_outermost: bool,
     uses_threads: bool,
-    /// Why the likeliest of the other engines gave up.
-    reason: Option<Error>,
-    /// How many random performances have been tried, and have held.
-    performances: Option<usize>,
+    has_decisions: bool,
+    /// The outcomes of the random performances, once they have been tried.
+    performed: Option<Vec<Value>>,
 }
 
 /// What comes of handing a form to another engine.
 enum Tried {
     Solved(Box<Solution>),
     Failed(Failure),
-    GaveUp(Error),
+    GaveUp(Error, Outlook),
 }
 
 impl FormRun<'_> {
@@ -69,6 +74,7 @@ impl FormRun<'_> {
             None | Some(Engine::Plain) => self.search(None, Player::Unknown),
             Some(engine) => self.only(engine),
         };
+        self.has_decisions = matches!(searched, Err(Halt::Restart(Restart::Decision)));
         match searched {
             Err(Halt::Restart(Restart::Decision)) if form == Form::Simulate => {
                 let Solution { policy, .. } = self.only(Engine::Game)?;
@@ -87,7 +93,7 @@ impl FormRun<'_> {
         match self.try_engine(engine, steps)? {
             Tried::Solved(solution) => Ok(*solution),
             Tried::Failed(failure) => Err(failure.into()),
-            Tried::GaveUp(error) => Err(with_setting(error, self.body.budget()).into()),
+            Tried::GaveUp(error, _) => Err(error.into()),
         }
     }
 
@@ -103,10 +109,11 @@ impl FormRun<'_> {
         let mut too_broad = Some(BROAD.min(max_cases.saturating_add(1)));
         // Where the plain search fits, its first failure is the one to show.
         let mut known_failure = None;
+        let mut refusal = None;
         loop {
             let size = match self.search(too_broad, Player::Unknown) {
                 Err(Halt::Restart(Restart::Broad(Size::TooWide))) => Size::TooWide,
-                Err(Halt::Restart(Restart::Broad(size))) => size.max(measure(self.body, self.plan)),
+                Err(Halt::Restart(Restart::Broad(size))) => size.max(likely_size(self.body, self.plan.rules)),
                 Err(Halt::Failed(failure)) if self.is_too_large(&failure.error) => {
                     // One case with no end may be a game that gets stuck.
                     let is_game =
@@ -114,6 +121,7 @@ impl FormRun<'_> {
                     return match is_game.then(|| self.try_engine(Engine::Game, BROAD)).transpose()? {
                         Some(Tried::Solved(solution)) => Ok(*solution),
                         Some(Tried::Failed(failure)) => Err(failure.into()),
+                        Some(Tried::GaveUp(error, Outlook::Long)) => Err(error.into()),
                         _ => Err(known_failure.unwrap_or(failure).into()),
                     };
                 }
@@ -125,37 +133,58 @@ impl FormRun<'_> {
                     Tried::Solved(solution) => return Ok(*solution),
                     Tried::Failed(failure) if self.body.may_go_round() => return Err(failure.into()),
                     Tried::Failed(failure) => known_failure = Some(failure),
-                    Tried::GaveUp(error) => {
-                        self.reason = (size == Size::TooWide).then(|| with_setting(error, self.body.budget()))
+                    Tried::GaveUp(error, outlook) => {
+                        refusal = (size == Size::TooWide || outlook == Outlook::Long).then_some(error);
                     }
                 }
             }
             if fitting.is_none() {
                 known_failure.take().map_or(Ok(()), Err)?;
-                self.seek_disproof()?;
-                self.reason.take().map_or(Ok(()), Err)?;
+                self.perform_many()?;
+                refusal.take().map_or(Ok(()), Err)?;
+                let fewest = fewest_cases(self.body, self.plan.rules, 1, |_| Value::None);
+                if fewest > max_cases {
+                    return self.search_a_little(fewest);
+                }
             }
             // One broad case does not mean that all are, so the search may finish even if it seems not to fit.
             too_broad = fitting.map(|cases| cases.saturating_mul(8).min(max_cases.saturating_add(1)));
         }
     }
 
+    /// A search that is surely past the limit may still fail in its first cases, and shows which choice is the widest.
+    fn search_a_little(&mut self, fewest: u64) -> Result<Solution, Halt> {
+        self.plan.cases_forgone = self.body.budget().limits.max_cases.saturating_sub(BROAD / 10);
+        self.search(None, Player::Unknown).map_err(|halt| match halt {
+            Halt::Failed(Failure { error, case: None, .. }) if self.is_too_large(&error) => {
+                messages::with_fewest_cases(error, fewest, self.body.budget()).into()
+            }
+            halt => halt,
+        })
+    }
+
+    /// `cases` is the size of the plain search, if that fits. An attempt in vain should cost a few per cent of it.
     fn try_others(&mut self, cases: Option<u64>) -> Result<Tried, Halt> {
-        let mut engines = [Engine::Solver, Engine::Game];
-        if self.body.may_go_round() {
-            engines.reverse();
-        }
-        let mut reason = None;
-        for engine in engines {
-            // A step of the solver is slower, and an attempt in vain should cost a few per cent of the search.
-            let steps = cases.map_or(u64::MAX, |cases| if engine == Engine::Solver { cases / 40 } else { cases });
-            let most = self.most_steps(engine);
-            match self.try_engine(engine, steps.min(most))? {
-                Tried::GaveUp(error) => _ = reason.get_or_insert(error),
-                tried => return Ok(tried),
+        let goes_round = self.body.may_go_round();
+        let likeliest = if goes_round { Engine::Game } else { Engine::Solver };
+        let mut suits_game = goes_round;
+        let mut reason = self.body.budget().stopped();
+        for part in if cases.is_some() { &[1][..] } else { &[SHORT_TURN, 1] } {
+            for engine in if suits_game { [Engine::Game, Engine::Solver] } else { [Engine::Solver, Engine::Game] } {
+                let steps = cases.map_or(u64::MAX, |cases| if engine == Engine::Solver { cases / 40 } else { cases });
+                let most = self.most_steps(engine) / part;
+                let most = if engine == Engine::Solver { most } else { most / if suits_game { 2 } else { 6 } };
+                match self.try_engine(engine, steps.min(most))? {
+                    long @ Tried::GaveUp(_, Outlook::Long) if *part == 1 && goes_round => return Ok(long),
+                    Tried::GaveUp(error, outlook) => {
+                        suits_game |= outlook == Outlook::NothingUnknown;
+                        reason = if engine == likeliest { error } else { reason };
+                    }
+                    tried => return Ok(tried),
+                }
             }
         }
-        Ok(Tried::GaveUp(reason.unwrap_or_else(|| self.body.budget().stopped())))
+        Ok(Tried::GaveUp(reason, Outlook::Open))
     }
 
     fn search(&mut self, too_broad: Option<u64>, player: Player) -> Result<Solution, Halt> {
@@ -178,17 +207,26 @@ impl FormRun<'_> {
         let (attempt, _) = self.body.counted_apart(|body| body.attempt(Task { engine, form, steps }));
         self.body.chance().context = around;
         self.body.budget().report_progress(0, None);
-        self.body.budget().poll()?;
+        if let Err(mut stopped) = self.body.budget().poll() {
+            if let Some(Attempt::TooLarge(error, outlook)) = attempt.filter(|_| stopped.code == Code::Limit) {
+                stopped.labels = error.labels.clone();
+                // More time is no cure for a game that may have no end.
+                stopped.help = if outlook == Outlook::Long { error.help.clone() } else { stopped.help.take() };
+            }
+            return Err(stopped.into());
+        }
         Ok(match attempt.ok_or(Halt::Restart(Restart::MainThread))? {
             Attempt::Solved(solution) => self.check(&solution).map_or_else(Tried::Failed, |()| Tried::Solved(solution)),
             Attempt::Fails(picks, remarks) => {
                 let failure = confirm(self.body, Plan { rules, ..self.plan }, &picks);
                 debug_assert!(failure.is_some(), "a failure that an engine finds must fail on replay");
-                let unconfirmed = || Tried::GaveUp(messages::too_many_cases(self.body.budget()));
+                let unconfirmed = || Tried::GaveUp(messages::too_many_cases(self.body.budget()), Outlook::Open);
                 failure.map_or_else(unconfirmed, |failure| Tried::Failed(Failure { remarks, ..failure }))
             }
             Attempt::Refused(error) => Tried::Failed(error.into()),
-            Attempt::TooLarge(error) => Tried::GaveUp(error),
+            Attempt::TooLarge(error, outlook) => {
+                Tried::GaveUp(messages::with_setting(error, self.body.budget()), outlook)
+            }
         })
     }
 
@@ -210,24 +248,25 @@ impl FormRun<'_> {
         error.code == Code::Limit && !self.body.budget().stop.is_raised()
     }
 
-    /// A performance that fails is a real disproof, however large the search is.
-    fn seek_disproof(&mut self) -> Result<(), Failure> {
-        if self.plan.form.is_proof() && self.is_outermost && self.performances.is_none() {
-            self.performances = Some(spot_check(self.body, self.plan, Player::Unknown, 5000, 20_000_000)?.len());
+    /// A performance that fails is a real disproof, however large the search is. With decisions it may only be badly played.
+    fn perform_many(&mut self) -> Result<(), Failure> {
+        let Plan { form, rules, .. } = self.plan;
+        let is_telling = rules.exact_for.is_some() && !(self.has_decisions && form.is_proof());
+        if is_telling && self.is_outermost && self.performed.is_none() {
+            let player = if self.has_decisions { Player::AtRandom } else { Player::Unknown };
+            let outcomes = spot_check(self.body, self.plan, player, PERFORMANCES.0, PERFORMANCES.1)?;
+            self.performed = Some(outcomes.into_iter().flatten().collect());
         }
         Ok(())
     }
 
     fn give_up(&mut self, error: Error) -> Failure {
-        match self.seek_disproof().map(|()| self.performances) {
-            Ok(Some(performances @ 1..)) => messages::nothing_proved(error, performances).into(),
-            Ok(_) => error.into(),
-            Err(failure) => failure,
+        match self.perform_many() {
+            Err(failure) if failure.error.code != Code::Limit => failure,
+            _ => {
+                let notes = estimate(self.plan.form, &self.performed.take().unwrap_or_default(), self.has_decisions);
+                notes.into_iter().fold(error, Error::note).into()
+            }
         }
     }
-}
-
-/// A limit that has been lowered may be all that is in the way. The usual one is nowhere near the orders of a pack.
-fn with_setting(error: Error, budget: &Budget) -> Error {
-    if budget.limits.max_cases >= Limits::default().max_cases { error } else { messages::limit_is_low(error, budget) }
 }

@@ -2,12 +2,9 @@
 
 use super::picks::{Pick, Site};
 use crate::error::{Code, Error, Note};
-use crate::limits::{Budget, MAX_CHOICES};
+use crate::limits::{Budget, Limits, MAX_CHOICES};
 use crate::value::Value;
 use crate::wording::{counted, grouped};
-
-pub const ENDLESS_GAME: &str = "a game that can go on for ever has endless cases; estimate it with `simulate`, or for a redraw, \
-                                draw once and keep the good hands with `given`";
 
 pub fn choice_refused(chooser: &str, operation: &str) -> Error {
     Code::Chance
@@ -58,21 +55,25 @@ pub fn function_as_outcome() -> Error {
 }
 
 pub fn too_many_choices() -> Error {
-    Code::Limit
-        .error(format!("one case of this search is past the limit of {} choices", grouped(MAX_CHOICES)))
-        .help(ENDLESS_GAME)
+    Code::Limit.error(format!("one case of this search is past the limit of {} choices", grouped(MAX_CHOICES)))
 }
 
 pub fn too_many_cases(budget: &Budget) -> Error {
-    let most = grouped(budget.limits.max_cases);
-    Code::Limit.error(format!("this search is past the limit of {most} cases")).help(format!(
-        "choose from less (cards that are equal make one case), estimate with `simulate`, or raise {}",
-        budget.names.max_cases
-    ))
+    let error =
+        Code::Limit.error(format!("this search is past the limit of {} cases", grouped(budget.limits.max_cases)));
+    error.help(format!("if it is worth the wait, raise the limit with {}", budget.names.max_cases))
 }
 
-pub fn blame_width(error: Error, widest: Option<(u64, Site)>) -> Error {
+/// For a search that is refused before it comes to the limit.
+pub fn with_fewest_cases(mut error: Error, fewest: u64, budget: &Budget) -> Error {
+    let scale = 10u64.pow(fewest.max(1).ilog10().saturating_sub(1));
+    error.help.take_if(|_| fewest / 100 > Limits::default().max_cases.max(budget.limits.max_cases));
+    error.note(format!("A sample of its cases shows that it has more than {}.", grouped(fewest / scale * scale)))
+}
+
+pub fn blame_width(mut error: Error, widest: Option<(u64, Site)>) -> Error {
     let Some((count, Site { chooser, span })) = widest else { return error };
+    error.labels.retain(|label| label.span != span);
     error.label(span, format!("`{}` has {} results here, the most of any choice", chooser.name, grouped(count)))
 }
 
@@ -82,19 +83,13 @@ pub fn overruled(outcome: &Value) -> Error {
     )
 }
 
-pub fn limit_is_low(error: Error, budget: &Budget) -> Error {
+/// A limit that has been lowered may be all that is in the way. The usual one is nowhere near the orders of a pack.
+pub fn with_setting(error: Error, budget: &Budget) -> Error {
+    if budget.limits.max_cases >= Limits::default().max_cases {
+        return error;
+    }
     let most = grouped(budget.limits.max_cases);
-    error.note(format!("The limit of {most} cases bounds this work too, and {} raises it.", budget.names.max_cases))
-}
-
-pub fn nothing_proved(error: Error, performances: usize) -> Error {
-    error.note(format!("It held in {}, but that proves nothing.", counted(performances, "random performance")))
-}
-
-/// Says what made a search so long that it was stopped.
-pub fn blame_slowness(mut error: Error, count: u64, site: Site) -> Error {
-    error.notes.push(Note { span: Some(site.span), text: format!("has {} results", grouped(count)) });
-    error.note(format!("{}; or estimate with `simulate`.", site.chooser.if_slow))
+    error.note(format!("The limit of {most} cases bounds this work, and {} raises it.", budget.names.max_cases))
 }
 
 const MOST_TOLD: usize = 60;

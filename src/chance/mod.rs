@@ -9,8 +9,10 @@ pub mod choices;
 mod context;
 mod dice;
 mod engines;
+mod estimate;
 #[cfg(test)]
 mod every_roll;
+mod measure;
 mod memo;
 mod messages;
 #[cfg(test)]
@@ -30,14 +32,14 @@ mod tests;
 mod trials;
 mod walk;
 
-pub use attempt::{Attempt, Engine, Solution, Task};
+pub use attempt::{Attempt, Engine, Outlook, Solution, Task};
 pub use context::{Body, Chance, SendableBody};
 #[cfg(test)]
 pub use dice::Dice;
 pub use dice::{Random, random_seed};
 pub use engines::run_form;
 pub use memo::Recall;
-pub use messages::{ENDLESS_GAME, told};
+pub use messages::told;
 pub use performance::{like, perform, rehearse, replay, sample};
 pub use picks::{Chooser, Pick, Site, Trail};
 pub use plan::{Coverage, Failure, Findings, Form};

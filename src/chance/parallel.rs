@@ -21,9 +21,15 @@ use crate::value::{Portable, Same, Value};
 
 const JOBS: u128 = 512;
 
-/// The number of cases is known only if they have one choice.
-fn total_of(widths: &[u64]) -> Option<u64> {
-    if let [only] = *widths { Some(only) } else { None }
+/// The number of cases, if they have one choice. Otherwise a guess, from so many that make up a share of the walk.
+fn total_of(widths: &[u64], done: u64, share: f64) -> Option<u64> {
+    if let [only] = *widths { Some(only) } else { (share > 0.0).then(|| (done as f64 / share) as u64) }
+}
+
+/// How much of a walk comes before a path, if every case is shaped like the last.
+fn share_before(path: impl Iterator<Item = u64>, widths: &[u64]) -> f64 {
+    let steps: Vec<_> = path.zip(widths).collect();
+    steps.into_iter().rfold(0.0, |within, (index, &width)| (index as f64 + within) / width as f64)
 }
 
 /// Decides when threads are worth their cost: each must copy the body's values and redo the work before its choices.
@@ -51,7 +57,8 @@ impl Scheduler {
             walk.advance()?;
             if let Some(widths) = widths.filter(|_| !walk.finished) {
                 next_look += (walked / 8).clamp(1, 4096);
-                body.budget().report_progress(walked, total_of(&widths));
+                body.budget()
+                    .report_progress(walked, total_of(&widths, walked, share_before(walk.cases.path(), &widths)));
                 if let Some(elapsed) = self.elapsed_if_due() {
                     finish_on_threads(walk, body, &widths, self.threads, elapsed)?;
                 }
@@ -106,7 +113,7 @@ fn finish_on_threads<C: Cases>(
                 std::thread::Builder::new().stack_size(SEGMENT_BYTES).spawn_scoped(scope, work).is_ok();
         }
         drop(sender);
-        workers.supervise(&reports, &mut totals, total_of(widths));
+        workers.supervise(&reports, &mut totals, widths);
     });
     drop(sendable);
 
@@ -221,7 +228,7 @@ impl Workers {
         }
     }
 
-    fn supervise<C>(&self, reports: &mpsc::Receiver<Message>, totals: &mut Totals<'_, C>, total: Option<u64>) {
+    fn supervise<C>(&self, reports: &mpsc::Receiver<Message>, totals: &mut Totals<'_, C>, widths: &[u64]) {
         let mut waiting = BTreeMap::new();
         let mut next = 0;
         loop {
@@ -245,7 +252,9 @@ impl Workers {
             for worker in self.each.iter().filter(|worker| worker.job.load(SeqCst) >= unwanted_from) {
                 worker.budget.stop.raise(Stop::Interrupt);
             }
-            totals.budget.report_progress(totals.walk.covered + totals.counts.dropped, total);
+            let done = totals.walk.covered + totals.counts.dropped;
+            let share = self.starts.get(next).map_or(1.0, |start| share_before(start.iter().copied(), widths));
+            totals.budget.report_progress(done, total_of(widths, done, share));
         }
     }
 }

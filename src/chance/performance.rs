@@ -11,7 +11,7 @@ use super::picks::Pick;
 use super::plan::{Failure, Form, Plan};
 use super::policy::Player;
 use crate::error::Result;
-use crate::flow::{Exit, Flow, Size, unboxed};
+use crate::flow::{Exit, Flow, unboxed};
 use crate::value::{Portable, Value};
 
 /// Runs a step once at random, within the form that is running.
@@ -31,9 +31,10 @@ fn recorded(body: &mut dyn Body, rules: Rules, player: Player, seed: u64) -> (Fl
 
 /// Runs a body with a context's dice seeded from each seed in turn, for as long as `ended` asks. Another engine's work would
 /// not be counted, so an inner form that needs one fails as too large.
-fn from_seeds(
+pub(super) fn from_seeds(
     body: &mut dyn Body,
     context: &mut Box<ChoiceContext>,
+    deck: &Value,
     mut seeds: Range<u64>,
     mut ended: impl FnMut(u64, Result<Value, Exit>, &ChoiceContext) -> ControlFlow<()>,
 ) {
@@ -41,14 +42,14 @@ fn from_seeds(
     let _ = body.counted_apart(|body| {
         seeds.try_for_each(|seed| {
             context.dice = Random::new(seed);
-            ended(seed, unboxed(context.run_case(body, &Value::None)), context)
+            ended(seed, unboxed(context.run_case(body, deck)), context)
         })
     });
     body.chance().engine = engine;
 }
 
 /// Does some work that fails as too large once it has made so many calls.
-fn within_calls<T>(body: &mut dyn Body, calls: usize, work: impl FnOnce(&mut dyn Body) -> T) -> T {
+pub(super) fn within_calls<T>(body: &mut dyn Body, calls: usize, work: impl FnOnce(&mut dyn Body) -> T) -> T {
     let around = body.chance().calls_left.replace(calls);
     let was_inspecting = body.budget().stop.set_inspecting(true);
     let result = work(body);
@@ -68,26 +69,12 @@ pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Op
     let mut made_no_choice = false;
     let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
     context.player = Player::AtRandom;
-    from_seeds(body, &mut context, 0..performances, |_, result, context| {
+    from_seeds(body, &mut context, &Value::None, 0..performances, |_, result, context| {
         ended(result.as_ref().ok());
         made_no_choice = context.choices_made == 0 && result.is_ok();
         go_on_if(context.choices_made > 0 && !matches!(result, Err(Exit::Failed(_))))
     });
     made_no_choice
-}
-
-/// About how many cases a search has, from the breadths of a few random ones: Knuth's estimate. The search's own first
-/// cases may be the narrow ones. A failure here is the search's to find, in its own order.
-pub(super) fn measure(body: &mut dyn Body, plan: Plan) -> Size {
-    const CASES: u64 = 8;
-    let mut mean = 0u64;
-    for seed in 0..CASES {
-        let mut context = ChoiceContext::new(ChoiceSource::Measuring(Size::About(1)), plan.rules);
-        within_calls(body, 20_000, |body| from_seeds(body, &mut context, seed..seed + 1, |_, _, _| go_on_if(true)));
-        let ChoiceSource::Measuring(Size::About(cases)) = context.source else { return Size::TooWide };
-        mean += cases / CASES;
-    }
-    Size::About(mean)
 }
 
 /// The outcomes of some random performances, which are the same each time, or the first failure among them. They stop
@@ -115,7 +102,7 @@ pub(super) fn spot_check(
         }
         ControlFlow::Continue(())
     };
-    within_calls(body, calls, |body| from_seeds(body, &mut context, 0..performances, ended));
+    within_calls(body, calls, |body| from_seeds(body, &mut context, &Value::None, 0..performances, ended));
     body.budget().poll()?;
     let picks = failed_seed.map(|seed| recorded(body, plan.rules, player, seed).1);
     picks.and_then(|picks| confirm(body, plan, &picks)).map_or(Ok(outcomes), Err)

@@ -11,8 +11,6 @@ pub struct Chooser {
     pub name: &'static str,
     /// As in "`choose` *picked* 3".
     pub verb: &'static str,
-    /// What to write instead, if it makes a search too long.
-    pub if_slow: &'static str,
     /// Whether the solver can leave its result unknown.
     pub shuffles: bool,
 }

@@ -14,7 +14,7 @@ use super::stack::Counts;
 use super::tally::Outcomes;
 use super::trials::Trials;
 use super::walk::{CaseWalk, Cases, Halt};
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::flow::Restart;
 use crate::value::{Map, Value};
 
@@ -28,7 +28,7 @@ pub(super) fn run(plan: Plan, player: Player, body: &mut dyn Body, uses_threads:
     // A search inside another spends the same allowance of cases.
     let spent = around.exact_for.map(|_| body.chance().counts.run);
     let (walked, Counts { run, dropped }) = body.counted_apart(|body| {
-        body.chance().counts.run = spent.unwrap_or(0);
+        body.chance().counts.run = spent.unwrap_or(0).max(plan.cases_forgone);
         match plan.form {
             Form::Simulate => walk::<Trials>(plan, player, body, uses_threads),
             form if form.is_proof() && is_outermost => walk_proof(plan, body, uses_threads),
@@ -55,12 +55,12 @@ fn walk<C: Cases>(plan: Plan, player: Player, body: &mut dyn Body, uses_threads:
         Some(scheduler) => scheduler.walk_on(&mut walk, body),
         None => walk.advance().map_err(Halt::from).and_then(|()| walk.walk(body, None)),
     });
-    match (walked, body.chance().widest) {
+    match (walked, widest) {
         _ if body.chance().counts.run > budget.limits.max_cases => {
             Err(messages::blame_width(messages::too_many_cases(&budget), widest).into())
         }
-        (Err(Halt::Failed(failure)), Some((count @ 1000.., site))) if is_outermost && budget.stop.is_raised() => {
-            Err(messages::blame_slowness(failure.error, count, site).into())
+        (Err(Halt::Failed(Failure { error, case: None, .. })), widest) if is_outermost && error.code == Code::Limit => {
+            Err(messages::blame_width(error, widest.filter(|&(count, _)| count >= 1000)).into())
         }
         (walked, _) => walked.map(|()| (walk.covered, walk.tally)),
     }
@@ -69,6 +69,7 @@ fn walk<C: Cases>(plan: Plan, player: Player, body: &mut dyn Body, uses_threads:
 /// A proof that comes to a large merge first tries some cases unmerged, in case it is plainly false, and then starts again.
 fn walk_proof(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
     const UNMERGED_CASES: usize = 2000;
+    let fresh = body.chance().counts;
     let with = |rules: Rules| Plan { rules, ..plan };
     match walk::<Search>(
         with(Rules { merging: Merging::WhileSmall, ..plan.rules }),
@@ -76,7 +77,7 @@ fn walk_proof(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
         body,
         uses_threads,
     ) {
-        Err(Halt::Restart(Restart::MergePostponed)) => body.chance().counts = Counts::default(),
+        Err(Halt::Restart(Restart::MergePostponed)) => body.chance().counts = fresh,
         walked => return walked,
     }
     let unmerged = with(Rules { merging: Merging::Never, too_broad: None, ..plan.rules });
@@ -88,7 +89,7 @@ fn walk_proof(plan: Plan, body: &mut dyn Body, uses_threads: bool) -> Walked {
             _ => break,
         }
     }
-    body.chance().counts = Counts::default();
+    body.chance().counts = fresh;
     walk::<Search>(plan, Player::Unknown, body, uses_threads)
 }
 

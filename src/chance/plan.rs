@@ -95,6 +95,8 @@ pub(super) struct Plan {
     /// For `simulate`, how many trials there are, and the seed of the first.
     pub trials: u64,
     pub seed: u64,
+    /// How much of the limit on cases a search does without, when it is only a look at the first few.
+    pub cases_forgone: u64,
 }
 
 impl Plan {
@@ -104,10 +106,16 @@ impl Plan {
         let name = Some(form.name());
         let rules = Rules { repeated_by: name, exact_for: name, ..Rules::default() };
         match &around.source {
-            _ if form != Form::Simulate => Ok(Plan { form, rules, trials, seed: 0 }),
+            _ if form != Form::Simulate => Ok(Plan { form, rules, trials, seed: 0, cases_forgone: 0 }),
             ChoiceSource::Performance | ChoiceSource::Trial if around.rules.exact_for.is_none() => {
                 around.choices_made += 1;
-                Ok(Plan { form, rules: Rules { exact_for: None, ..rules }, trials, seed: around.dice.next_seed() })
+                Ok(Plan {
+                    form,
+                    rules: Rules { exact_for: None, ..rules },
+                    trials,
+                    seed: around.dice.next_seed(),
+                    cases_forgone: 0,
+                })
             }
             ChoiceSource::Refused(operation) => Err(messages::choice_refused("simulate", operation)),
             _ => Err(messages::estimate_inside(around.rules.exact_for.unwrap_or("odds"))),

@@ -2,8 +2,9 @@
 //! rounds of `repeat` and `fold` and the stages of a pipeline.
 
 use super::choices::{CERTAIN, Cursor, Indexed, Weight};
-use super::context::{Body, ChoiceContext, ChoiceSource, Merging, Rules};
-use super::messages::too_many_choices;
+use super::context::{Body, Breadth, ChoiceContext, ChoiceSource, Merging, Rules};
+use super::measure::fewest_cases;
+use super::messages::{too_many_cases, too_many_choices, with_fewest_cases};
 use super::picks::{Pick, Site, Trail};
 use super::search::Search;
 use super::stack::ChoiceStack;
@@ -11,11 +12,13 @@ use super::tally::Tally;
 use super::walk::Cases;
 use crate::error::Result;
 use crate::flow::{Exit, Flow, Restart, Size, unboxed};
-use crate::limits::{Budget, MAX_CHOICES};
+use crate::limits::MAX_CHOICES;
 use crate::value::{Same, Value};
 
 /// The cases in a merge that is quick enough to be done before anything else.
 const SMALL_MERGE: u64 = 20_000;
+/// A round with so many cases takes far longer than a look at those to come.
+const MANY_CASES: u64 = 1 << 17;
 /// What a merge that may stop will hold. It copies and hashes each deck in each round, so a large one is not worth it.
 const MOST_DECKS: usize = 50_000;
 const LARGEST_DECK: u64 = 4096;
@@ -44,7 +47,8 @@ pub fn each_way(
     mut found: impl FnMut(Result<Value>, &Weight, Vec<Pick>) -> Result<()>,
 ) -> Flow<u64> {
     let rules = step.chance().context.rules;
-    let visit = |result: Result<Value>, stack: &ChoiceStack, _: &Budget| found(result, stack.weight(), stack.picks());
+    let visit =
+        |result: Result<Value>, stack: &ChoiceStack, _: &mut dyn Body| found(result, stack.weight(), stack.picks());
     let (dropped, merged) = step.counted_apart(|step| each_case(step, rules, &Value::None, visit));
     Ok(dropped? + merged.dropped)
 }
@@ -64,15 +68,15 @@ fn each_case(
     step: &mut dyn Body,
     rules: Rules,
     deck: &Value,
-    mut visit: impl FnMut(Result<Value>, &ChoiceStack, &Budget) -> Result<()>,
+    mut visit: impl FnMut(Result<Value>, &ChoiceStack, &mut dyn Body) -> Result<()>,
 ) -> Flow<u64> {
     let budget = step.budget().clone();
     let mut search = Search::new(rules);
     let mut dropped = 0;
     loop {
         match unboxed(search.run(step, deck)) {
-            Ok(value) => visit(Ok(value), &search.0.stack, &budget)?,
-            Err(Exit::Failed(error)) => visit(Err(error), &search.0.stack, &budget)?,
+            Ok(value) => visit(Ok(value), &search.0.stack, step)?,
+            Err(Exit::Failed(error)) => visit(Err(error), &search.0.stack, step)?,
             Err(Exit::Dropped) => dropped += 1,
             Err(exit) => return Err(exit.into()),
         }
@@ -104,8 +108,10 @@ fn merge(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_stop: 
             step.start_round(round);
             step.run(&deck)
         });
-        if let ChoiceSource::Measuring(size @ Size::About(_)) = &mut step.chance().context.source {
-            *size = before;
+        if let ChoiceSource::Measuring(breadth @ Breadth { size: Size::About(_), .. }) =
+            &mut step.chance().context.source
+        {
+            *breadth = before;
         }
         return Ok((rounds, deck?));
     } else if step.chance().is_at_new_choice() {
@@ -124,12 +130,21 @@ fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_s
     let small = step.chance().counts.run + SMALL_MERGE.min(step.budget().limits.max_cases / 2);
     let mut decks = Decks::certain(Same(deck), Trail::default());
     let mut done = 0;
+    let mut only_grows = false;
     while done < rounds {
         let counts = step.chance().counts;
         let mut failed_trail = None;
         step.start_round(done);
-        match unboxed(next_round(step, &mut decks, Round { left: rounds - done, small, may_stop }, &mut failed_trail)) {
-            Ok(next) => decks = next,
+        match unboxed(next_round(
+            step,
+            &mut decks,
+            Round { left: rounds - done, small, may_stop, only_grows },
+            &mut failed_trail,
+        )) {
+            Ok(next) => {
+                only_grows = !may_stop && (only_grows || (0..decks.len()).all(|index| next.has(decks.state(index))));
+                decks = next;
+            }
             Err(Exit::Failed(_)) if may_stop && !step.budget().stop.is_raised() => {
                 step.chance().counts = counts;
                 break;
@@ -146,8 +161,9 @@ fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_s
             run = run.saturating_sub(decks.len() as u64).max(counts.run);
             step.chance().counts.run = run;
         }
-        step.budget().report_progress(run, None);
         done += 1;
+        let to_come = (run - counts.run).saturating_mul((rounds - done) as u64);
+        step.budget().report_progress(run, (to_come > 0).then(|| run.saturating_add(to_come)));
     }
     let (rows, trails): (Vec<_>, _) =
         decks.rows().map(|(deck, weight, trail)| ((deck.0.clone(), weight), trail.clone())).unzip();
@@ -161,6 +177,22 @@ struct Round {
     /// The count of cases past which a proof puts the merge off.
     small: u64,
     may_stop: bool,
+    /// Whether a round has given back all the decks that it got. Then so does every later one.
+    only_grows: bool,
+}
+
+impl Round {
+    /// Refuses a `repeat` whose rounds to come, on the decks that this one has given so far, are surely past the limit.
+    fn check_later(self, step: &mut dyn Body, rules: Rules, next: &Decks) -> Result<()> {
+        let rounds = (self.left as u64 - 1).min(if self.only_grows { u64::MAX } else { 1 });
+        let fewest = fewest_cases(step, rules, next.len(), |index| next.state(index).0.clone()).saturating_mul(rounds);
+        let budget = step.budget();
+        if fewest > budget.limits.max_cases {
+            Err(with_fewest_cases(too_many_cases(budget), fewest, budget))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 fn next_round(step: &mut dyn Body, decks: &mut Decks, round: Round, failed_trail: &mut Option<Trail>) -> Flow<Decks> {
@@ -171,8 +203,14 @@ fn next_round(step: &mut dyn Body, decks: &mut Decks, round: Round, failed_trail
     let rules = Rules { too_broad: around.rules.too_broad.map(widen), ..around.rules };
     let mut next = Decks::default();
     let mut dropped = 0;
+    let mut tried = 0u64;
     for (Same(deck), so_far, trail) in decks.rows() {
-        dropped += each_case(step, rules, deck, |result, stack, budget| {
+        dropped += each_case(step, rules, deck, |result, stack, step| {
+            tried += 1;
+            if tried >= MANY_CASES && tried.is_power_of_two() && !round.may_stop && round.left > 1 {
+                round.check_later(step, rules, &next)?;
+            }
+            let budget = step.budget();
             let result = result.inspect_err(|_| *failed_trail = Some(trail.then(stack.picks())))?;
             if round.may_stop && (next.len() > MOST_DECKS || result.footprint().bytes > LARGEST_DECK) {
                 return Err(budget.out_of_memory());

@@ -106,6 +106,10 @@ impl<S: State, T> Tally<S, T> {
         self.bytes
     }
 
+    pub fn state(&self, index: usize) -> &S {
+        self.states.get_index(index).map_or_else(|| unreachable!("the index is within the tally"), |(state, _)| state)
+    }
+
     pub fn has(&self, state: &S) -> bool {
         self.states.contains_key(state)
     }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::machine::{Compiled, Machine, Written};
 use super::reach::reach;
-use crate::chance::{Attempt, Body, Chance, Engine, SendableBody, Task};
+use crate::chance::{Attempt, Body, Chance, Engine, Outlook, SendableBody, Task};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::frontend::{Event, Frontend};
@@ -58,7 +58,7 @@ impl Body for FormBody<'_, '_> {
         let program = Program { functions, globals };
         // Each form of an endless recursion would otherwise try again, and so double the work of all within it.
         if let Some(error) = self.machine.earlier_overflow().filter(|_| self.machine.calls > 0) {
-            return Some(Attempt::TooLarge(error));
+            return Some(Attempt::TooLarge(error, Outlook::Open));
         }
         let run = |machine: &mut Machine<'_>| match task.engine {
             Engine::Game => play(&self.function, program, machine, task, budget),
@@ -69,7 +69,11 @@ impl Body for FormBody<'_, '_> {
             return Some(run(self.machine));
         }
         // The solver has an allowance of memory of its own, and seldom touches much of this.
-        Some(self.machine.on_more_stack(SOLVER_STACK_BYTES, 0, run).unwrap_or_else(Attempt::TooLarge))
+        Some(
+            self.machine
+                .on_more_stack(SOLVER_STACK_BYTES, 0, run)
+                .unwrap_or_else(|error| Attempt::TooLarge(error, Outlook::Open)),
+        )
     }
 
     fn sendable(&self, most_bytes: u64) -> Option<Box<dyn SendableBody + '_>> {

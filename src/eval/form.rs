@@ -35,7 +35,7 @@ impl Compiler<'_> {
 
     /// In a search, the cases of a pipeline so far are one choice, in which those that give the same are merged.
     pub fn merged(&mut self, pipeline: &Expr) -> Runnable {
-        static PIPE: Chooser = Chooser { name: "|", verb: "gave", if_slow: "Make fewer choices", shuffles: false };
+        static PIPE: Chooser = Chooser { name: "|", verb: "gave", shuffles: false };
         let site = Site { chooser: &PIPE, span: pipeline.span };
         let code = self.operand(pipeline).into_runnable();
         runnable(move |machine, frame| {

@@ -7,7 +7,7 @@ use foldhash::HashMap;
 
 use super::recursion::{Call, Recursion};
 use super::sides::Sides;
-use crate::chance::{Chance, ENDLESS_GAME, Site};
+use crate::chance::{Chance, Site};
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow, unboxed};
 use crate::frontend::Frontend;
@@ -190,9 +190,8 @@ impl<'a> Machine<'a> {
         }
         let added = self.stack_added + SEGMENT_BYTES;
         if let Err(error) = self.budget.reserve(SEGMENT_BYTES, 1).and(self.budget.admit(0, added as u64)) {
-            return Err(error
-                .note(format!("There are {} calls in progress; {}.", grouped(self.calls), self.advice()))
-                .into());
+            let advice = self.advice().map(|advice| format!("; {advice}")).unwrap_or_default();
+            return Err(error.note(format!("There are {} calls in progress{advice}.", grouped(self.calls))).into());
         }
         self.on_more_stack(SEGMENT_BYTES, SEGMENT_BYTES, run)?
     }
@@ -228,15 +227,17 @@ impl<'a> Machine<'a> {
 
     fn too_deep(&mut self, message: String) -> Error {
         self.overflow = Some(message.clone());
-        Code::Limit.error(message).help(self.advice())
+        let mut error = Code::Limit.error(message);
+        error.help = self.advice().map(Into::into);
+        error
     }
 
-    fn advice(&self) -> &'static str {
-        if self.chance.is_searching() && self.chance.choices_made() > MAX_CHOICES / 10 {
-            ENDLESS_GAME
-        } else {
-            "a function that calls itself needs a case where it stops; for a long loop, use `repeat`, `until` or `fold`"
-        }
+    /// A search that has made very many choices has only found the case in which a game does not stop.
+    fn advice(&self) -> Option<&'static str> {
+        let is_game = self.chance.is_searching() && self.chance.choices_made() > MAX_CHOICES / 10;
+        (!is_game).then_some(
+            "a function that calls itself needs a case where it stops; for a long loop, use `repeat`, `until` or `fold`",
+        )
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::code::Operand;
 use super::engine::{Action, Engine};
 use super::hidden::{Hidden, MOST_PILES, MOST_PLACES};
 use super::operations::has_only_single_cards;
@@ -13,6 +14,7 @@ use crate::error::Code;
 use crate::flow::{Exit, Restart, unboxed};
 use crate::ops::body_of;
 use crate::ops::rule::{DECK, Drawing, Rule};
+use crate::resolve::tree::Slot;
 use crate::solve::Use;
 use crate::value::{Distinct, Items, List, Same, Value};
 
@@ -29,14 +31,14 @@ impl Engine<'_> {
             // Runs that have forked may meet here, and then the choice is followed only once.
             _ if run.has_forked => return Err(Pause::End(Ending::Waits)),
             (Rule::Choose, Some(options)) if !matches!(options.items(), Items::Cards(_)) => {}
-            (Rule::Choose | Rule::Moves(_) | Rule::Mixes(..), Some(deck)) => {
+            (Rule::Choose | Rule::FreeCut | Rule::Moves(_) | Rule::Mixes(..), Some(deck)) => {
                 arguments[arguments.len() - 1] = self.blur(run, &deck)?
             }
             _ => {}
         }
         let parts = match rule {
             Rule::Moves(parts) | Rule::Mixes(_, parts) => Some(parts),
-            Rule::Choose => Some(DECK),
+            Rule::Choose | Rule::FreeCut => Some(DECK),
             _ => None,
         };
         let mut hidden = Vec::new();
@@ -49,6 +51,18 @@ impl Engine<'_> {
             self.results_of(run, call, arguments, parts.is_some() || matches!(rule, Rule::Draws(_)))?,
             call.site(),
         ))
+    }
+
+    /// Cuts a deck that is only kept for a free cut to where it is least, so that all of its cuts are one state.
+    pub fn cut_to_least(&mut self, run: &mut Run, slot: Slot) -> Paused<()> {
+        let Value::List(deck) = run.get(&Operand::Slot(slot)).clone() else { return Ok(()) };
+        let mut cards = self.blur(run, &deck)?.parts();
+        let from = |cut: usize| cards[cut..].iter().chain(&cards[..cut]);
+        let order = |&a: &usize, &b: &usize| from(a).zip(from(b)).map(|(a, b)| a.strict_cmp(b)).find(|it| it.is_ne());
+        let least = (0..cards.len()).min_by(|a, b| order(a, b).unwrap_or(Ordering::Equal));
+        cards.rotate_left(least.unwrap_or(0));
+        run.set(slot, cards.into());
+        Ok(())
     }
 
     /// A deck whose cards are known only by their classes.

@@ -41,7 +41,7 @@ pub struct State {
     pub has_decided: bool,
     /// The loop that it was first met in, or the `given` that dropped it.
     pub at: Span,
-    distance: u32,
+    pub distance: u32,
     /// For each of its counters, the position that made it one.
     pub origins: SmallVec<[Position; 1]>,
 }

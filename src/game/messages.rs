@@ -7,9 +7,9 @@ use crate::chance::{Form, Observation, Site};
 use crate::error::{Code, Error};
 use crate::source::Span;
 use crate::value::Value;
-use crate::wording::{counted, grouped};
+use crate::wording::counted;
 
-const CAP: &str = "stop the game at a cap, as in `if turns == 100 then …`, or estimate with `simulate`";
+const CAP: &str = "end the game when it comes to some cap";
 
 pub fn stuck(at: Span, chance: &RBig, holding: &[Value], has_decisions: bool) -> Error {
     let chance = Value::number(chance.clone()).unwrap_or_default().brief();
@@ -30,20 +30,16 @@ pub fn endless_outcomes(at: Span) -> Error {
     Code::Limit
         .error("the outcome is a count with no bound, so a table of its odds would never end")
         .label(at, "it grows each time round")
-        .help(format!("put `| mean` straight after the braces for its exact mean, or {CAP}"))
+        .help(format!("put `| mean` straight after the braces for its exact mean; or for its odds, {CAP}"))
 }
 
-pub fn too_many_states(states: usize, at: Span, growth: Option<&Growth>, has_decisions: bool) -> Error {
-    let error =
-        Code::Limit.error(format!("this game has too many states to work out exactly: more than {}", grouped(states)));
+pub fn too_many_states(at: Span, growth: Option<&Growth>) -> Error {
+    let error = Code::Limit.error("this game can go in too many ways to be worked out exactly");
     match growth {
         Some(Growth { latest, loop_at, .. }) => error
-            .label(*loop_at, format!("a number keeps growing here, and has come to {}", latest.shortened(24)))
-            .help(if has_decisions { "stop the game at a cap, as in `if turns == 100 then …`" } else { CAP }),
-        None => error.label(at, "they grow too many here").help(match has_decisions {
-            true => "carry less from turn to turn, such as a total in place of the cards; or fix some of the deal",
-            false => "carry less from turn to turn, such as a total in place of the cards; or estimate with `simulate`",
-        }),
+            .label(*loop_at, format!("a number here keeps coming to new values, such as {}", latest.shortened(24)))
+            .help(format!("if that number has no bound, {CAP}")),
+        None => error.label(at, "they grow too many here"),
     }
 }
 
@@ -51,7 +47,7 @@ pub fn too_many_situations(site: Site) -> Error {
     Code::Limit
         .error("the player can come to know too many different things to work out the best play exactly")
         .label(site.span, "what is not shown here has to be guessed from all that came before")
-        .help("show the player all that they would know at the table, or stop the game after some turns")
+        .help("if the player would know more at the table, show it in `seen`")
 }
 
 pub fn both_directions(one: Site, other: Site) -> Error {

@@ -38,13 +38,15 @@ use self::engine::Engine;
 use self::explore::Game;
 use self::run::Run;
 use self::stop::{Effort, Result, Stop};
-use crate::chance::{Attempt, Task};
+use crate::chance::{Attempt, Outlook, Task};
 use crate::limits::Budget;
 use crate::solve::{Evaluator, Program};
 use crate::value::{Callable, Function};
 
 /// A number that has set records for this many turns is the likeliest reason that a game is too large.
 const STILL_GROWING: usize = 200;
+/// A game with so many forks in a row, and too many states, has far too many cases.
+const LONG: u32 = 60;
 
 /// Tries to answer for the body of a form, which is a function of the script's with no parameters.
 pub fn play(
@@ -72,13 +74,9 @@ pub fn play(
             Err(Stop::Refused(error)) => return Attempt::Refused(error),
             Err(Stop::TooLarge | Stop::ReadsCounters(_)) => {
                 let growth = counters.fastest_growing().filter(|growth| growth.records >= STILL_GROWING);
-                let last = game.states().last().map_or(at, |state| state.at);
-                return Attempt::TooLarge(messages::too_many_states(
-                    game.states().len(),
-                    last,
-                    growth,
-                    !game.observations.is_empty(),
-                ));
+                let (at, distance) = game.states().last().map_or((at, 0), |state| (state.at, state.distance));
+                let outlook = if distance >= LONG { Outlook::Long } else { Outlook::Open };
+                return Attempt::TooLarge(messages::too_many_states(at, growth), outlook);
             }
         }
         engine.effort.release(game.bytes());

@@ -114,10 +114,18 @@ impl Engine<'_> {
                 let value = self.compute(run, *work, &mut values(from))?;
                 run.set(*to, value);
             }
-            Instruction::Call { callee, arguments, span, .. } => {
+            Instruction::Call { callee, arguments, span, to } => {
                 let Value::Function(function) = run.get(callee).clone() else { return Err(FAILS) };
                 let span = if code.is_prelude { run.loop_at } else { *span };
-                return self.call(run, &function, values(arguments), span);
+                let given = values(arguments);
+                if let (Callable::Native(id), &[Operand::Slot(slot)]) = (function.callable, &arguments[..])
+                    && run.has_forked
+                    && id.operation().rule == Rule::FreeCut
+                    && (slot == *to || !code.live[next + 1].contains(&slot))
+                {
+                    self.cut_to_least(run, slot)?;
+                }
+                return self.call(run, &function, given, span);
             }
             Instruction::TakeApart { from, pattern } => {
                 let mut bound = Vec::new();
@@ -284,8 +292,10 @@ impl Engine<'_> {
             run.loop_at = span;
         }
         run.rounds += usize::from(is_round);
+        // The step of a `repeat` seldom does much before its choice, where runs meet anyway.
+        let may_meet = run.has_forked && !(run.rounds == 1 && run.reads.is_empty() && code.is_repeat);
         run.frames.push(Frame { code, next: 0, base, addend });
-        if is_round && (run.has_forked || run.rounds > MOST_ROUNDS) { Err(Pause::End(Ending::Waits)) } else { Ok(()) }
+        if is_round && (may_meet || run.rounds > MOST_ROUNDS) { Err(Pause::End(Ending::Waits)) } else { Ok(()) }
     }
 
     fn leave(&mut self, run: &mut Run, result: Value) -> Paused<()> {

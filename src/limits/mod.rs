@@ -99,7 +99,7 @@ impl StopFlag {
 pub struct Progress {
     /// The cases, trials or decks so far.
     pub done: u64,
-    /// How many there will be, if that is known.
+    /// About how many there will be, if that can be told.
     pub total: Option<u64>,
 }
 

@@ -39,10 +39,11 @@ pub static GROUP: Group = Group {
         Operation::new("free_cut", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Cut(deck))))
             .chooses()
             .moves(DECK)
+            .rule(Rule::FreeCut)
             .summary("Cuts the deck anywhere, or not at all.")
             .examples(&[("odds { 1..2 | free_cut }", "[[1, 2]: 1/2, [2, 1]: 1/2]")]),
         Operation::new("shuffle", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| draw(cx, deck.len(), deck)))
-            .chooses_in_order()
+            .chooses()
             .variant(Variant::DeferredShuffle, &DEFERRED_SHUFFLE)
             .rule(Rule::Draws(Drawing::Shuffle))
             .search_words(&["mix", "randomize", "wash"])
@@ -51,7 +52,7 @@ pub static GROUP: Group = Group {
             .summary("Shuffles so that every order is equally likely.")
             .examples(&[("odds { pack | shuffle | top | color }", "[\"black\": 1/2, \"red\": 1/2]")]),
         Operation::new("draw", &["n", "deck"], typed!(draw))
-            .chooses_in_order()
+            .chooses()
             .rule(Rule::Draws(Drawing::InOrder))
             .search_words(&["sample"])
             .related(&["draw_hand", "deal", "pick", "shuffle"])
@@ -133,7 +134,7 @@ const PLOT: Mistake = Mistake {
 static DEFERRED_SHUFFLE: Operation =
     Operation::new("shuffle", &["deck"], typed!(|deck: List| deck)).rule(Rule::Unchanged);
 pub static TAKE_AFTER_SHUFFLE: Operation = Operation::new("take", &["n", "deck"], typed!(draw))
-    .chooses_in_order()
+    .chooses()
     .rule(Rule::Draws(Drawing::TopOfShuffle))
     .draws(Draws::Cards)
     .passes_on(DRAWN);

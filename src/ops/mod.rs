@@ -192,12 +192,7 @@ impl Operation {
             chooses: false,
             quiet: false,
             form: None,
-            chooser: Chooser {
-                name,
-                verb: "gave",
-                if_slow: "Make cards equal first, as with `map rank`",
-                shuffles: false,
-            },
+            chooser: Chooser { name, verb: "gave", shuffles: false },
             rule: Rule::None,
             facts: Facts::NONE,
             help_with: |_| None,
@@ -211,12 +206,6 @@ impl Operation {
     const fn constant(name: &'static str, value: fn() -> Value) -> Operation {
         let body: Native = typed!(|cx: &mut Context<'_>| Flow::Ok(cx.operation.constant.map(|value| value())));
         Operation { constant: Some(value), ..Operation::new(name, &[], body) }
-    }
-
-    /// For a choice whose results differ in the order of their cards.
-    const fn chooses_in_order(self) -> Operation {
-        let if_slow = "If the order of the cards does not matter, use `draw_hand`";
-        Operation { chooser: Chooser { if_slow, ..self.chooser }, ..self.chooses() }
     }
 
     const fn rule(self, rule: Rule) -> Operation {

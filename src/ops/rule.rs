@@ -10,6 +10,8 @@ pub enum Rule {
     None,
     /// It rearranges items without looking at them. If it makes a choice, that choice is its result.
     Moves(&'static [Part]),
+    /// As `Moves`, for a cut at random, whose results are the same however the deck was cut before.
+    FreeCut,
     /// As `Moves`, for a shuffle that has too many results to list.
     Mixes(Mixing, &'static [Part]),
     /// It takes cards at random, each as likely as any other.

@@ -20,13 +20,13 @@ pub enum Stop {
     Unmerged,
     /// Every order that agrees with what the case has learnt raises an error.
     Fails,
-    /// A card was read where it lay before a shuffle that took it for unread.
-    StalePlace,
+    /// A card was read that a shortcut had taken for unread.
+    StartAgain,
+    /// There are too many ways for the choices of one case to go for each to be a case.
+    ManyChoices,
     /// A case did not repeat the one before it, which is a fault in the solver.
     Diverged,
     TooLarge,
-    /// One case goes on shuffling or choosing, as a redraw that may never end does.
-    Endless,
 }
 
 impl From<Exhausted> for Stop {

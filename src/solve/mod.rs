@@ -6,7 +6,6 @@
 //!
 //! It may give up at any point, and it only ever suggests a failure: the ordinary evaluator replays that to be sure.
 
-mod advice;
 mod diagram;
 mod effort;
 mod rules;
@@ -19,10 +18,11 @@ mod witness;
 use dashu_ratio::RBig;
 
 use self::effort::{Effort, Result, Stop};
-use self::symbolic::{Cases, Control, NONE, Sym};
+use self::symbolic::{Cases, Choosing, Control, NONE, Sym};
 use self::walk::Solver;
 pub use self::walk::{Evaluator, Program, Settings, Use, run_compiled};
-use crate::chance::{Attempt, Coverage, Outcomes, Solution, Task};
+use crate::chance::{Attempt, Coverage, Outcomes, Outlook, Solution, Task};
+use crate::error::Code;
 use crate::limits::Budget;
 use crate::value::{Callable, Function, Value};
 
@@ -36,23 +36,40 @@ pub fn solve(
     budget: &Budget,
 ) -> Attempt {
     let Callable::Script(code) = body.callable else { unreachable!("the body of a form is script code") };
-    let cases = Cases::new(Effort::new(task.steps, budget), task.form.is_proof());
-    let mut solver = Solver::new(cases, program, evaluator, settings, rules::RULES);
-    let stop = loop {
-        match every_case(&mut solver, code, &body.captured, task.form.is_proof()) {
-            Ok(solution) => return Attempt::Solved(solution.into()),
-            Err(Stop::StalePlace) => solver.cases.start_again(),
-            Err(stop) => break stop,
-        }
+    let mut choosing = Choosing::WhileFew;
+    let (stop, mut solver) = loop {
+        let steps = if choosing == Choosing::LeftUnknown { task.steps / 2 } else { task.steps };
+        let cases = Cases::new(Effort::new(steps, budget), task.form.is_proof(), choosing);
+        let mut solver = Solver::new(cases, program, evaluator, settings, rules::RULES);
+        let stop = loop {
+            match every_case(&mut solver, code, &body.captured, task.form.is_proof()) {
+                Ok(solution) => return Attempt::Solved(solution.into()),
+                Err(Stop::StartAgain) => solver.cases.start_again(),
+                Err(stop) => break stop,
+            }
+        };
+        choosing = match (stop, choosing) {
+            (Stop::ManyChoices, _) => Choosing::LeftUnknown,
+            // One diagram may be too large where its cases are not. With no shuffle, the plain search is quicker at those.
+            (Stop::TooLarge, Choosing::LeftUnknown) if solver.cases.has_shuffled() => Choosing::ByCases,
+            _ => break (stop, solver),
+        };
     };
     debug_assert!(stop != Stop::Diverged, "a case must repeat the one before it");
     solver.effort().allow_more();
-    let last = program.functions[code].body.tail().span;
-    match stop {
-        Stop::Fails if let Ok(picks) = witness::witness(&mut solver) => Attempt::Fails(picks, Vec::new()),
-        Stop::Endless => Attempt::TooLarge(advice::endless(&solver, last)),
-        _ => Attempt::TooLarge(advice::too_large(&solver, last)),
+    if stop == Stop::Fails
+        && let Ok(picks) = witness::witness(&mut solver)
+    {
+        return Attempt::Fails(picks, Vec::new());
     }
+    let at = solver.blamed().unwrap_or(program.functions[code].body.tail().span);
+    let error = Code::Limit.error("there are too many possibilities to work this out exactly");
+    let outlook = if solver.cases.has_shuffled() || choosing != Choosing::WhileFew {
+        Outlook::Open
+    } else {
+        Outlook::NothingUnknown
+    };
+    Attempt::TooLarge(error.label(at, "they grow too many here"), outlook)
 }
 
 fn every_case(solver: &mut Solver<'_>, code: usize, captured: &[Value], is_proof: bool) -> Result<Solution> {

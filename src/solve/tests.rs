@@ -12,7 +12,7 @@ const GRAMMAR: Grammar = Grammar(include_str!("../../tests/grammars/solver.txt")
 fn solver(rule_of: fn(&Operation) -> Rule) -> Session {
     let mut session = GRAMMAR.session(1, 4_000_000);
     session.inner.chance.engine = Some(Engine::Solver);
-    session.inner.solver_settings = Settings { most_results: 4, most_conditions: 2, rule_of };
+    session.inner.solver_settings = Settings { most_results: 4, most_conditions: 2, most_combinations: 2, rule_of };
     session
 }
 

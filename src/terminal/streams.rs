@@ -86,7 +86,7 @@ pub fn show_progress(Progress { done, total }: Progress) {
         (0, _) => "{spinner} working, {elapsed}",
         (_, 0) => "{spinner} {human_pos} so far, {elapsed}",
         // The line stops short of the edge, or the `^C` that a terminal echoes would wrap it beyond clearing.
-        _ => "{bar:24} {human_pos} of {human_len}, {elapsed}",
+        _ => "{bar:24} {percent}% done, about {eta} left",
     };
     let bar = terminal.bar.get_or_insert_with(|| ProgressBar::new(total).with_elapsed(quiet));
     bar.set_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner()));

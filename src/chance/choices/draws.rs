@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use dashu_int::UBig;
 
 use super::groups::{Groups, Order, count_draws};
-use super::{Choice, Cursor, Likeness, Weight, within_limit};
+use super::{Choice, Cursor, Likeness, Sampled, Weight, within_limit};
 use crate::chance::dice::Dice;
 use crate::core::matching::find_deal;
 use crate::error::Result;
@@ -47,6 +47,26 @@ impl Draw {
             cards.into()
         }))
     }
+
+    /// Measures by a real draw, since there are too many to step through.
+    pub(super) fn measure_as(self, order: Order, dice: &mut impl Dice, budget: &Budget) -> Result<Sampled> {
+        let Groups { sizes, of_card, .. } = Groups::of(&self.deck, budget)?;
+        let results = within_limit(count_draws(&sizes, self.count, order, budget)?, budget)?;
+        let places = Draw { count: self.count, deck: List::range(0, self.deck.len()) }.at_random(dice, budget)?;
+        let places: Vec<usize> = places.iter().filter_map(|place| place.as_count()).collect();
+        let mut taken = vec![0; sizes.len()];
+        let mut stands_for = 1.0;
+        for (drawn, group) in places.iter().map(|&place| of_card[place]).enumerate() {
+            stands_for *= (of_card.len() - drawn) as f64 / (sizes[group] - taken[group]) as f64;
+            taken[group] += 1;
+            stands_for *= if order == Order::Ignored { taken[group] as f64 / (drawn + 1) as f64 } else { 1.0 };
+        }
+        Ok(Sampled {
+            value: self.deck.gather(places.into_iter()).into(),
+            results,
+            stands_for: stands_for.round() as u64,
+        })
+    }
 }
 
 impl Choice for Draw {
@@ -58,15 +78,14 @@ impl Choice for Draw {
     fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         let Groups { faces, sizes, .. } = Groups::of(&self.deck, budget)?;
         let whole = self.count == self.deck.len();
-        let instead = if whole {
-            "take only the cards that matter with `draw`, or `draw_hand` if their order does not"
-        } else {
-            "use `draw_hand` if the order does not matter, or make cards equal first, as with `map rank`"
-        };
-        let count = within_limit(count_draws(&sizes, self.count, Order::Counts, budget)?, instead, budget)?;
+        let count = within_limit(count_draws(&sizes, self.count, Order::Counts, budget)?, budget)?;
         // All orders of a whole deck are equally likely, which saves working with its factorial.
         let out_of = if whole { count.into() } else { falling_factorial(self.deck.len(), self.count)? };
         Ok(Box::new(Draws { faces, sequence: Sequence::first(sizes, self.count, !whole), count, out_of }))
+    }
+
+    fn measure(self, dice: &mut impl Dice, budget: &Budget) -> Result<Sampled> {
+        self.measure_as(Order::Counts, dice, budget)
     }
 
     fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {
@@ -171,12 +190,11 @@ impl Choice for DrawUntil {
     fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         let misses = Groups::of(&self.misses, budget)?;
         let hits = Groups::of(&self.hits, budget)?;
-        let instead = "make cards equal first, as with `map color` or `map { it == AS }`";
         let mut count = 0u64;
         for missed in 0..=self.misses.len() {
             let runs = count_draws(&misses.sizes, missed, Order::Counts, budget)?;
             let total = runs.and_then(|runs| runs.checked_mul(hits.sizes.len() as u64)?.checked_add(count));
-            count = within_limit(total, instead, budget)?;
+            count = within_limit(total, budget)?;
         }
         let size = self.misses.len() + self.hits.len();
         Ok(Box::new(Runs {

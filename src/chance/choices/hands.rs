@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::groups::{Groups, Order, count_draws};
-use super::{Choice, Cursor, Draw, Weight, within_limit};
+use super::{Choice, Cursor, Draw, Sampled, Weight, within_limit};
 use crate::chance::dice::Dice;
 use crate::error::Result;
 use crate::limits::Budget;
@@ -29,12 +29,16 @@ impl Choice for Hand {
         sorted(self.0.at_random(dice, budget)?, budget).map(Value::from)
     }
 
+    fn measure(self, dice: &mut impl Dice, budget: &Budget) -> Result<Sampled> {
+        let drawn = self.0.measure_as(Order::Ignored, dice, budget)?;
+        Ok(Sampled { value: sorted(drawn.value.parts().into(), budget)?.into(), ..drawn })
+    }
+
     fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
         let Draw { count: size, deck } = self.0;
         let deck = sorted(deck, budget)?;
         let Groups { sizes, of_card, .. } = Groups::of(&deck, budget)?;
-        let instead = "make cards equal first, as with `map rank` or `map suit`";
-        let count = within_limit(count_draws(&sizes, size, Order::Ignored, budget)?, instead, budget)?;
+        let count = within_limit(count_draws(&sizes, size, Order::Ignored, budget)?, budget)?;
         let ends = sizes.iter().scan(0, |end, size| {
             *end += size;
             Some(*end)

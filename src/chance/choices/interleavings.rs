@@ -3,10 +3,8 @@
 //! Many ways of dropping cards can give one deck, so the cursor walks the tree of *results*, card by card. Each node
 //! holds every state of the packets that could have given its cards so far, with the ways to reach it.
 
-use std::collections::BTreeMap;
-
 use dashu_int::UBig;
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use smallvec::SmallVec;
 
 use super::groups::{Groups, Order, count_draws};
@@ -86,25 +84,34 @@ impl Choice for Interleave {
     }
 
     fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {
-        let ends: Vec<usize> =
-            self.sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size) + size)).collect();
-        let starts: Vec<usize> = ends.iter().zip(&self.sizes).map(|(end, size)| end - size).collect();
-        // For each place of the packets' next cards, one way to have dropped the cards so far.
-        let mut ways = BTreeMap::from([(starts, Vec::new())]);
-        for card in wanted.value.parts() {
-            budget.poll().ok()?;
-            for (next, dropped) in std::mem::take(&mut ways) {
-                let can_drop =
-                    |&packet: &usize| next[packet] < ends[packet] && wanted.fits(&card, &self.deck.at(next[packet]));
-                for packet in (0..ends.len()).filter(can_drop) {
-                    let mut after = next.clone();
-                    after[packet] += 1;
-                    ways.entry(after).or_insert_with(|| [&dropped[..], &[next[packet]]].concat());
-                }
-            }
-        }
-        Some(self.deck.gather(ways.pop_first()?.1.into_iter()).into())
+        let cards = wanted.value.parts();
+        let fits = |place: usize, card: usize| budget.poll().is_ok() && wanted.fits(&cards[place], &self.deck.at(card));
+        Some(self.deck.gather(way_to_drop(&self.sizes, fits)?.into_iter()).into())
     }
+}
+
+/// For packets of these sizes, laid end to end: which card falls at each place, in some interleaving where each `fits`.
+pub fn way_to_drop(sizes: &[usize], fits: impl Fn(usize, usize) -> bool) -> Option<Vec<usize>> {
+    let ends: Vec<usize> = sizes.iter().scan(0, |end, size| Some(std::mem::replace(end, *end + size) + size)).collect();
+    let starts: SmallVec<[usize; 2]> = ends.iter().zip(sizes).map(|(end, size)| end - size).collect();
+    let mut tried = HashSet::default();
+    let mut dropped = Vec::new();
+    // Depth first. Each entry has the place to fill, the card for it, and then the next card of each packet.
+    let mut waiting = vec![(0, None, starts)];
+    while let Some((place, card, next)) = waiting.pop() {
+        dropped.truncate(place);
+        dropped.extend(card);
+        if next[..] == ends[..] {
+            return Some(dropped);
+        }
+        for packet in (0..ends.len()).filter(|&packet| next[packet] < ends[packet] && fits(dropped.len(), next[packet]))
+        {
+            let mut after = next.clone();
+            after[packet] += 1;
+            waiting.extend(tried.insert(after.clone()).then_some((dropped.len(), Some(next[packet]), after)));
+        }
+    }
+    None
 }
 
 /// Takes the next card from each of these packets in turn. `next` has the place in the deck of each packet's top card.
@@ -229,7 +236,7 @@ impl Interleavings {
             Some(bound) => Some(bound),
             None => packets.count_results(&start, size, budget)?,
         };
-        let count = within_limit(count, "follow one card among blanks, as in `[1] ++ copies 51 0`", budget)?;
+        let count = within_limit(count, budget)?;
         let weight = Weight { ways: UBig::ONE, out_of };
         let mut interleavings =
             Interleavings { faces: groups.faces, packets, groups: Vec::new(), untried: Vec::new(), weight, count };

@@ -17,7 +17,7 @@ use dashu_ratio::RBig;
 pub use draws::{Draw, DrawUntil};
 pub use hands::Hand;
 pub use indexed::Indexed;
-pub use interleavings::{Interleave, Riffle};
+pub use interleavings::{Interleave, Riffle, way_to_drop};
 pub use likeness::Likeness;
 pub use overhand::Overhand;
 pub use single::{Cut, OneOf, Selection, Weighted};
@@ -37,6 +37,23 @@ pub trait Choice: Sized {
     /// A cursor at the first result. A choice with more results than a search may have cases is refused.
     fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>>;
 
+    /// A result at random, by which to measure a search.
+    fn measure(self, dice: &mut impl Dice, budget: &Budget) -> Result<Sampled> {
+        const FARTHEST: u64 = 4096;
+        let mut cursor = self.cursor(budget)?;
+        let (first, results) = (cursor.value(), cursor.count());
+        let mut to_go = dice.below(results);
+        while to_go > 0 {
+            match cursor.skip(to_go, budget)? {
+                // Its count was only a bound.
+                0 => return Ok(Sampled { value: first, results, stands_for: 0 }),
+                1 if to_go > 1 && results > FARTHEST => return Ok(Sampled { value: first, results, stands_for: 1 }),
+                skipped => to_go -= skipped,
+            }
+        }
+        Ok(Sampled { value: cursor.value(), results, stands_for: results })
+    }
+
     /// A result that is like this, if one can be found. A choice with very many results should have a quicker way.
     fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {
         let mut cursor = self.cursor(budget).ok()?;
@@ -45,6 +62,14 @@ pub trait Choice: Sized {
         }
         Some(cursor.value())
     }
+}
+
+pub struct Sampled {
+    pub value: Value,
+    /// As [`Cursor::count`].
+    pub results: u64,
+    /// One over the chance that this result was the one to be picked, or less.
+    pub stands_for: u64,
 }
 
 /// A cursor over the distinct results of a choice.
@@ -101,18 +126,16 @@ impl From<&Weight> for RBig {
     }
 }
 
-/// The count, if there is one within the limit on cases. Otherwise an error that says what to write `instead`.
-fn within_limit(count: Option<u64>, instead: &str, budget: &Budget) -> Result<u64> {
-    count.filter(|&count| count <= budget.limits.max_cases).ok_or_else(|| too_wide(instead, budget))
+/// The count, if there is one within the limit on cases.
+fn within_limit(count: Option<u64>, budget: &Budget) -> Result<u64> {
+    count.filter(|&count| count <= budget.limits.max_cases).ok_or_else(|| too_wide(budget))
 }
 
 #[cold]
-fn too_wide(instead: &str, budget: &Budget) -> Error {
+fn too_wide(budget: &Budget) -> Error {
     let most = grouped(budget.limits.max_cases);
-    let setting = budget.names.max_cases;
-    Code::Limit
-        .error(format!("this choice alone has more results than the limit of {most} cases"))
-        .help(format!("{instead}, or estimate with `simulate`; {setting} raises the limit"))
+    let error = Code::Limit.error(format!("this choice alone has more results than the limit of {most} cases"));
+    super::messages::with_setting(error, budget)
 }
 
 /// A replay takes its picks on trust, so the tests check each against the choice's own results, where those are few.

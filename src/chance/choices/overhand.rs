@@ -14,8 +14,6 @@ use crate::limits::Budget;
 use crate::value::number::check_digits;
 use crate::value::{List, Map, Value};
 
-const INSTEAD: &str = "follow one card among blanks, as in `[1] ++ copies 51 0`";
-
 pub struct Overhand {
     pub deck: List,
     /// The chance that a gap breaks, which is not zero.
@@ -39,7 +37,7 @@ impl Choice for Overhand {
         if gap_breaks.ways == gap_breaks.out_of || deck.len() < 2 {
             return Ok(Indexed::of_rows([(shuffled(&deck, |_| true), CERTAIN.clone())].into()));
         }
-        let count = within_limit(fewest_results(&groups), INSTEAD, budget)?;
+        let count = within_limit(fewest_results(&groups), budget)?;
         let gaps = Gaps::new(deck.len() - 1, gap_breaks, budget)?;
         if groups.sizes.len() == deck.len() {
             // Each pattern of breaks, with a bit for each gap, then gives a result of its own.
@@ -127,12 +125,12 @@ fn merged_piles(groups: &Groups, gaps: &Gaps, budget: &Budget) -> Result<Piles> 
                     *total += ways * &packet_ways;
                 } else {
                     bytes += pile_bytes as u64;
-                    budget.admit(0, bytes).map_err(|error| error.help(format!("{INSTEAD}, or use `simulate`")))?;
+                    budget.admit(0, bytes)?;
                     piles.insert(pile.clone(), ways * &packet_ways);
                 }
             }
         }
-        within_limit(Some(piles.len() as u64), INSTEAD, budget)?;
+        within_limit(Some(piles.len() as u64), budget)?;
         by_size.push(piles);
     }
     Ok(by_size.pop().unwrap_or_default())

@@ -11,8 +11,6 @@ use crate::error::Result;
 use crate::limits::Budget;
 use crate::value::{Items, List, RunningTotals, Value};
 
-const INSTEAD: &str = "choose from fewer options";
-
 /// One item of a list that is not empty.
 pub struct OneOf(pub List);
 
@@ -59,7 +57,7 @@ fn by_weight(
     total: UBig,
     budget: &Budget,
 ) -> Result<Box<dyn Cursor>> {
-    within_limit(Some(shares.len() as u64), INSTEAD, budget)?;
+    within_limit(Some(shares.len() as u64), budget)?;
     Ok(Indexed::of_rows(shares.map(|(value, ways)| (value, Weight { ways, out_of: total.clone() })).collect()))
 }
 
@@ -89,7 +87,7 @@ impl Choice for Cut {
 }
 
 fn evenly(count: usize, budget: &Budget, value: impl Fn(usize) -> Value + 'static) -> Result<Box<dyn Cursor>> {
-    within_limit(Some(count as u64), INSTEAD, budget)?;
+    within_limit(Some(count as u64), budget)?;
     let weight = move |_| Weight { ways: UBig::ONE, out_of: count.into() };
     Ok(Box::new(Indexed::new(count as u64, move |index| value(index as usize), weight)))
 }
@@ -112,7 +110,7 @@ impl Choice for Selection {
         let cards = Groups::of(&self.0, budget)?.of_card;
         let starts_a_run = |&index: &usize| index == 0 || cards.get(index) != cards.get(index - 1);
         let starts: Rc<[usize]> = (0..=cards.len()).filter(starts_a_run).collect();
-        let count = within_limit(Some(starts.len() as u64 - 1), "pick from fewer cards", budget)?;
+        let count = within_limit(Some(starts.len() as u64 - 1), budget)?;
         let ends = starts.clone();
         let weight = move |run: u64| Weight {
             ways: (ends[run as usize + 1] - ends[run as usize]).into(),

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
@@ -33,11 +34,12 @@ pub struct Diagrams {
     truths: [Term; 2],
     undefined: Term,
     /// The other nodes in the order they were made, so each comes after its children.
-    nodes: IndexSet<Rc<Node>, foldhash::fast::RandomState>,
+    nodes: IndexSet<Rc<Node>, RandomState>,
     last_id: u32,
     partitions: Partitions,
     works: HashMap<Work, u32>,
     results: HashMap<Key, Term>,
+    folds: HashMap<Vec<u32>, Term>,
     /// The estimated size of the nodes and results, and the size at which those that nothing uses are freed.
     bytes: u64,
     sweep_at: u64,
@@ -57,6 +59,7 @@ impl Diagrams {
             partitions: Partitions::default(),
             works: HashMap::default(),
             results: HashMap::default(),
+            folds: HashMap::default(),
             bytes: 0,
             sweep_at: 0,
         }
@@ -96,9 +99,59 @@ impl Diagrams {
     /// Applies a function leaf by leaf. No operand may have an undefined leaf.
     pub fn apply(&mut self, work: Work, operands: &[&Term], function: &mut LeafFunction<'_>) -> Result<Term> {
         let work = self.begin(work);
+        self.at_values(work, operands, function)
+    }
+
+    fn at_values(&mut self, work: u32, operands: &[&Term], function: &mut LeafFunction<'_>) -> Result<Term> {
         self.combine(work, operands, &mut |leaves| {
             function(&leaves.iter().filter_map(|leaf| leaf.value()).collect::<SmallVec<[_; MOST_OPERANDS]>>())
         })
+    }
+
+    /// Applies a function to a start and to each item in turn. Each item is a leaf, or one test at a later level than those
+    /// before. This builds the result once, where [`Diagrams::apply`] would build it again for each item.
+    pub fn fold(&mut self, work: Work, start: &Term, items: &[Term], function: &mut LeafFunction<'_>) -> Result<Term> {
+        let work = self.begin(work);
+        let key: Vec<_> = [work, start.id].into_iter().chain(items.iter().map(|item| item.id)).collect();
+        if let Some(known) = self.folds.get(&key) {
+            return Ok(known.clone());
+        }
+        // For each item, the values so far that come to it, and where each leads for each of its leaves.
+        let mut rounds = Vec::new();
+        let mut values: IndexSet<Term, RandomState> = IndexSet::from_iter([start.clone()]);
+        let mut bytes = 0;
+        for item in items {
+            let leaves = if item.children().is_empty() { std::slice::from_ref(item) } else { item.children() };
+            bytes += (NODE_BYTES + 12 * leaves.len() as u64) * values.len() as u64;
+            self.effort.has_room_for(bytes)?;
+            self.effort.spend(values.len() * leaves.len() / 4)?;
+            let mut leads_to = Vec::with_capacity(values.len() * leaves.len());
+            for so_far in std::mem::take(&mut values) {
+                for leaf in leaves {
+                    let next = if so_far.is_undefined() {
+                        so_far.clone()
+                    } else {
+                        self.at_values(work, &[&so_far, leaf], function)?
+                    };
+                    leads_to.push(values.insert_full(next).0 as u32);
+                }
+            }
+            rounds.push(leads_to);
+        }
+        let mut nodes = Vec::from_iter(values);
+        for (item, leads_to) in items.iter().zip(rounds).rev() {
+            let node = |next: &[u32]| {
+                let mut children: Children = next.iter().map(|&next| nodes[next as usize].clone()).collect();
+                match &item.shape {
+                    Shape::Test { level, partition, .. } => self.test(*level, partition.clone(), children),
+                    _ => Ok(children.swap_remove(0)),
+                }
+            };
+            nodes = leads_to.chunks(item.children().len().max(1)).map(node).collect::<Result<_>>()?;
+        }
+        self.grow(RESULT_BYTES + 4 * key.len() as u64)?;
+        self.folds.insert(key, nodes[0].clone());
+        Ok(nodes.swap_remove(0))
     }
 
     /// One diagram where the condition is true, and the other where it is false.
@@ -234,6 +287,7 @@ impl Diagrams {
             return;
         }
         self.results.clear();
+        self.folds.clear();
         // Parents go first, which may leave their children unused.
         let kept: Vec<_> = self.nodes.drain(..).rev().filter(|node| Rc::strong_count(node) > 1).collect();
         self.sweep_at = kept.iter().map(|node| bytes_of(node)).sum();

@@ -1,6 +1,8 @@
 //! Dealing without replacement: the ways to give distinct cards to places that each ask for one from some set.
 
-use dashu_int::UBig;
+use std::collections::BTreeMap;
+
+use dashu_int::{IBig, UBig};
 use foldhash::HashMap;
 
 use super::partition::numbered;
@@ -26,6 +28,8 @@ pub fn count_deals(copies: &[usize], demands: &mut [Demand<'_>], effort: &Effort
     if all_faces.all(|&face| !std::mem::replace(&mut is_wanted[face as usize], true)) {
         let cards = |demand: &Demand<'_>| demand.faces.iter().map(|&face| copies[face as usize]).sum();
         return Ok(demands.iter().map(|demand| falling(cards(demand), demand.places)).product());
+    } else if let Some(deals) = by_exclusion(copies, demands, effort)? {
+        return Ok(deals);
     }
 
     // The smallest sets are served first. Before each, the faces are grouped by which of the sets to come they are in.
@@ -55,6 +59,39 @@ pub fn count_deals(copies: &[usize], demands: &mut [Demand<'_>], effort: &Effort
         ways = served;
     }
     Ok(ways.into_values().sum())
+}
+
+/// Counts by inclusion and exclusion, as rook polynomials do, if each demand is for the cards of some set or for any but
+/// those, and no two of the sets overlap.
+fn by_exclusion(copies: &[usize], demands: &[Demand<'_>], effort: &Effort) -> Result<Option<UBig>> {
+    // For each set, how many places want a card from it, and how many do not.
+    let mut sets: BTreeMap<Vec<u32>, [usize; 2]> = BTreeMap::new();
+    for demand in demands {
+        let avoids = 2 * demand.faces.len() > copies.len();
+        let set = (0..copies.len() as u32).filter(|face| demand.faces.binary_search(face).is_ok() != avoids);
+        sets.entry(set.collect()).or_default()[usize::from(avoids)] += demand.places;
+    }
+    let mut is_taken = vec![false; copies.len()];
+    if sets.keys().flatten().any(|&face| std::mem::replace(&mut is_taken[face as usize], true)) {
+        return Ok(None);
+    }
+    // The ways to give so many places a card from their own set, which count against if an odd number did not want one.
+    let mut ways = vec![IBig::ONE];
+    for (set, &[wanting, avoiding]) in &sets {
+        effort.spend(ways.len() * (avoiding + 1))?;
+        let cards = set.iter().map(|&face| copies[face as usize]).sum();
+        let mut next = vec![IBig::ZERO; ways.len() + wanting + avoiding.min(cards)];
+        let mut own = IBig::from(falling(cards, wanting));
+        for wrong in 0..=avoiding.min(cards) {
+            next[wanting + wrong..].iter_mut().zip(&ways).for_each(|(next, ways)| *next += ways * &own);
+            own = -own * (avoiding - wrong) * cards.saturating_sub(wanting + wrong) / (wrong + 1);
+        }
+        ways = next;
+    }
+    let (size, places) = (copies.iter().sum::<usize>(), demands.iter().map(|demand| demand.places).sum::<usize>());
+    effort.spend(places * places / 16)?;
+    let deals = ways.iter().enumerate().map(|(given, ways)| ways * falling(size - given, places - given));
+    Ok(deals.sum::<IBig>().try_into().ok())
 }
 
 /// Adds up the amounts that belong to each group.

@@ -2,6 +2,7 @@
 
 mod builder;
 mod dealing;
+mod hands;
 mod partition;
 mod places;
 mod term;

@@ -14,6 +14,18 @@ pub struct Partition {
     pub examples: Vec<u32>,
 }
 
+impl Partition {
+    pub fn new(id: u32, class_of: Vec<u32>) -> Partition {
+        let mut examples = Vec::new();
+        for (face, &class) in (0..).zip(&class_of) {
+            if class as usize == examples.len() {
+                examples.push(face);
+            }
+        }
+        Partition { id, class_of: class_of.into(), examples }
+    }
+}
+
 /// Keeps one copy of each partition, and remembers how they combine.
 #[derive(Default)]
 pub struct Partitions {
@@ -58,13 +70,7 @@ impl Partitions {
             return Ok(known.clone());
         }
         effort.hold(128 + 8 * class_of.len() as u64)?;
-        let mut examples = Vec::new();
-        for (face, &class) in (0..).zip(&class_of) {
-            if class as usize == examples.len() {
-                examples.push(face);
-            }
-        }
-        let partition = Rc::new(Partition { id: self.known.len() as u32, class_of: class_of.into(), examples });
+        let partition = Rc::new(Partition::new(self.known.len() as u32, class_of));
         self.known.insert(partition.class_of.clone(), partition.clone());
         Ok(partition)
     }

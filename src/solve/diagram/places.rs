@@ -8,7 +8,6 @@ use crate::solve::effort::{Result, Stop};
 
 /// Diagrams are walked by recursion, so their depth is bounded.
 const MOST_LEVELS: usize = 4096;
-const MOST_SHUFFLES: usize = 200;
 
 /// Some cards, in no order. Equal cards are one face with a number of copies.
 pub struct Deck {
@@ -76,9 +75,14 @@ impl Renewal {
 
 impl Places {
     /// Gives the new shuffle's number.
-    pub fn add_shuffle(&mut self, deck: Rc<Deck>) -> Result<u32> {
+    pub fn add_shuffle(&mut self, deck: Rc<Deck>) -> u32 {
         self.shuffles.push(deck);
-        if self.shuffles.len() > MOST_SHUFFLES { Err(Stop::Endless) } else { Ok(self.shuffles.len() as u32 - 1) }
+        self.shuffles.len() as u32 - 1
+    }
+
+    /// Whether some shuffle has been read at two places in a row.
+    pub fn has_a_hand(&self) -> bool {
+        self.levels.windows(2).any(|pair| pair[0].shuffle == pair[1].shuffle)
     }
 
     pub fn add_level(&mut self, place: Place) -> Result<Level> {

@@ -12,6 +12,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::{IndexMap, IndexSet};
 
 use super::dealing::{Demand, count_deals, falling};
+use super::hands::Survey;
 use super::partition::Partition;
 use super::places::{Deck, Places};
 use super::term::{LEAF, Level, Shape, Term};
@@ -71,6 +72,32 @@ impl Weigher {
 
     /// Each value that some deal leads to, with its chance.
     pub fn weigh(&mut self, term: &Term, places: &Places) -> Result<Vec<(Value, Weight)>> {
+        let mut by_class = None;
+        let mut most_requests = usize::MAX;
+        if let Some(survey) = Survey::of(term, places, &self.effort)? {
+            if survey.ignores_order(term, &self.effort)? {
+                return survey.weigh_hands(term, &self.effort);
+            }
+            // Sets that overlap can be asked for in more ways than there are counts of the classes that they are made of.
+            most_requests = survey.sizes.iter().fold(1, |counts: usize, size| counts.saturating_mul(size + 1));
+            by_class = Some(survey);
+        }
+        if let Some(chances) = self.weigh_paths(term, places, None, most_requests)? {
+            return Ok(chances);
+        }
+        Ok(self.weigh_paths(term, places, by_class.as_ref(), usize::MAX)?.unwrap_or_default())
+    }
+
+    /// With a survey, each test asks for one of its classes. Gives `None` once there are too many new lists of requests.
+    fn weigh_paths(
+        &mut self,
+        term: &Term,
+        places: &Places,
+        survey: Option<&Survey>,
+        most_requests: usize,
+    ) -> Result<Option<Vec<(Value, Weight)>>> {
+        let most_requests = most_requests.saturating_add(self.requests.len());
+        let finest = survey.map(|survey| self.new_sets(places.deck(survey.shuffle), &survey.classes)).transpose()?;
         let ends = ends(places);
         // At each level: the ways to come to a node with some requests, and with so many shuffles closed.
         let mut waiting: BTreeMap<Level, Ways<(&Term, Requests, usize)>> = BTreeMap::new();
@@ -78,6 +105,9 @@ impl Weigher {
         let mut chances = Vec::new();
         let all_ways: UBig = ends.iter().map(|end| falling(places.deck(end.shuffle).size, end.places)).product();
         while let Some((level, arrivals)) = waiting.pop_first() {
+            if self.requests.len() > most_requests {
+                return Ok(None);
+            }
             let closed = ends.partition_point(|end| end.last_level < level);
             let mut states: Ways<(&Term, Requests)> = IndexMap::default();
             for ((term, mut requests, closed_before), mut ways) in arrivals {
@@ -93,14 +123,17 @@ impl Weigher {
                 }
             }
             for ((term, requests), ways) in states {
-                let Shape::Test { partition, children, .. } = &term.shape else {
+                let Shape::Test { partition, .. } = &term.shape else {
                     let chance = Weight { ways, out_of: all_ways.clone() };
                     chances.extend(term.value().map(|value| (value.clone(), chance)));
                     continue;
                 };
-                self.effort.spend(2 * children.len())?;
-                for (child, requests) in children.iter().zip(self.ask(requests, level, partition, places)?) {
-                    if let Some(requests) = requests.filter(|_| !child.is_undefined()) {
+                let shuffle = places.levels[level as usize].shuffle;
+                let sets = finest.clone().map_or_else(|| self.sets_of(places.deck(shuffle), partition), Ok)?;
+                let faces = &survey.map_or(&**partition, |survey| &survey.classes).examples;
+                self.effort.spend(2 * faces.len())?;
+                for (child, &set) in faces.iter().map(|&face| term.after(level, face)).zip(&*sets) {
+                    if let Some(requests) = self.extend(requests, shuffle, set)?.filter(|_| !child.is_undefined()) {
                         let arrivals = waiting.entry(child.level()).or_default();
                         *arrivals.entry((child, requests, closed)).or_default() += &ways;
                         self.effort.has_room_for(3 * STATE_BYTES * arrivals.len() as u64)?;
@@ -108,7 +141,7 @@ impl Weigher {
                 }
             }
         }
-        Ok(chances)
+        Ok(Some(chances))
     }
 
     /// A path that some deal follows to `true`, if there is one.
@@ -135,6 +168,12 @@ impl Weigher {
         if let Some(known) = self.classes.get(&[deck.id, partition.id]) {
             return Ok(known.clone());
         }
+        let sets = self.new_sets(deck, partition)?;
+        self.classes.insert([deck.id, partition.id], sets.clone());
+        Ok(sets)
+    }
+
+    fn new_sets(&mut self, deck: &Deck, partition: &Partition) -> Result<Rc<[u32]>> {
         self.effort.spend(deck.copies.len())?;
         self.effort.hold(STATE_BYTES * partition.examples.len() as u64 + 4 * deck.copies.len() as u64)?;
         let mut classes = vec![Vec::new(); partition.examples.len()];
@@ -143,9 +182,7 @@ impl Weigher {
             let cards = faces.iter().map(|&face| deck.copies[face as usize]).sum();
             self.sets.insert_full((deck.id, faces), cards).0 as u32
         };
-        let sets: Rc<[u32]> = classes.into_iter().map(number).collect();
-        self.classes.insert([deck.id, partition.id], sets.clone());
-        Ok(sets)
+        Ok(classes.into_iter().map(number).collect())
     }
 
     fn extend(&mut self, before: Requests, shuffle: u32, set: u32) -> Result<Option<Requests>> {

@@ -25,6 +25,7 @@ pub enum Work {
     Is,
     Item(usize),
     ItemAt,
+    ItemsAt(usize),
     Join,
     MakeMap,
     Matches,
@@ -39,5 +40,6 @@ pub enum Work {
     Position(i64),
     Print,
     Range,
+    SortedEnd(Ordering, usize),
     Turn,
 }

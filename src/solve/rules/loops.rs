@@ -102,10 +102,7 @@ pub fn until(solver: &mut Solver<'_>, call: Use, test: &Sym, step: &Sym, start: 
     solver.check_function(test, 1)?;
     solver.check_function(step, 1)?;
     solver.cases.check_reachable()?;
-    solver.without_bound(|solver| until_done(solver, call, test, step, start.clone()))
-}
-
-fn until_done(solver: &mut Solver<'_>, call: Use, test: &Sym, step: &Sym, mut value: Sym) -> Result<Sym> {
+    let mut value = start.clone();
     loop {
         solver.effort().spend(1)?;
         let is_done = solver.call(test, vec![value.clone()], call.span)?;

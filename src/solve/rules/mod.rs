@@ -1,8 +1,11 @@
 //! The last layer: picks the way to do an operation, from its rule and from how much of its arguments is known.
 
+mod choices;
 mod draws;
+mod hands;
 mod loops;
 mod moves;
+mod ranks;
 mod reshuffles;
 mod riffles;
 mod searches;
@@ -59,11 +62,18 @@ fn in_any_order(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result
     let gives_a_list = match rule {
         Rule::Length | Rule::Sum | Rule::Mean | Rule::Counts => false,
         Rule::Search(Search::Any | Search::All | Search::Count) => false,
+        Rule::IgnoresOrder
+            if is_plain()
+                && let Some(result) = hands::of_whole_hand(solver, call, list)? =>
+        {
+            return Ok(Some(result));
+        }
         Rule::IgnoresOrder | Rule::Sort if is_plain() => false,
         Rule::Best(_) if before.is_empty() && has_only(solver, Kind::Number, list)? => false,
         Rule::Map | Rule::FlatMap | Rule::Flatten | Rule::Each | Rule::EachItem { .. } => true,
         Rule::Search(Search::Keep | Search::Reject) => true,
         Rule::Unique if is_plain() => true,
+        Rule::Moves(_) => return ranks::move_sorted(solver, call, arguments),
         Rule::SortBy => return totals::sort_by_later(solver, call, arguments),
         Rule::GroupBy => return totals::group_pending(solver, call, arguments),
         Rule::Without => return searches::without_own_cards(solver, call, arguments),
@@ -106,6 +116,7 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
     let is_plain = is_comparable && !last.holds().has(Holds::ANY_MAP);
     Ok(Some(match (solver.settings().rule_of)(call.operation()) {
         Rule::Moves(parts) => return moves::moves(solver, call, parts, arguments),
+        Rule::FreeCut => return moves::moves(solver, call, DECK, arguments),
         Rule::Mixes(mixing, parts) => return riffles::mixes(solver, call, mixing, parts, arguments),
         Rule::Draws(drawing) if is_comparable => return draws::draw(solver, call, drawing, arguments),
         Rule::DrawUntil if is_comparable && !first.facts().may_choose => {
@@ -114,10 +125,7 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
         Rule::Search(search) => return searches::search(solver, call, search, arguments, true),
         Rule::Counts => return searches::counts(solver, call, first, last),
         Rule::OneOf => return searches::one_of(solver, call, first, last),
-        Rule::Choose if is_list => {
-            let items = solver.cases.unordered(last)?;
-            return moves::moves(solver, call, DECK, &[items]);
-        }
+        Rule::Choose => return choices::choose(solver, call, last),
         Rule::Unchanged if is_list => last.clone(),
         Rule::EachItem { reverses } if is_comparable => moves::each_item(solver, call, last, reverses)?,
         Rule::Turns if is_list => moves::turns(solver, call, arguments)?,

@@ -26,8 +26,7 @@ pub fn draw_unknown(
         return draw_sorts(solver, count, &cards);
     }
     let mut tokens = Tokens::shared();
-    let label = |index: usize| cards[if alike.binary_search(&index).is_ok() { alike[0] } else { index }].clone();
-    let labels = tokens.list((0..cards.len()).map(label).collect());
+    let labels = tokens.list(with_first_for_all(&cards, &alike));
     let alike_label = alike.first().map(|&index| labels.at(index));
     let draw = Draw { count, deck: labels };
     let Some(cursor) = (if is_hand { if_few(solver, Hand(draw), count)? } else { if_few(solver, draw, count)? }) else {
@@ -43,6 +42,13 @@ pub fn draw_unknown(
     let mut renewed = solver.cases.renew(&alike.iter().map(|&index| cards[index].clone()).collect::<Vec<_>>());
     let card = |label: Value| renewed.pop_if(|_| is_alike(&label)).unwrap_or_else(|| tokens.restore(&label));
     Ok(labels.iter().map(card).collect())
+}
+
+/// The cards, with the first of those at some indexes in the place of each of them.
+pub fn with_first_for_all(cards: &[Sym], alike: &[usize]) -> Vec<Sym> {
+    (0..cards.len())
+        .map(|index| cards[if alike.binary_search(&index).is_ok() { alike[0] } else { index }].clone())
+        .collect()
 }
 
 /// Draws from unread cards of several sorts, each with its own table. Which sort lies where is a shuffle of its own.
@@ -71,7 +77,7 @@ pub fn if_few(solver: &Solver<'_>, choice: impl Choice, cards: usize) -> Result<
     let mut budget = solver.effort().budget.clone();
     budget.limits.max_cases = solver.settings().most_results;
     let cursor = choice.cursor(&budget).ok();
-    solver.effort().spend(cards.saturating_mul(cards)).map(|()| cursor)
+    solver.effort().spend(cards.saturating_mul(cards) / 4).map(|()| cursor)
 }
 
 /// A case for each result, which is a list.

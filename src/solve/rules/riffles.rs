@@ -3,11 +3,11 @@
 use dashu_int::UBig;
 
 use super::moves::{Tokens, as_tokens, fits, moves};
-use super::reshuffles::{choose_from, draws, if_few, orders};
-use crate::chance::choices::{Interleave, Riffle, Weight};
+use super::reshuffles::{choose_from, draws, if_few, orders, with_first_for_all};
+use crate::chance::choices::{Choice, Interleave, Riffle, Weight, way_to_drop};
 use crate::ops::rule::{Mixing, Part};
 use crate::solve::diagram::Work;
-use crate::solve::effort::Result;
+use crate::solve::effort::{Result, Stop};
 use crate::solve::symbolic::{Control, Sym};
 use crate::solve::walk::{Solver, Use};
 use crate::source::Span;
@@ -54,10 +54,36 @@ fn mix_unread(solver: &mut Solver<'_>, call: Use, arguments: Vec<Value>, mut tok
     Ok(tokens.restore(&mixed))
 }
 
-fn riffle(solver: &mut Solver<'_>, at: Span, cards: Vec<Sym>) -> Result<Sym> {
+/// A case for each result, if they are few once the unread cards are taken as alike. `cuts` has the sizes of the packets
+/// that the choice may start from.
+fn each_of_few<C: Choice>(
+    solver: &mut Solver<'_>,
+    at: Span,
+    cards: &[Sym],
+    choice: impl FnOnce(List) -> C,
+    mut cuts: impl Iterator<Item = Vec<usize>>,
+) -> Result<Option<Sym>> {
+    let alike = solver.cases.unread_alike(cards);
     let mut tokens = Tokens::shared();
-    if let Some(cursor) = if_few(solver, Riffle(tokens.list(cards.clone())), cards.len())? {
-        return Ok(tokens.restore(&choose_from(solver, at, cursor)?.into()));
+    let labels = tokens.list(with_first_for_all(cards, &alike));
+    let Some(cursor) = if_few(solver, choice(labels.clone()), cards.len())? else { return Ok(None) };
+    let mixed = choose_from(solver, at, cursor)?;
+    if alike.is_empty() {
+        return Ok(Some(tokens.restore(&mixed.into())));
+    }
+    // Any unread card may lie at any of their places, but a failure must be shown by a real way of dropping them.
+    let (labels, mixed) = (Value::from(labels).parts(), Value::from(mixed).parts());
+    let sources = cuts.find_map(|sizes| way_to_drop(&sizes, |place, card| mixed[place].is_same(&labels[card])));
+    let mut cards = cards.to_vec();
+    let renewed = solver.cases.renew(&alike.iter().map(|&index| cards[index].clone()).collect::<Vec<_>>());
+    alike.into_iter().zip(renewed).for_each(|(index, card)| cards[index] = card);
+    Ok(Some(Sym::list(sources.ok_or(Stop::TooLarge)?.into_iter().map(|index| cards[index].clone()).collect())))
+}
+
+fn riffle(solver: &mut Solver<'_>, at: Span, cards: Vec<Sym>) -> Result<Sym> {
+    let cuts = (0..=cards.len()).map(|cut| vec![cut, cards.len() - cut]);
+    if let Some(mixed) = each_of_few(solver, at, &cards, Riffle, cuts)? {
+        return Ok(mixed);
     }
     // The cut falls as the heads of so many coins do, and then every way of interleaving is equally likely.
     let size = cards.len();
@@ -75,11 +101,9 @@ fn riffle(solver: &mut Solver<'_>, at: Span, cards: Vec<Sym>) -> Result<Sym> {
 
 /// Packets of these sizes, laid end to end. Which packet each place is filled from is a shuffle of their numbers.
 fn interleave(solver: &mut Solver<'_>, at: Span, cards: Vec<Sym>, sizes: Vec<usize>) -> Result<Sym> {
-    let mut tokens = Tokens::shared();
-    if let Some(cursor) =
-        if_few(solver, Interleave { deck: tokens.list(cards.clone()), sizes: sizes.clone() }, cards.len())?
-    {
-        return Ok(tokens.restore(&choose_from(solver, at, cursor)?.into()));
+    let choice = |deck: List| Interleave { deck, sizes: sizes.clone() };
+    if let Some(mixed) = each_of_few(solver, at, &cards, choice, std::iter::once(sizes.clone()))? {
+        return Ok(mixed);
     }
     let labels = (0..).zip(&sizes).flat_map(|(packet, &size)| std::iter::repeat_n(packet, size));
     let deck = solver.cases.deck(&labels.collect::<Vec<i64>>().into())?;

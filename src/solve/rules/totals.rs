@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::loops::map;
-use crate::ops::operators::{check_ordered, order};
+use crate::ops::operators::{arithmetic, check_ordered, order};
 use crate::solve::diagram::{Holds, Work};
 use crate::solve::effort::Result;
 use crate::solve::symbolic::{Cases, Control, Item, NONE, Order, Sym};
@@ -18,14 +18,14 @@ pub fn length(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {
 
 pub fn sum(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {
     let zero = Sym::known(0i64);
-    let mut total = zero.clone();
+    let mut terms = Vec::new();
     for Item { present, value } in solver.items(list)? {
         if let Some(number) = solver.under(&present, |solver| solver.cases.of_kind(Kind::Number, value))? {
-            let term = solver.cases.either(&present, &number, &zero)?;
-            total = solver.arithmetic(Arithmetic::Add, total, term)?;
+            terms.push(solver.cases.either(&present, &number, &zero)?);
         }
     }
-    Ok(total)
+    let add = |sides: &[&Value]| arithmetic(Arithmetic::Add, sides[0], sides[1]).ok();
+    solver.cases.fold_in_any_order(Work::Arithmetic(Arithmetic::Add), zero, &Vec::from_iter(&terms), add)
 }
 
 pub fn mean(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use dashu_int::UBig;
 
-use super::sym::Sym;
+use super::sym::{Sym, WholeHand};
 use crate::chance::choices::{CERTAIN, Weight};
 use crate::chance::{State, Trail};
-use crate::solve::diagram::{Places, Term};
+use crate::solve::diagram::{Place, Places, Term};
 
 /// The results of some choices, and all the orders of its shuffles that agree with what it has learnt.
 #[derive(Clone)]
@@ -18,6 +18,11 @@ pub(super) struct Case {
     pub places: Rc<Places>,
     /// The order of each pending shuffle, once something has read it.
     pub settled: Rc<Vec<Option<Sym>>>,
+    pub hands: Rc<Vec<WholeHand>>,
+    /// Faces for the places of those hands, which give their results.
+    pub example: Rc<Vec<(Place, u32)>>,
+    /// In how many ways its uses of `choose` since the last merge could have gone.
+    pub breadth: u64,
     /// The chance of its choices, apart from what it has learnt.
     pub chance: Weight,
     /// How many orders its shuffles have, before it has learnt anything.
@@ -28,8 +33,8 @@ pub(super) struct Case {
 
 impl Case {
     pub fn new(learnt: Term) -> Case {
-        let (places, settled, picks) = Default::default();
-        Case { learnt, places, settled, chance: CERTAIN.clone(), orders: UBig::ONE, picks }
+        let (places, settled, hands, example, picks) = Default::default();
+        Case { learnt, places, settled, hands, example, breadth: 1, chance: CERTAIN.clone(), orders: UBig::ONE, picks }
     }
 }
 
@@ -50,7 +55,7 @@ impl State for Branch {
 impl Branch {
     /// All that the rest of the program can depend on. Branches with the same merge.
     fn future(&self) -> impl Eq + Hash {
-        (&self.value, &self.case.learnt, &self.case.places, &self.case.settled)
+        (&self.value, &self.case.learnt, &self.case.places, &self.case.settled, &self.case.hands)
     }
 }
 

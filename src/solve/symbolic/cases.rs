@@ -15,6 +15,15 @@ use crate::solve::diagram::{Deck, Diagrams, Place, Places, Term, Weigher};
 use crate::solve::effort::{Effort, Result, Stop};
 use crate::value::Value;
 
+/// What is done with `choose`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Choosing {
+    /// Each option is a case, unless that makes too many.
+    WhileFew,
+    LeftUnknown,
+    ByCases,
+}
+
 pub struct Cases {
     pub(super) effort: Rc<Effort>,
     pub(super) is_proof: bool,
@@ -34,10 +43,14 @@ pub struct Cases {
     pub(super) dropped: RBig,
     /// The places that are read after a second shuffle, and so are never renewed. `None` stands for all of them.
     pub(super) kept_places: Option<Vec<Place>>,
+    pub(super) reads_whole_hands: bool,
+    pub(super) choosing: Choosing,
+    /// Whether any case has had several cards of one shuffle.
+    pub(super) has_shuffled: bool,
 }
 
 impl Cases {
-    pub fn new(effort: Effort, is_proof: bool) -> Cases {
+    pub fn new(effort: Effort, is_proof: bool, choosing: Choosing) -> Cases {
         let effort = Rc::new(effort);
         let diagrams = Diagrams::new(effort.clone());
         Cases {
@@ -53,6 +66,9 @@ impl Cases {
             is_probing: false,
             dropped: RBig::ZERO,
             kept_places: Some(Vec::new()),
+            reads_whole_hands: true,
+            choosing,
+            has_shuffled: false,
         }
     }
 
@@ -60,6 +76,19 @@ impl Cases {
     pub fn start_again(&mut self) {
         self.case = Case::new(self.diagrams.truth(true));
         self.dropped = RBig::ZERO;
+    }
+
+    pub fn has_shuffled(&self) -> bool {
+        self.has_shuffled
+    }
+
+    /// Whether a choice that can go in so many ways is to be left unknown.
+    pub fn leaves_unknown(&mut self, ways: u64, most_combinations: u64) -> Result<bool> {
+        self.case.breadth = self.case.breadth.saturating_mul(ways);
+        match self.choosing {
+            Choosing::WhileFew if self.case.breadth > most_combinations => Err(Stop::ManyChoices),
+            choosing => Ok(choosing == Choosing::LeftUnknown),
+        }
     }
 
     pub fn effort(&self) -> &Rc<Effort> {
@@ -77,7 +106,7 @@ impl Cases {
     /// Notes what a performance would pick here.
     pub fn record(&mut self, site: Site, value: Sym) -> Result<()> {
         self.case.picks = self.case.picks.then(vec![Pick { site, value }]);
-        if self.case.picks.len() > MAX_CHOICES { Err(Stop::Endless) } else { Ok(()) }
+        if self.case.picks.len() > MAX_CHOICES { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
     /// The branch in which a choice gives this value, by way of these picks.

@@ -1,7 +1,7 @@
 //! Running code once for each of its cases, or under a condition.
 
 use super::case::{Branch, Case};
-use super::cases::Cases;
+use super::cases::{Cases, Choosing};
 use super::history::{Answer, Event, Question};
 use super::sym::{FALSE, Pending, Sym, TRUE};
 use crate::chance::Tally;
@@ -81,9 +81,13 @@ pub trait Control: Sized {
     ) -> Result<Sym> {
         self.choose(at, |owner| {
             let first = vec![owner.cases().branch(start, &CERTAIN, Vec::new())];
-            (0..rounds).try_fold(first, |branches, round| {
+            // Cases that hold unknown choices would never be the same.
+            let choosing = std::mem::replace(&mut owner.cases().choosing, Choosing::ByCases);
+            let last = (0..rounds).try_fold(first, |branches, round| {
                 next_round(owner, branches, |owner, value| step(owner, round, value))
-            })
+            });
+            owner.cases().choosing = choosing;
+            last
         })
     }
 
@@ -180,7 +184,7 @@ fn next_round<C: Control>(
     }
     let with_chance = |(Branch { value, case }, chance, _): (&Branch, Weight, _)| Branch {
         value: value.clone(),
-        case: Case { chance, ..case.clone() },
+        case: Case { chance, breadth: 1, ..case.clone() },
     };
     Ok(merged.rows().map(with_chance).collect())
 }

@@ -28,7 +28,7 @@ impl Cases {
         };
         // The highest of many cards tells every rank apart, but each of its values only those below, at and above it.
         // Where that is so, the values are far cheaper to weigh one by one.
-        let values = kept.leaves();
+        let values = if self.case.places.has_a_hand() { kept.leaves() } else { Vec::new() };
         let parts = match values.get(values.len() / 2).filter(|_| values.len() <= 128) {
             Some(middle) if 2 * only(middle)?.children().len() < kept.children().len() => {
                 values.into_iter().map(only).collect::<Result<_>>()?
@@ -72,6 +72,7 @@ impl Cases {
         let path = self.weigher.find_path(&self.case.learnt, &places)?.ok_or(Stop::Impossible)?;
         let order = |(shuffle, deck): (u32, &Rc<Deck>)| {
             let asked = path.iter().map(|(level, faces)| (places.levels[*level as usize], faces.clone()));
+            let asked = asked.chain(self.case.example.iter().map(|&(place, face)| (place, vec![face])));
             let (asked, sets): (Vec<_>, Vec<_>) = asked.filter(|(place, _)| place.shuffle == shuffle).unzip();
             let mut order = vec![None; deck.size];
             let mut left = deck.copies.clone();

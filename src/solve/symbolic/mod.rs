@@ -6,6 +6,7 @@ mod cases;
 mod conditions;
 mod control;
 mod deal;
+mod hands;
 mod history;
 mod merging;
 mod shuffles;
@@ -13,8 +14,8 @@ mod sym;
 mod unknowns;
 
 pub use case::Branch;
-pub use cases::Cases;
+pub use cases::{Cases, Choosing};
 pub use control::Control;
 pub use deal::Deal;
 pub use history::{Answer, Question};
-pub use sym::{FALSE, Facts, Item, NONE, Order, Pending, Sym, TRUE, all_known};
+pub use sym::{FALSE, Facts, Item, NONE, Order, Pending, Sym, TRUE, WholeHand, all_known};

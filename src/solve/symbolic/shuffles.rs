@@ -43,10 +43,11 @@ impl Cases {
 
     /// The top cards of a fresh shuffle of the deck.
     pub fn new_shuffle(&mut self, deck: Rc<Deck>, count: usize) -> Result<Vec<Sym>> {
-        self.effort.spend(1 + count / 4)?;
+        self.effort.spend(1 + count / 4 + self.case.places.shuffles.len() / 16)?;
+        self.has_shuffled |= count > 1;
         self.effort.has_room_for((count as u64).saturating_mul(size_of::<Sym>() as u64))?;
         let card = deck.card.clone();
-        let shuffle = Rc::make_mut(&mut self.case.places).add_shuffle(deck)?;
+        let shuffle = Rc::make_mut(&mut self.case.places).add_shuffle(deck);
         let place = |index: u32| Sym::of_term(card.clone(), Some(Place { shuffle, index, generation: 0 }));
         Ok((0..count as u32).map(place).collect())
     }
@@ -119,8 +120,8 @@ impl Cases {
             only_use.entry(place).and_modify(|only| *only = None).or_insert(Some((index, place.shuffle, table)));
         }
         let places = &self.case.places;
-        only_use
-            .retain(|&place, _| places.level_of(place).is_none() && !places.is_stale(place) && !kept.contains(&place));
+        let is_read = |place: Place| places.level_of(place).is_some() || self.is_in_whole_hand_shuffle(place);
+        only_use.retain(|&place, _| !is_read(place) && !places.is_stale(place) && !kept.contains(&place));
         only_use.into_values().flatten().collect()
     }
 

@@ -68,6 +68,15 @@ pub enum Order {
     GroupAfter(OperationId, Span),
 }
 
+/// An operation that has read a hand as a whole.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct WholeHand {
+    /// The operation and its list.
+    pub reading: (OperationId, Sym),
+    /// `None` if it fails.
+    pub result: Option<Sym>,
+}
+
 #[derive(Clone, PartialEq)]
 pub struct Item {
     pub present: Sym,

@@ -1,15 +1,16 @@
 //! Working on single values leaf by leaf.
 
+use std::cmp::Ordering;
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 use smallvec::SmallVec;
 
 use super::cases::Cases;
 use super::sym::{FALSE, Sym, TRUE, Unknown};
 use crate::solve::diagram::{Holds, LeafFunction, Level, Place, Places, Term, Work};
 use crate::solve::effort::{Result, Stop};
-use crate::value::{Kind, Same, Value};
+use crate::value::{Kind, List, Same, Value};
 
 impl Cases {
     /// A [single](Sym::is_single) value as a diagram over the case's levels.
@@ -37,6 +38,7 @@ impl Cases {
             return Ok(level);
         }
         self.check_current(place)?;
+        self.check_no_whole_hand(place)?;
         Rc::make_mut(&mut self.case.places).add_level(place)
     }
 
@@ -48,7 +50,7 @@ impl Cases {
         }
         let kept = self.kept_places.take().filter(|kept| kept.len() < MOST_KEPT);
         self.kept_places = kept.map(|kept| [kept, vec![place]].concat());
-        Err(Stop::StalePlace)
+        Err(Stop::StartAgain)
     }
 
     /// The operands' diagrams. If they are all tables of one place they stay tables, and this gives that place too.
@@ -154,12 +156,44 @@ impl Cases {
         truths.iter().try_fold(FALSE, |any, truth| self.or(&any, truth))
     }
 
-    pub fn count_true<'s>(&mut self, mut truths: impl Iterator<Item = &'s Sym>) -> Result<Sym> {
-        truths.try_fold(Sym::known(0i64), |count, truth| {
-            self.leaf_by_leaf(Work::Count, &[&count, truth], |leaves| {
-                Some((leaves[0].as_count()? + usize::from(*leaves[1] == Value::True)).into())
-            })
+    pub fn count_true<'s>(&mut self, truths: impl Iterator<Item = &'s Sym>) -> Result<Sym> {
+        self.fold_in_any_order(Work::Count, Sym::known(0i64), &Vec::from_iter(truths), |leaves| {
+            Some((leaves[0].as_count()? + usize::from(*leaves[1] == Value::True)).into())
         })
+    }
+
+    /// So many of the least or the greatest of some single values, sorted. They may hold no map.
+    pub fn sorted_end(&mut self, items: &[Sym], end: Ordering, count: usize) -> Result<Sym> {
+        let start = Sym::known(List::range(0, 0));
+        self.fold_in_any_order(Work::SortedEnd(end, count), start, &Vec::from_iter(items), |leaves| {
+            let mut kept = leaves[0].parts();
+            kept.insert(kept.partition_point(|earlier| earlier < leaves[1]), leaves[1].clone());
+            if kept.len() > count {
+                kept.remove(if end == Ordering::Less { count } else { 0 });
+            }
+            Some(kept.into())
+        })
+    }
+
+    /// Applies a function to a known start and to each of some single values, where their order makes no difference.
+    pub fn fold_in_any_order(
+        &mut self,
+        work: Work,
+        start: Sym,
+        items: &[&Sym],
+        function: impl Fn(&[&Value]) -> Option<Value>,
+    ) -> Result<Sym> {
+        let places: Option<HashSet<_>> = unknowns(items).map(|unknown| unknown.place).collect();
+        if places.is_some_and(|places| places.len() > 2 && places.len() == unknowns(items).count()) {
+            let mut tests = items.iter().map(|item| self.diagram(item)).collect::<Result<Vec<_>>>()?;
+            tests.sort_by_key(Term::level);
+            let first = self.own_term(&start)?;
+            let folded = self.diagrams.fold(work, &first, &tests, &mut |values| Ok(function(values)))?;
+            if !folded.holds.has(Holds::UNDEFINED) {
+                return Ok(Sym::of_term(folded, None));
+            }
+        }
+        items.iter().try_fold(start, |so_far, item| self.leaf_by_leaf(work, &[&so_far, item], &function))
     }
 
     /// A value that must be of one kind. An unknown comes back with no leaf of any other.

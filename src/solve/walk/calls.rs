@@ -4,6 +4,7 @@ use dashu_ratio::RBig;
 
 use super::solver::{Evaluator, Solver, Use, run_compiled};
 use crate::chance::State;
+use crate::chance::choices::Cursor;
 use crate::chance::{self, Pick};
 use crate::error::Code;
 use crate::flow::{Exit, Flow, unboxed};
@@ -16,7 +17,6 @@ use crate::solve::symbolic::{Answer, Branch, Control, NONE, Question, Sym, TRUE,
 use crate::source::Span;
 use crate::value::{Callable, Same, Value};
 
-/// Deeper recursion is taken to be endless.
 const MOST_CALLS: usize = 2000;
 
 impl Solver<'_> {
@@ -71,7 +71,6 @@ impl Solver<'_> {
     }
 
     fn operate(&mut self, call: Use, arguments: &[Sym]) -> Result<Sym> {
-        self.used.insert(call.id, call.span);
         (self.rules.operate)(self, call, arguments)
     }
 
@@ -81,7 +80,7 @@ impl Solver<'_> {
         // Recursion under an unknown condition ends only where no deal comes.
         let is_recursive = self.calls.contains(&code);
         if self.calls.len() > MOST_CALLS || *self.evaluator.calls() >= MAX_CALLS {
-            return Err(Stop::Endless);
+            return Err(Stop::TooLarge);
         } else if is_recursive {
             self.cases.check_reachable()?;
         }
@@ -92,20 +91,10 @@ impl Solver<'_> {
         }
         self.calls.push(code);
         *self.evaluator.calls() += 1;
-        let mut run = |solver: &mut Self| solver.eval(&written.body, &mut frame);
-        let result = if is_recursive { self.without_bound(run) } else { run(self) };
+        let result = self.eval(&written.body, &mut frame);
         *self.evaluator.calls() -= 1;
         self.calls.pop();
         result
-    }
-
-    /// Runs a loop that has no set number of rounds. If that runs out of steps after many shuffles, it is a redraw.
-    pub fn without_bound(&mut self, run: impl FnOnce(&mut Self) -> Result<Sym>) -> Result<Sym> {
-        let shuffles = self.cases.places().shuffles.len();
-        match run(self) {
-            Err(Stop::TooLarge) if self.cases.places().shuffles.len() > shuffles + 8 => Err(Stop::Endless),
-            result => result,
-        }
     }
 
     /// Runs compiled code. Gives `None` if it comes to a choice.
@@ -150,6 +139,19 @@ impl Solver<'_> {
                 _ => Err(Stop::TooLarge),
             }
         })
+    }
+
+    /// Runs an operation, with no record for later cases to read back.
+    pub fn run(&mut self, call: Use, arguments: &mut [Value]) -> Flow<Value> {
+        call.run(self.evaluator, &self.cases.effort().budget, arguments)
+    }
+
+    /// The results of the first choice that an operation makes, unless it fails before that.
+    pub fn first_choice(&mut self, call: Use, arguments: Vec<Value>) -> Option<Box<dyn Cursor>> {
+        let budget = &self.cases.effort().budget;
+        let mut body =
+            body_of(self.evaluator, budget, |evaluator, _, _| call.run(evaluator, budget, &mut arguments.clone()));
+        chance::first_choice(&mut body).ok()
     }
 
     /// Runs an operation on known arguments, with any choice made by seeded dice.

@@ -17,7 +17,7 @@ impl Solver<'_> {
     pub fn eval(&mut self, expr: &Expr, frame: &mut [Sym]) -> Result<Sym> {
         let result = self.check_room().and_then(|()| self.eval_node(expr, frame)).and_then(Sym::within_limits);
         // Work runs out on any small part, but it is a whole call that the user can do something about.
-        if let (Err(Stop::TooLarge | Stop::Endless), Node::Call(_)) = (&result, &expr.node) {
+        if let (Err(Stop::TooLarge), Node::Call(_)) = (&result, &expr.node) {
             self.blamed.get_or_insert(expr.span);
         }
         result
@@ -25,7 +25,7 @@ impl Solver<'_> {
 
     fn check_room(&self) -> Result<()> {
         self.effort().spend(1)?;
-        if stacker::remaining_stack().is_some_and(|bytes| bytes < HEADROOM) { Err(Stop::Endless) } else { Ok(()) }
+        if stacker::remaining_stack().is_some_and(|bytes| bytes < HEADROOM) { Err(Stop::TooLarge) } else { Ok(()) }
     }
 
     fn eval_node(&mut self, expr: &Expr, frame: &mut [Sym]) -> Result<Sym> {

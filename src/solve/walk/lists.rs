@@ -1,5 +1,7 @@
 //! Taking a list apart, whichever way it is held, and turning any value into one diagram or into a known value.
 
+use std::cmp::Ordering;
+
 use foldhash::HashSet;
 
 use super::solver::Solver;
@@ -76,6 +78,11 @@ impl Solver<'_> {
             let mut items: Vec<_> = known.iter().collect();
             items.sort();
             return Ok(Sym::known(items));
+        }
+        if let Sym::List(items) = list
+            && items.iter().all(Sym::is_single)
+        {
+            return self.cases.sorted_end(items, Ordering::Less, items.len());
         }
         self.gather(Work::InsertInOrder, list, |items, item| {
             items.insert(items.partition_point(|earlier| *earlier < item), item);

@@ -2,8 +2,6 @@
 
 use std::rc::Rc;
 
-use foldhash::HashMap;
-
 use crate::chance::{Form, Site};
 use crate::flow::Flow;
 use crate::limits::Budget;
@@ -45,12 +43,19 @@ pub struct Settings {
     pub most_results: u64,
     /// The most conditions on a list's items that are split on one by one.
     pub most_conditions: usize,
+    /// The most ways for some choices to go that are each made a case, and the most hands that are put in a diagram.
+    pub most_combinations: u64,
     pub rule_of: fn(&Operation) -> Rule,
 }
 
 impl Default for Settings {
     fn default() -> Settings {
-        Settings { most_results: 3000, most_conditions: 8, rule_of: |operation| operation.rule }
+        Settings {
+            most_results: 3000,
+            most_conditions: 8,
+            most_combinations: 100_000,
+            rule_of: |operation| operation.rule,
+        }
     }
 }
 
@@ -93,8 +98,6 @@ pub struct Solver<'a> {
     pub(super) calls: Vec<usize>,
     /// The call that was running when the solver gave up.
     pub(super) blamed: Option<Span>,
-    /// The last call of each operation, for advice.
-    pub(super) used: HashMap<OperationId, Span>,
 }
 
 impl<'a> Solver<'a> {
@@ -105,7 +108,7 @@ impl<'a> Solver<'a> {
         settings: Settings,
         rules: Rules,
     ) -> Solver<'a> {
-        Solver { cases, program, evaluator, settings, rules, calls: Vec::new(), blamed: None, used: HashMap::default() }
+        Solver { cases, program, evaluator, settings, rules, calls: Vec::new(), blamed: None }
     }
 
     pub fn effort(&self) -> &Rc<Effort> {
@@ -118,10 +121,6 @@ impl<'a> Solver<'a> {
 
     pub fn blamed(&self) -> Option<Span> {
         self.blamed
-    }
-
-    pub fn used(&self) -> impl Iterator<Item = Use> {
-        self.used.iter().map(|(&id, &span)| Use { id, span })
     }
 }
 

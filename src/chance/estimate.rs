@@ -1,0 +1,73 @@
+//! What random performances say about a question that has no exact answer.
+
+use super::plan::Form;
+use crate::value::{Distinct, Kind, Same, Value};
+use crate::wording::grouped;
+
+/// With fewer, a margin means little.
+const FEWEST: usize = 100;
+
+/// The notes that end the error. The outcomes are those of the performances that `given` kept.
+pub fn estimate(form: Form, outcomes: &[Value], has_decisions: bool) -> Vec<String> {
+    let count = outcomes.len();
+    let from = format!("{} random performances", grouped(count));
+    if count < FEWEST {
+        return Vec::new();
+    } else if form.is_proof() {
+        // The rule of three: a rarer failure than this would be missed one time in twenty.
+        let often = grouped(count / 3);
+        return vec![format!(
+            "It held in {from}. That proves nothing, but it seems to fail less than once in {often}."
+        )];
+    }
+    let numbers: Option<Vec<f64>> =
+        outcomes.iter().map(|outcome| Some(outcome.as_number()?.to_f64().value())).collect();
+    let Some(finding) = numbers.and_then(|numbers| mean(&numbers)).or_else(|| commonest(outcomes)) else {
+        return vec![format!("No outcome came often enough in {from} for its chance to be estimated.")];
+    };
+    if has_decisions {
+        return vec![format!(
+            "An estimate, with options picked at random and not by the best play: {finding}, from {from}."
+        )];
+    }
+    vec![
+        format!("An estimate: {finding}, from {from}."),
+        "To carry on with estimates, write `simulate 1_000_000` in place of `odds`.".to_owned(),
+    ]
+}
+
+fn mean(numbers: &[f64]) -> Option<String> {
+    let count = numbers.len() as f64;
+    let mean = numbers.iter().sum::<f64>() / count;
+    let variance = numbers.iter().map(|number| (number - mean) * (number - mean)).sum::<f64>() / (count - 1.0);
+    let margin = 2.0 * (variance / count).sqrt();
+    margin.is_normal().then(|| format!("the mean is about {}", with_margin(mean, "", margin)))
+}
+
+/// The chance of `true`, or of the outcomes that came most often.
+fn commonest(outcomes: &[Value]) -> Option<String> {
+    let mut counts: Distinct<usize> = Distinct::default();
+    outcomes.iter().for_each(|outcome| *counts.entry(Same(outcome.clone())).or_default() += 1);
+    if outcomes.iter().all(|outcome| outcome.kind() == Kind::Truth) {
+        counts = Distinct::from_iter([counts.swap_remove_entry(&Same(Value::True)).unwrap_or((Same(Value::True), 0))]);
+    } else {
+        counts.retain(|_, times| *times >= FEWEST / 2);
+        counts.sort_by(|_, a, _, b| b.cmp(a));
+    }
+    let total = outcomes.len() as f64;
+    let chance = |(Same(outcome), &times): (&Same, &usize)| {
+        let share = times as f64 / total;
+        // The usual margin would be zero for what never came, or always did.
+        let margin = (2.0 * (share * (1.0 - share) / total).sqrt()).max(3.0 / total);
+        format!("{} comes about {}", outcome.brief(), with_margin(100.0 * share, "%", 100.0 * margin))
+    };
+    (!counts.is_empty()).then(|| counts.iter().take(3).map(chance).collect::<Vec<_>>().join("; "))
+}
+
+/// The margin is about that of 95% confidence, rounded up to one digit, and the figure has as many places.
+fn with_margin(figure: f64, unit: &str, margin: f64) -> String {
+    let places = (0..12).find(|&places| margin * 10f64.powi(places) >= 1.0).unwrap_or(12);
+    let scale = 10f64.powi(places);
+    let (places, margin) = (places as usize, (margin * scale).ceil() / scale);
+    format!("{figure:.places$}{unit}, ± {margin:.places$}")
+}
