@@ -75,8 +75,9 @@ warnings! {
         mended: "odds { choose [[a: 1, b: 2], [b: 2, a: 1]] | keys }",
     }
     NEVER_EQUAL "never_equal" {
-        reason: "Lists of different kinds of thing are never equal, so `!=` between them always holds.",
-        cure: "give both lists items of one kind; ranks are numbers, from 1 for an ace to 13 for a king",
+        reason: "Things of different kinds are never equal, and nor are lists of them, so `!=` always holds and a search \
+                 finds nothing. That is what you want only in a deck that mixes numbers, cards and names.",
+        cure: "give both sides things of one kind; ranks are numbers, from 1 for an ace to 13 for a king",
         slip: "odds { pack | draw 2 | map rank == [\"A\", \"A\"] } | chance true",
         mended: "odds { pack | draw 2 | map rank == [1, 1] } | chance true",
     }
@@ -110,6 +111,12 @@ warnings! {
         cure: "for a new choice each time, write `1..n | map { … }`; for one, name it first with `let`",
         slip: "odds { copies 3 (choose 1..6) | sum } | chance 3",
         mended: "odds { 1..3 | map { choose 1..6 } | sum } | chance 3",
+    }
+    PLUS_IN_LIST "plus_in_list" {
+        reason: "A `+` between two numbers adds them, even in a list, so what looks like two items is one.",
+        cure: "put commas between the items; to add, put a space on each side of the `+`",
+        slip: "[0 +1 +2] | len",
+        mended: "[0, +1, +2] | len",
     }
     FLIP_ON_CARDS "flip_on_cards" {
         reason: "`flip` belongs to the bomb, and swaps the first two items. It turns nothing over.",

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, LazyLock, mpsc};
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use super::choices::Weight;
@@ -36,8 +36,7 @@ pub(super) struct Scheduler {
 
 impl Scheduler {
     pub fn new(body: &mut dyn Body) -> Scheduler {
-        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
-        let threads = body.budget().limits.threads.unwrap_or_else(|| *CORES).min(JOBS as usize);
+        let threads = body.budget().threads();
         let started = (threads > 1).then(Instant::now);
         Scheduler { threads, started, least_wait: body.chance().wait_for_threads, due: None }
     }

@@ -46,7 +46,7 @@ impl Suit {
 }
 
 pub const COLORS: [&str; 2] = ["black", "red"];
-const RANK_SIGNS: [&str; 13] = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
+pub(super) const RANK_SIGNS: [&str; 13] = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"];
 pub(super) const RANK_WORDS: [&str; 13] =
     ["ace", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "jack", "queen", "king"];
 

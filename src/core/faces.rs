@@ -1,6 +1,6 @@
 //! What players and magicians read from the face of a card.
 
-use super::cards::{Card, RANK_WORDS, Suit};
+use super::cards::{Card, RANK_SIGNS, RANK_WORDS, Suit};
 
 /// The name as it is spoken, such as `queen of spades`.
 pub fn name(card: Card) -> String {
@@ -24,6 +24,11 @@ pub fn mate(card: Card) -> Option<Card> {
 /// From 2 to 14, the ace. A joker has none.
 pub fn high_rank(card: Card) -> Option<u8> {
     card.rank().map(|rank| if rank == 1 { 14 } else { rank })
+}
+
+/// Whether this is a rank's sign or word, such as `K` or `king`, in either letter case.
+pub fn is_rank_name(text: &str) -> bool {
+    RANK_SIGNS.iter().chain(&RANK_WORDS).chain(&["T"]).any(|name| name.eq_ignore_ascii_case(text))
 }
 
 #[cfg(test)]

@@ -1,11 +1,15 @@
 //! The card logic as plain Rust functions. Nothing here knows about source text, values or I/O.
 
 pub mod bomb;
+pub mod bridge;
 pub mod cards;
 pub mod dealing;
 pub mod enchantments;
 pub mod estimates;
 pub mod faces;
+pub mod group;
+pub mod jobs;
+pub mod matching;
 pub mod moves;
 pub mod poker;
 pub mod spellbound;

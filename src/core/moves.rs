@@ -99,6 +99,19 @@ pub fn under_down<T: Clone>(deck: &[T]) -> Vec<T> {
     down_under(&hand)
 }
 
+/// A count of four cards from hand to hand that hides one of them, as indexes into the packet.
+pub struct FalseCount {
+    /// The card in view on each beat.
+    pub shows: [usize; 4],
+    /// The packet at the end, top card first.
+    pub leaves: [usize; 4],
+}
+
+/// The first card is stolen back on the second beat, under cover of the second and the hidden third.
+pub const ELMSLEY: FalseCount = FalseCount { shows: [0, 1, 3, 0], leaves: [0, 3, 1, 2] };
+/// The first two cards are stolen back on the third beat, under cover of the third and the hidden fourth.
+pub const JORDAN: FalseCount = FalseCount { shows: [0, 1, 2, 0], leaves: [0, 2, 3, 1] };
+
 /// The cycles of a move that takes the card at each index `i` to `destinations[i]`, which must be a permutation.
 pub fn cycles(destinations: &[usize]) -> Vec<Vec<usize>> {
     let mut visited = vec![false; destinations.len()];

@@ -45,6 +45,7 @@ impl Inspector {
         let Some(last) = arguments.last() else { return Afterwards::default() };
         let label = self.labels.get(last);
         let content = label.as_ref().map(|label| label.content);
+        self.mixtures.note(last);
         self.check_step(call, functions);
         if let Some(Mistake { meant, warning, check }) = operation.facts.mistaken_for
             && let Some(message) = check(operation.name, last, content)

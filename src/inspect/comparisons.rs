@@ -14,7 +14,8 @@ use crate::warning::NEVER_EQUAL;
 impl Inspector {
     pub fn compared(&mut self, values: [&Value; 2], sides: [Span; 2], whole: Span, sources: &Sources) {
         let [left, right] = values;
-        if let Some(kinds) = clashing_kinds(left, right) {
+        self.found.extend(self.mixtures.check(left, right, whole).map(Into::into));
+        if let Some(kinds) = clashing_kinds(left, right).filter(|_| !self.mixtures.mixes_items(left, right)) {
             return self.add(NEVER_EQUAL.at(whole, kinds).into());
         }
         for (one, other) in [(left, right), (right, left)] {

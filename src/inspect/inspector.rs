@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::finding::Finding;
+use super::kinds::Mixtures;
 use super::labels::{Label, Labels};
 use super::rehearsal::Rehearsal;
 use crate::core::estimates::margin;
@@ -26,6 +27,7 @@ pub struct Inspector {
     /// Whether a warning stops the script.
     pub is_strict: bool,
     pub(super) labels: Labels,
+    pub(super) mixtures: Mixtures,
     /// The texts that have been in some deck, and those that the scripts have spelt out.
     pub(super) held: HashSet<Text>,
     pub(super) written: HashSet<Text>,

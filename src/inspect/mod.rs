@@ -9,6 +9,7 @@ mod calls;
 mod comparisons;
 mod finding;
 mod inspector;
+mod kinds;
 mod labels;
 mod rehearsal;
 mod seeking;

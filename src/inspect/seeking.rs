@@ -8,7 +8,7 @@ use super::text::no_such_rank;
 use crate::core::cards::{COLORS, Suit};
 use crate::ops::facts::{Content, Seeks};
 use crate::source::Span;
-use crate::value::{Text, Value};
+use crate::value::{Kind, Text, Value};
 use crate::warning::{HAND_ORDER, MISSING_ZEROS, NEVER_EQUAL, SUIT_OR_COLOR, UNKNOWN_TEXT};
 use crate::wording::nearest;
 
@@ -16,6 +16,7 @@ impl Inspector {
     pub(super) fn check_sought(&mut self, Seen { operation, span, arguments }: Seen<'_>, content: Option<Content>) {
         let [sought, among] = arguments else { return };
         let each = |list: &Value| list.as_list().into_iter().flat_map(|list| list.iter()).collect::<Vec<_>>();
+        self.found.extend(self.mixtures.check_call(operation.facts.seeks, sought, among, span).map(Into::into));
         let (sought, items) = match (operation.facts.seeks, among) {
             (Seeks::Nothing | Seeks::MatchToRemove, _) => return,
             (Seeks::Matches, _) => (each(sought), each(among)),
@@ -55,7 +56,11 @@ impl Inspector {
 
     /// The text is none of the items.
     fn check_text(&mut self, text: &Text, items: &[Value], span: Span) {
-        let Some(names) = items.iter().map(Value::as_text).collect::<Option<Vec<_>>>() else { return };
+        let names: Vec<_> = items.iter().filter_map(Value::as_text).collect();
+        let is_of_one_deck = |item: &Value| matches!(item.kind(), Kind::Text | Kind::Number);
+        if names.is_empty() || !items.iter().all(is_of_one_deck) {
+            return;
+        }
         let sought = Value::from(text.clone());
         let decks = || self.rehearsals.iter().flat_map(|rehearsal| &rehearsal.decks);
         let source = decks().find(|deck| deck.iter().any(|card| card == items[0]));
@@ -102,7 +107,8 @@ impl Inspector {
 
     /// The list is none of the items.
     fn check_list_sought(&mut self, sought: &Value, items: &[Value], span: Span) {
-        let mut clashes = items.iter().map(|item| clashing_kinds(sought, item));
+        let mut clashes =
+            items.iter().map(|item| clashing_kinds(sought, item).filter(|_| !self.mixtures.mixes_items(sought, item)));
         if let Some(kinds) = clashes.next().flatten().filter(|_| clashes.all(|clash| clash.is_some())) {
             return self.add(NEVER_EQUAL.at(span, kinds).into());
         }

@@ -8,8 +8,9 @@ use crate::ops::facts::Content;
 use crate::resolve::tree::{Call, Callee, Expr, FormKind, Function, Node, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
+use crate::value::number::Arithmetic;
 use crate::value::{Callable, Value};
-use crate::warning::{CHOICE_IN_MATCH, COPIED_CHOICE, NO_SUCH_RANK, UNUSED_CHOICE};
+use crate::warning::{CHOICE_IN_MATCH, COPIED_CHOICE, NO_SUCH_RANK, PLUS_IN_LIST, UNUSED_CHOICE};
 
 /// Checks a statement, and the functions that were written in it, which are those from `first` on.
 pub fn check_text(statement: &Expr, functions: &[Function], first: usize) -> Vec<Finding> {
@@ -57,6 +58,12 @@ impl Checker<'_> {
                     }
                 }
             }
+            Node::List(items) => self.found.extend(
+                items
+                    .iter()
+                    .filter(|item| is_signed_run(item))
+                    .map(|item| PLUS_IN_LIST.at(item.span, "these numbers are added, so they are one item").into()),
+            ),
             Node::Call(call) => self.check_call(call),
             _ => {}
         }
@@ -84,6 +91,15 @@ impl Checker<'_> {
             _ => None,
         }
     }
+}
+
+/// Whether this is a sum of numbers with just one space at each `+`, as in `0 +1 +2`.
+fn is_signed_run(item: &Expr) -> bool {
+    let Node::Arithmetic(Arithmetic::Add, sides) = &item.tail().node else { return false };
+    let [left, right] = &**sides;
+    right.as_constant().is_some()
+        && right.span.start == left.span.end + 2
+        && (left.as_constant().is_some() || is_signed_run(left))
 }
 
 pub(super) fn choice_in_match(choice: Span) -> Finding {

@@ -5,8 +5,8 @@
 
 pub mod stack;
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use crate::error::{Code, Error, Result};
@@ -18,6 +18,7 @@ pub const MAX_NESTING: usize = 256;
 pub const MAX_CALLS: usize = if cfg!(target_family = "wasm") { 10_000 } else { 1_000_000 };
 pub const MAX_DIGITS: usize = 100_000;
 pub const MAX_CHOICES: usize = 10_000;
+const MAX_THREADS: usize = 512;
 
 /// The limits that a user may change. Start from [`Limits::default`] and set the fields that matter.
 #[derive(Clone, Debug)]
@@ -25,12 +26,12 @@ pub const MAX_CHOICES: usize = 10_000;
 pub struct Limits {
     /// The largest that one value may be, in bytes, counted as if it shared nothing. 2 GiB by default.
     pub max_memory: u64,
-    /// The most cases in one `prove` or `odds`, and decks in one `period`, `reachable` or `route`. 200,000,000 by
-    /// default.
+    /// The most cases in one `prove` or `odds`, decks in one `period`, `reachable`, `route` or `distances`, and
+    /// matchups of hands in one `equity`. 200,000,000 by default.
     pub max_cases: u64,
     /// How long one run may take. No limit by default.
     pub timeout: Option<Duration>,
-    /// The most threads that `prove`, `odds` and `simulate` use. All cores by default. Results never depend on it.
+    /// The most threads that the forms and `equity` use. All cores by default. Results never depend on it.
     pub threads: Option<usize>,
 }
 
@@ -144,6 +145,12 @@ impl Budget {
             count_stack: drop,
             system_has: |_| true,
         }
+    }
+
+    /// How many threads work may be shared among.
+    pub fn threads(&self) -> usize {
+        static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, Into::into));
+        self.limits.threads.unwrap_or_else(|| *CORES).min(MAX_THREADS)
     }
 
     pub fn report_progress(&self, done: u64, total: Option<u64>) {

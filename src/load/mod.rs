@@ -26,7 +26,7 @@ pub use self::deck::{Data, Deck, Loaded};
 pub use self::details::{Cell, Table};
 pub use self::encoding::decode;
 use self::input::Input;
-pub use self::number::number;
+pub use self::number::{is_number, number};
 use crate::error::{Code, Result};
 use crate::limits::Budget;
 

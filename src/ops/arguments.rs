@@ -8,7 +8,7 @@ use super::context::{Callback, Context};
 use crate::core::cards::Card;
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow};
-use crate::value::{Kind, List, Map, Text, Value, Weights};
+use crate::value::{Items, Kind, List, Map, Text, Value, Weights};
 use crate::wording::{counted, grouped};
 
 /// Makes a function with typed parameters the body of an operation. If the function can fail, its first parameter
@@ -199,8 +199,21 @@ pub fn at_least_one(cx: &Context<'_>, argument: usize, count: usize) -> Result<(
 
 /// Checks that every item of the list, which is the last argument, is of one kind.
 pub fn all_of_kind(cx: &Context<'_>, kind: Kind, list: &List) -> Result<()> {
+    check_items(cx, cx.last(), kind, list)
+}
+
+/// The items of a list that must hold only playing cards.
+#[inline(always)]
+pub fn cards_of<'a>(cx: &Context<'_>, argument: usize, list: &'a List) -> Result<&'a [Card]> {
+    match list.items() {
+        Items::Cards(cards) => Ok(cards),
+        _ => check_items(cx, argument, Kind::Card, list).map(|()| &[][..]),
+    }
+}
+
+fn check_items(cx: &Context<'_>, argument: usize, kind: Kind, list: &List) -> Result<()> {
     let Some(index) = list.kinds().position(|found| found != kind) else { return Ok(()) };
-    let error = cx.refuse_item(cx.last(), &format!("every item to be {}", kind.noun()), list, index);
+    let error = cx.refuse_item(argument, &format!("every item to be {}", kind.noun()), list, index);
     Err(match (kind, list.at(index)) {
         (Kind::Number, Value::Card(_)) => error.help("`map rank` turns playing cards into numbers"),
         (Kind::Card, Value::Text(_)) => error.help("write cards without quotes, or read texts as cards with `deck`"),

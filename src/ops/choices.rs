@@ -12,12 +12,12 @@ use super::matcher::Matcher;
 use super::moves::INTERLEAVE;
 use super::rule::{DECK, Drawing, Mixing, Part, Rule};
 use super::{Context, Group, Operation, Variant};
-use crate::chance::choices::{Cut, Draw, DrawUntil, Hand, Interleave, OneOf, Riffle, Weighted};
+use crate::chance::choices::{Cut, Draw, DrawUntil, Hand, Interleave, OneOf, Riffle, Roll, Weighted};
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow, unboxed};
 use crate::frontend::Event;
 use crate::value::number::check_digits;
-use crate::value::{Kind, List, ListBuilder, RunningTotals, Value, Weights};
+use crate::value::{Kind, List, ListBuilder, Map, Value, Weights};
 use crate::warning::CHART_TOTAL;
 
 pub static GROUP: Group = Group {
@@ -30,12 +30,26 @@ pub static GROUP: Group = Group {
             .chooses()
             .verb("picked")
             .rule(Rule::Choose)
-            .search_words(&["random", "rand", "roll", "dice", "die"])
-            .related(&["pick", "draw"])
+            .search_words(&["random", "rand"])
+            .related(&["pick", "draw", "roll"])
             .draws(Draws::AnOption)
             .weighs_alike()
             .summary("One item of a list, or one key of a map of weights.")
             .examples(&[("odds { choose [a: 1, b: 3] }", "[\"a\": 1/4, \"b\": 3/4]")]),
+        Operation::new("roll", &["count", "die"], typed!(roll))
+            .chooses()
+            .verb("rolled")
+            .search_words(&["dice", "die", "pool", "throw"])
+            .related(&["choose", "draw_hand"])
+            .weighs_alike()
+            .summary(
+                "So many dice, sorted with the lowest first, which makes far fewer cases than choosing each. A die \
+                 is a number of sides, a list of faces or a map of weights.",
+            )
+            .examples(&[
+                ("odds { roll 4 6 | drop 1 | sum } | mean", "15869/1296"),
+                ("odds { roll 2 [Hit: 1, Miss: 2] | count Hit }", "[0: 4/9, 1: 4/9, 2: 1/9]"),
+            ]),
         Operation::new("free_cut", &["deck"], typed!(|cx: &mut Context<'_>, deck: List| cx.pick(Cut(deck))))
             .chooses()
             .moves(DECK)
@@ -152,10 +166,7 @@ fn choose(cx: &mut Context<'_>, options: Value) -> Flow<Value> {
             Err(Code::BadValue.error("there is nothing to choose from").blame(0, "[]".to_owned()).into())
         }
         Value::List(list) => cx.pick(OneOf(list)),
-        Value::Map(map) => {
-            let totals = map.running_totals(|| running_totals(weights(cx, 0, map.clone())?))?;
-            cx.pick(Weighted(totals))
-        }
+        Value::Map(map) => cx.pick(weighted(cx, 0, &map)?),
         other => Err(cx
             .refuse(Code::WrongKind, 0, "a list or a map of weights", &other)
             .help("to choose a number, give a range: `choose 1..6`")
@@ -163,7 +174,34 @@ fn choose(cx: &mut Context<'_>, options: Value) -> Flow<Value> {
     }
 }
 
-fn running_totals(Weights { mut rows, .. }: Weights) -> Result<RunningTotals> {
+fn roll(cx: &mut Context<'_>, count: usize, die: Value) -> Flow<Value> {
+    let faces = match (&die, die.as_count()) {
+        (Value::Map(map), _) => return cx.pick(Roll { count, die: weighted(cx, 1, map)? }),
+        (Value::List(faces), _) if !faces.is_empty() => comparable_items(cx, faces).map(|()| faces.clone())?,
+        (_, Some(sides @ 1..)) => List::range(1, sides),
+        _ => {
+            let code = if let Kind::Number | Kind::List = die.kind() { Code::BadValue } else { Code::WrongKind };
+            let error = cx.refuse(code, 1, "a die with at least one side", &die);
+            return Err(error.help("write `roll 2 6`, `roll 4 [-1, 0, 1]` or `roll 3 [Hit: 2, Miss: 4]`").into());
+        }
+    };
+    cx.pick(Roll { count, die: OneOf(faces) })
+}
+
+fn weighted(cx: &Context<'_>, argument: usize, map: &Map) -> Result<Weighted> {
+    let running_totals = || {
+        let mut total = UBig::ZERO;
+        let add = |(key, weight): (Value, UBig)| {
+            total += weight;
+            (key, total.clone())
+        };
+        Ok(whole_weights(weights(cx, argument, map.clone())?)?.into_iter().map(add).collect())
+    };
+    map.running_totals(running_totals).map(Weighted)
+}
+
+/// The outcomes that have any weight, with whole numbers in the same proportions.
+pub fn whole_weights(Weights { mut rows, .. }: Weights) -> Result<Vec<(Value, UBig)>> {
     rows.retain(|(_, weight)| !weight.is_zero());
     // The least common denominator makes every weight a whole number.
     let mut scale = UBig::ONE;
@@ -171,12 +209,7 @@ fn running_totals(Weights { mut rows, .. }: Weights) -> Result<RunningTotals> {
         scale *= weight.denominator() / (&scale).gcd(weight.denominator());
         check_digits(&scale)?;
     }
-    let mut total = UBig::ZERO;
-    let add = |(key, weight): (Value, RBig)| {
-        total += (weight * &scale).numerator().unsigned_abs();
-        (key, total.clone())
-    };
-    Ok(rows.into_iter().map(add).collect())
+    Ok(rows.into_iter().map(|(key, weight)| (key, (weight * &scale).numerator().unsigned_abs())).collect())
 }
 
 #[inline(always)]
@@ -288,6 +321,6 @@ fn mean(cx: &mut Context<'_>, numbers: Value) -> Result<Value> {
     }
 }
 
-fn chart(cx: &mut Context<'_>, map: crate::value::Map) -> Result<Value> {
+fn chart(cx: &mut Context<'_>, map: Map) -> Result<Value> {
     cx.show(Event::Chart(&weights(cx, 0, map.clone())?)).map(|()| map.into())
 }

@@ -5,8 +5,8 @@ use super::facts::Content;
 use super::operators::{self, repeated_key};
 use super::rule::{Part, Rule};
 use super::{Context, Group, Operation};
-use crate::error::Result;
-use crate::value::{Entries, List, ListBuilder, Map, Value};
+use crate::error::{Code, Result};
+use crate::value::{Entries, List, ListBuilder, Map, Value, Weights};
 
 pub static GROUP: Group = Group {
     title: "Maps",
@@ -41,6 +41,17 @@ pub static GROUP: Group = Group {
             .rule(Rule::Moves(&[Part::Read, Part::Item, Part::Map]))
             .summary("The map with a key added, or its value replaced.")
             .examples(&[("[a: 1] | put \"b\" 2", "[\"a\": 1, \"b\": 2]")]),
+        Operation::new("rows", &["weights"], typed!(rows))
+            .search_words(&["table", "columns", "records"])
+            .related(&["csv", "entries"])
+            .summary(
+                "Outcomes that are maps, as a table for `csv` and `--json`: a map for each, with a column for every \
+                 key and then `chance`. A key that an outcome lacks is `none`.",
+            )
+            .examples(&[
+                ("odds { [a: choose 1..2, b: 0] } | rows | top", "[\"a\": 1, \"b\": 0, \"chance\": 1/2]"),
+                ("odds { [hits: choose [0, 1, 1, 1]] } | rows | csv", "hits,chance\n0,0.25\n1,0.75"),
+            ]),
     ],
 };
 
@@ -77,4 +88,30 @@ fn put(cx: &mut Context<'_>, key: Value, value: Value, mut map: Map) -> Result<M
     comparable(cx, 0, &key)?;
     map.put(key, value);
     Ok(map)
+}
+
+fn rows(cx: &mut Context<'_>, weights: Weights) -> Result<List> {
+    let chance = Value::from("chance");
+    let mut blank = Entries::default();
+    let mut outcomes = Vec::new();
+    for (outcome, weight) in &weights.rows {
+        cx.budget.poll()?;
+        let Value::Map(cells) = outcome else {
+            let error = cx.refuse(Code::WrongKind, 0, "outcomes that are maps", outcome).blame(0, String::new());
+            return Err(error.help("name the columns, as in `odds { [hits: h, damage: d] }`; `csv` takes plain odds"));
+        };
+        if cells.entries().contains_key(&chance) {
+            let error = Code::BadValue.error("`rows` adds the column `chance`, but an outcome has that key already");
+            return Err(error.blame(0, String::new()).help("give that key another name"));
+        }
+        blank.extend(cells.entries().keys().map(|key| (key.clone(), Value::None)));
+        outcomes.push((cells, weight));
+    }
+    let row = |(cells, weight): (&Map, _)| {
+        let mut row = blank.clone();
+        row.extend(cells.entries().clone());
+        row.insert(chance.clone(), Value::number(weights.chance(weight))?);
+        Ok(Map::from(row))
+    };
+    ListBuilder::collect(outcomes.into_iter().map(row), cx.budget)
 }

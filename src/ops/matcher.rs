@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::card_table::CardTable;
 use super::context::{Callback, Context};
+use super::kinds::{MIXABLE, is_slip};
 use crate::core::cards::{COLORS, Card, Suit};
 use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
@@ -23,6 +24,15 @@ pub enum Like {
     /// A suit or colour matches its cards, as well as its own name.
     Suits([bool; 4], Value),
     Equal(Value),
+}
+
+/// How a match stands to an item. A search is refused if it has a slip, and no item that it could match.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Fit {
+    Possible,
+    /// They are of different kinds, as the cards of one deck may be.
+    Apart,
+    Slip,
 }
 
 impl Like {
@@ -45,6 +55,19 @@ impl Like {
         }
     }
 
+    pub fn fit(&self, item: &Value) -> Fit {
+        let is_slip = || match self {
+            Like::Face(card) => is_slip(&(*card).into(), item),
+            Like::Suits(_, value) | Like::Equal(value) => is_slip(value, item),
+        };
+        match item.kind() {
+            Kind::None => Fit::Apart,
+            kind if self.fits(kind) => Fit::Possible,
+            _ if is_slip() => Fit::Slip,
+            _ => Fit::Apart,
+        }
+    }
+
     /// Whether it could match something of this kind.
     pub fn fits(&self, kind: Kind) -> bool {
         match self {
@@ -56,8 +79,8 @@ impl Like {
 }
 
 impl Matcher {
-    /// Reads the first argument as a match for these items. A value that none of them could be like is refused,
-    /// because "not found" would be a wrong answer to what was meant.
+    /// Reads the first argument as a match for these items. It is refused where "not found" would be a wrong answer
+    /// to what was meant.
     pub fn new(cx: &mut Context<'_>, wanted: Value, items: &List) -> Result<Matcher> {
         if let Value::Function(function) = wanted {
             let test = Callback::new(cx, function, 0)?;
@@ -68,10 +91,13 @@ impl Matcher {
         }
         super::arguments::comparable(cx, 0, &wanted)?;
         let like = Like::new(wanted.clone());
-        let kinds = || items.kinds().filter(|&kind| kind != Kind::None);
-        match kinds().next() {
-            Some(kind) if !kinds().any(|kind| like.fits(kind)) => Err(never_matches(cx, &wanted, kind)),
-            _ => Ok(Matcher::Like(like)),
+        if items.kinds().any(|kind| like.fits(kind) && kind != Kind::None) {
+            return Ok(Matcher::Like(like));
+        }
+        // The first item of a packed list speaks for the rest.
+        match items.iter().take(items.kinds().count()).find(|item| like.fit(item) == Fit::Slip) {
+            Some(item) => Err(never_matches(cx, &wanted, &item)),
+            None => Ok(Matcher::Like(like)),
         }
     }
 
@@ -108,9 +134,11 @@ impl Matcher {
 }
 
 #[cold]
-pub fn never_matches(cx: &Context<'_>, wanted: &Value, kind: Kind) -> Error {
-    let name = cx.operation.name;
-    let described = wanted.described();
-    let error = Code::Slip.error(format!("`{name}` cannot match {described} with {}", kind.noun()));
-    super::operators::help_with_kinds(error.blame(0, wanted.brief()), wanted, kind)
+pub fn never_matches(cx: &Context<'_>, wanted: &Value, item: &Value) -> Error {
+    // A text may be a slip for what it says, so it is quoted.
+    let is_spelt = item.kind() == Kind::Text && MIXABLE.contains(&wanted.kind());
+    let among = if is_spelt { item.described() } else { item.kind().noun().to_owned() };
+    let error = Code::Slip.error(format!("`{}` cannot match {} with {among}", cx.operation.name, wanted.described()));
+    let [value, other] = if is_spelt { [item, wanted] } else { [wanted, item] };
+    super::operators::help_with_kinds(error.blame(0, wanted.brief()), value, other.kind())
 }

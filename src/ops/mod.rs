@@ -3,8 +3,10 @@
 //! An operation is declared once, with its names, parameters, summary, examples and body. Help, completion, hints,
 //! suggestions, the reference page and the example tests all read this table.
 
+mod all_of;
 mod arguments;
 mod bomb;
+mod bridge;
 mod card_table;
 mod cards;
 mod choices;
@@ -12,16 +14,21 @@ mod context;
 mod dealing;
 mod distribution;
 mod enchantments;
+mod equity;
 pub mod facts;
 mod games;
+mod hand_range;
+pub mod kinds;
 mod lists;
 mod loops;
 mod maps;
 mod matcher;
+mod misdeal;
 mod moves;
 mod numbers;
 pub mod operators;
 mod outside;
+mod poker;
 pub mod rule;
 mod searches;
 mod spellbound;
@@ -36,7 +43,7 @@ mod undo;
 
 pub use card_table::CardTable;
 pub use context::{Context, Prepared, Runtime, body_of};
-pub use matcher::Like;
+pub use matcher::{Fit, Like};
 
 use self::arguments::typed;
 use self::facts::{Combine, Content, Draws, Facts, Mistake, Seeks};
@@ -53,9 +60,11 @@ pub struct Group {
     pub operations: &'static [Operation],
 }
 
-pub static GROUPS: [&Group; 18] = [
+pub static GROUPS: [&Group; 20] = [
     &cards::GROUP,
     &games::GROUP,
+    &poker::GROUP,
+    &bridge::GROUP,
     &moves::GROUP,
     &dealing::GROUP,
     &study::GROUP,

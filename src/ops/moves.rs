@@ -13,6 +13,7 @@ use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::value::{Kind, List, ListBuilder, Value, rearrange};
 use crate::warning::PACKETS;
+use crate::wording::grouped;
 
 /// Makes an operation of a move that takes a deck and gives a new one.
 macro_rules! dealt {
@@ -31,6 +32,15 @@ macro_rules! in_place {
             $move($($count,)* &mut cards);
             cards.into()
         }))
+    };
+}
+
+/// Makes an operation that gives the cards at some indexes of a packet of four.
+macro_rules! of_four {
+    ($indexes:expr) => {
+        typed!(
+            |cx: &mut Context<'_>, packet: List| four_cards(cx, &packet).map(|()| packet.gather($indexes.into_iter()))
+        )
     };
 }
 
@@ -71,8 +81,16 @@ pub static GROUP: Group = Group {
         Operation::new("on_top", &["n", "step", "deck"], typed!(on_top))
             .rule(Rule::OnTop)
             .reads_order()
+            .related(&["on_bottom"])
             .summary("Applies a step to the top n cards, and puts them back on top.")
             .examples(&[("1..5 | on_top 3 reverse", "[3, 2, 1, 4, 5]")]),
+        Operation::new("on_bottom", &["n", "step", "deck"], typed!(on_bottom))
+            .rule(Rule::OnBottom)
+            .reads_order()
+            .search_words(&["underneath"])
+            .related(&["on_top"])
+            .summary("Applies a step to the bottom n cards, and puts them back underneath.")
+            .examples(&[("1..5 | on_bottom 2 reverse", "[1, 2, 3, 5, 4]")]),
         Operation::new("move", &["from", "to", "deck"], typed!(move_card))
             .moves(COUNTS_AND_DECK)
             .summary("Moves the card at one position so that it ends at another.")
@@ -117,6 +135,31 @@ pub static GROUP: Group = Group {
             .mistaken_for(WEAVE)
             .summary("As `down_under`, but the first card goes under.")
             .examples(&[("1..8 | under_down", "[1, 5, 7, 3, 8, 6, 4, 2]")]),
+        Operation::new("elmsley", &["packet"], of_four!(moves::ELMSLEY.leaves))
+            .moves(DECK)
+            .search_words(&["ghost", "false_count"])
+            .related(&["elmsley_shows", "jordan"])
+            .summary("The Elmsley count: four cards as they lie after a false count that hides the third.")
+            .examples(&[("1..4 | elmsley", "[1, 4, 2, 3]")]),
+        Operation::new("elmsley_shows", &["packet"], of_four!(moves::ELMSLEY.shows))
+            .moves(DECK)
+            .related(&["elmsley"])
+            .summary("The card in view on each beat of an Elmsley count.")
+            .examples(&[
+                ("1..4 | elmsley_shows", "[1, 2, 4, 1]"),
+                ("[AS AH ^AD AC] | elmsley_shows | any is_face_up", "false"),
+            ]),
+        Operation::new("jordan", &["packet"], of_four!(moves::JORDAN.leaves))
+            .moves(DECK)
+            .search_words(&["false_count"])
+            .related(&["jordan_shows", "elmsley"])
+            .summary("The Jordan count: four cards as they lie after a false count that hides the fourth.")
+            .examples(&[("1..4 | jordan", "[1, 3, 4, 2]"), ("1..4 | elmsley | jordan", "[1, 2, 3, 4]")]),
+        Operation::new("jordan_shows", &["packet"], of_four!(moves::JORDAN.shows))
+            .moves(DECK)
+            .related(&["jordan"])
+            .summary("The card in view on each beat of a Jordan count.")
+            .examples(&[("1..4 | jordan_shows", "[1, 2, 3, 1]")]),
     ],
 };
 
@@ -191,6 +234,27 @@ fn on_top(cx: &mut Context<'_>, count: usize, mut step: Callback<1>, deck: List)
         Value::List(top) => Ok(top.join(rest, cx.budget)?),
         other => Err(step.refuse_result(cx, "a list", &other).into()),
     }
+}
+
+fn on_bottom(cx: &mut Context<'_>, count: usize, mut step: Callback<1>, deck: List) -> Flow<List> {
+    enough(cx, count, &deck)?;
+    let above = deck.len() - count;
+    let (rest, bottom) = deck.split(above);
+    match step.call(cx, bottom.into())? {
+        Value::List(bottom) => Ok(rest.join(bottom, cx.budget)?),
+        other => Err(step.refuse_result(cx, "a list", &other).into()),
+    }
+}
+
+fn four_cards(cx: &Context<'_>, packet: &List) -> Result<()> {
+    if packet.len() == 4 {
+        return Ok(());
+    }
+    let name = cx.operation.name;
+    let error =
+        Code::BadValue.error(format!("`{name}` counts four cards, but the packet has {}", grouped(packet.len())));
+    let help = format!("for four cards of a larger deck, write `take 4 | {name}`, or `on_top 4` to put them back");
+    Err(error.blame(0, Value::from(packet.clone()).brief()).help(help))
 }
 
 fn move_card(cx: &mut Context<'_>, from: usize, to: usize, deck: List) -> Result<List> {

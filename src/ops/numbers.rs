@@ -49,7 +49,7 @@ pub static GROUP: Group = Group {
             .examples(&[("gcd 52 12", "4")]),
         Operation::new("digits", &["base", "n"], typed!(digits))
             .summary("The digits of a whole number in a base, leftmost first.")
-            .examples(&[("digits 3 11", "[1, 0, 2]")]),
+            .examples(&[("digits 10 2024", "[2, 0, 2, 4]"), ("digits 3 11", "[1, 0, 2]")]),
         Operation::new("decimal", &["places", "number"], typed!(decimal))
             .summary("The number as a text, rounded to so many decimal places.")
             .examples(&[("decimal 3 (2/3)", "0.667")]),

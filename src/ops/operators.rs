@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use dashu_int::IBig;
 
+use super::kinds::is_slip;
 use crate::core::cards::{COLORS, Card, Suit};
 use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
@@ -82,8 +83,7 @@ pub fn compare(comparison: Comparison, left: &Value, right: &Value) -> Result<bo
 }
 
 fn equal(left: &Value, right: &Value) -> Result<bool> {
-    let alike = left.kind() == right.kind() || left.kind() == Kind::None || right.kind() == Kind::None;
-    if alike && !left.footprint().holds_function() && !right.footprint().holds_function() {
+    if !is_slip(left, right) && !left.footprint().holds_function() && !right.footprint().holds_function() {
         return Ok(left == right);
     }
     Err(never_equal(left, right))

@@ -30,10 +30,15 @@ pub enum Rule {
     Search(Search),
     Counts,
     OneOf,
+    AllOf,
     Without,
     Unique,
     Length,
     Sum,
+    /// What it gives for a list is the sum of what it gives for each item alone.
+    SumOfItems,
+    /// The lengths of the suits, longest first.
+    Shape,
     Mean,
     /// The first item that is furthest in this direction, by a key if it has one.
     Best(Ordering),
@@ -48,6 +53,7 @@ pub enum Rule {
     Repeat,
     Until,
     OnTop,
+    OnBottom,
 }
 
 /// What a move does with one of its arguments.

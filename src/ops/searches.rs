@@ -2,9 +2,10 @@
 
 use foldhash::{HashMap, HashMapExt};
 
+use super::all_of::all_of;
 use super::arguments::{comparable, typed};
 use super::facts::{Combine, SOME_ITEMS, Seeks};
-use super::matcher::{Like, Matcher, never_matches};
+use super::matcher::{Fit, Like, Matcher, never_matches};
 use super::operators::order;
 use super::rule::{Rule, Search};
 use super::{Context, Group, Operation};
@@ -16,8 +17,9 @@ use crate::value::{Items, Kind, List, ListBuilder, Map, Value};
 pub static GROUP: Group = Group {
     title: "Searching",
     about: "A *match* is a test function or a value. `AS` matches that card whichever way it faces, and `^AS` only \
-            face up. A suit or colour matches its cards, and anything else matches what is equal. A value of a kind \
-            that no item has is an error, unless it is `none` or the list is empty or all `none`.",
+            face up. A suit or colour matches its cards, and anything else matches what is equal. Numbers, cards and names \
+            may be sought among one another. Any other value of a kind that no item has is an error, and so is a text \
+            that spells a card or a number; `none` never is.",
     operations: &[
         Operation::new("position", &["match", "deck"], typed!(position))
             .rule(Rule::Search(Search::Position(1)))
@@ -80,9 +82,21 @@ pub static GROUP: Group = Group {
             .examples(&[("[1, 2, 1] | without [1] | insert 2 9", "[2, 9, 1]")]),
         Operation::new("one_of", &["list", "x"], typed!(one_of))
             .rule(Rule::OneOf)
+            .related(&["all_of"])
             .seeks(Seeks::Alternatives)
             .summary("Whether any item of the list matches x.")
             .examples(&[("one_of [AS KH] KH", "true"), ("pack | count (one_of [hearts, AS])", "14")]),
+        Operation::new("all_of", &["items", "deck"], typed!(all_of))
+            .rule(Rule::AllOf)
+            .search_words(&["contains_all", "has_all", "subset", "combo"])
+            .related(&["contains", "one_of", "without"])
+            .seeks(Seeks::Matches)
+            .summary("Whether the deck holds them all, copies counted: a different card for each match of the list.")
+            .examples(&[
+                ("[[1, 2, 2] | all_of [2, 2], [1, 2] | all_of [2, 2]]", "[true, false]"),
+                ("[AH 2H 3C] | all_of [hearts, AH]", "true"),
+                ("odds { pack | shuffle | take 13 | all_of [AS KS] } | chance true", "1/17"),
+            ]),
         Operation::new("between", &["low", "high", "x"], typed!(between))
             .summary("Whether x is from low to high, both included.")
             .examples(&[("between 2 4 4", "true")]),
@@ -194,10 +208,13 @@ fn one_of(cx: &mut Context<'_>, list: List, value: Value) -> Flow<bool> {
         if matcher.matches(cx, value.clone())? {
             return Ok(true);
         }
-        could_match |= !matches!(matcher, Matcher::Like(like) if !like.fits(value.kind()));
-        unlike.get_or_insert(wanted);
+        match if let Matcher::Like(like) = matcher { like.fit(&value) } else { Fit::Possible } {
+            Fit::Possible => could_match = true,
+            Fit::Slip => unlike = unlike.or(Some(wanted)),
+            Fit::Apart => {}
+        }
     }
-    unlike.filter(|_| !could_match).map_or(Ok(false), |wanted| Err(never_matches(cx, &wanted, value.kind()).into()))
+    unlike.filter(|_| !could_match).map_or(Ok(false), |wanted| Err(never_matches(cx, &wanted, &value).into()))
 }
 
 fn between(_: &mut Context<'_>, low: Value, high: Value, value: Value) -> Result<bool> {

@@ -195,7 +195,7 @@ fn differences_between(cx: &Context<'_>, other: &Weights, own: &Weights) -> Resu
     check_complete(cx, 0, other)?;
     let kinds = |weights: &Weights| BTreeSet::from_iter(weights.rows.iter().map(|(outcome, _)| outcome.kind()));
     let [theirs, ours] = [other, own].map(|weights| &weights.rows[0].0);
-    // As with `==`, anything may be compared with `none`.
+    // Two whole tables with no kind in common are not about one deck, but `none` may stand for anything.
     if kinds(other).is_disjoint(&kinds(own)) && ![theirs, ours].contains(&&Value::None) {
         let message = format!("`distance` cannot match {} with {}", theirs.described(), ours.described());
         return Err(Code::Slip.error(message).blame(0, String::new()).help("both must have outcomes of one kind"));

@@ -1,21 +1,24 @@
 //! Studying a move: what it does when it is used again and again.
 
+use dashu_int::UBig;
+
 use super::arguments::{comparable, typed};
 use super::context::Callback;
 use super::facts::Content;
 use super::{Context, Group, Operation};
-use crate::chance::{each_result, without_choices};
-use crate::core::moves;
+use crate::chance::choices::{Choice, Draw};
+use crate::chance::{Random, each_result, without_choices};
+use crate::core::{group, moves};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::limits::Budget;
 use crate::syntax::ast::Comparison;
-use crate::value::{Distinct, List, ListBuilder, Map, Same, Value};
+use crate::value::{Distinct, Entries, Kind, List, ListBuilder, Map, Same, Value};
 use crate::wording::grouped;
 
 pub static GROUP: Group = Group {
     title: "Studying a move",
-    about: "The steps given to `period`, `cycles` and `route` may make no choices.",
+    about: "Only the step given to `reachable` may make choices.",
     operations: &[
         Operation::new("period", &["step", "deck"], typed!(period))
             .summary("How many uses of a step bring the deck back. It is an error if none do.")
@@ -39,6 +42,28 @@ pub static GROUP: Group = Group {
                 "1..52 | route [out: faro out, in: faro in] { position 1 it == 7 }",
                 "[\"in\", \"in\", \"out\"]",
             )]),
+        Operation::new("distances", &["moves", "deck"], typed!(distances))
+            .search_words(&["diameter", "fewest"])
+            .related(&["route", "reachable"])
+            .summary(
+                "A map from each deck that can be reached to the fewest moves that it takes, nearest first. The \
+                 moves are a list or a map of steps.",
+            )
+            .examples(&[
+                ("1..3 | distances [cut 1]", "[[1, 2, 3]: 0, [2, 3, 1]: 1, [3, 1, 2]: 2]"),
+                ("1..7 | distances (2..7 | map { n -> on_top n reverse }) | values | max", "8"),
+            ]),
+        Operation::new("group_order", &["moves", "size"], typed!(group_order))
+            .search_words(&["group", "generate", "schreier"])
+            .related(&["reachable", "cycles", "period"])
+            .summary(
+                "How many orders of a deck of this size the moves can reach, found without listing them. The moves \
+                 are a list or a map of steps, and each must do the same whatever the cards are.",
+            )
+            .examples(&[
+                ("group_order [faro in, faro out] 24", "194641920"),
+                ("group_order [faro in, faro out] 52 == factorial 26 * 2 ** 26", "true"),
+            ]),
     ],
 };
 
@@ -85,13 +110,74 @@ fn period(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Flow<usi
 }
 
 fn cycles(cx: &mut Context<'_>, mut step: Callback<1>, size: usize) -> Flow<List> {
-    cx.budget.reserve(size, List::OVERHEAD)?;
-    let moved = use_once(cx, &mut step, &List::range(1, size).into())?;
-    let Some(destinations) = destinations(&moved, size) else {
-        return Err(step.refuse_result(cx, &format!("the cards 1..{size} in some order"), &moved).into());
-    };
+    let destinations = permutation(cx, &mut step, size)?;
     let positions = |cycle: Vec<usize>| Ok(cycle.into_iter().map(|index| index as i64 + 1).collect::<Vec<_>>());
     Ok(ListBuilder::collect(moves::cycles(&destinations).into_iter().map(positions), cx.budget)?)
+}
+
+fn group_order(cx: &mut Context<'_>, moves: Value, size: Value) -> Flow<Value> {
+    let mut steps = steps(cx, &moves)?;
+    let Some(size) = size.as_count() else {
+        let code = if size.kind() == Kind::Number { Code::BadValue } else { Code::WrongKind };
+        let error = cx.refuse(code, 1, "the number of cards", &size);
+        return Err(error.help("write `group_order [faro in, faro out] 52`; `len` gives the size of a deck").into());
+    };
+    let mut generators = Vec::new();
+    for step in &mut steps {
+        let generator = permutation(cx, step, size)?;
+        check_ignores_cards(cx, step, &generator)?;
+        generators.push(generator);
+    }
+    let bytes = (size as u64).saturating_mul(size_of::<usize>() as u64);
+    let factors = group::order_factors(generators, |kept| {
+        cx.budget.poll().and_then(|()| cx.budget.admit(0, bytes.saturating_mul(kept as u64)))
+    })?;
+    Ok(Value::number(factors.into_iter().map(UBig::from).product::<UBig>())?)
+}
+
+/// Where a step sends the card at each index.
+fn permutation(cx: &mut Context<'_>, step: &mut Callback<1>, size: usize) -> Flow<Vec<usize>> {
+    cx.budget.reserve(size, List::OVERHEAD)?;
+    let moved = use_once(cx, step, &List::range(1, size).into())?;
+    Ok(destinations(&moved, size)
+        .ok_or_else(|| step.refuse_result(cx, &format!("the cards 1..{size} in some order"), &moved))?)
+}
+
+/// A step that reads its cards, as `sort` does, is no permutation. Most give themselves away on a few other decks.
+fn check_ignores_cards(cx: &mut Context<'_>, step: &mut Callback<1>, destinations: &[usize]) -> Flow<()> {
+    let mut dice = Random::new(0);
+    for _ in 0..8 {
+        let deck = Draw { count: destinations.len(), deck: List::range(1, destinations.len()) }
+            .sample(&mut dice, cx.budget)?;
+        let moved = use_once(cx, step, &deck)?;
+        let is_as_expected = deck.as_list().zip(moved.as_list()).is_some_and(|(before, after)| {
+            after.len() == before.len() && after.gather(destinations.iter().copied()).iter().eq(before.iter())
+        });
+        if !is_as_expected {
+            let message = format!("a move treats {} differently from the cards in order", deck.brief());
+            let help = "`group_order` needs moves that never look at the cards; for others, use `distances` and `len`";
+            return Err(Code::BadValue.error(message).blame(0, String::new()).help(help).into());
+        }
+    }
+    Ok(())
+}
+
+/// The first argument, which is a list or a map of steps.
+fn steps(cx: &mut Context<'_>, moves: &Value) -> Result<Vec<Callback<1>>> {
+    let refuse = |cx: &Context<'_>, wanted: &str, found: &Value| {
+        let error = cx.refuse(Code::WrongKind, 0, wanted, found).blame(0, String::new());
+        error.help("put the steps in brackets, as in `[faro in, faro out]` or `[cut 1]`")
+    };
+    let moves = match moves {
+        Value::List(moves) => moves.clone(),
+        Value::Map(named) => named.entries().values().cloned().collect::<Vec<_>>().into(),
+        other => return Err(refuse(cx, "a list of moves", other)),
+    };
+    let step = |step: Value| match step {
+        Value::Function(step) => Callback::new(cx, step, 0),
+        other => Err(refuse(cx, "each move to be a step", &other)),
+    };
+    moves.iter().map(step).collect()
 }
 
 /// The index at which each of the cards `1..size` ended, if they are all there once.
@@ -153,6 +239,23 @@ fn reachable(cx: &mut Context<'_>, mut step: Callback<1>, start: Value) -> Flow<
     let mut decks: Vec<_> = found.decks.into_keys().map(|Same(deck)| deck).collect();
     decks.sort_by(Value::strict_cmp);
     Ok(decks)
+}
+
+fn distances(cx: &mut Context<'_>, moves: Value, start: Value) -> Flow<Map> {
+    let mut steps = steps(cx, &moves)?;
+    let mut found = Found::new(cx, start, 0)?;
+    let mut next = 0;
+    while let Some((deck, distance)) = found.decks.get_index(next).map(|(Same(deck), &far)| (deck.clone(), far)) {
+        for step in &mut steps {
+            found.add(use_once(cx, step, &deck)?, distance + 1, cx.budget)?;
+        }
+        next += 1;
+    }
+    let mut distances = Entries::default();
+    for (Same(deck), distance) in found.decks {
+        distances.entry(deck).or_insert(Value::Int(distance));
+    }
+    Ok(distances.into())
 }
 
 fn route(cx: &mut Context<'_>, moves: Map, goal: Value, start: Value) -> Flow<Option<Vec<Value>>> {

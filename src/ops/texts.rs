@@ -46,6 +46,14 @@ pub static GROUP: Group = Group {
         Operation::new("split", &["separator", "text"], typed!(split))
             .summary("The pieces between the separators.")
             .examples(&[("\"a b\" | split \" \"", "[\"a\", \"b\"]")]),
+        Operation::new("has_text", &["part", "text"], typed!(|part: Text, text: Text| text.contains(part.as_str())))
+            .search_words(&["substring", "contains_text", "starts_with", "ends_with"])
+            .related(&["contains", "lower"])
+            .summary("Whether the part is somewhere in the text. Capitals count, so use `lower` to ignore them.")
+            .examples(&[
+                ("has_text \"Land\" \"Basic Land\"", "true"),
+                ("[\"Snow Land\", Bolt, Island] | count (has_text Land)", "1"),
+            ]),
         Operation::new("join", &["separator", "list"], typed!(join))
             .summary("The items as one text, with the separator between them.")
             .examples(&[("\"a b\" | split \" \" | join \"-\"", "a-b")]),

@@ -143,6 +143,11 @@ impl Resolver<'_, '_> {
             _ if let Some(line) = self.meaning_of(callee).and_then(|meaning| meaning.signature().hides_operation) => {
                 hides_operation(&name, line)
             }
+            _ if given < arity
+                && let Some(number) = self.signed_number_after(arguments.last().unwrap_or(callee).span) =>
+            {
+                format!("a `+` after a call adds to its result; as an argument, write `(+{number})` or `{number}`")
+            }
             _ if arity == 0 => format!("`{name}` is a value; to use it, write `{name} | …`"),
             ([.., last], _) if given > arity && self.quote(last.span).starts_with('-') => NEGATIVE_ARGUMENT.to_owned(),
             _ if let Some(help) = operation.and_then(|it| (it.help_with)(Misuse::Count(arguments, piped))) => {
@@ -168,6 +173,12 @@ impl Resolver<'_, '_> {
                 None => "a pipe supplies the last argument, and a step leaves out only that one".to_owned(),
             },
         })
+    }
+
+    /// The digits, if what follows is like ` +2`.
+    fn signed_number_after(&self, span: Span) -> Option<&str> {
+        let after = self.source.text[self.source.range_of(span).end..].strip_prefix(" +")?;
+        after.split(|sign: char| !sign.is_ascii_digit()).next().filter(|digits| !digits.is_empty())
     }
 
     pub(super) fn unused_step(&self, step: &ast::Expr) -> Error {

@@ -96,7 +96,9 @@ fn performances_overrule_a_fault_in_the_solver() {
 /// Something unknown of each kind, and in each way that the solver can hold it.
 const ARGUMENTS: &str = "d ¦ ns ¦ (top d) ¦ n ¦ 2 ¦ (suit (top d)) ¦ (map text ns) ¦ (d | keep red) ¦ (sort ns) \
     ¦ (chunks 2 d) ¦ (ns | zip d) ¦ [1: n, 2: 1] ¦ (tally ns) ¦ { it } ¦ { [it, n] } ¦ { n > 1 or it == it } ¦ { a b -> [b, n] } \
-    ¦ reverse ¦ out ¦ (text n) ¦ (d ++ [3C, 4C]) ¦ (nth n [Mage, Rogue, Mage]) ¦ [(reverse d), [n]] ¦ [1] ¦ 1 ¦ (1/n) ¦ [a: reverse]";
+    ¦ reverse ¦ out ¦ (text n) ¦ (d ++ [3C, 4C]) ¦ (nth n [Mage, Rogue, Mage]) ¦ [(reverse d), [n]] ¦ [1] ¦ 1 ¦ (1/n) ¦ [a: reverse] \
+    ¦ (d ++ [9C]) ¦ [reverse] ¦ [n, Mage, top d] ¦ [[a: n]: 1] ¦ [chunks 1 (d ++ [9C])] \
+    ¦ [take 2 d, [5D 6D]] ¦ [9S 9H 7C 8D 10D] ¦ (map { card (rank it % 11 + 6) spades } (take 1 d) ++ [6C 7C 8C 9D])";
 
 #[test]
 fn every_operation_gives_the_right_answer_with_its_rule_and_without() {
@@ -129,6 +131,6 @@ fn every_operation_gives_the_right_answer_with_its_rule_and_without() {
         never_answered.extend((answered == 0).then_some(operation.name));
     }
     // These are errors inside a form, give a function, or need a text that no argument here is.
-    let expected = ["chart", "load", "load_table", "make_shuffle", "plot", "print", "stack", "summary"];
+    let expected = ["chart", "hand_range", "load", "load_table", "make_shuffle", "plot", "print", "stack", "summary"];
     assert_eq!(Vec::from_iter(never_answered), expected);
 }

@@ -213,9 +213,12 @@ fn negate(minus: Span, operand: Expr) -> Expr {
 }
 
 fn call(input: Tokens<'_>) -> Parsed<'_, Call> {
-    let (mut rest, callee) = range(input)?;
+    let (mut rest, callee) = range(past_plus_sign(input))?;
     let mut arguments = Vec::new();
-    while let (after, Some(argument)) = opt(alt((negative_argument, range))).parse(rest)? {
+    // `a +1` adds, but a run of literals, as in `[+1 +2]` or `[-1 0 +1]`, is nothing to add to.
+    let is_run = |arguments: &[Expr]| is_bare_literal(&callee) && (is_plus_sign(input) || !arguments.is_empty());
+    let next = |rest, is_run: bool| if is_run && Tokens::next(&rest).spaced { past_plus_sign(rest) } else { rest };
+    while let (after, Some(argument)) = opt(alt((negative_argument, range))).parse(next(rest, is_run(&arguments)))? {
         arguments.push(argument);
         rest = after;
     }
@@ -226,6 +229,15 @@ fn call(input: Tokens<'_>) -> Parsed<'_, Call> {
         return fail(unspaced_arithmetic(rest, last));
     }
     Ok((rest, Call { callee, arguments }))
+}
+
+/// A plus sign that touches a number is part of it, where no sum could be meant.
+fn is_plus_sign(input: Tokens<'_>) -> bool {
+    input.next().kind == Kind::Plus && input.second().kind == Kind::Number && !input.second().spaced
+}
+
+fn past_plus_sign(input: Tokens<'_>) -> Tokens<'_> {
+    if is_plus_sign(input) { input.skip() } else { input }
 }
 
 fn unspaced_arithmetic(input: Tokens<'_>, argument: &Expr) -> Error {
@@ -263,7 +275,10 @@ fn negative_argument(input: Tokens<'_>) -> Parsed<'_, Expr> {
 
 fn range(input: Tokens<'_>) -> Parsed<'_, Expr> {
     let (rest, start) = fields(input)?;
-    let end = preceded(token(Kind::DoubleDot), (opt(token(Kind::Minus)), require("the end of the range", fields)));
+    let end = preceded(
+        token(Kind::DoubleDot),
+        (opt(token(Kind::Minus)), require("the end of the range", |input| fields(past_plus_sign(input)))),
+    );
     let (rest, Some((minus, end))) = opt(end).parse(rest)? else { return Ok((rest, start)) };
     let end = if let Some(minus) = minus { negate(minus.span, end) } else { end };
     Ok((rest, ExprKind::Range(Box::new([start, end])).at(input.span_to(rest))))

@@ -12,9 +12,9 @@
 //! denial     = "not" denial | pipeline (("==" | "!=" | "<" | "<=" | ">" | ">=") pipeline)?
 //! pipeline   = unary (operator unary | "|" call)*       loosest first: | then ++ then + - then * / // %
 //! unary      = "-" unary | call ("**" unary)?
-//! call       = range argument*
+//! call       = "+"? range argument*                     a plus touches the number that it is the sign of
 //! argument   = range | "-" range                        the minus has a space before it and none after
-//! range      = fields (".." "-"? fields)?
+//! range      = fields (".." ("-" | "+")? fields)?
 //! fields     = primary ("." name)*
 //! primary    = number | card | text | word | name | "true" | "false" | "none" | "(" expression ")"
 //!            | "[" expression, … "]" | "[" expression ":" expression, … "]" | "[:]"

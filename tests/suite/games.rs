@@ -84,14 +84,12 @@ fn bad_input_is_told_what_to_do() {
         ("poker [AS KS QS JS]", "`poker (hand ++ board)`"),
         ("poker []", "five to seven cards, but got 0"),
         ("pack | take 8 | poker_name", "`combinations 5 | max_by poker`"),
-        ("poker [AS KS QS JS Joker]", "`reject Joker`"),
         ("poker [AS KS QS JS ^AS]", "got AS twice"),
         ("poker 1..5", "every item to be a card"),
         ("poker_name (take 5 pack) == \"Flush\"", "did you mean `flush`?"),
         ("mate Joker", "a joker has no mate"),
         ("high_rank Joker", "`reject Joker`"),
         ("pack | counts red", "for one match, use `count`"),
-        ("pack | counts 1..13", "`rank` gives a card's number"),
     ]);
 }
 

@@ -3,8 +3,10 @@
 #![cfg(feature = "cli")]
 
 mod architecture;
+mod bridge;
 mod command;
 mod dealing;
+mod design;
 mod docs;
 mod embedding;
 mod facts;
@@ -12,6 +14,8 @@ mod files;
 mod games;
 mod golden;
 mod limits;
+mod packets;
+mod poker;
 mod properties;
 mod released;
 mod samplers;

@@ -18,6 +18,8 @@ fn each_sampler_agrees_with_its_exact_distribution() {
         "copies 1000 1 ++ copies 1000 0 | draw 20 | sum",
         "[1, 1, 2, 3, 4] | draw_hand 3",
         "[1, 1, 2, 3, 4] | draw_until { it > 2 }",
+        "roll 3 4",
+        "roll 3 [a: 1/3, b: 2]",
         "1..4 | riffle",
         "[1, 1, 2, 1, 3] | pick",
         "1..5 | overhand 3",

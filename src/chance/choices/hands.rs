@@ -14,7 +14,7 @@ use crate::value::{List, Unpacked, Value};
 pub struct Hand(pub Draw);
 
 /// Ties are broken strictly, or the order of two equal maps would show the order they were drawn in.
-fn sorted(cards: List, budget: &Budget) -> Result<List> {
+pub(super) fn sorted(cards: List, budget: &Budget) -> Result<List> {
     Ok(match cards.unpack(budget)? {
         Unpacked::Values(mut cards) => {
             cards.sort_by(Value::strict_cmp);

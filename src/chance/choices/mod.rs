@@ -6,6 +6,7 @@ mod hands;
 mod indexed;
 mod interleavings;
 mod overhand;
+mod roll;
 mod single;
 #[cfg(test)]
 mod tests;
@@ -18,6 +19,7 @@ pub use hands::Hand;
 pub use indexed::Indexed;
 pub use interleavings::{Interleave, Riffle};
 pub use overhand::Overhand;
+pub use roll::Roll;
 pub use single::{Cut, OneOf, Selection, Weighted};
 
 use super::dice::Dice;

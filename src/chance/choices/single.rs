@@ -14,6 +14,7 @@ use crate::value::{Items, List, RunningTotals, Value};
 const INSTEAD: &str = "choose from fewer options";
 
 /// One item of a list that is not empty.
+#[derive(Clone)]
 pub struct OneOf(pub List);
 
 impl Choice for OneOf {
@@ -32,6 +33,7 @@ impl Choice for OneOf {
 }
 
 /// One of some distinct values, each with its share of the total. There is at least one.
+#[derive(Clone)]
 pub struct Weighted(pub RunningTotals);
 
 impl Weighted {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use dashu_ratio::RBig;
 
-use super::{Choice, Overhand, Selection, Weight};
+use super::{Choice, OneOf, Overhand, Roll, Selection, Weight, Weighted};
 use crate::chance::dice::EveryRoll;
 use crate::limits::{Budget, Limits};
 use crate::value::{List, Value};
@@ -59,5 +59,16 @@ fn an_overhand_shuffle_has_the_odds_of_its_sampler() {
         for (ways, out_of) in [(1u8, 1u8), (1, 2), (1, 4), (2, 5)] {
             check(|| Overhand { deck: deck.clone(), gap_breaks: Weight { ways: ways.into(), out_of: out_of.into() } });
         }
+    }
+}
+
+#[test]
+fn a_roll_has_the_odds_of_its_sampler() {
+    for count in 1..=3 {
+        for deck in small_decks().into_iter().filter(|deck| !deck.is_empty()) {
+            check(|| Roll { count, die: OneOf(deck.gather((0..deck.len()).rev())) });
+        }
+        check(|| Roll { count, die: OneOf(List::range(1, 6)) });
+        check(|| Roll { count, die: Weighted([("Hit".into(), 2u8.into()), (Value::Int(0), 7u8.into())].into()) });
     }
 }

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::ops::Fit;
 use crate::syntax::ast::Comparison;
 use crate::value::number::Arithmetic;
 use crate::value::{Kind, OperationId};
@@ -12,20 +13,23 @@ pub enum Work {
     Append,
     Arithmetic(Arithmetic),
     Better(Ordering),
+    CanMeetAll(usize),
     CardOfPacket,
     Compare(Comparison),
     Count,
     EachItem(OperationId),
     Equal,
     Field,
-    Fits(bool),
+    Fits(Fit),
     HasItem(usize),
     InsertIfNew,
     InsertInOrder,
+    InsertOptions,
     Is,
     Item(usize),
     ItemAt,
     Join,
+    LongestFirst,
     MakeMap,
     Matches,
     Negate,

@@ -58,6 +58,7 @@ fn in_any_order(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result
     let is_plain = || !list.holds().has(Holds::ANY_MAP) && !list.facts().holds_function;
     let gives_a_list = match rule {
         Rule::Length | Rule::Sum | Rule::Mean | Rule::Counts => false,
+        Rule::AllOf | Rule::SumOfItems | Rule::Shape => false,
         Rule::Search(Search::Any | Search::All | Search::Count) => false,
         Rule::IgnoresOrder | Rule::Sort if is_plain() => false,
         Rule::Best(_) if before.is_empty() && has_only(solver, Kind::Number, list)? => false,
@@ -114,6 +115,12 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
         Rule::Search(search) => return searches::search(solver, call, search, arguments, true),
         Rule::Counts => return searches::counts(solver, call, first, last),
         Rule::OneOf => return searches::one_of(solver, call, first, last),
+        Rule::AllOf if is_list => return searches::all_of(solver, call, first, last),
+        Rule::Shape if is_comparable => return searches::shape(solver, call, last),
+        Rule::SumOfItems if is_comparable => {
+            let each = moves::each_alone(solver, call, last)?;
+            totals::sum(solver, &Sym::of_items(each))?
+        }
         Rule::Choose if is_list => {
             let items = solver.cases.unordered(last)?;
             return moves::moves(solver, call, DECK, &[items]);
@@ -148,7 +155,8 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
         Rule::Fold => loops::fold(solver, call, first, &arguments[1], last)?,
         Rule::Repeat => loops::repeat(solver, call, first, &arguments[1], last)?,
         Rule::Until => loops::until(solver, call, first, &arguments[1], last)?,
-        Rule::OnTop => moves::on_top(solver, call, first, &arguments[1], last)?,
+        Rule::OnTop => moves::on_end(solver, call, true, arguments)?,
+        Rule::OnBottom => moves::on_end(solver, call, false, arguments)?,
         _ => return Ok(None),
     }))
 }

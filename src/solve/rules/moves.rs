@@ -99,30 +99,38 @@ pub fn as_tokens(
     parts.iter().zip(arguments).map(argument).collect()
 }
 
-pub fn on_top(solver: &mut Solver<'_>, call: Use, count: &Sym, step: &Sym, deck: &Sym) -> Result<Sym> {
+/// `on_top`, or `on_bottom`.
+pub fn on_end(solver: &mut Solver<'_>, call: Use, is_top: bool, arguments: &[Sym]) -> Result<Sym> {
+    let [count, step, deck] = arguments else { return Err(Stop::TooLarge) };
     let count = solver.cases.count_of(count)?;
     solver.check_function(step, 1)?;
     let mut cards = solver.listed(deck)?;
-    if count > cards.len() {
-        return solver.cases.fail();
-    }
-    let rest = cards.split_off(count);
-    let top = solver.call(step, vec![Sym::list(cards)], call.span)?;
-    solver.join_lists(top, Sym::list(rest))
+    let Some(others) = cards.len().checked_sub(count) else { return solver.cases.fail() };
+    let lower = Sym::list(cards.split_off(if is_top { count } else { others }));
+    let mut packets = [Sym::list(cards), lower];
+    let moved = &mut packets[usize::from(!is_top)];
+    *moved = solver.call(step, vec![moved.clone()], call.span)?;
+    let [upper, lower] = packets;
+    solver.join_lists(upper, lower)
 }
 
-/// Runs the operation on a list of one item, for each item.
-pub fn each_item(solver: &mut Solver<'_>, call: Use, list: &Sym, reverses: bool) -> Result<Sym> {
-    let mut changed = Vec::new();
+/// What the operation gives for a list of one item, for each item. If that is a list, it is its first item.
+pub fn each_alone(solver: &mut Solver<'_>, call: Use, list: &Sym) -> Result<Vec<Item>> {
+    let mut results = Vec::new();
     for Item { present, value } in solver.items(list)? {
-        let change = |solver: &mut Solver<'_>| {
+        let run = |solver: &mut Solver<'_>| {
             solver.operation_by_leaves(Work::EachItem(call.id), &[value.stand_in()], |evaluator, budget, item| {
-                let changed = call.run(evaluator, budget, vec![item.into()])?;
-                Ok(changed.as_list().map(|list| list.at(0)).into())
+                let result = call.run(evaluator, budget, vec![item.into()])?;
+                Ok(result.as_list().map_or_else(|| result.clone(), |list| list.at(0)))
             })
         };
-        changed.extend(solver.under(&present, change)?.map(|value| Item { present, value }));
+        results.extend(solver.under(&present, run)?.map(|value| Item { present, value }));
     }
+    Ok(results)
+}
+
+pub fn each_item(solver: &mut Solver<'_>, call: Use, list: &Sym, reverses: bool) -> Result<Sym> {
+    let mut changed = each_alone(solver, call, list)?;
     if reverses {
         changed.reverse();
     }

@@ -2,8 +2,10 @@
 
 use foldhash::HashMap;
 
-use crate::ops::Like;
+use crate::core::cards::Suit;
+use crate::core::matching::can_meet_all;
 use crate::ops::rule::Search;
+use crate::ops::{Fit, Like};
 use crate::solve::diagram::{Holds, Place, Work};
 use crate::solve::effort::Result;
 use crate::solve::symbolic::{Control, FALSE, Facts, Item, NONE, Order, Sym, TRUE};
@@ -91,23 +93,22 @@ fn matches(solver: &mut Solver<'_>, call: Use, wanted: &Sym, item: &Sym) -> Resu
     })
 }
 
-/// A value of a kind that no item has is an error, unless the items are all `none`.
+/// A search is an error if it has a slip, and no item that it could match.
 fn check_could_match(solver: &mut Solver<'_>, wanted: &Sym, items: &[Item]) -> Result<()> {
     let wanted = wanted.stand_in();
-    let mut verdicts = |fits: bool| -> Result<Vec<Sym>> {
+    let mut verdicts = |fit: Fit| -> Result<Vec<Sym>> {
         let verdict = |item: &Item| {
-            solver.cases.leaf_by_leaf(Work::Fits(fits), &[&wanted, &item.value.stand_in()], |leaves| {
-                let kind = leaves[1].kind();
-                Some((kind != Kind::None && Like::new(leaves[0].clone()).fits(kind) == fits).into())
+            solver.cases.leaf_by_leaf(Work::Fits(fit), &[&wanted, &item.value.stand_in()], |leaves| {
+                Some((Like::new(leaves[0].clone()).fit(leaves[1]) == fit).into())
             })
         };
         items.iter().map(verdict).collect()
     };
-    let misfits = verdicts(false)?;
+    let misfits = verdicts(Fit::Slip)?;
     if misfits.iter().all(|misfit| *misfit == FALSE) {
         return Ok(());
     }
-    let fits = verdicts(true)?;
+    let fits = verdicts(Fit::Possible)?;
     let mut any_present = |verdicts: Vec<Sym>| {
         let each = items.iter().zip(verdicts).map(|(item, verdict)| solver.cases.and(&item.present, &verdict));
         let each = each.collect::<Result<Vec<_>>>()?;
@@ -146,6 +147,51 @@ pub fn counts(solver: &mut Solver<'_>, call: Use, matches: &Sym, deck: &Sym) -> 
         counts.push(count.map_or_else(|| solver.cases.fail(), Ok)?);
     }
     Ok(Some(Sym::list(counts)))
+}
+
+/// The suits are counted one by one, which keeps far less of each card than sorting them would.
+pub fn shape(solver: &mut Solver<'_>, call: Use, cards: &Sym) -> Result<Option<Sym>> {
+    // This fails wherever the operation would.
+    super::moves::each_alone(solver, call, cards)?;
+    let suits = Sym::known(Vec::from(Suit::NAMES.map(Value::from)));
+    let Some(lengths) = counts(solver, call, &suits, cards)? else { return Ok(None) };
+    let longest_first = solver.gather(Work::LongestFirst, &lengths, |lengths, length| {
+        lengths.insert(lengths.partition_point(|longer| *longer > length), length);
+    });
+    longest_first.map(Some)
+}
+
+/// Of each card, only the list of the matches that it would do for is kept, and only as many alike as could be used.
+pub fn all_of(solver: &mut Solver<'_>, call: Use, wants: &Sym, deck: &Sym) -> Result<Option<Sym>> {
+    if !wants.is(Kind::List) || deck.facts().holds_function {
+        return Ok(None);
+    }
+    let wants = solver.listed(wants)?;
+    let items = solver.items(deck)?;
+    let mut uses = vec![Vec::new(); items.len()];
+    for (index, wanted) in wants.iter().enumerate() {
+        match (wanted.is(Kind::Function), wanted.facts().holds_function) {
+            (true, _) => solver.check_function(wanted, 1)?,
+            (false, true) => return solver.cases.fail(),
+            (false, false) => check_could_match(solver, wanted, &items)?,
+        }
+        let hits = solver.assuming(|solver| hits(solver, call, wanted, &items, true, false))?;
+        uses.iter_mut().zip(hits).for_each(|(uses, present)| uses.push(Item { present, value: Sym::known(index) }));
+    }
+    let uses = uses.into_iter().map(|uses| solver.collapse(&Sym::of_items(uses))).collect::<Result<_>>()?;
+    let useful = solver.gather(Work::InsertOptions, &Sym::list(uses), |cards, card| {
+        if cards.iter().filter(|&other| *other == card).count() < card.as_list().map_or(0, |uses| uses.len()) {
+            cards.insert(cards.partition_point(|earlier| *earlier < card), card);
+        }
+    })?;
+    let holds_all = solver.cases.leaf_by_leaf(Work::CanMeetAll(wants.len()), &[&useful], |lists| {
+        let mut options = vec![Vec::new(); wants.len()];
+        for (card, uses) in lists[0].as_list()?.iter().enumerate() {
+            uses.as_list()?.iter().filter_map(|want| want.as_count()).for_each(|want| options[want].push(card));
+        }
+        can_meet_all(&options, || Ok::<(), ()>(())).ok().map(Value::from)
+    });
+    holds_all.map(Some)
 }
 
 /// Among things of one plain kind there is no error to look for, and no order to keep.

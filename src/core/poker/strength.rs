@@ -5,13 +5,16 @@
 
 use std::sync::LazyLock;
 
-use super::cards::Card;
-use super::faces::high_rank;
+use crate::core::cards::Card;
+use crate::core::faces::high_rank;
 
-type Ranks = u16;
+pub type Ranks = u16;
+
+/// The number of ranks. One on its own is the place of its bit in a set.
+pub const RANKS: usize = 13;
 
 /// The names of the categories, weakest first.
-pub const CATEGORY_NAMES: [&str; 9] = [
+pub const CATEGORY_NAMES: [&str; 10] = [
     "high card",
     "pair",
     "two pair",
@@ -21,6 +24,7 @@ pub const CATEGORY_NAMES: [&str; 9] = [
     "full house",
     "four of a kind",
     "straight flush",
+    "five of a kind",
 ];
 
 // The weakest strength of each category is that of the one before, plus the number of strengths in it.
@@ -29,10 +33,11 @@ const PAIR: u16 = HIGH_CARD + 1277;
 const TWO_PAIR: u16 = PAIR + 13 * 220;
 const THREE_OF_A_KIND: u16 = TWO_PAIR + 78 * 11;
 const STRAIGHT: u16 = THREE_OF_A_KIND + 13 * 66;
-const FLUSH: u16 = STRAIGHT + 10;
-const FULL_HOUSE: u16 = FLUSH + 1277;
-const FOUR_OF_A_KIND: u16 = FULL_HOUSE + 13 * 12;
+pub const FLUSH: u16 = STRAIGHT + 10;
+pub const FULL_HOUSE: u16 = FLUSH + 1277;
+pub const FOUR_OF_A_KIND: u16 = FULL_HOUSE + 13 * 12;
 const STRAIGHT_FLUSH: u16 = FOUR_OF_A_KIND + 13 * 12;
+pub const FIVE_OF_A_KIND: u16 = STRAIGHT_FLUSH + 10;
 
 /// For each set of ranks, how many sets of its size it beats. The compiler fills this in.
 static SETS_BEATEN: [u16; 1 << 13] = {
@@ -86,47 +91,88 @@ static CARD_BITS: LazyLock<[u64; 256]> = LazyLock::new(|| {
     bits
 });
 
-/// Why some cards are not a poker hand.
+/// Why some cards are not different cards of the 52.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Misdeal {
-    WrongSize,
     Joker,
     Repeated(Card),
 }
 
-/// Five to seven different cards, as the ranks held in each suit.
-#[derive(Clone, Copy)]
-pub struct Hand([Ranks; 4]);
+/// Different cards, as the ranks held in each suit.
+#[derive(Clone, Copy, Default)]
+pub struct Hand(pub(super) [Ranks; 4]);
 
 impl Hand {
     /// The way that the cards face does not matter.
     pub fn new(cards: &[Card]) -> Result<Hand, Misdeal> {
-        if !(5..=7).contains(&cards.len()) {
-            return Err(Misdeal::WrongSize);
-        }
         // The four sets are gathered in one word, which can stay in a register.
         let table = &*CARD_BITS;
         let bits = cards.iter().map(|card| table[usize::from(card.to_byte())]);
-        let (held, sum) = bits.fold((0, 0), |(held, sum), bit| (held | bit, sum + bit));
-        // A bit that comes twice makes the sum the greater.
-        if sum != held || held & JOKER_BIT != 0 {
-            return Err(first_wrong_card(cards));
+        let (held, twice) = bits.fold((0, 0), |(held, twice), bit| (held | bit, twice | (held & bit)));
+        if twice != 0 || held & JOKER_BIT != 0 {
+            return Err(misdeal(cards));
         }
         Ok(Hand([0, 16, 32, 48].map(|shift| (held >> shift) as Ranks)))
     }
 
-    /// The strength of the best five cards, from 1 to 7,462. The greater wins.
+    /// The strength of the best five of five to seven cards, from 1 to 7,462. The greater wins.
     pub fn strength(self) -> u16 {
         // Seven cards are too few to hold both a flush and a full house or four of a kind.
-        if let Some(suited) = self.0.into_iter().find(|&ranks| size(ranks) >= 5) {
-            return best_straight(suited).map_or_else(|| FLUSH + unmatched(suited), |place| STRAIGHT_FLUSH + place);
-        }
+        self.0.into_iter().find_map(flush).unwrap_or_else(|| self.unsuited().strength())
+    }
+
+    pub(super) fn unsuited(self) -> Unsuited {
         let [c, d, h, s] = self.0;
-        let held = c | d | h | s;
         let twice = (c & d) | (h & s) | ((c | d) & (h | s));
         let thrice = (c & d & (h | s)) | (h & s & (c | d));
-        let four_times = c & d & h & s;
+        Unsuited([c | d | h | s, twice, thrice, c & d & h & s])
+    }
 
+    pub(super) fn overlaps(self, other: Hand) -> bool {
+        self.0.into_iter().zip(other.0).fold(0, |shared, (ours, theirs)| shared | (ours & theirs)) != 0
+    }
+
+    pub(super) fn join(self, other: Hand) -> Hand {
+        Hand(std::array::from_fn(|suit| self.0[suit] | other.0[suit]))
+    }
+}
+
+#[cold]
+fn misdeal(cards: &[Card]) -> Misdeal {
+    let mut seen = [false; 256];
+    let mut faces = cards.iter().map(|card| card.facing(false)).filter(|&card| card != Card::JOKER);
+    let repeated = faces.find(|card| std::mem::replace(&mut seen[usize::from(card.to_byte())], true));
+    repeated.map_or(Misdeal::Joker, Misdeal::Repeated)
+}
+
+/// Cards whose suits are ignored, as the ranks that are held at least once, twice, three times and four times.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Unsuited([Ranks; 4]);
+
+impl Unsuited {
+    /// These cards, and one more of each of some ranks. A fifth card of a rank is lost.
+    pub fn with(self, ranks: Ranks) -> Unsuited {
+        let [held, twice, thrice, four_times] = self.0;
+        Unsuited([held | ranks, twice | (held & ranks), thrice | (twice & ranks), four_times | (thrice & ranks)])
+    }
+
+    pub fn join(self, other: Unsuited) -> Unsuited {
+        other.0.into_iter().fold(self, Unsuited::with)
+    }
+
+    pub fn copies(self, rank: usize) -> usize {
+        self.0.into_iter().filter(|ranks| ranks >> rank & 1 == 1).count()
+    }
+
+    /// Each card, as a set of one rank.
+    pub fn cards(self) -> impl Iterator<Item = Ranks> {
+        self.0.into_iter().flat_map(each_rank)
+    }
+
+    /// As [`Hand::strength`], for cards that make no flush.
+    #[inline(always)]
+    pub fn strength(self) -> u16 {
+        let [held, twice, thrice, four_times] = self.0;
         if four_times != 0 {
             FOUR_OF_A_KIND + 12 * beaten(four_times) + kickers(1, held, four_times)
         } else if thrice != 0 && size(twice) >= 2 {
@@ -145,23 +191,43 @@ impl Hand {
             HIGH_CARD + unmatched(held)
         }
     }
+
+    /// The weakest strength in the category of fewer than five cards.
+    pub fn least_strength(self) -> u16 {
+        match self.0.map(size) {
+            [_, _, _, 1] => FOUR_OF_A_KIND,
+            [_, _, 1, _] => THREE_OF_A_KIND,
+            [_, 2, _, _] => TWO_PAIR,
+            [_, 1, _, _] => PAIR,
+            _ => HIGH_CARD,
+        }
+    }
 }
 
-#[cold]
-fn first_wrong_card(cards: &[Card]) -> Misdeal {
-    let faces: Vec<Card> =
-        cards.iter().map(|card| card.facing(false)).take_while(|&card| card != Card::JOKER).collect();
-    let repeated = faces.iter().enumerate().find(|&(index, card)| faces[..index].contains(card));
-    repeated.map_or(Misdeal::Joker, |(_, &card)| Misdeal::Repeated(card))
+/// The strength of the best flush or straight flush in one suit's ranks, if there are enough of them.
+#[inline(always)]
+pub fn flush(suited: Ranks) -> Option<u16> {
+    let best = || best_straight(suited).map_or_else(|| FLUSH + unmatched(suited), |place| STRAIGHT_FLUSH + place);
+    (size(suited) >= 5).then(best)
 }
 
 /// The index in [`CATEGORY_NAMES`] of the category that a strength is in.
 pub fn category(strength: u16) -> usize {
-    let starts = [PAIR, TWO_PAIR, THREE_OF_A_KIND, STRAIGHT, FLUSH, FULL_HOUSE, FOUR_OF_A_KIND, STRAIGHT_FLUSH];
-    starts.into_iter().filter(|&start| start <= strength).count()
+    const STARTS: [u16; 9] =
+        [PAIR, TWO_PAIR, THREE_OF_A_KIND, STRAIGHT, FLUSH, FULL_HOUSE, FOUR_OF_A_KIND, STRAIGHT_FLUSH, FIVE_OF_A_KIND];
+    STARTS.into_iter().filter(|&start| start <= strength).count()
 }
 
-fn size(ranks: Ranks) -> u32 {
+/// Each rank of a set, as a set of one.
+pub fn each_rank(mut ranks: Ranks) -> impl Iterator<Item = Ranks> {
+    std::iter::from_fn(move || {
+        let lowest = ranks & ranks.wrapping_neg();
+        ranks ^= lowest;
+        (lowest != 0).then_some(lowest)
+    })
+}
+
+pub fn size(ranks: Ranks) -> u32 {
     SIZES[usize::from(ranks)].into()
 }
 
@@ -282,7 +348,7 @@ mod tests {
 
     #[test]
     fn seven_cards_give_the_published_table() {
-        let mut hands = [0; 9];
+        let mut hands = [0; CATEGORY_NAMES.len()];
         let mut reached = [false; 7463];
         each_hand(7, &mut |hand, alike| {
             let strength = hand.strength();
@@ -290,19 +356,19 @@ mod tests {
             reached[usize::from(strength)] = true;
         });
         let published =
-            [23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020, 4_047_644, 3_473_184, 224_848, 41_584];
+            [23_294_460, 58_627_800, 31_433_400, 6_461_620, 6_180_020, 4_047_644, 3_473_184, 224_848, 41_584, 0];
         assert_eq!(hands, published);
         assert_eq!(reached.into_iter().filter(|&reached| reached).count(), 4824);
     }
 
     #[test]
-    fn a_misdeal_names_its_first_wrong_card() {
+    fn a_misdeal_names_a_repeated_card_before_a_joker() {
         let cards = |names: &str| Vec::from_iter(names.split(' ').map(|name| Card::from_literal(name).unwrap()));
         let ace = Misdeal::Repeated(cards("AS")[0]);
         for (names, misdeal) in [
             ("AS AS AS AS AS AS AS", ace),
             ("2C AS AS 2C Joker", ace),
-            ("AS Joker AS 2C 3C", Misdeal::Joker),
+            ("AS Joker AS 2C 3C", ace),
             ("AS 2C 3C 4C Joker", Misdeal::Joker),
             ("AS 2C 3C Joker Joker", Misdeal::Joker),
         ] {
