@@ -3,18 +3,24 @@
 use super::cards::{Card, Suit};
 use super::faces::high_rank;
 
-/// The high-card points of some cards: 4 for an ace, down to 1 for a jack.
-pub fn points(cards: &[Card]) -> usize {
-    const BY_RANK: [u8; 14] = [0, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3];
-    cards.iter().map(|card| usize::from(BY_RANK[usize::from(card.rank().unwrap_or(0))])).sum()
+/// The high-card points of some cards, from 4 for an ace to 1 for a jack, unless there is a joker.
+pub fn points(cards: &[Card]) -> Option<usize> {
+    const BY_RANK: [usize; 16] = [0, 4, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 0, 0];
+    cards.iter().try_fold(0, |points, card| Some(points + BY_RANK[usize::from(card.rank()?)]))
 }
 
-/// The lengths of the four suits, longest first.
-pub fn shape(cards: &[Card]) -> [i64; 4] {
+/// The lengths of the four suits, longest first, unless there is a joker.
+pub fn shape(cards: &[Card]) -> Option<[i64; 4]> {
     let mut lengths = [0; 4];
-    cards.iter().filter_map(|card| card.suit()).for_each(|suit| lengths[suit as usize] += 1);
-    lengths.sort_unstable_by(|a, b| b.cmp(a));
-    lengths
+    for card in cards {
+        lengths[card.suit()? as usize] += 1;
+    }
+    // A fixed run of swaps has no branch for the processor to guess wrong.
+    for [longer, shorter] in [[0, 1], [2, 3], [0, 2], [1, 3], [1, 2]] {
+        let [a, b]: [i64; 2] = [lengths[longer], lengths[shorter]];
+        [lengths[longer], lengths[shorter]] = [a.max(b), a.min(b)];
+    }
+    Some(lengths)
 }
 
 /// The lines that start a PBN file.

@@ -3,6 +3,8 @@
 //! Each level of a chain follows one place, its *base*, under the moves that leave the bases above it alone. The size
 //! is the product of how many places each base can go to.
 
+use super::moves::cycles;
+
 /// Where the card at each index goes.
 pub type Permutation = Vec<usize>;
 
@@ -37,6 +39,18 @@ pub fn order_factors<E>(
     generators: Vec<Permutation>,
     mut check: impl FnMut(usize) -> Result<(), E>,
 ) -> Result<Vec<usize>, E> {
+    if reaches_every_even_order(&generators, || check(generators.len()))? {
+        let size = generators[0].len();
+        let has_odd = generators.iter().any(|generator| (size - cycles(generator).len()) % 2 == 1);
+        return Ok((if has_odd { 2 } else { 3 }..=size).collect());
+    }
+    orbit_sizes(generators, check)
+}
+
+fn orbit_sizes<E>(
+    generators: Vec<Permutation>,
+    mut check: impl FnMut(usize) -> Result<(), E>,
+) -> Result<Vec<usize>, E> {
     let mut chain: Vec<Level> = Vec::new();
     let mut kept = 0;
     for generator in generators {
@@ -60,6 +74,40 @@ pub fn order_factors<E>(
         }
     }
     Ok(chain.iter().map(|level| level.orbit().count()).collect())
+}
+
+/// Most sets of moves do, and the chain is at its slowest for them. By Jordan's theorem, it is enough that the top card
+/// can go anywhere, and that some run of moves has a cycle of prime length, with over half of the cards, that leaves
+/// out at least three. A `false` proves nothing.
+fn reaches_every_even_order<E>(
+    generators: &[Permutation],
+    mut check: impl FnMut() -> Result<(), E>,
+) -> Result<bool, E> {
+    const RUNS: usize = 200;
+    let Some(size) = generators.first().map(Vec::len).filter(|&size| size > 0) else { return Ok(false) };
+    let mut is_reached = vec![false; size];
+    let mut waiting = vec![0];
+    while let Some(place) = waiting.pop() {
+        if !std::mem::replace(&mut is_reached[place], true) {
+            waiting.extend(generators.iter().map(|generator| generator[place]));
+        }
+    }
+    if is_reached.contains(&false) {
+        return Ok(false);
+    }
+    let is_prime = |number: usize| number > 1 && (2..=number.isqrt()).all(|factor| !number.is_multiple_of(factor));
+    let is_witness = |cycle: &Vec<usize>| 2 * cycle.len() > size && cycle.len() + 3 <= size && is_prime(cycle.len());
+    // Each run is two earlier ones joined, so they soon grow long enough to be as good as random.
+    let mut runs = generators.to_vec();
+    for step in 0..RUNS {
+        check()?;
+        let [run, next] = [step, step + 1].map(|index| index % runs.len());
+        runs[run] = then(&runs[run], &runs[next]);
+        if cycles(&runs[run]).iter().any(is_witness) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// Makes a permutation a generator of a level, unless that level's group holds it already.
@@ -89,4 +137,27 @@ fn sift(chain: &[Level], mut permutation: Permutation) -> Permutation {
 
 fn first_moved(permutation: &[usize]) -> Option<usize> {
     (0..permutation.len()).find(|&place| permutation[place] != place)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::core::moves::{Faro, down_under, faro, milk, monge};
+
+    #[test]
+    fn jordans_theorem_agrees_with_the_chain() {
+        let mut shortcuts = 0;
+        for size in 1..=20 {
+            let deck: Permutation = (0..size).collect();
+            let cut = (1..size).chain([0]).collect();
+            let moves =
+                [cut, faro(Faro::In, &deck), faro(Faro::Out, &deck), milk(&deck), monge(&deck), down_under(&deck)];
+            for pair in moves.iter().flat_map(|a| moves.iter().map(move |b| vec![a.clone(), b.clone()])) {
+                shortcuts += usize::from(reaches_every_even_order(&pair, || Ok::<(), ()>(())).unwrap());
+                let order = |factors: Result<Vec<usize>, ()>| factors.unwrap().into_iter().product::<usize>();
+                assert_eq!(order(order_factors(pair.clone(), |_| Ok(()))), order(orbit_sizes(pair, |_| Ok(()))));
+            }
+        }
+        assert!(shortcuts > 100, "{shortcuts}");
+    }
 }

@@ -51,23 +51,22 @@ pub static GROUP: Group = Group {
 };
 
 fn points(cx: &mut Context<'_>, cards: Value) -> Result<usize> {
-    match &cards {
-        Value::Card(word) => without_jokers(cx, &[word.card()]).map(bridge::points),
-        Value::List(list) => without_jokers(cx, cards_of(cx, 0, list)?).map(bridge::points),
-        other => Err(cx.refuse(Code::WrongKind, 0, "a playing card or a list of them", other)),
-    }
+    let points = match &cards {
+        Value::Card(word) => bridge::points(&[word.card()]),
+        Value::List(list) => bridge::points(cards_of(cx, 0, list)?),
+        other => return Err(cx.refuse(Code::WrongKind, 0, "a playing card or a list of them", other)),
+    };
+    points.ok_or_else(|| has_joker(cx, cards))
 }
 
 fn shape(cx: &mut Context<'_>, cards: List) -> Result<Vec<i64>> {
-    without_jokers(cx, cards_of(cx, 0, &cards)?).map(|cards| bridge::shape(cards).to_vec())
+    bridge::shape(cards_of(cx, 0, &cards)?).map(Vec::from).ok_or_else(|| has_joker(cx, cards.into()))
 }
 
-fn without_jokers<'a>(cx: &Context<'_>, cards: &'a [Card]) -> Result<&'a [Card]> {
-    if cards.iter().all(|card| card.suit().is_some()) {
-        return Ok(cards);
-    }
+#[cold]
+fn has_joker(cx: &Context<'_>, cards: Value) -> Error {
     let error = cx.refuse(Code::BadValue, 0, "cards with a rank and a suit", &Card::JOKER.into());
-    Err(error.blame(0, Value::from(cards.to_vec()).brief()).help("take the jokers out first, with `reject Joker`"))
+    error.blame(0, cards.brief()).help("take the jokers out first, with `reject Joker`")
 }
 
 fn pbn(cx: &mut Context<'_>, deals: List) -> Result<String> {

@@ -204,11 +204,17 @@ fn one_of(cx: &mut Context<'_>, list: List, value: Value) -> Flow<bool> {
     let mut could_match = value.kind() == Kind::None;
     let mut unlike = None;
     for wanted in list.iter().filter(|wanted| wanted.kind() != Kind::None || value.kind() == Kind::None) {
-        let mut matcher = Matcher::new(cx, wanted.clone(), &List::range(0, 0))?;
-        if matcher.matches(cx, value.clone())? {
-            return Ok(true);
+        if wanted.footprint().holds_function() {
+            if Matcher::new(cx, wanted, &List::range(0, 0))?.matches(cx, value.clone())? {
+                return Ok(true);
+            }
+            could_match = true;
+            continue;
         }
-        match if let Matcher::Like(like) = matcher { like.fit(&value) } else { Fit::Possible } {
+        cx.budget.poll()?;
+        let like = Like::new(wanted.clone());
+        match like.fit(&value) {
+            _ if like.matches(&value) => return Ok(true),
             Fit::Possible => could_match = true,
             Fit::Slip => unlike = unlike.or(Some(wanted)),
             Fit::Apart => {}

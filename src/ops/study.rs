@@ -13,6 +13,7 @@ use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::limits::Budget;
 use crate::syntax::ast::Comparison;
+use crate::value::number::check_digits;
 use crate::value::{Distinct, Entries, Kind, List, ListBuilder, Map, Same, Value};
 use crate::wording::grouped;
 
@@ -132,7 +133,8 @@ fn group_order(cx: &mut Context<'_>, moves: Value, size: Value) -> Flow<Value> {
     let factors = group::order_factors(generators, |kept| {
         cx.budget.poll().and_then(|()| cx.budget.admit(0, bytes.saturating_mul(kept as u64)))
     })?;
-    Ok(Value::number(factors.into_iter().map(UBig::from).product::<UBig>())?)
+    let times = |order: UBig, factor: usize| check_digits(&order).map(|()| order * factor);
+    Ok(Value::number(factors.into_iter().try_fold(UBig::ONE, times)?)?)
 }
 
 /// Where a step sends the card at each index.

@@ -38,7 +38,7 @@ fn group_order_agrees_with_reachable_and_distances_on_small_decks() {
 fn large_groups_have_their_published_orders() {
     assert_eq!(value("group_order [reverse, monge] 12"), "95040");
     assert_eq!(value("group_order [in: faro in, out: faro out] 64"), "384");
-    assert_eq!(value("group_order [cut 1, move 1 2] 52 == factorial 52"), "true");
+    assert_eq!(value("group_order [cut 1, move 1 2] 416 == factorial 416"), "true");
     assert_eq!(value("[group_order [] 5, group_order [reverse] 0]"), "[1, 1]");
 }
 

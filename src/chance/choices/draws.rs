@@ -26,7 +26,7 @@ impl Draw {
         let Draw { count, deck } = self;
         let len = deck.len();
         let mut partner = |place: usize| place + dice.index(len - place);
-        if len <= SMALL {
+        if len <= SMALL && count <= SMALL / 2 {
             let mut places: [u8; SMALL] = std::array::from_fn(|place| place as u8);
             (0..count).for_each(|place| places.swap(place, partner(place)));
             return Ok(deck.gather(places[..count].iter().map(|&place| place.into())));
