@@ -9,6 +9,7 @@ pub mod estimates;
 pub mod faces;
 pub mod group;
 pub mod jobs;
+pub mod markov;
 pub mod matching;
 pub mod moves;
 pub mod poker;

@@ -1,10 +1,12 @@
 //! Whether a deck holds a different card for each of several matches.
 
 use foldhash::HashMap;
+use foldhash::fast::RandomState;
+use indexmap::IndexSet;
 
 use super::Context;
 use super::matcher::{Like, Matcher};
-use crate::core::matching::can_meet_all;
+use crate::core::matching::find_deal;
 use crate::error::Code;
 use crate::flow::Flow;
 use crate::value::{List, Map, Value};
@@ -21,6 +23,7 @@ pub fn all_of(cx: &mut Context<'_>, wants: Value, deck: List) -> Flow<bool> {
         return has_copies(cx, &wants, &deck);
     }
     // One card may do for several matches, as the ace of hearts does for `[hearts, AH]`, so it matters which gets it.
+    let mut useful: IndexSet<usize, RandomState> = IndexSet::default();
     let mut options = Vec::new();
     for want in wants.iter() {
         let mut matcher = Matcher::new(cx, want, &deck)?;
@@ -28,12 +31,12 @@ pub fn all_of(cx: &mut Context<'_>, wants: Value, deck: List) -> Flow<bool> {
         for index in matcher.candidates(&deck) {
             // The other matches cannot take more cards than there are of them.
             if matcher.matches(cx, deck.at(index))? && found.len() < wants.len() {
-                found.push(index);
+                found.push(useful.insert_full(index).0 as u32);
             }
         }
         options.push(found);
     }
-    Ok(can_meet_all(&options, || cx.budget.poll())?)
+    Ok(find_deal(&vec![1; useful.len()], &options).is_some())
 }
 
 /// For values that each match only what is equal, which needs just one pass through the deck.

@@ -94,6 +94,9 @@ fn wrong_kind(kind: Kind, arguments: &[Value], index: usize, cx: &Context<'_>) -
             format!("put it in brackets: `[{}]`", found.brief())
         }
         (Kind::List, Value::Map(_)) => "`keys`, `values` and `entries` make a list of a map".into(),
+        (Kind::List, Value::Text(_)) if cx.operation.facts.takes_a_match() => {
+            "`has_text` looks inside a text; `letters`, `split` and `deck` make a list of one".into()
+        }
         (Kind::List, Value::Text(_)) => "`letters`, `split` and `deck` make a list of a text".into(),
         (Kind::Number, Value::Card(_)) => "`rank` gives a card's number".into(),
         (Kind::Number, Value::Text(text)) if text.contains(char::is_numeric) => {

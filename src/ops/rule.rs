@@ -54,6 +54,8 @@ pub enum Rule {
     Until,
     OnTop,
     OnBottom,
+    /// A decision, for the outcome that is furthest in this direction on average.
+    Decide(Ordering),
 }
 
 /// What a move does with one of its arguments.

@@ -22,7 +22,7 @@ impl Judges {
         let only_shuffles = |operation: &Operation| if operation.rule.shuffles() { operation.rule } else { Rule::None };
         let solvers = [Settings::default().rule_of, only_shuffles].map(|rule_of| {
             let mut session = GRAMMAR.session(1, 4_000_000);
-            session.inner.chance.engine = Engine::Solver;
+            session.inner.chance.engine = Some(Engine::Solver);
             session.inner.solver_settings = Settings { most_results: 4, most_conditions: 2, rule_of };
             session
         });
@@ -96,16 +96,18 @@ fn performances_overrule_a_fault_in_the_solver() {
 /// Something unknown of each kind, and in each way that the solver can hold it.
 const ARGUMENTS: &str = "d ¦ ns ¦ (top d) ¦ n ¦ 2 ¦ (suit (top d)) ¦ (map text ns) ¦ (d | keep red) ¦ (sort ns) \
     ¦ (chunks 2 d) ¦ (ns | zip d) ¦ [1: n, 2: 1] ¦ (tally ns) ¦ { it } ¦ { [it, n] } ¦ { n > 1 or it == it } ¦ { a b -> [b, n] } \
-    ¦ reverse ¦ out ¦ (text n) ¦ (d ++ [3C, 4C]) ¦ (nth n [Mage, Rogue, Mage]) ¦ [(reverse d), [n]] ¦ [1] ¦ 1 ¦ (1/n) ¦ [a: reverse] \
-    ¦ (d ++ [9C]) ¦ [reverse] ¦ [n, Mage, top d] ¦ [[a: n]: 1] ¦ [chunks 1 (d ++ [9C])] \
-    ¦ [take 2 d, [5D 6D]] ¦ [9S 9H 7C 8D 10D] ¦ (map { card (rank it % 11 + 6) spades } (take 1 d) ++ [6C 7C 8C 9D])";
+    ¦ reverse ¦ out ¦ (text n) ¦ (d ++ [3C, 4C]) ¦ (nth n [Mage, Rogue, Mage]) ¦ [(reverse d), [n]] ¦ [1] ¦ 1 ¦ (1/n) ¦ [a: reverse]";
+/// More for the operations of one or two parameters, where every combination can be tried.
+const HANDS: &str = "(d ++ [9C]) ¦ [reverse] ¦ [n, Mage, top d] ¦ [[a: n]: 1] ¦ [chunks 1 (d ++ [9C])] ¦ [take 2 d, [5D 6D]] \
+    ¦ [9S 9H 7C 8D 10D] ¦ [card (n + 9) spades, 6C, 7C, 8C, 9D]";
 
 #[test]
 fn every_operation_gives_the_right_answer_with_its_rule_and_without() {
-    let arguments: Vec<_> = ARGUMENTS.split('¦').collect();
     let mut never_answered = BTreeSet::new();
     // `until` would go round for ever on these arguments. The generated programs have it.
     for operation in ops::all().filter(|operation| operation.name != "until") {
+        let hands = HANDS.split('¦').filter(|_| operation.parameters.len() <= 2);
+        let arguments: Vec<_> = ARGUMENTS.split('¦').chain(hands).collect();
         let combinations = arguments.len().pow(operation.parameters.len() as u32);
         let mut judges = Judges::new();
         let mut answered = 0;
@@ -131,6 +133,19 @@ fn every_operation_gives_the_right_answer_with_its_rule_and_without() {
         never_answered.extend((answered == 0).then_some(operation.name));
     }
     // These are errors inside a form, give a function, or need a text that no argument here is.
-    let expected = ["chart", "hand_range", "load", "load_table", "make_shuffle", "plot", "print", "stack", "summary"];
+    let expected = [
+        "chart",
+        "hand_range",
+        "load",
+        "load_deals",
+        "load_rows",
+        "load_sections",
+        "load_table",
+        "make_shuffle",
+        "plot",
+        "print",
+        "stack",
+        "summary",
+    ];
     assert_eq!(Vec::from_iter(never_answered), expected);
 }

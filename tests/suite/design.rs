@@ -96,6 +96,7 @@ fn all_of_gives_each_match_a_card_of_its_own() {
         ("[[] | all_of [], [] | all_of [1]]", "[true, false]"),
         ("1..100_000 | reverse | all_of 1..100_000", "true"),
         ("odds { 1..99 | shuffle | take 12 | all_of [1, 2] } | chance true", "2/147"),
+        ("odds { pack | draw 26 | all_of (keep spades pack) } | chance true * binomial 52 13", "10400600"),
         ("odds { pack | draw_hand 13 | all_of suits } | chance false | percent", "5.11%"),
     ] {
         assert_eq!(value(program), answer, "{program}");

@@ -6,6 +6,7 @@ mod architecture;
 mod bridge;
 mod command;
 mod dealing;
+mod decks;
 mod design;
 mod docs;
 mod embedding;

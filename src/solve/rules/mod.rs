@@ -1,5 +1,6 @@
 //! The last layer: picks the way to do an operation, from its rule and from how much of its arguments is known.
 
+mod all_of;
 mod draws;
 mod loops;
 mod moves;
@@ -44,7 +45,7 @@ fn without_a_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Resu
     }
     let singles = solver.singles(arguments)?;
     solver.operation_by_leaves(Work::Operation(call.id), &singles, |evaluator, budget, leaves| {
-        call.run(evaluator, budget, leaves)
+        call.run(evaluator, budget, &mut { leaves })
     })
 }
 
@@ -115,7 +116,7 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
         Rule::Search(search) => return searches::search(solver, call, search, arguments, true),
         Rule::Counts => return searches::counts(solver, call, first, last),
         Rule::OneOf => return searches::one_of(solver, call, first, last),
-        Rule::AllOf if is_list => return searches::all_of(solver, call, first, last),
+        Rule::AllOf if is_list => return all_of::all_of(solver, call, first, last),
         Rule::Shape if is_comparable => return searches::shape(solver, call, last),
         Rule::SumOfItems if is_comparable => {
             let each = moves::each_alone(solver, call, last)?;

@@ -3,7 +3,6 @@
 use foldhash::HashMap;
 
 use crate::core::cards::Suit;
-use crate::core::matching::can_meet_all;
 use crate::ops::rule::Search;
 use crate::ops::{Fit, Like};
 use crate::solve::diagram::{Holds, Place, Work};
@@ -53,7 +52,7 @@ pub fn search(
 
 /// For each item, where it is present and its match is as sought. If the search `stops` at the first such item,
 /// later ones are tested only where there has been none, and mean nothing elsewhere.
-fn hits(
+pub fn hits(
     solver: &mut Solver<'_>,
     call: Use,
     wanted: &Sym,
@@ -94,7 +93,7 @@ fn matches(solver: &mut Solver<'_>, call: Use, wanted: &Sym, item: &Sym) -> Resu
 }
 
 /// A search is an error if it has a slip, and no item that it could match.
-fn check_could_match(solver: &mut Solver<'_>, wanted: &Sym, items: &[Item]) -> Result<()> {
+pub fn check_could_match(solver: &mut Solver<'_>, wanted: &Sym, items: &[Item]) -> Result<()> {
     let wanted = wanted.stand_in();
     let mut verdicts = |fit: Fit| -> Result<Vec<Sym>> {
         let verdict = |item: &Item| {
@@ -159,39 +158,6 @@ pub fn shape(solver: &mut Solver<'_>, call: Use, cards: &Sym) -> Result<Option<S
         lengths.insert(lengths.partition_point(|longer| *longer > length), length);
     });
     longest_first.map(Some)
-}
-
-/// Of each card, only the list of the matches that it would do for is kept, and only as many alike as could be used.
-pub fn all_of(solver: &mut Solver<'_>, call: Use, wants: &Sym, deck: &Sym) -> Result<Option<Sym>> {
-    if !wants.is(Kind::List) || deck.facts().holds_function {
-        return Ok(None);
-    }
-    let wants = solver.listed(wants)?;
-    let items = solver.items(deck)?;
-    let mut uses = vec![Vec::new(); items.len()];
-    for (index, wanted) in wants.iter().enumerate() {
-        match (wanted.is(Kind::Function), wanted.facts().holds_function) {
-            (true, _) => solver.check_function(wanted, 1)?,
-            (false, true) => return solver.cases.fail(),
-            (false, false) => check_could_match(solver, wanted, &items)?,
-        }
-        let hits = solver.assuming(|solver| hits(solver, call, wanted, &items, true, false))?;
-        uses.iter_mut().zip(hits).for_each(|(uses, present)| uses.push(Item { present, value: Sym::known(index) }));
-    }
-    let uses = uses.into_iter().map(|uses| solver.collapse(&Sym::of_items(uses))).collect::<Result<_>>()?;
-    let useful = solver.gather(Work::InsertOptions, &Sym::list(uses), |cards, card| {
-        if cards.iter().filter(|&other| *other == card).count() < card.as_list().map_or(0, |uses| uses.len()) {
-            cards.insert(cards.partition_point(|earlier| *earlier < card), card);
-        }
-    })?;
-    let holds_all = solver.cases.leaf_by_leaf(Work::CanMeetAll(wants.len()), &[&useful], |lists| {
-        let mut options = vec![Vec::new(); wants.len()];
-        for (card, uses) in lists[0].as_list()?.iter().enumerate() {
-            uses.as_list()?.iter().filter_map(|want| want.as_count()).for_each(|want| options[want].push(card));
-        }
-        can_meet_all(&options, || Ok::<(), ()>(())).ok().map(Value::from)
-    });
-    holds_all.map(Some)
 }
 
 /// Among things of one plain kind there is no error to look for, and no order to keep.
