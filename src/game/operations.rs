@@ -179,5 +179,7 @@ impl Engine<'_> {
 
 /// Whether whatever is hidden in a list is an item, and not a part of one.
 pub fn has_only_single_cards(list: &List) -> bool {
-    !list.holds_function() && list.iter().all(|item| Hidden::of(&item).is_some() || !is_hidden(&item))
+    let is_single = |item: Value| Hidden::of(&item).is_some() || !is_hidden(&item);
+    // A range may be too long to walk.
+    !list.holds_function() && (!is_hidden(&list.clone().into()) || list.iter().all(is_single))
 }

@@ -111,6 +111,7 @@ impl Rule {
     pub fn ignores_order(self, arguments: usize) -> bool {
         match self {
             Rule::Best(_) => arguments == 1,
+            Rule::SumOfItems | Rule::Shape => true,
             Rule::IgnoresOrder | Rule::Counts | Rule::Search(Search::Count) | Rule::Sum | Rule::Mean | Rule::Sort => {
                 true
             }
