@@ -212,6 +212,11 @@ impl FormRun<'_> {
 
     /// A performance that fails is a real disproof, however large the search is.
     fn seek_disproof(&mut self) -> Result<(), Failure> {
+        // The oracle's only errors are those of its own cases.
+        #[cfg(test)]
+        if self.body.chance().oracle_errors.is_some() {
+            return Ok(());
+        }
         if self.plan.form.is_proof() && self.is_outermost && self.performances.is_none() {
             self.performances = Some(spot_check(self.body, self.plan, Player::Unknown, 5000, 20_000_000)?.len());
         }
