@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 pub struct Workers<'a> {
     /// The caller's own thread is one of these.
     pub threads: usize,
-    /// Asked before each job. Once it gives `false`, it must go on doing so.
+    /// Asked before each job and at the end, so a job may ask too, and give up. Once `false`, it must stay so.
     pub may_go_on: &'a (dyn Fn() -> bool + Sync),
 }
 
@@ -29,6 +29,6 @@ impl Workers<'_> {
             results
         });
         results.sort_by_key(|&(job, _)| job);
-        (results.len() == jobs).then(|| results.into_iter().map(|(_, result)| result).collect())
+        (self.may_go_on)().then(|| results.into_iter().map(|(_, result)| result).collect())
     }
 }

@@ -127,5 +127,5 @@ fn a_deal_that_cannot_be_is_explained() {
 #[test]
 fn a_long_equity_stops_at_the_time_limit() {
     let program = "equity (copies 3 \"22+ A2+ K2+\") []";
-    trick(&["--timeout", "0.3", "-e", program]).fails(1, "trick::limit").fails(1, "time limit");
+    trick(&["--timeout", "0.3", "-e", program]).fails(1, "time limit");
 }

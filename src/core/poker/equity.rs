@@ -97,14 +97,14 @@ impl<'a> Equity<'a> {
         let ranks = &self.matchups.classes;
         let by_ranks = workers.map(ranks.len(), |class| self.runouts.strengths(self.game, ranks[class].ranks()))?;
         let mut winnings = vec![IBig::ZERO; self.players];
-        self.play(workers, &self.matchups, &mut winnings, |stretch| self.without_flushes(stretch, &by_ranks))?;
+        self.play(workers, &self.matchups, &mut winnings, |stretch| self.without_flushes(workers, stretch, &by_ranks))?;
         for suits in &self.suits {
             let classes = &suits.matchups.classes;
             let rows = workers.map(classes.len(), |class| {
                 let unsuited = ranks.get_index_of(&Class { suited: 0, others: classes[class].ranks() });
                 suits.runouts.strengths(self.game, classes[class].suited, &by_ranks[unsuited.unwrap_or_default()])
             })?;
-            self.play(workers, &suits.matchups, &mut winnings, |stretch| self.flushes(suits, stretch, &rows))?;
+            self.play(workers, &suits.matchups, &mut winnings, |stretch| self.flushes(workers, suits, stretch, &rows))?;
         }
         let all = RBig::from(winnings.iter().sum::<IBig>());
         Some(if all.is_zero() { Vec::new() } else { winnings.into_iter().map(|won| won / &all).collect() })
@@ -118,10 +118,10 @@ impl<'a> Equity<'a> {
         winnings: &mut [IBig],
         play_stretch: impl Fn(Stretch<u64>) -> Vec<Table> + Sync,
     ) -> Option<()> {
-        // A long job uses each row of strengths many times while it is in the cache, but is slow to stop.
-        let longest = 16_384 / (self.players * self.players) as u64;
+        // A long job uses each row of strengths many times while it is in the cache.
+        const LONGEST: u64 = 4096;
         let count = matchups.count();
-        let length = count.div_ceil(4 * workers.threads as u64).clamp(1, longest);
+        let length = count.div_ceil(4 * workers.threads as u64).clamp(1, LONGEST);
         let jobs = workers.map(count.div_ceil(length).try_into().unwrap_or(usize::MAX), |job| {
             let start = job as u64 * length;
             let end = count.min(start + length);
@@ -143,7 +143,7 @@ impl<'a> Equity<'a> {
         Some(Table { classes, weight, ways: deal(held), winnings: smallvec![0; self.players] })
     }
 
-    fn without_flushes(&self, stretch: Stretch<u64>, rows: &[Vec<Strength>]) -> Vec<Table> {
+    fn without_flushes(&self, workers: Workers<'_>, stretch: Stretch<u64>, rows: &[Vec<Strength>]) -> Vec<Table> {
         let to_come = self.runouts.to_come;
         let deal = |held: Unsuited| ways_to_deal(to_come, 4, held.join(self.board.unsuited()));
         let play = |mut table: Table| {
@@ -151,11 +151,21 @@ impl<'a> Equity<'a> {
             split_pots(&rows, &std::mem::take(&mut table.ways)[to_come], &mut table.winnings);
             table
         };
-        stretch.filter_map(|matchup| self.table(&self.matchups, matchup, deal)).map(play).collect()
+        stretch
+            .take_while(|_| (workers.may_go_on)())
+            .filter_map(|matchup| self.table(&self.matchups, matchup, deal))
+            .map(play)
+            .collect()
     }
 
     /// Finds what the flushes of some suits add to the winnings, or take from them.
-    fn flushes(&self, suits: &AlikeSuits<'_>, stretch: Stretch<u64>, rows: &[FlushRows]) -> Vec<Table> {
+    fn flushes(
+        &self,
+        workers: Workers<'_>,
+        suits: &AlikeSuits<'_>,
+        stretch: Stretch<u64>,
+        rows: &[FlushRows],
+    ) -> Vec<Table> {
         let AlikeSuits { board, runouts, matchups } = suits;
         let deal = |held: Unsuited| ways_to_deal(runouts.groups.len() - 1, 3, held.join(board.others));
         let mut tables: Vec<_> = stretch.filter_map(|matchup| self.table(matchups, matchup, deal)).collect();
@@ -164,7 +174,7 @@ impl<'a> Equity<'a> {
                 |&class: &usize| self.game.makes_flush(size(matchups.classes[class].suited), group.on_board);
             let mut affected: Vec<_> = tables.iter_mut().filter(|table| table.classes.iter().any(can_flush)).collect();
             let once = vec![1; group.block(0).len()];
-            for index in 0..group.blocks {
+            for index in (0..group.blocks).take_while(|_| (workers.may_go_on)()) {
                 let block = group.block(index);
                 let with = |&class: &usize| &rows[class].with[block.clone()];
                 let without = |&class: &usize| &rows[class].without[block.clone()];
