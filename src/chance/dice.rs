@@ -48,13 +48,20 @@ impl Random {
     }
 }
 
+/// This is rarely asked, and in line its division would slow the loop of every shuffle.
+#[cold]
+#[inline(never)]
+fn is_unfair(remainder: u64, bound: u64) -> bool {
+    remainder < bound.wrapping_neg() % bound
+}
+
 impl Dice for Random {
     /// Lemire's method: scale a random word, and reject the few words that would favour some results.
     fn below(&mut self, bound: u64) -> u64 {
         loop {
             let scaled = u128::from(self.0.next_u64()) * u128::from(bound);
             let remainder = scaled as u64;
-            if remainder >= bound || remainder >= bound.wrapping_neg() % bound {
+            if remainder >= bound || !is_unfair(remainder, bound) {
                 return (scaled >> 64) as u64;
             }
         }

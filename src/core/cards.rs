@@ -77,6 +77,10 @@ impl Card {
         Suit::ALL.get(usize::from(self.0 >> 5)).copied()
     }
 
+    pub(crate) fn is_of(self, suit: Suit) -> bool {
+        self.0 >> 5 == suit as u8
+    }
+
     /// Whether it is written with `^`.
     pub fn is_face_up(self) -> bool {
         self.0 & 1 == 1

@@ -107,7 +107,7 @@ fn deal(cx: &mut Context<'_>, sizes: Value, deck: List) -> Result<List> {
     let mut dealt = 0;
     let hand = |&size: &usize| {
         dealt += size;
-        Value::from(deck.gather((dealt - size..dealt).rev()))
+        Value::from(deck.gather((0..size).map(|place| dealt - 1 - place)))
     };
     Ok(sizes.iter().map(hand).collect::<Vec<_>>().into())
 }

@@ -126,7 +126,7 @@ fn all(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<bool> {
 pub fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<usize> {
     // A suit's length is asked for in every deal of a bridge simulation.
     if let (Some(suit), Items::Cards(cards)) = (wanted.as_text().and_then(Suit::named), deck.items()) {
-        return Ok(cards.iter().filter(|card| card.suit() == Some(suit)).count());
+        return Ok(cards.iter().filter(|card| card.is_of(suit)).count());
     }
     let mut matcher = Matcher::new(cx, wanted, &deck)?;
     let mut count = 0;

@@ -26,10 +26,9 @@ impl Draw {
         const SMALL: usize = 64;
         let Draw { count, deck } = self;
         let len = deck.len();
-        let mut partner = |place: usize| place + dice.index(len - place);
         if len <= SMALL && count <= SMALL / 2 {
             let mut places: [u8; SMALL] = std::array::from_fn(|place| place as u8);
-            (0..count).for_each(|place| places.swap(place, partner(place)));
+            swap_to_top(count, &mut places[..len], dice);
             return Ok(deck.gather(places[..count].iter().map(|&place| place.into())));
         }
         if count < len / 32 {
@@ -37,16 +36,23 @@ impl Draw {
             let mut moved = HashMap::new();
             return Ok(deck.gather((0..count).map(|place| {
                 let here = moved.remove(&place).unwrap_or(place);
-                let there = partner(place);
+                let there = place + dice.index(len - place);
                 if there == place { here } else { moved.insert(there, here).unwrap_or(there) }
             })));
         }
         Ok(rearrange!(deck, budget, |mut cards| {
-            (0..count).for_each(|place| cards.swap(place, partner(place)));
+            swap_to_top(count, &mut cards, dice);
             cards.truncate(count);
             cards.into()
         }))
     }
+}
+
+/// On its own, this keeps the dice in registers, which saves a third of a shuffle's time.
+#[inline(never)]
+fn swap_to_top<T>(count: usize, cards: &mut [T], dice: &mut impl Dice) {
+    let len = cards.len();
+    (0..count.min(len)).for_each(|place| cards.swap(place, place + dice.index(len - place)));
 }
 
 impl Choice for Draw {
