@@ -48,7 +48,7 @@ impl Draw {
     }
 }
 
-/// On its own, this keeps the dice in registers, which saves a third of a shuffle's time.
+/// On its own, this keeps the dice in registers, and a shuffle takes fewer instructions.
 #[inline(never)]
 fn swap_to_top<T>(count: usize, cards: &mut [T], dice: &mut impl Dice) {
     let len = cards.len();
