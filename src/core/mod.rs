@@ -1,11 +1,14 @@
 //! The card logic as plain Rust functions. Nothing here knows about source text, values or I/O.
 
 pub mod bomb;
+pub mod bridge;
 pub mod cards;
 pub mod dealing;
 pub mod enchantments;
 pub mod estimates;
 pub mod faces;
+pub mod group;
+pub mod jobs;
 pub mod markov;
 pub mod matching;
 pub mod moves;

@@ -48,7 +48,7 @@ impl Engine<'_> {
             arguments.iter_mut().try_for_each(|argument| self.known(run, argument).map(|known| *argument = known))?;
         }
         Err(Pause::Choice(
-            self.results_of(run, call, arguments, parts.is_some() || matches!(rule, Rule::Draws(_)))?,
+            self.results_of(run, call, arguments, parts.is_some() || matches!(rule, Rule::Draws(_) | Rule::Roll))?,
             call.site(),
         ))
     }
@@ -116,6 +116,9 @@ impl Engine<'_> {
 
     fn decide(&mut self, run: &Run, call: Use, direction: Ordering, arguments: &[Value]) -> Paused<Pause> {
         let [options, seen] = [self.known(run, &arguments[0])?, self.known(run, &arguments[1])?];
+        let count = options.as_list().map_or(0, List::len);
+        self.effort.spend(count)?;
+        self.effort.has_room_for((count as u64).saturating_mul(512))?;
         // The operation checks its arguments, and then pauses at its choice.
         match unboxed(self.act(Action::Operation(call.id), &mut [options.clone(), seen.clone()], call.span)) {
             Err(Exit::Paused) => {

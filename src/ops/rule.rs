@@ -19,6 +19,8 @@ pub enum Rule {
     DrawUntil,
     /// One item of a list at random.
     Choose,
+    /// So many results of one die, sorted.
+    Roll,
     /// It gives back the list that it gets.
     Unchanged,
     /// Given a list, it changes each item on its own, and then reverses the list or not.
@@ -32,10 +34,15 @@ pub enum Rule {
     Search(Search),
     Counts,
     OneOf,
+    AllOf,
     Without,
     Unique,
     Length,
     Sum,
+    /// What it gives for a list is the sum of what it gives for each item alone.
+    SumOfItems,
+    /// The lengths of the suits, longest first.
+    Shape,
     Mean,
     /// The first item that is furthest in this direction, by a key if it has one.
     Best(Ordering),
@@ -50,6 +57,7 @@ pub enum Rule {
     Repeat,
     Until,
     OnTop,
+    OnBottom,
     /// A decision, for the outcome that is furthest in this direction on average.
     Decide(Ordering),
 }
@@ -107,6 +115,7 @@ impl Rule {
     pub fn ignores_order(self, arguments: usize) -> bool {
         match self {
             Rule::Best(_) => arguments == 1,
+            Rule::SumOfItems | Rule::Shape => true,
             Rule::IgnoresOrder | Rule::Counts | Rule::Search(Search::Count) | Rule::Sum | Rule::Mean | Rule::Sort => {
                 true
             }
@@ -116,6 +125,6 @@ impl Rule {
 
     /// Whether the operation's results are so many and so alike that the solver may be quicker than the plain search.
     pub const fn shuffles(self) -> bool {
-        matches!(self, Rule::Mixes(..) | Rule::Draws(_) | Rule::DrawUntil)
+        matches!(self, Rule::Mixes(..) | Rule::Draws(_) | Rule::DrawUntil | Rule::Roll)
     }
 }

@@ -50,7 +50,11 @@ fn home(from: &[String], path: &[String], modules: &BTreeMap<Module, String>) ->
         "super" => home(&from[..from.len() - 1], rest, modules),
         _ if modules.contains_key(&child) => home(&child, rest, modules),
         _ => {
-            let mut imports = modules[from].split("use ").skip(1).flat_map(|code| paths(code).0);
+            let mut imports = modules[from].match_indices("use ").map(|(start, _)| modules[from].split_at(start));
+            let mut imports = imports
+                .by_ref()
+                .filter(|(before, _)| !before.ends_with(char::is_alphabetic))
+                .flat_map(|(_, code)| paths(&code["use ".len()..]).0);
             let import = imports.find(|import| import.len() > 1 && import.last() == Some(first));
             import.map_or(from.to_vec(), |import| home(from, &import, modules))
         }

@@ -7,6 +7,7 @@ mod indexed;
 mod interleavings;
 mod likeness;
 mod overhand;
+mod roll;
 mod single;
 #[cfg(test)]
 mod tests;
@@ -20,6 +21,7 @@ pub use indexed::Indexed;
 pub use interleavings::{Interleave, Riffle, way_to_drop};
 pub use likeness::Likeness;
 pub use overhand::Overhand;
+pub use roll::Roll;
 pub use single::{Cut, OneOf, Selection, Weighted};
 
 use super::dice::Dice;

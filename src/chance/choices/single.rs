@@ -12,6 +12,7 @@ use crate::limits::Budget;
 use crate::value::{Items, List, RunningTotals, Value};
 
 /// One item of a list that is not empty.
+#[derive(Clone)]
 pub struct OneOf(pub List);
 
 impl Choice for OneOf {
@@ -30,6 +31,7 @@ impl Choice for OneOf {
 }
 
 /// One of some distinct values, each with its share of the total. There is at least one.
+#[derive(Clone)]
 pub struct Weighted(pub RunningTotals);
 
 impl Weighted {

@@ -1,5 +1,6 @@
 //! The last layer: picks the way to do an operation, from its rule and from how much of its arguments is known.
 
+mod all_of;
 mod choices;
 mod draws;
 mod hands;
@@ -61,6 +62,7 @@ fn in_any_order(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result
     let is_plain = || !list.holds().has(Holds::ANY_MAP) && !list.facts().holds_function;
     let gives_a_list = match rule {
         Rule::Length | Rule::Sum | Rule::Mean | Rule::Counts => false,
+        Rule::AllOf | Rule::SumOfItems | Rule::Shape => false,
         Rule::Search(Search::Any | Search::All | Search::Count) => false,
         Rule::IgnoresOrder
             if is_plain()
@@ -125,7 +127,14 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
         Rule::Search(search) => return searches::search(solver, call, search, arguments, true),
         Rule::Counts => return searches::counts(solver, call, first, last),
         Rule::OneOf => return searches::one_of(solver, call, first, last),
+        Rule::AllOf if is_list => return all_of::all_of(solver, call, first, last),
+        Rule::Shape if is_comparable => return searches::shape(solver, call, last),
+        Rule::SumOfItems if is_comparable => {
+            let each = moves::each_alone(solver, call, last)?;
+            totals::sum(solver, &Sym::of_items(each))?
+        }
         Rule::Choose => return choices::choose(solver, call, last),
+        Rule::Roll => return choices::roll(solver, call, first, last),
         Rule::Unchanged if is_list => last.clone(),
         Rule::EachItem { reverses } if is_comparable => moves::each_item(solver, call, last, reverses)?,
         Rule::Turns if is_list => moves::turns(solver, call, arguments)?,
@@ -156,7 +165,8 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
         Rule::Fold => loops::fold(solver, call, first, &arguments[1], last)?,
         Rule::Repeat => loops::repeat(solver, call, first, &arguments[1], last)?,
         Rule::Until => loops::until(solver, call, first, &arguments[1], last)?,
-        Rule::OnTop => moves::on_top(solver, call, first, &arguments[1], last)?,
+        Rule::OnTop => moves::on_end(solver, call, true, arguments)?,
+        Rule::OnBottom => moves::on_end(solver, call, false, arguments)?,
         _ => return Ok(None),
     }))
 }

@@ -2,8 +2,9 @@
 
 use foldhash::HashMap;
 
-use crate::ops::Like;
+use crate::core::cards::Suit;
 use crate::ops::rule::Search;
+use crate::ops::{Fit, Like};
 use crate::solve::diagram::{Holds, Place, Work};
 use crate::solve::effort::Result;
 use crate::solve::symbolic::{Control, FALSE, Facts, Item, NONE, Order, Sym, TRUE};
@@ -51,7 +52,7 @@ pub fn search(
 
 /// For each item, where it is present and its match is as sought. If the search `stops` at the first such item,
 /// later ones are tested only where there has been none, and mean nothing elsewhere.
-fn hits(
+pub fn hits(
     solver: &mut Solver<'_>,
     call: Use,
     wanted: &Sym,
@@ -91,23 +92,22 @@ fn matches(solver: &mut Solver<'_>, call: Use, wanted: &Sym, item: &Sym) -> Resu
     })
 }
 
-/// A value of a kind that no item has is an error, unless the items are all `none`.
-fn check_could_match(solver: &mut Solver<'_>, wanted: &Sym, items: &[Item]) -> Result<()> {
+/// A search is an error if it has a slip, and no item that it could match.
+pub fn check_could_match(solver: &mut Solver<'_>, wanted: &Sym, items: &[Item]) -> Result<()> {
     let wanted = wanted.stand_in();
-    let mut verdicts = |fits: bool| -> Result<Vec<Sym>> {
+    let mut verdicts = |fit: Fit| -> Result<Vec<Sym>> {
         let verdict = |item: &Item| {
-            solver.cases.leaf_by_leaf(Work::Fits(fits), &[&wanted, &item.value.stand_in()], |leaves| {
-                let kind = leaves[1].kind();
-                Some((kind != Kind::None && Like::new(leaves[0].clone()).fits(kind) == fits).into())
+            solver.cases.leaf_by_leaf(Work::Fits(fit), &[&wanted, &item.value.stand_in()], |leaves| {
+                Some((Like::new(leaves[0].clone()).fit(leaves[1]) == fit).into())
             })
         };
         items.iter().map(verdict).collect()
     };
-    let misfits = verdicts(false)?;
+    let misfits = verdicts(Fit::Slip)?;
     if misfits.iter().all(|misfit| *misfit == FALSE) {
         return Ok(());
     }
-    let fits = verdicts(true)?;
+    let fits = verdicts(Fit::Possible)?;
     let mut any_present = |verdicts: Vec<Sym>| {
         let each = items.iter().zip(verdicts).map(|(item, verdict)| solver.cases.and(&item.present, &verdict));
         let each = each.collect::<Result<Vec<_>>>()?;
@@ -146,6 +146,18 @@ pub fn counts(solver: &mut Solver<'_>, call: Use, matches: &Sym, deck: &Sym) -> 
         counts.push(count.map_or_else(|| solver.cases.fail(), Ok)?);
     }
     Ok(Some(Sym::list(counts)))
+}
+
+/// The suits are counted one by one, which keeps far less of each card than sorting them would.
+pub fn shape(solver: &mut Solver<'_>, call: Use, cards: &Sym) -> Result<Option<Sym>> {
+    // This fails wherever the operation would.
+    super::moves::each_alone(solver, call, cards)?;
+    let suits = Sym::known(Vec::from(Suit::NAMES.map(Value::from)));
+    let Some(lengths) = counts(solver, call, &suits, cards)? else { return Ok(None) };
+    let longest_first = solver.gather(Work::LongestFirst, &lengths, |lengths, length| {
+        lengths.insert(lengths.partition_point(|longer| *longer > length), length);
+    });
+    longest_first.map(Some)
 }
 
 /// Among things of one plain kind there is no error to look for, and no order to keep.
