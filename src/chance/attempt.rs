@@ -11,7 +11,6 @@ use crate::value::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
-    #[cfg_attr(not(any(test, feature = "cli")), expect(dead_code, reason = "only the command can ask for it"))]
     Plain,
     /// For shuffles with too many orders to try.
     Solver,

@@ -5,7 +5,7 @@ use super::moves::moves;
 use crate::ops::rule::DECK;
 use crate::solve::diagram::Holds;
 use crate::solve::effort::Result;
-use crate::solve::symbolic::{Control, Order, Sym};
+use crate::solve::symbolic::{Order, Sym};
 use crate::solve::walk::{Solver, Use};
 use crate::value::{Kind, List, Value};
 
