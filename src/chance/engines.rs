@@ -20,6 +20,8 @@ use crate::value::{Same, Value};
 const BROAD: u64 = 200_000;
 /// The engines first get this small a part of their steps, so that one which does not suit cannot keep the other waiting.
 const SHORT_TURN: u64 = 48;
+/// How many performances check an answer, and the calls that they may make.
+const CHECKS: (u64, usize) = (200, 20_000);
 /// How many performances are tried of a question that is out of reach, and the calls that they may make: a second's work.
 const PERFORMANCES: (u64, usize) = (100_000, 8_000_000);
 
@@ -113,7 +115,9 @@ impl FormRun<'_> {
         loop {
             let size = match self.search(too_broad, Player::Unknown) {
                 Err(Halt::Restart(Restart::Broad(Size::TooWide))) => Size::TooWide,
-                Err(Halt::Restart(Restart::Broad(size))) => size.max(likely_size(self.body, self.plan.rules)),
+                Err(Halt::Restart(Restart::Broad(size))) => {
+                    size.max(likely_size(self.body, self.plan.rules).map_err(Halt::Restart)?)
+                }
                 Err(Halt::Failed(failure)) if self.is_too_large(&failure.error) => {
                     // One case with no end may be a game that gets stuck.
                     let is_game =
@@ -170,6 +174,10 @@ impl FormRun<'_> {
         let mut suits_game = goes_round;
         let mut reason = self.body.budget().stopped();
         for part in if cases.is_some() { &[1][..] } else { &[SHORT_TURN, 1] } {
+            if *part == 1 && cases.is_none() {
+                // A slip that most performances come to should not wait for the long turns, nor should a decision.
+                spot_check(self.body, self.plan, Player::Unknown, CHECKS)?;
+            }
             for engine in if suits_game { [Engine::Game, Engine::Solver] } else { [Engine::Solver, Engine::Game] } {
                 let steps = cases.map_or(u64::MAX, |cases| if engine == Engine::Solver { cases / 40 } else { cases });
                 let most = self.most_steps(engine) / part;
@@ -216,7 +224,10 @@ impl FormRun<'_> {
             return Err(stopped.into());
         }
         Ok(match attempt.ok_or(Halt::Restart(Restart::MainThread))? {
-            Attempt::Solved(solution) => self.check(&solution).map_or_else(Tried::Failed, |()| Tried::Solved(solution)),
+            Attempt::Solved(solution) => match self.check(&solution) {
+                Err(Halt::Failed(failure)) => Tried::Failed(failure),
+                checked => checked.map(|()| Tried::Solved(solution))?,
+            },
             Attempt::Fails(picks, remarks) => {
                 let failure = confirm(self.body, Plan { rules, ..self.plan }, &picks);
                 debug_assert!(failure.is_some(), "a failure that an engine finds must fail on replay");
@@ -231,16 +242,17 @@ impl FormRun<'_> {
     }
 
     /// The net under the engines: a performance that fails, or that gives an outcome which has no chance, overrules them.
-    fn check(&mut self, Solution { outcomes, value, coverage, policy, .. }: &Solution) -> Result<(), Failure> {
+    fn check(&mut self, Solution { outcomes, value, coverage, policy, .. }: &Solution) -> Result<(), Halt> {
         if self.body.chance().calls_left.is_some() {
             return Ok(());
         }
-        let is_ruled_out = |outcome: &Value| match self.plan.form {
+        let form = self.plan.form;
+        let is_ruled_out = |outcome: &Value| match form {
             Form::Prove | Form::Holds => coverage.covered.is_zero(),
             _ => value.is_none() && !outcomes.has(&Same(outcome.clone())),
         };
         let player = policy.clone().map_or(Player::Unknown, Player::Best);
-        let mut performed = spot_check(self.body, self.plan, player, 200, 20_000)?.into_iter().flatten();
+        let mut performed = spot_check(self.body, self.plan, player, CHECKS)?.into_iter();
         performed.find(is_ruled_out).map_or(Ok(()), |outcome| Err(messages::overruled(&outcome).into()))
     }
 
@@ -249,20 +261,19 @@ impl FormRun<'_> {
     }
 
     /// A performance that fails is a real disproof, however large the search is. With decisions it may only be badly played.
-    fn perform_many(&mut self) -> Result<(), Failure> {
+    fn perform_many(&mut self) -> Result<(), Halt> {
         let Plan { form, rules, .. } = self.plan;
         let is_telling = rules.exact_for.is_some() && !(self.has_decisions && form.is_proof());
         if is_telling && self.is_outermost && self.performed.is_none() {
             let player = if self.has_decisions { Player::AtRandom } else { Player::Unknown };
-            let outcomes = spot_check(self.body, self.plan, player, PERFORMANCES.0, PERFORMANCES.1)?;
-            self.performed = Some(outcomes.into_iter().flatten().collect());
+            self.performed = Some(spot_check(self.body, self.plan, player, PERFORMANCES)?);
         }
         Ok(())
     }
 
     fn give_up(&mut self, error: Error) -> Failure {
         match self.perform_many() {
-            Err(failure) if failure.error.code != Code::Limit => failure,
+            Err(Halt::Failed(failure)) if failure.error.code != Code::Limit => failure,
             _ => {
                 let notes = estimate(self.plan.form, &self.performed.take().unwrap_or_default(), self.has_decisions);
                 notes.into_iter().fold(error, Error::note).into()

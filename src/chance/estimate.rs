@@ -41,7 +41,10 @@ fn mean(numbers: &[f64]) -> Option<String> {
     let mean = numbers.iter().sum::<f64>() / count;
     let variance = numbers.iter().map(|number| (number - mean) * (number - mean)).sum::<f64>() / (count - 1.0);
     let margin = 2.0 * (variance / count).sqrt();
-    margin.is_normal().then(|| format!("the mean is about {}", with_margin(mean, "", margin)))
+    // With one outcome a tenth of all the variance, rarer ones that never came may count for more than those that did.
+    let is_swayed = numbers.iter().any(|number| (number - mean) * (number - mean) > variance * count / 10.0);
+    let caution = if is_swayed { " (or far off that, since rare outcomes sway it)" } else { "" };
+    margin.is_normal().then(|| format!("the mean is about {}{caution}", with_margin(mean, "", margin)))
 }
 
 /// The chance of `true`, or of the outcomes that came most often.
@@ -59,9 +62,9 @@ fn commonest(outcomes: &[Value]) -> Option<String> {
         let share = times as f64 / total;
         // The usual margin would be zero for what never came, or always did.
         let margin = (2.0 * (share * (1.0 - share) / total).sqrt()).max(3.0 / total);
-        format!("{} comes about {}", outcome.brief(), with_margin(100.0 * share, "%", 100.0 * margin))
+        format!("the chance of {} is about {}", outcome.brief(), with_margin(100.0 * share, "%", 100.0 * margin))
     };
-    (!counts.is_empty()).then(|| counts.iter().take(3).map(chance).collect::<Vec<_>>().join("; "))
+    (!counts.is_empty()).then(|| counts.iter().take(2).map(chance).collect::<Vec<_>>().join(", and "))
 }
 
 /// The margin is about that of 95% confidence, rounded up to one digit, and the figure has as many places.
@@ -69,5 +72,5 @@ fn with_margin(figure: f64, unit: &str, margin: f64) -> String {
     let places = (0..12).find(|&places| margin * 10f64.powi(places) >= 1.0).unwrap_or(12);
     let scale = 10f64.powi(places);
     let (places, margin) = (places as usize, (margin * scale).ceil() / scale);
-    format!("{figure:.places$}{unit}, ± {margin:.places$}")
+    format!("{figure:.places$}{unit} ± {margin:.places$}")
 }

@@ -6,26 +6,32 @@ use std::ops::ControlFlow;
 use super::context::{Body, Breadth, ChoiceContext, ChoiceSource, Rules};
 use super::dice::{Dice, Random};
 use super::performance::{from_seeds, within_calls};
-use crate::flow::Size;
+use crate::flow::{Exit, Restart, Size};
 use crate::value::Value;
 
-/// A failure here is the search's to find, in its own order.
-fn breadth(body: &mut dyn Body, rules: Rules, deck: &Value, seed: u64) -> Breadth {
+/// Gives `None` if the case comes to a decision. A failure here is the search's to find, in its own order.
+fn breadth(body: &mut dyn Body, rules: Rules, deck: &Value, seed: u64) -> Option<Breadth> {
     let start = Breadth { size: Size::About(1), stands_for: 1 };
     let mut context = ChoiceContext::new(ChoiceSource::Measuring(start), rules);
-    let ended = |_, _, _: &_| ControlFlow::Continue(());
+    let mut decides = false;
+    let ended = |_, result, _: &_| {
+        decides = matches!(result, Err(Exit::Restart(Restart::Decision)));
+        ControlFlow::Continue(())
+    };
     within_calls(body, 20_000, |body| from_seeds(body, &mut context, deck, seed..seed + 1, ended));
-    if let ChoiceSource::Measuring(breadth) = context.source { breadth } else { start }
+    if let (ChoiceSource::Measuring(breadth), false) = (context.source, decides) { Some(breadth) } else { None }
 }
 
-pub(super) fn likely_size(body: &mut dyn Body, rules: Rules) -> Size {
+pub(super) fn likely_size(body: &mut dyn Body, rules: Rules) -> Result<Size, Restart> {
     const CASES: u64 = 8;
     let mut mean = 0u64;
     for seed in 0..CASES {
-        let Size::About(cases) = breadth(body, rules, &Value::None, seed).size else { return Size::TooWide };
-        mean += cases / CASES;
+        match breadth(body, rules, &Value::None, seed).ok_or(Restart::Decision)?.size {
+            Size::About(cases) => mean += cases / CASES,
+            Size::TooWide => return Ok(Size::TooWide),
+        }
     }
-    Size::About(mean)
+    Ok(Size::About(mean))
 }
 
 /// A number of cases that a step all but surely has, on all these decks together. A few broad cases sway a mean, so this
@@ -33,8 +39,9 @@ pub(super) fn likely_size(body: &mut dyn Body, rules: Rules) -> Size {
 pub(super) fn fewest_cases(step: &mut dyn Body, rules: Rules, decks: usize, deck: impl Fn(usize) -> Value) -> u64 {
     const CASES: u64 = 256;
     let mut dice = Random::new(0);
-    let mut sample: Vec<u64> =
-        (0..CASES).map(|seed| breadth(step, rules, &deck(dice.index(decks)), seed).stands_for).collect();
+    let mut sample: Vec<u64> = (0..CASES)
+        .map(|seed| breadth(step, rules, &deck(dice.index(decks)), seed).map_or(0, |case| case.stands_for))
+        .collect();
     sample.sort_unstable_by(|a, b| b.cmp(a));
     let bound = |(reaching, cases): (u64, u64)| {
         let sure = reaching.saturating_sub(5 * (reaching * (CASES - reaching) / CASES).isqrt() + 16);

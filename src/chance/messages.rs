@@ -67,7 +67,7 @@ pub fn too_many_cases(budget: &Budget) -> Error {
 /// For a search that is refused before it comes to the limit.
 pub fn with_fewest_cases(mut error: Error, fewest: u64, budget: &Budget) -> Error {
     let scale = 10u64.pow(fewest.max(1).ilog10().saturating_sub(1));
-    error.help.take_if(|_| fewest / 100 > Limits::default().max_cases.max(budget.limits.max_cases));
+    error.help.take_if(|_| fewest / 5 > Limits::default().max_cases.max(budget.limits.max_cases));
     error.note(format!("A sample of its cases shows that it has more than {}.", grouped(fewest / scale * scale)))
 }
 

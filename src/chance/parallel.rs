@@ -99,6 +99,7 @@ fn finish_on_threads<C: Cases>(
     let most_bytes = (spare / (threads as u64 + 1)).min(elapsed.as_nanos() as u64 + (1 << 20));
     let Some(sendable) = body.sendable(most_bytes).filter(|_| threads > 1 && starts.len() > 1) else { return Ok(()) };
     let workers = Workers::new(totals.walk.plan, starts, threads, &budget);
+    workers.cases_run.store(totals.counts.run, SeqCst);
     std::thread::scope(|scope| {
         let (sender, reports) = mpsc::channel();
         for worker in &workers.each {

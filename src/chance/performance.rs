@@ -10,8 +10,9 @@ use super::messages;
 use super::picks::Pick;
 use super::plan::{Failure, Form, Plan};
 use super::policy::Player;
+use super::walk::Halt;
 use crate::error::Result;
-use crate::flow::{Exit, Flow, unboxed};
+use crate::flow::{Exit, Flow, Restart, unboxed};
 use crate::value::{Portable, Value};
 
 /// Runs a step once at random, within the form that is running.
@@ -77,35 +78,41 @@ pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Op
     made_no_choice
 }
 
-/// The outcomes of some random performances, which are the same each time, or the first failure among them. They stop
-/// early after so many calls. One that `given` drops has the outcome `None`.
+/// The outcomes of some random performances that `given` keeps, which are the same each time, or the first failure among
+/// them. They stop early after so many calls.
 pub(super) fn spot_check(
     body: &mut dyn Body,
     plan: Plan,
     player: Player,
-    performances: u64,
-    calls: usize,
-) -> Result<Vec<Option<Value>>, Failure> {
+    (performances, calls): (u64, usize),
+) -> Result<Vec<Value>, Halt> {
+    let mut decides = false;
     let mut outcomes = Vec::new();
     let mut failed_seed = None;
     let mut context = ChoiceContext::new(ChoiceSource::Trial, plan.rules);
     context.player = player.clone();
     let ended = |seed: u64, result: Result<Value, Exit>, _: &ChoiceContext| {
         match result {
-            Ok(outcome) => outcomes.push(Some(outcome)),
+            Ok(outcome) => outcomes.push(outcome),
             Err(Exit::Failed(error)) => {
                 failed_seed = (!error.code.is_stop()).then_some(seed);
                 return ControlFlow::Break(());
             }
-            Err(Exit::Dropped) => outcomes.push(None),
-            Err(_) => return ControlFlow::Break(()),
+            Err(Exit::Dropped) => {}
+            Err(exit) => {
+                decides = matches!(exit, Exit::Restart(Restart::Decision));
+                return ControlFlow::Break(());
+            }
         }
         ControlFlow::Continue(())
     };
     within_calls(body, calls, |body| from_seeds(body, &mut context, &Value::None, 0..performances, ended));
     body.budget().poll()?;
+    if decides {
+        return Err(Halt::Restart(Restart::Decision));
+    }
     let picks = failed_seed.map(|seed| recorded(body, plan.rules, player, seed).1);
-    picks.and_then(|picks| confirm(body, plan, &picks)).map_or(Ok(outcomes), Err)
+    picks.and_then(|picks| confirm(body, plan, &picks)).map_or(Ok(outcomes), |failure| Err(failure.into()))
 }
 
 /// One performance for someone to watch. Gives whether it came to its end, and no `given` dropped it.

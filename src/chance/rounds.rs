@@ -141,9 +141,14 @@ fn last_round(step: &mut dyn Body, site: Site, rounds: usize, deck: Value, may_s
             Round { left: rounds - done, small, may_stop, only_grows },
             &mut failed_trail,
         )) {
-            Ok(next) => {
+            Ok((next, each_chose)) => {
                 only_grows = !may_stop && (only_grows || (0..decks.len()).all(|index| next.has(decks.state(index))));
+                let is_steady = only_grows && next.len() == decks.len();
                 decks = next;
+                // Every round from now on is like this one, so if each has a choice, their number is known.
+                if is_steady && rounds - done > MAX_CHOICES + 1 && each_chose {
+                    return Err(too_many_choices().into());
+                }
             }
             Err(Exit::Failed(_)) if may_stop && !step.budget().stop.is_raised() => {
                 step.chance().counts = counts;
@@ -195,7 +200,13 @@ impl Round {
     }
 }
 
-fn next_round(step: &mut dyn Body, decks: &mut Decks, round: Round, failed_trail: &mut Option<Trail>) -> Flow<Decks> {
+/// Gives the next decks, and whether each case made a choice.
+fn next_round(
+    step: &mut dyn Body,
+    decks: &mut Decks,
+    round: Round,
+    failed_trail: &mut Option<Trail>,
+) -> Flow<(Decks, bool)> {
     let around = &step.chance().context;
     let cases =
         [decks.len() as u64, round.left as u64, around.stack.breadth()].into_iter().fold(1, u64::saturating_mul);
@@ -204,9 +215,11 @@ fn next_round(step: &mut dyn Body, decks: &mut Decks, round: Round, failed_trail
     let mut next = Decks::default();
     let mut dropped = 0;
     let mut tried = 0u64;
+    let mut each_chose = true;
     for (Same(deck), so_far, trail) in decks.rows() {
         dropped += each_case(step, rules, deck, |result, stack, step| {
             tried += 1;
+            each_chose &= stack.depth() > 0;
             if tried >= MANY_CASES && tried.is_power_of_two() && !round.may_stop && round.left > 1 {
                 round.check_later(step, rules, &next)?;
             }
@@ -225,7 +238,7 @@ fn next_round(step: &mut dyn Body, decks: &mut Decks, round: Round, failed_trail
     }
     // If every case was dropped, the last of them is passed on, for whoever runs this one to count.
     step.chance().counts.dropped += dropped - u64::from(next.is_empty());
-    if next.is_empty() { Err(Exit::Dropped.into()) } else { Ok(next) }
+    if next.is_empty() { Err(Exit::Dropped.into()) } else { Ok((next, each_chose)) }
 }
 
 /// Puts the picks that led to a failure on the stack around the `repeat`, where the failing case is read from.

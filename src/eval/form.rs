@@ -71,6 +71,10 @@ impl Evaluator for Machine<'_> {
     fn calls(&mut self) -> &mut usize {
         &mut self.calls
     }
+
+    fn calls_made(&self) -> usize {
+        Machine::calls_made(self)
+    }
 }
 
 impl Machine<'_> {

@@ -56,6 +56,8 @@ pub struct Machine<'a> {
     pub(super) calls: usize,
     /// How many more may be entered the quick way. That is never so many that they could pass their limit.
     quick_calls: usize,
+    /// Those, and all the calls that have been made.
+    calls_allowed: usize,
     recursion: Recursion,
     /// How often the world outside has been asked for.
     effects: usize,
@@ -111,6 +113,7 @@ impl<'a> Machine<'a> {
             watch: Watch::default(),
             calls: 0,
             quick_calls: 0,
+            calls_allowed: 0,
             recursion: Recursion::default(),
             effects: 0,
             stop: &budget.stop,
@@ -155,10 +158,12 @@ impl<'a> Machine<'a> {
                 .too_deep(format!("this is past the limit of {} calls in progress", grouped(MAX_CALLS)))
                 .into());
         }
+        let made = self.calls_made().wrapping_add(1);
         if self.quick_calls == 0 {
             self.quick_calls = self.recursion.calls_to_skip();
         }
         self.quick_calls = self.quick_calls.min(MAX_CALLS - self.calls - 1);
+        self.calls_allowed = made.wrapping_add(self.quick_calls);
         let Some(call) = self.call_to_remember(function, frame) else { return self.enter_with_room(function, frame) };
         if let Some(result) = self.recursion.recall(&call) {
             return Ok(result);
@@ -169,6 +174,11 @@ impl<'a> Machine<'a> {
             self.recursion.remember(call, &result, self.budget);
         }
         Ok(result)
+    }
+
+    /// A count that wraps round.
+    pub(super) fn calls_made(&self) -> usize {
+        self.calls_allowed.wrapping_sub(self.quick_calls)
     }
 
     fn call_to_remember(&self, function: &Compiled, frame: &[Value]) -> Option<Call> {

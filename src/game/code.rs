@@ -14,7 +14,6 @@ pub struct Code {
     pub id: usize,
     pub is_prelude: bool,
     pub calls_itself: bool,
-    pub is_repeat: bool,
     pub frame_size: usize,
     pub capture_slots: Vec<Slot>,
     pub own_slot: Option<Slot>,

@@ -13,7 +13,6 @@ use super::prelude::Prelude;
 use super::stop::Effort;
 use crate::chance::Form;
 use crate::core::markov::Chances;
-use crate::ops::rule::Rule;
 use crate::solve::{Evaluator, Program};
 use crate::value::{List, OperationId, Same, Value};
 
@@ -64,13 +63,7 @@ impl<'a> Engine<'a> {
         let Program { functions, globals } = self.program;
         let lowered = || match id < functions.len() {
             true => lower(id, Scope { functions, first_id: 0, globals }),
-            false => {
-                let Prelude { functions: own, stand_ins } = &*prelude();
-                let is_repeat = stand_ins
-                    .iter()
-                    .any(|(of, index)| of.operation().rule == Rule::Repeat && functions.len() + index == id);
-                Code { is_repeat, ..lower(id, Scope { functions: own, first_id: functions.len(), globals: &[] }) }
-            }
+            false => lower(id, Scope { functions: &prelude().functions, first_id: functions.len(), globals: &[] }),
         };
         self.codes.entry(id).or_insert_with(|| lowered().into()).clone()
     }

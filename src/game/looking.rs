@@ -84,9 +84,11 @@ impl Engine<'_> {
     /// As [`Engine::act`], for an action that makes no choice.
     pub fn act_plainly(&mut self, action: Action, arguments: &mut [Value], span: Span) -> Paused<Value> {
         let size = arguments.iter().map(|argument| argument.footprint().bytes / 128).sum::<u64>();
-        // Compiled code does not count its steps, so it is taken to be a short function.
-        self.effort.spend(size.min(1 << 20) as usize + if action == Action::Call { 24 } else { 2 })?;
-        match unboxed(self.act(action, arguments, span)) {
+        let before = self.evaluator.calls_made();
+        let result = unboxed(self.act(action, arguments, span));
+        let calls = self.evaluator.calls_made().wrapping_sub(before);
+        self.effort.spend(calls.saturating_mul(12).saturating_add(size.min(1 << 20) as usize + 2))?;
+        match result {
             Ok(value) => Ok(value),
             Err(Exit::Failed(_)) => Err(self.effort.poll().map_or_else(Pause::Stop, |()| FAILS)),
             Err(Exit::Dropped) => Err(Pause::End(Ending::Dropped(span))),

@@ -22,7 +22,6 @@ pub fn lower(id: usize, scope: Scope<'_>) -> Code {
         id,
         is_prelude: scope.first_id > 0,
         calls_itself: function.calls_itself,
-        is_repeat: false,
         frame_size: lowering.frame_size,
         capture_slots: function.capture_slots.clone(),
         own_slot: function.own_slot,

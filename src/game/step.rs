@@ -221,13 +221,13 @@ impl Engine<'_> {
         Ok(())
     }
 
-    /// `map` or `count` with a function that does nothing but answer, which needs no look at each unread card in turn.
+    /// `map`, `count`, `keep` or `reject` with a function that does nothing but answer, which needs no frame for each card.
     fn map_hidden(&mut self, run: &Run, call: Use, arguments: &[Value]) -> Paused<Option<Value>> {
-        let (rule @ (Rule::Map | Rule::Search(Search::Count)), [function @ Value::Function(inner), Value::List(list)]) =
-            (call.operation().rule, arguments)
-        else {
+        let rule = call.operation().rule;
+        let [function @ Value::Function(inner), Value::List(list)] = arguments else { return Ok(None) };
+        if !matches!(rule, Rule::Map | Rule::Search(Search::Count | Search::Keep | Search::Reject)) {
             return Ok(None);
-        };
+        }
         if inner.arity != 1 || inner.may_choose() || is_hidden(function) || !has_only_single_cards(list) {
             return Ok(None);
         }
@@ -237,7 +237,18 @@ impl Engine<'_> {
         }
         let mut seen = Vec::new();
         let are_truths = mapped.iter().all(|item| self.has_only(item, &|kind| kind == Kind::Truth, &mut seen));
-        are_truths.then(|| self.operate(run, call, &mut [Value::True, mapped.into()])).transpose()
+        match rule {
+            _ if !are_truths => Ok(None),
+            Rule::Search(Search::Count) => self.operate(run, call, &mut [Value::True, mapped.into()]).map(Some),
+            _ => {
+                let truths = mapped.iter().map(|truth| self.known(run, truth)).collect::<Paused<Vec<_>>>()?;
+                let kept = Value::from(rule == Rule::Search(Search::Keep));
+                Ok(Some(
+                    list.gather((0..list.len()).filter(|&index| truths[index] == kept).collect::<Vec<_>>().into_iter())
+                        .into(),
+                ))
+            }
+        }
     }
 
     fn enter_stand_in(&mut self, run: &mut Run, call: Use, stand_in: usize, mut arguments: Arguments) -> Paused<()> {
@@ -292,8 +303,8 @@ impl Engine<'_> {
             run.loop_at = span;
         }
         run.rounds += usize::from(is_round);
-        // The step of a `repeat` seldom does much before its choice, where runs meet anyway.
-        let may_meet = run.has_forked && !(run.rounds == 1 && run.reads.is_empty() && code.is_repeat);
+        // The step of a loop such as `repeat` seldom does much before its choice, where runs meet anyway.
+        let may_meet = run.has_forked && !(run.rounds == 1 && run.reads.is_empty() && code.is_prelude);
         run.frames.push(Frame { code, next: 0, base, addend });
         if is_round && (may_meet || run.rounds > MOST_ROUNDS) { Err(Pause::End(Ending::Waits)) } else { Ok(()) }
     }

@@ -36,7 +36,7 @@ fn value_in(solver: &mut Solver<'_>, value: &Sym, deal: &Deal) -> Result<Value> 
             let budget = solver.effort().budget.clone();
             let mut inputs = each_in(solver, &pending.inputs, deal)?;
             let result = match pending.order {
-                Order::Shuffled(number, _) => {
+                Order::Shuffled(number, _) | Order::Cut(number, _) => {
                     let order = solver.cases.settled_shuffle(number).unwrap_or(&pending.items).clone();
                     Some(value_in(solver, &order, deal)?)
                 }

@@ -8,7 +8,7 @@ use foldhash::{HashMap, HashMapExt, HashSet};
 use smallvec::SmallVec;
 
 use super::groups::{Groups, Order, count_draws};
-use super::{Choice, Cursor, Draw, Likeness, Weight, within_limit};
+use super::{Choice, Cursor, Draw, Likeness, Sampled, Weight, step_to_any, within_limit};
 use crate::chance::dice::Dice;
 use crate::error::Result;
 use crate::limits::Budget;
@@ -45,6 +45,18 @@ impl Choice for Riffle {
             states.push((packets.state([top, bottom], budget)?, UBig::ONE));
         }
         Interleavings::boxed(groups, packets, states, out_of, budget)
+    }
+
+    fn measure(self, dice: &mut impl Dice, budget: &Budget) -> Result<Sampled> {
+        let deck = self.0;
+        let cursor = Riffle(deck.clone()).cursor(budget)?;
+        if Groups::of(&deck, budget)?.sizes.len() < deck.len() {
+            return step_to_any(cursor, dice, budget);
+        }
+        // With no two cards alike, each result but the deck itself comes from just one way of tossing the coins.
+        let value = Riffle(deck.clone()).sample(dice, budget)?;
+        let stands_for = if value.is_same(&deck.clone().into()) { 1 } else { 2u64.saturating_pow(deck.len() as u32) };
+        Ok(Sampled { value, stands_for, results: cursor.count() })
     }
 
     fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {

@@ -41,19 +41,7 @@ pub trait Choice: Sized {
 
     /// A result at random, by which to measure a search.
     fn measure(self, dice: &mut impl Dice, budget: &Budget) -> Result<Sampled> {
-        const FARTHEST: u64 = 4096;
-        let mut cursor = self.cursor(budget)?;
-        let (first, results) = (cursor.value(), cursor.count());
-        let mut to_go = dice.below(results);
-        while to_go > 0 {
-            match cursor.skip(to_go, budget)? {
-                // Its count was only a bound.
-                0 => return Ok(Sampled { value: first, results, stands_for: 0 }),
-                1 if to_go > 1 && results > FARTHEST => return Ok(Sampled { value: first, results, stands_for: 1 }),
-                skipped => to_go -= skipped,
-            }
-        }
-        Ok(Sampled { value: cursor.value(), results, stands_for: results })
+        step_to_any(self.cursor(budget)?, dice, budget)
     }
 
     /// A result that is like this, if one can be found. A choice with very many results should have a quicker way.
@@ -126,6 +114,22 @@ impl From<&Weight> for RBig {
     fn from(weight: &Weight) -> RBig {
         RBig::from_parts(weight.ways.clone().into(), weight.out_of.clone())
     }
+}
+
+/// Any result of a cursor, each as likely as any other, unless it is too slow to come to.
+fn step_to_any(mut cursor: Box<dyn Cursor>, dice: &mut impl Dice, budget: &Budget) -> Result<Sampled> {
+    const FARTHEST: u64 = 256;
+    let (first, results) = (cursor.value(), cursor.count());
+    let mut to_go = dice.below(results);
+    while to_go > 0 {
+        match cursor.skip(to_go, budget)? {
+            // Its count was only a bound.
+            0 => return Ok(Sampled { value: first, results, stands_for: 0 }),
+            1 if to_go > 1 && results > FARTHEST => return Ok(Sampled { value: first, results, stands_for: 1 }),
+            skipped => to_go -= skipped,
+        }
+    }
+    Ok(Sampled { value: cursor.value(), results, stands_for: results })
 }
 
 /// The count, if there is one within the limit on cases.

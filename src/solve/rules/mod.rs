@@ -12,7 +12,7 @@ mod riffles;
 mod searches;
 mod totals;
 
-use crate::ops::rule::{DECK, Part, Rule, Search};
+use crate::ops::rule::{Part, Rule, Search};
 use crate::solve::diagram::{Holds, Work};
 use crate::solve::effort::Result;
 use crate::solve::symbolic::{Control, Facts, Order, Pending, Sym, all_known};
@@ -118,7 +118,7 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
     let is_plain = is_comparable && !last.holds().has(Holds::ANY_MAP);
     Ok(Some(match (solver.settings().rule_of)(call.operation()) {
         Rule::Moves(parts) => return moves::moves(solver, call, parts, arguments),
-        Rule::FreeCut => return moves::moves(solver, call, DECK, arguments),
+        Rule::FreeCut => return riffles::free_cut(solver, call, last),
         Rule::Mixes(mixing, parts) => return riffles::mixes(solver, call, mixing, parts, arguments),
         Rule::Draws(drawing) if is_comparable => return draws::draw(solver, call, drawing, arguments),
         Rule::DrawUntil if is_comparable && !first.facts().may_choose => {
@@ -173,13 +173,20 @@ fn by_rule(solver: &mut Solver<'_>, call: Use, arguments: &[Sym]) -> Result<Opti
 
 fn put_in_order(solver: &mut Solver<'_>, pending: &Pending) -> Result<Sym> {
     match (pending.order, &pending.inputs[..]) {
-        (Order::Shuffled(number, _), _) if let Some(settled) = solver.cases.settled_shuffle(number) => {
+        (Order::Shuffled(number, _) | Order::Cut(number, _), _)
+            if let Some(settled) = solver.cases.settled_shuffle(number) =>
+        {
             Ok(settled.clone())
         }
         (Order::Shuffled(number, at), _) => {
             solver.cases.settle_guards()?;
             let items = solver.cases.unordered(&pending.items)?;
             let settled = Sym::list(draws::draw_from(solver, at, &items, None, false)?);
+            solver.cases.settle_shuffle(number, settled.clone());
+            Ok(settled)
+        }
+        (Order::Cut(number, at), _) => {
+            let settled = riffles::each_cut(solver, at, &pending.items)?;
             solver.cases.settle_shuffle(number, settled.clone());
             Ok(settled)
         }

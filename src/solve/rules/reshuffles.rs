@@ -6,10 +6,10 @@
 use dashu_int::UBig;
 
 use super::moves::Tokens;
-use crate::chance::choices::{Choice, Cursor, Draw, Hand};
+use crate::chance::choices::{Choice, Draw, Hand};
 use crate::solve::diagram::{Deck, Place, Renewal, Term, falling, numbered};
 use crate::solve::effort::{Result, Stop};
-use crate::solve::symbolic::{Control, Sym};
+use crate::solve::symbolic::{Answer, Control, Question, Sym};
 use crate::solve::walk::Solver;
 use crate::source::Span;
 use crate::value::{List, Value};
@@ -28,14 +28,15 @@ pub fn draw_unknown(
     let mut tokens = Tokens::shared();
     let labels = tokens.list(with_first_for_all(&cards, &alike));
     let alike_label = alike.first().map(|&index| labels.at(index));
-    let draw = Draw { count, deck: labels };
-    let Some(cursor) = (if is_hand { if_few(solver, Hand(draw), count)? } else { if_few(solver, draw, count)? }) else {
+    let draw = || Draw { count, deck: labels.clone() };
+    let drawn =
+        if is_hand { one_of_few(solver, at, count, || Hand(draw())) } else { one_of_few(solver, at, count, draw) };
+    let Some(labels) = drawn? else {
         let indexes = solver.cases.deck(&List::range(0, cards.len()))?;
         solver.cases.count_orders(count, || draws(cards.len(), count, is_hand))?;
         let cards = Sym::list(cards);
         return solver.cases.new_shuffle(indexes, count)?.iter().map(|index| solver.item_at(index, &cards)).collect();
     };
-    let labels = choose_from(solver, at, cursor)?;
     let is_alike = |label: &Value| Some(label) == alike_label.as_ref();
     let taken = labels.iter().filter(is_alike).count();
     solver.cases.count_orders(taken, || draws(alike.len(), taken, is_hand))?;
@@ -72,17 +73,26 @@ fn draw_sorts(solver: &mut Solver<'_>, count: usize, cards: &[Sym]) -> Result<Ve
     drawn.iter().zip(&places).map(card).collect()
 }
 
-/// A cursor over a choice's results, if they are few enough for each to be a case.
-pub fn if_few(solver: &Solver<'_>, choice: impl Choice, cards: usize) -> Result<Option<Box<dyn Cursor>>> {
+/// A case for each result of a choice, which is a list, if they are few enough.
+pub fn one_of_few<C: Choice>(
+    solver: &mut Solver<'_>,
+    at: Span,
+    cards: usize,
+    choice: impl Fn() -> C,
+) -> Result<Option<List>> {
     let mut budget = solver.effort().budget.clone();
     budget.limits.max_cases = solver.settings().most_results;
-    let cursor = choice.cursor(&budget).ok();
-    solver.effort().spend(cards.saturating_mul(cards) / 4).map(|()| cursor)
-}
-
-/// A case for each result, which is a list.
-pub fn choose_from(solver: &mut Solver<'_>, at: Span, mut cursor: Box<dyn Cursor>) -> Result<List> {
+    let mut cursor = None;
+    let is_few = solver.once(Question::Call(at), |solver| {
+        solver.effort().spend(cards.saturating_mul(cards))?;
+        cursor = choice().cursor(&budget).ok();
+        Ok(Answer::Gave(cursor.is_some().into()))
+    })?;
+    if !matches!(is_few, Answer::Gave(Value::True)) {
+        return Ok(None);
+    }
     let chosen = solver.cases.choose(at, |cases| {
+        let mut cursor = cursor.map_or_else(|| choice().cursor(&budget), Ok)?;
         let mut branches = Vec::new();
         loop {
             cases.effort().spend(32)?;
@@ -92,7 +102,7 @@ pub fn choose_from(solver: &mut Solver<'_>, at: Span, mut cursor: Box<dyn Cursor
             }
         }
     })?;
-    chosen.value().and_then(Value::as_list).cloned().ok_or(Stop::TooLarge)
+    chosen.value().and_then(Value::as_list).cloned().ok_or(Stop::TooLarge).map(Some)
 }
 
 /// How many distinct orders a deck has.

@@ -3,15 +3,15 @@
 use dashu_int::UBig;
 
 use super::moves::{Tokens, as_tokens, fits, moves};
-use super::reshuffles::{choose_from, draws, if_few, orders, with_first_for_all};
+use super::reshuffles::{draws, one_of_few, orders, with_first_for_all};
 use crate::chance::choices::{Choice, Interleave, Riffle, Weight, way_to_drop};
 use crate::ops::rule::{Mixing, Part};
 use crate::solve::diagram::Work;
 use crate::solve::effort::{Result, Stop};
-use crate::solve::symbolic::{Control, Sym};
+use crate::solve::symbolic::{Control, Order, Sym};
 use crate::solve::walk::{Solver, Use};
 use crate::source::Span;
-use crate::value::{List, Value};
+use crate::value::{Kind, List, Value};
 
 pub fn mixes(
     solver: &mut Solver<'_>,
@@ -45,6 +45,35 @@ pub fn mixes(
     solver.cases.record(call.site(), mixed.clone()).map(|()| Some(mixed))
 }
 
+/// A free cut waits to be needed. After another, the deck is as likely to be cut anywhere as it was, so that one never is.
+pub fn free_cut(solver: &mut Solver<'_>, call: Use, deck: &Sym) -> Result<Option<Sym>> {
+    let uncut = match deck {
+        Sym::Pending(pending) if matches!(pending.order, Order::Cut(..)) => pending.items.clone(),
+        _ if deck.value().is_some() || !deck.is(Kind::List) => return Ok(None),
+        _ => Sym::list(solver.listed(deck)?),
+    };
+    if uncut.value().is_some() {
+        return Ok(None);
+    }
+    solver.cases.settle_guards()?;
+    let number = solver.cases.put_off_shuffle();
+    let cut = solver.cases.pending(uncut, Order::Cut(number, call.span), Vec::new());
+    solver.cases.record(call.site(), cut.clone()).map(|()| Some(cut))
+}
+
+/// A case for each cut of some cards.
+pub fn each_cut(solver: &mut Solver<'_>, at: Span, deck: &Sym) -> Result<Sym> {
+    let mut cards = solver.listed(deck)?;
+    let size = cards.len();
+    let cut = solver.choose(at, |solver| {
+        solver.effort().spend(8 * size)?;
+        let weight = Weight { ways: UBig::ONE, out_of: size.into() };
+        Ok((0..size).map(|cut| solver.cases.branch(Sym::known(cut), &weight, Vec::new())).collect())
+    })?;
+    cards.rotate_left(solver.cases.count_of(&cut)?);
+    Ok(Sym::list(cards))
+}
+
 /// Cards that nothing has read stay as well shuffled as they were, so any one way of mixing them stands for all.
 fn mix_unread(solver: &mut Solver<'_>, call: Use, arguments: Vec<Value>, mut tokens: Tokens) -> Result<Sym> {
     let mixed = solver.perform(call, arguments);
@@ -60,14 +89,13 @@ fn each_of_few<C: Choice>(
     solver: &mut Solver<'_>,
     at: Span,
     cards: &[Sym],
-    choice: impl FnOnce(List) -> C,
+    choice: impl Fn(List) -> C,
     mut cuts: impl Iterator<Item = Vec<usize>>,
 ) -> Result<Option<Sym>> {
     let alike = solver.cases.unread_alike(cards);
     let mut tokens = Tokens::shared();
     let labels = tokens.list(with_first_for_all(cards, &alike));
-    let Some(cursor) = if_few(solver, choice(labels.clone()), cards.len())? else { return Ok(None) };
-    let mixed = choose_from(solver, at, cursor)?;
+    let Some(mixed) = one_of_few(solver, at, cards.len(), || choice(labels.clone()))? else { return Ok(None) };
     if alike.is_empty() {
         return Ok(Some(tokens.restore(&mixed.into())));
     }

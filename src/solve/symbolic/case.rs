@@ -45,29 +45,44 @@ pub struct Branch {
     pub(super) case: Case,
 }
 
-impl State for Branch {
-    fn bytes(&self) -> u64 {
+impl Branch {
+    pub fn bytes(&self) -> u64 {
         let known = self.value.value().map_or(0, |value| value.footprint().bytes);
         400 + known + 48 * self.value.facts().size as u64
     }
 }
 
-impl Branch {
-    /// All that the rest of the program can depend on. Branches with the same merge.
+/// A branch at the end of a round. Those with the same future merge.
+pub(super) struct Merging {
+    pub branch: Branch,
+    /// How many shuffles had been put off before the first round. Only the branch's value can read any later one.
+    pub put_off_before: usize,
+}
+
+impl Merging {
+    /// All that the rest of the program can depend on.
     fn future(&self) -> impl Eq + Hash {
-        (&self.value, &self.case.learnt, &self.case.places, &self.case.settled, &self.case.hands)
+        let Branch { value, case: Case { learnt, places, settled, hands, .. } } = &self.branch;
+        let own = value.facts().first_put_off.unwrap_or(settled.len());
+        (value, learnt, places, &settled[..self.put_off_before], &settled[own..], hands)
     }
 }
 
-impl PartialEq for Branch {
-    fn eq(&self, other: &Branch) -> bool {
+impl State for Merging {
+    fn bytes(&self) -> u64 {
+        self.branch.bytes()
+    }
+}
+
+impl PartialEq for Merging {
+    fn eq(&self, other: &Merging) -> bool {
         self.future() == other.future()
     }
 }
 
-impl Eq for Branch {}
+impl Eq for Merging {}
 
-impl Hash for Branch {
+impl Hash for Merging {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.future().hash(state);
     }

@@ -1,6 +1,6 @@
 //! Running code once for each of its cases, or under a condition.
 
-use super::case::{Branch, Case};
+use super::case::{Branch, Case, Merging};
 use super::cases::{Cases, Choosing};
 use super::history::{Answer, Event, Question};
 use super::sym::{FALSE, Pending, Sym, TRUE};
@@ -81,10 +81,11 @@ pub trait Control: Sized {
     ) -> Result<Sym> {
         self.choose(at, |owner| {
             let first = vec![owner.cases().branch(start, &CERTAIN, Vec::new())];
+            let put_off = owner.cases().case.settled.len();
             // Cases that hold unknown choices would never be the same.
             let choosing = std::mem::replace(&mut owner.cases().choosing, Choosing::ByCases);
             let last = (0..rounds).try_fold(first, |branches, round| {
-                next_round(owner, branches, |owner, value| step(owner, round, value))
+                next_round(owner, branches, put_off, |owner, value| step(owner, round, value))
             });
             owner.cases().choosing = choosing;
             last
@@ -98,7 +99,8 @@ pub trait Control: Sized {
             let unmerged = vec![owner.cases().branch(FALSE, &CERTAIN, Vec::new())];
             let levels = owner.cases().places().levels.len();
             let dropped = owner.cases().dropped.clone();
-            let merged = next_round(owner, unmerged.clone(), |owner, _| match run(owner)? {
+            let put_off = owner.cases().case.settled.len();
+            let merged = next_round(owner, unmerged.clone(), put_off, |owner, _| match run(owner)? {
                 _ if owner.cases().places().levels.len() > levels => Err(Stop::Unmerged),
                 value => Ok(Sym::List(vec![value].into())),
             });
@@ -169,6 +171,7 @@ fn apart<C: Control, T>(owner: &mut C, work: impl FnOnce(&mut C) -> Result<T>) -
 fn next_round<C: Control>(
     owner: &mut C,
     before: Vec<Branch>,
+    put_off_before: usize,
     mut step: impl FnMut(&mut C, Sym) -> Result<Sym>,
 ) -> Result<Vec<Branch>> {
     let mut merged = Tally::default();
@@ -177,12 +180,13 @@ fn next_round<C: Control>(
         let visit = |owner: &mut C, value: Sym| {
             let Cases { case, effort, .. } = owner.cases();
             effort.spend(4 + value.facts().size / 4)?;
-            merged.add(Branch { value, case: case.clone() }, &case.chance, || (), &effort.budget)?;
+            let merging = Merging { branch: Branch { value, case: case.clone() }, put_off_before };
+            merged.add(merging, &case.chance, || (), &effort.budget)?;
             effort.has_room_for(merged.bytes())
         };
         owner.each_case(|owner| step(owner, value.clone()), visit)?;
     }
-    let with_chance = |(Branch { value, case }, chance, _): (&Branch, Weight, _)| Branch {
+    let with_chance = |(Merging { branch: Branch { value, case }, .. }, chance, _): (&Merging, Weight, _)| Branch {
         value: value.clone(),
         case: Case { chance, breadth: 1, ..case.clone() },
     };

@@ -3,7 +3,6 @@
 //! As in the plain search, the body runs from its start for each case, and repeats the last up to the choice that changed.
 
 use super::case::Branch;
-use crate::chance::State;
 use crate::solve::diagram::Term;
 use crate::solve::effort::{Effort, Result, Stop};
 use crate::source::Span;
@@ -54,7 +53,7 @@ impl History {
         let bytes = match &event {
             Event::Answer(Answer::Gave(value)) => 48 + value.footprint().bytes,
             Event::Answer(_) => 48,
-            Event::Choice(branches) => branches.iter().map(State::bytes).sum(),
+            Event::Choice(branches) => branches.iter().map(Branch::bytes).sum(),
         };
         self.events.push((question, event, bytes));
         self.next += 1;

@@ -60,6 +60,8 @@ pub enum Order {
     Sorted,
     /// The case keeps the order under this number once it is settled, so that every reader sees the same.
     Shuffled(usize, Span),
+    /// As `Shuffled`, for a free cut of the items.
+    Cut(usize, Span),
     /// That of the two inputs, end to end.
     Joined,
     /// That which the operation gives for the inputs. It cannot fail or choose.
@@ -94,6 +96,8 @@ pub struct Facts {
     pub depth: usize,
     pub holds_function: bool,
     pub may_choose: bool,
+    /// The least number of a shuffle or a cut whose order it may come to read.
+    pub first_put_off: Option<usize>,
 }
 
 impl Facts {
@@ -103,6 +107,7 @@ impl Facts {
             depth: self.depth.max(other.depth),
             holds_function: self.holds_function || other.holds_function,
             may_choose: self.may_choose || other.may_choose,
+            first_put_off: self.first_put_off.into_iter().chain(other.first_put_off).min(),
         }
     }
 
@@ -233,7 +238,8 @@ impl Sym {
             Sym::Known(Same(value)) => {
                 let footprint = value.footprint();
                 let holds_function = footprint.holds_function();
-                return Facts { size: 1, depth: footprint.depth(), holds_function, may_choose: footprint.may_choose() };
+                let may_choose = footprint.may_choose();
+                return Facts { size: 1, depth: footprint.depth(), holds_function, may_choose, first_put_off: None };
             }
             Sym::Unknown(_) => return Facts { size: 1, ..Facts::default() },
             Sym::List(parts) | Sym::Filtered { items: parts, .. } | Sym::Map { values: parts, .. } => parts.facts(),
@@ -242,7 +248,10 @@ impl Sym {
             }
             // The inputs are no part of the list, but they are of the work of comparing or freeing it.
             Sym::Pending(pending) => {
-                pending.items.facts().and(Facts { holds_function: false, may_choose: false, ..pending.inputs.facts() })
+                let inputs = Facts { holds_function: false, may_choose: false, ..pending.inputs.facts() };
+                let own =
+                    if let Order::Shuffled(own, _) | Order::Cut(own, _) = pending.order { Some(own) } else { None };
+                pending.items.facts().and(inputs).and(Facts { first_put_off: own, ..Facts::default() })
             }
         };
         Facts { size: inside.size.saturating_add(1), depth: inside.depth + 1, ..inside }

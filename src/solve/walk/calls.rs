@@ -3,7 +3,6 @@
 use dashu_ratio::RBig;
 
 use super::solver::{Evaluator, Solver, Use, run_compiled};
-use crate::chance::State;
 use crate::chance::choices::Cursor;
 use crate::chance::{self, Pick};
 use crate::error::Code;

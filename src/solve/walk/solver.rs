@@ -19,6 +19,8 @@ pub trait Evaluator: Runtime {
     fn run_form(&mut self, form: Form, body: &Value) -> Flow<Value>;
     /// The count of calls in progress, which includes those that the solver walks, so that both have one limit.
     fn calls(&mut self) -> &mut usize;
+    /// A count of all the calls so far, which wraps round.
+    fn calls_made(&self) -> usize;
 }
 
 /// Calls one of the script's functions in the ordinary evaluator.
