@@ -29,7 +29,7 @@ pub enum Event<'a> {
     },
     Note(&'a str),
     Warning(&'a Error, &'a Sources),
-    Trace(Trace<'a>),
+    Trace(&'a Trace<Value>),
 }
 
 /// One number of a plot.
@@ -47,34 +47,89 @@ pub enum Origin {
     Simulate,
 }
 
-/// One line of a trace.
-#[derive(Clone, Copy)]
-pub struct Trace<'a> {
-    pub step: Step,
-    /// Whether a pipeline starts here, as it may with a choice.
-    #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the command sets pipelines apart"))]
-    pub is_first: bool,
-    /// The source of the stage or choice, on one line.
-    pub label: &'a str,
-    pub place: &'a Place,
-    /// The width of the longest label in this pipeline.
-    pub label_width: usize,
-    /// How many pipelines this one is inside of.
+/// What happened to the cards in one performance.
+#[derive(Clone, Debug)]
+pub struct Trace<Card> {
+    /// What was performed.
+    pub occasion: Occasion,
+    /// Every card that comes on the table, face down. The lines name a card by its index here, so equal cards differ.
+    pub cards: Vec<Card>,
+    /// In the order that they happened.
+    pub lines: Vec<Line>,
+    /// How many of the lines are of earlier statements, which made the values that this one uses.
+    pub lead_up: usize,
+}
+
+/// What a trace is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Occasion {
+    /// A statement at the top level.
+    Statement,
+    /// One performance, picked at random, of a form in which no case fails.
+    Sample,
+    /// The case of a form that fails.
+    Failure,
+}
+
+/// One thing that was done, and the table after it.
+#[derive(Clone, Debug)]
+pub struct Line {
+    /// What kind of thing it was.
+    pub action: Action,
+    /// Its source, on one line.
+    pub label: String,
+    /// Whether it goes on with the cards of the line before, as after a `|`.
+    pub is_piped: bool,
+    /// What it does, in words, with code in backticks. It may be empty.
+    pub meaning: String,
+    /// Where it is written.
+    pub place: Place,
+    /// How many headings it is under.
     pub depth: usize,
-    /// The deck that a stage was given.
-    pub before: Option<&'a Value>,
-    pub value: &'a Value,
+    /// If it is a whole round of a loop, which one, from 1.
+    pub round: Option<usize>,
+    /// All that lies on the table, from left to right.
+    pub piles: Vec<Pile>,
+    /// What it gave, unless that is piles.
+    pub value: Option<String>,
+    /// The card on the table that this value is, if it is one.
+    pub card: Option<usize>,
+    /// The script's names for single cards, each with its card.
+    pub names: Vec<(String, usize)>,
 }
 
 /// What a line of a trace shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// The deck that a pipeline starts with.
+pub enum Action {
+    /// Cards are laid out for the next line: new ones, or old ones in an order that they had before.
     Start,
-    /// A stage after a `|`.
-    Stage,
-    /// A choice.
+    /// Cards are moved, turned, changed or picked out.
+    Move,
+    /// A choice, of cards or of anything else.
     Choice,
+    /// Something is read from the cards, which stay as they are.
+    Look,
+    /// A call or a round that is made of the deeper lines after it. It has no table of its own.
+    Heading,
+    /// What a call or the whole performance gave, if the line before does not show that.
+    Outcome,
+    /// The rest of a call that was too long to show, and what it gave.
+    Gap,
+}
+
+/// Some cards that lie together.
+#[derive(Clone, Debug, Default)]
+pub struct Pile {
+    /// From the top: each card, and whether it is face up.
+    pub cards: Vec<(usize, bool)>,
+    /// If it was made with others, its number among them. It keeps that while it lies there.
+    pub number: Option<usize>,
+    /// The script's name for it.
+    pub name: Option<String>,
+    /// Whether this line gave it, or looked at it.
+    pub is_in_use: bool,
+    /// Whether it was left over from a move, and is not used again.
+    pub is_set_aside: bool,
 }
 
 /// A point in a run that prints nothing, but helps a front end to say what it is showing.
@@ -83,8 +138,6 @@ pub enum Landmark<'a> {
     Statement(Place),
     /// A `simulate` has given these counts.
     Estimate(&'a Map),
-    /// The trace that follows is of one sample performance of a form.
-    Sample,
 }
 
 pub trait Frontend {

@@ -53,6 +53,7 @@ mod syntax;
 #[cfg(feature = "cli")]
 mod terminal;
 mod timer;
+mod trace;
 pub mod unstable;
 mod value;
 mod warning;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use crate::core::cards::{Card, Suit};
 use crate::embed::{Error, Session, Value, files_are_off};
-pub use crate::frontend::Step;
+pub use crate::frontend::{Action, Line, Occasion, Pile, Trace};
 use crate::frontend::{Event, Frontend, Landmark, cannot_read, cannot_write};
 use crate::limits::{Budget, Stop};
 pub use crate::limits::{Progress, SettingNames};
@@ -20,8 +20,8 @@ pub use crate::present::help::{Block, has_help};
 pub use crate::present::highlight::{Class, highlight};
 pub use crate::present::hint::{hint, hinted_name};
 pub use crate::present::names::{definitions_for, own_names};
+pub use crate::present::output::Output;
 use crate::present::output::Presenter;
-pub use crate::present::output::{Output, Stage};
 use crate::present::report::Report;
 pub use crate::present::report::Underlined;
 pub use crate::present::shape::Shape;
@@ -91,8 +91,8 @@ fn printed(event: Event<'_>, budget: &Budget) -> Option<String> {
     (text.len() <= MOST_BYTES).then_some(text)
 }
 
-/// As [`Session::run`]. If `traced`, the viewer also gets each stage and each choice: of the script's top level, of a
-/// case that fails, and of one sample performance of each form at the top level in which none does.
+/// As [`Session::run`]. If `traced`, the viewer also gets what happens to the cards: in each statement, in a
+/// case that fails, and in one sample performance of each form at the top level in which none does.
 pub fn run(
     session: &mut Session,
     name: &str,

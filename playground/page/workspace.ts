@@ -107,7 +107,7 @@ export class Workspace {
     this.runner.stop();
     this.showName();
     this.editor.open(this.open.script.source);
-    this.player.load(null);
+    this.player.clear();
     this.start(() => {});
     introduce(this.open, (id) => this.resume(id));
     this.surroundings.scriptOpened();
@@ -162,7 +162,10 @@ export class Workspace {
       runEnded: (performances): void => {
         this.performances = performances;
         this.player.load(
-          performances.find(({ kind }) => kind === "failure") ?? performances[watched] ?? performances[0] ?? null,
+          performances.find(({ trace }) => trace.occasion === "failure") ??
+            performances[watched] ??
+            performances[0] ??
+            null,
         );
         if (this.inputs === null) return showOutdated();
         // A file may have changed before the run came to read it.

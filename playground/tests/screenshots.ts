@@ -8,6 +8,7 @@ import {
   paste,
   PHONE,
   press,
+  readProjectFile,
   run,
   sharedLink,
   showPanel,
@@ -19,7 +20,9 @@ import {
 async function watch(page: Page, steps: number) {
   await page.locator("button.watch").last().click();
   await press(page, "Pause");
-  await page.locator("#slider").fill(String(Math.min(steps + 1, await page.locator("#steps li").count())));
+  await page
+    .locator("#slider")
+    .fill(String(Math.min(steps + 1, Number(await page.locator("#slider").getAttribute("max")))));
   await page.evaluate(() => document.getAnimations().forEach((animation) => animation.finish()));
 }
 
@@ -49,6 +52,10 @@ const SCENES: Record<string, (page: Page) => Promise<unknown>> = {
   piles: async (page) => {
     await run(page, "let packet = pack | shuffle | take 21\npacket | deal_piles 3\n");
     await watch(page, Infinity);
+  },
+  columns: async (page) => {
+    await run(page, readProjectFile("scripts/twenty_one.trick"));
+    await watch(page, 5);
   },
   chart: (page) =>
     run(page, "odds { pack | draw_hand 5 | count hearts }\n\nsimulate 10_000 { choose 1..6 + choose 1..6 } | chart\n"),

@@ -35,7 +35,7 @@ pub use dice::{Random, random_seed};
 pub use engines::run_form;
 pub use memo::Recall;
 pub use messages::ENDLESS_GAME;
-pub use performance::{perform, rehearse, replay, sample};
+pub use performance::{perform, perform_again, rehearse, replay, sample};
 pub use picks::{Chooser, Pick, Site, Trail};
 pub use plan::{Failure, Findings, Form};
 pub use rounds::{each_result, each_way, merge_rounds, merge_while_small, without_choices};

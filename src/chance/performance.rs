@@ -18,6 +18,12 @@ pub fn perform(step: &mut dyn Body, seed: u64) -> Flow<Value> {
     recorded(step, rules, seed).0
 }
 
+/// Runs a step once more, with its choices made as they were.
+pub fn perform_again(step: &mut dyn Body, picks: &[Pick]) -> Flow<Value> {
+    let rules = step.chance().context.rules;
+    Ok(rerun(step, rules, picks)?)
+}
+
 fn recorded(body: &mut dyn Body, rules: Rules, seed: u64) -> (Flow<Value>, Vec<Pick>) {
     let mut context = ChoiceContext::new(ChoiceSource::Recorded(Vec::new()), rules);
     context.dice = Random::new(seed);

@@ -13,8 +13,9 @@ use crate::value::{Callable, Entries, Function, Map, Value};
 pub(super) struct Compiler<'a> {
     table: &'a mut Vec<Value>,
     pub program: &'a [tree::Function],
-    /// Whether the code should report its stages and comparisons. Other code pays nothing for that.
+    /// Whether the code should report its calls, names and comparisons. Other code pays nothing for that.
     pub watched: bool,
+    pub names: &'a [(tree::Slot, Span)],
     globals: Vec<usize>,
     pub functions: Vec<usize>,
 }
@@ -26,9 +27,11 @@ pub fn compile(
     globals: &mut Vec<Value>,
     watched: bool,
 ) -> Compiled {
-    let mut compiler = Compiler { table: globals, program, watched, globals: Vec::new(), functions: Vec::new() };
+    let names = &function.names;
+    let mut compiler = Compiler { table: globals, program, watched, names, globals: Vec::new(), functions: Vec::new() };
+    let body = compiler.operand(&function.body).into_runnable();
     Compiled {
-        body: compiler.operand(&function.body).into_runnable(),
+        body: if watched { compiler.watched_body(body, &function.body) } else { body },
         frame_size: function.frame_size,
         capture_slots: function.capture_slots.clone(),
         own_slot: function.own_slot,
@@ -39,6 +42,11 @@ pub fn compile(
 
 impl Compiler<'_> {
     pub fn operand(&mut self, expr: &Expr) -> Operand {
+        if self.watched
+            && let Some(code) = self.watched_operand(expr)
+        {
+            return Operand::Code(code);
+        }
         let span = expr.span;
         Operand::Code(match &expr.node {
             Node::Constant(Value::Int(int)) => return Other::Int(*int).into(),
@@ -49,8 +57,6 @@ impl Compiler<'_> {
             Node::Global(index) => return self.global(*index),
             &Node::Local { slot, last_use } => return Operand::Local { slot, last_use },
             Node::Block(items) => return self.block(items),
-            Node::Stage(stage, inner) if self.watched => self.stage(*stage, inner, span),
-            Node::Stage(_, inner) => return self.operand(inner),
             Node::Template(pieces) => self.template(pieces, span),
             Node::List(items) => self.list(items, span),
             Node::Map(entries) => self.map(entries, span),
@@ -79,7 +85,7 @@ impl Compiler<'_> {
         exprs.into_iter().map(|expr| self.operand(expr)).collect()
     }
 
-    fn global(&mut self, index: usize) -> Operand {
+    pub fn global(&mut self, index: usize) -> Operand {
         self.globals.push(index);
         Other::Global(index).into()
     }

@@ -7,7 +7,7 @@ use super::operand::Part;
 use crate::chance::{self, Chooser, Failure, Findings, Form, Halt, Random, Site, merge_while_small};
 use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
-use crate::frontend::{Event, Landmark};
+use crate::frontend::{Event, Landmark, Occasion};
 use crate::limits::stack;
 use crate::ops::body_of;
 use crate::resolve::tree::{Expr, FormKind};
@@ -115,15 +115,15 @@ impl Machine<'_> {
                 .frontend
                 .show(Event::Note("no random performance got to the end, so none is traced"), self.budget);
         };
-        self.frontend.reach(Landmark::Sample, self.budget)?;
-        self.with_all_watched(body, |body| chance::sample(body, form, seed, true).map(drop)).unwrap_or(Ok(()))
+        let perform = |body: &mut FormBody<'_, '_>| chance::sample(body, form, seed, true).map(drop);
+        self.with_all_watched(body, Occasion::Sample, perform).unwrap_or(Ok(()))
     }
 
     /// Runs a failing case once more, to trace it and to explain it better.
     #[cold]
     fn replay(&mut self, form: Form, body: &Value, case: &[chance::Pick<Portable>], error: Error) -> Error {
         let traced = self.chance.is_traced();
-        match self.with_all_watched(body, |body| chance::replay(body, form, case, traced)) {
+        match self.with_all_watched(body, Occasion::Failure, |body| chance::replay(body, form, case, traced)) {
             None => error,
             Some(Err(again)) if again.code == error.code => again,
             Some(outcome) => {
@@ -134,7 +134,12 @@ impl Machine<'_> {
     }
 
     /// Lends out a form's body with every function watched, if this thread has the program as it was written.
-    fn with_all_watched<T>(&mut self, body: &Value, work: impl FnOnce(&mut FormBody<'_, '_>) -> T) -> Option<T> {
+    fn with_all_watched(
+        &mut self,
+        body: &Value,
+        occasion: Occasion,
+        work: impl FnOnce(&mut FormBody<'_, '_>) -> Result<()>,
+    ) -> Option<Result<()>> {
         let written = self.written?.functions;
         // Compiling takes more stack than a call is sure to have.
         Some(stack::on_new_segment(|| {
@@ -143,7 +148,9 @@ impl Machine<'_> {
                 written.iter().map(|function| compile(function, written, &mut globals, true)).collect();
             let mut machine = Machine::new(&functions, &globals, self.budget, self.chance, self.frontend, self.written);
             machine.calls = self.calls;
-            work(&mut FormBody::new(&mut machine, body))
+            let outcome = work(&mut FormBody::new(&mut machine, body));
+            let entries = machine.watch.recorder.take();
+            outcome.and(machine.show_trace(occasion, &[], &entries))
         }))
     }
 }

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
+use super::recorder::Recorder;
 use super::sides::Sides;
 use crate::chance::{Chance, ENDLESS_GAME, Site};
 use crate::error::{Code, Error, Result};
@@ -42,6 +43,8 @@ pub struct Compiled {
 
 pub struct Machine<'a> {
     pub(super) functions: &'a [Compiled],
+    /// While `functions` are the watched ones, those to use for what a trace does not show.
+    pub(super) unwatched: &'a [Compiled],
     pub(super) globals: &'a [Value],
     pub(super) budget: &'a Budget,
     pub(super) chance: &'a mut Chance,
@@ -72,12 +75,7 @@ pub struct Written<'a> {
 /// What watched code has reported so far.
 #[derive(Default)]
 pub struct Watch {
-    /// The pipelines under way, each with its deck so far and the width of its labels.
-    pub pipelines: Vec<(Value, usize)>,
-    /// The calls that the stages under way end in.
-    pub stage_calls: Vec<Span>,
-    /// A choice of the innermost of those calls. It waits, in case it is all that its stage has to show.
-    pub waiting_choice: Option<(Span, Value)>,
+    pub recorder: Recorder,
     /// The latest comparison, if it was false.
     pub last_comparison: Option<(Sides, [Value; 2])>,
 }
@@ -93,6 +91,7 @@ impl<'a> Machine<'a> {
     ) -> Machine<'a> {
         Machine {
             functions,
+            unwatched: functions,
             globals,
             budget,
             chance,
@@ -251,11 +250,14 @@ impl Runtime for Machine<'_> {
         }
     }
 
-    fn trace_choice(&mut self, site: Site, value: &Value) -> Result<()> {
-        self.show_choice(site, value)
+    fn trace_choice(&mut self, site: Site, value: &Value) {
+        self.watch.recorder.choice(site, value);
     }
 
-    fn trace_round(&mut self, call: Span, round: usize, value: &Value) -> Result<()> {
-        self.show_round(call, round, value)
+    fn trace_round(&mut self, call: Span, value: &Value) {
+        if self.watch.recorder.is_innermost(call) {
+            self.watch.recorder.end_round(value);
+            self.stop_watching_if_full();
+        }
     }
 }

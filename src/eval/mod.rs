@@ -17,9 +17,13 @@ mod operator;
 mod pattern;
 mod pieces;
 mod reach;
+mod recorder;
+mod retrace;
 mod sides;
 mod watch;
+mod watched_call;
 
 pub use compile::compile;
 pub use machine::{Compiled, Machine, Written};
 pub use reach::reach;
+pub use recorder::Explorations;

@@ -14,6 +14,9 @@ impl Compiler<'_> {
     /// A statement in a block. Nearly all are a `let`, so each is run as one, with nothing to bind if need be.
     pub fn statement(&mut self, statement: &Expr) -> Binding {
         match &statement.node {
+            Node::Let(pattern, value) if self.watched => {
+                Binding { pattern: Pattern::Ignore, value: self.watched_let(pattern, value, statement.span) }
+            }
             Node::Let(pattern, value) => Binding { pattern: pattern.clone(), value: self.operand(value) },
             _ => Binding { pattern: Pattern::Ignore, value: self.operand(statement) },
         }
@@ -28,13 +31,17 @@ pub struct Binding {
 impl Binding {
     #[inline(always)]
     pub fn run(&self, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<()> {
-        let value = self.value.get(machine, frame)?;
-        if let Pattern::List { span, .. } = self.pattern
+        Binding::bind(&self.pattern, self.value.get(machine, frame)?, machine, frame)
+    }
+
+    #[inline(always)]
+    pub fn bind(pattern: &Pattern, value: Value, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<()> {
+        if let &Pattern::List { span, .. } = pattern
             && machine.budget.stop.is_inspecting()
         {
             machine.inspect(1, |inspector, _| inspector.order_is_read(&value, span))?;
         }
-        Ok(bind(&self.pattern, value, frame)?)
+        Ok(bind(pattern, value, frame)?)
     }
 }
 

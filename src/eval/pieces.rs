@@ -5,6 +5,7 @@ use super::call::CallSpans;
 use super::compile::Compiler;
 use super::machine::{Machine, Runnable, runnable};
 use super::operand::{Operand, Part};
+use super::watched_call::WatchedCall;
 use crate::flow::Flow;
 use crate::ops::facts::Combine;
 use crate::ops::{Context, Operation, operators};
@@ -22,20 +23,20 @@ struct Stage {
     /// A name or a function, which has no effect, and so can be read before the stages ahead of it have run.
     argument: Option<Operand>,
     spans: CallSpans,
+    watched: Option<WatchedCall>,
 }
 
 impl Compiler<'_> {
     /// The code for a call, if it ends such a pipeline.
     pub fn in_pieces(&mut self, last: &Call, span: Span) -> Option<Runnable> {
-        let combine = stage_of(last).filter(|_| !self.watched)?.facts.in_pieces?;
+        let combine = stage_of(last)?.facts.in_pieces?;
         let mut calls = vec![(last, span)];
         let mut source = last.piped.as_ref()?;
-        while let Node::Stage(_, stage) = &source.node
-            && let Node::Call(call) = &stage.node
+        while let Node::Call(call) = &source.node
             && stage_of(call).is_some_and(|operation| operation.facts.in_pieces == Some(Combine::Join))
             && let Some(deck) = &call.piped
         {
-            calls.push((call, stage.span));
+            calls.push((call, source.span));
             source = deck;
         }
         if calls.len() < 2 {
@@ -44,13 +45,15 @@ impl Compiler<'_> {
         let source = self.operand(source);
         let stage = |(call, span): (&Call, Span)| {
             let argument = call.arguments.first().map(|argument| self.operand(argument));
-            Some(Stage { operation: stage_of(call)?, argument, spans: CallSpans::of(call, span) })
+            let watched = self.watched.then(|| self.watched_call(call, span));
+            Some(Stage { operation: stage_of(call)?, argument, spans: CallSpans::of(call, span), watched })
         };
         let stages = calls.into_iter().rev().map(stage).collect::<Option<Vec<_>>>()?;
         Some(runnable(move |machine, frame| {
             let deck = source.get(machine, frame)?;
             if let Some(list) = deck.as_list().filter(|list| list.len() >= LONG)
-                && let Some(result) = machine.piece_by_piece(&stages, list, combine, frame)
+                && let Some(result) =
+                    machine.without_watching(|machine| machine.piece_by_piece(&stages, list, combine, frame))
             {
                 return Ok(result);
             }
@@ -68,8 +71,12 @@ fn stage_of(call: &Call) -> Option<&'static Operation> {
 
 impl Machine<'_> {
     fn run_stages(&mut self, stages: &[Stage], mut deck: Value, frame: &mut [Value]) -> Flow<Value> {
-        for Stage { operation, argument, spans } in stages {
+        for Stage { operation, argument, spans, watched } in stages {
             let argument = argument.as_ref().map(|argument| argument.get(self, frame)).transpose()?;
+            if let Some(call) = watched {
+                deck = call.run(self, &mut [deck].into_iter().chain(argument).collect::<Vec<_>>())?;
+                continue;
+            }
             let mut context = Context { operation, span: spans.whole, budget: self.budget, runtime: self };
             let result = match argument {
                 Some(argument) => context.apply(&mut [argument, deck]),

@@ -1,42 +1,109 @@
-//! What watched code reports: each stage and choice for a trace, and the last comparison for a failed proof.
+//! What watched code reports: its calls and names for a trace, and the last comparison for a failed proof.
+
+use smallvec::SmallVec;
 
 use super::compile::Compiler;
-use super::machine::{Machine, Runnable, Written, runnable};
-use super::operand::Part;
+use super::machine::{Compiled, Machine, Runnable, runnable};
+use super::operand::{Operand, Part};
+use super::pattern::Binding;
+use super::recorder::Explorations;
 use super::sides::Sides;
-use crate::chance::Site;
 use crate::error::Result;
-use crate::frontend::{Event, Step, Trace};
-use crate::resolve::tree::{Callee, Expr, Node, Stage};
-use crate::source::{Place, Span};
+use crate::frontend::{Event, Occasion};
+use crate::resolve::tree::{Binary, Ending, Expr, Node, Pattern, Slot};
+use crate::source::Span;
 use crate::syntax::ast::Comparison;
+use crate::trace::{Entry, Kind, fits, is_flat, narrate};
 use crate::value::Value;
-use crate::wording::{grouped, one_line};
-
-/// Enough for the 52 in-faros that restore a pack.
-const MOST_ROUNDS: usize = 52;
 
 impl Compiler<'_> {
-    pub fn stage(&mut self, stage: Stage, inner: &Expr, span: Span) -> Runnable {
-        // A deferred shuffle has moved nothing yet. The stage that it was fused with covers it.
-        let is_deferred = matches!(&inner.tail().node, Node::Call(call)
-            if matches!(call.callee, Callee::Operation(id) if id.is_variant && !id.operation().chooses));
-        let label = if stage.is_first { span } else { inner.span };
-        let call = inner.tail().span;
-        let inner = self.operand(inner);
+    /// The code for an expression, if it has something to report.
+    pub fn watched_operand(&mut self, expr: &Expr) -> Option<Runnable> {
+        let span = expr.span;
+        let call = match &expr.node {
+            Node::Call(call) => match self.in_pieces(call, span) {
+                Some(code) => return Some(code),
+                None => self.watched_call(call, span),
+            },
+            Node::Binary(Binary::Join, sides) => self.watched_join(sides, span),
+            Node::Form(kind, parts) => {
+                let form = self.form(*kind, parts);
+                return Some(runnable(move |machine, frame| machine.with_unwatched_code(|it| form(it, frame))));
+            }
+            &Node::Global(index) => return Some(self.watched_global(index, span)),
+            _ => return None,
+        };
+        let parts = self.operands(expr.parts());
+        Some(runnable(move |machine, frame| {
+            let mut values = SmallVec::<[Value; 4]>::new();
+            for part in &parts {
+                values.push(part.get(machine, frame)?);
+            }
+            call.run(machine, &mut values)
+        }))
+    }
+
+    /// A card that was named at the top level wears that name in a form too.
+    fn watched_global(&mut self, index: usize, name: Span) -> Runnable {
+        let global = self.global(index);
         runnable(move |machine, frame| {
-            if !machine.chance.is_traced() {
-                return inner.get(machine, frame);
+            let value = global.get(machine, frame)?;
+            if let Value::Card(_) = value
+                && machine.is_recording()
+            {
+                machine.watch.recorder.add(Entry::new(Kind::Names(vec![(name, value.clone())]), name));
             }
-            machine.watch.stage_calls.push(call);
-            let result = inner.get(machine, frame);
-            machine.watch.stage_calls.pop();
-            match &result {
-                Ok(value) => machine.show_stage(stage, label, value, is_deferred)?,
-                Err(_) => machine.show_waiting_choice()?,
-            }
-            result
+            Ok(value)
         })
+    }
+
+    /// Reports the names of a function's decks, and if it is the whole performance, what that gives.
+    pub fn watched_body(&self, code: Runnable, body: &Expr) -> Runnable {
+        let names = self.names.to_vec();
+        let tail = match &body.node {
+            Node::Block(items) if matches!(items.first(), Some(Expr { node: Node::Let(..), .. })) => items.last(),
+            _ => None,
+        };
+        let outcome = tail.unwrap_or(body).span;
+        let has_outcome = body.ending() == Ending::Value && !matches!(body.tail().node, Node::Let(..));
+        runnable(move |machine, frame| {
+            if !machine.is_recording() {
+                return code(machine, frame);
+            }
+            let is_whole = machine.watch.recorder.is_outermost();
+            let decks = named(&names, frame).filter(|(_, value)| value.as_list().is_some()).collect::<Vec<_>>();
+            if !decks.is_empty() && !is_whole {
+                machine.watch.recorder.add(Entry::new(Kind::Names(decks), outcome));
+            }
+            let value = code(machine, frame)?;
+            if is_whole && has_outcome {
+                let mut entry = Entry::new(Kind::Outcome, outcome);
+                entry.set_result(&value);
+                machine.watch.recorder.add(entry);
+            }
+            Ok(value)
+        })
+    }
+
+    pub fn watched_let(&mut self, pattern: &Pattern, value: &Expr, span: Span) -> Operand {
+        let names: Vec<_> = self.names.iter().copied().filter(|&(slot, _)| binds(pattern, slot)).collect();
+        let is_taken_apart = matches!(pattern, Pattern::List { .. });
+        let source = (value.span != span).then_some(value.span);
+        let value = self.operand(value);
+        let pattern = pattern.clone();
+        Operand::Code(runnable(move |machine, frame| {
+            let mark = machine.watch.recorder.mark();
+            let value = value.get(machine, frame)?;
+            let whole = value.as_list().filter(|list| is_taken_apart && is_flat(list)).map(|_| value.clone());
+            Binding::bind(&pattern, value, machine, frame)?;
+            if !names.is_empty() && machine.is_recording() {
+                let mut entry = Entry::new(Kind::Let(named(&names, frame).collect()), span);
+                whole.iter().for_each(|list| entry.add_input(list, source));
+                entry.inner = machine.watch.recorder.since(mark);
+                machine.watch.recorder.add(entry);
+            }
+            Ok(Value::None)
+        }))
     }
 
     pub fn watched_comparison<T: From<bool>>(
@@ -51,86 +118,77 @@ impl Compiler<'_> {
         runnable(move |machine, frame| {
             let values = [left.get(machine, frame)?, right.get(machine, frame)?];
             let holds = machine.compare(comparison, &sides, &values[0], &values[1])?;
-            machine.watch.last_comparison = (!holds).then_some((sides, values));
+            // Outside a form, an error reads the same with a trace as without.
+            machine.watch.last_comparison =
+                (!holds && machine.chance.repeated_by().is_some()).then_some((sides, values));
             Ok(holds.into())
         })
     }
 }
 
-impl Machine<'_> {
-    /// A stage that gives just what it chose is shown once, as a choice.
-    fn show_stage(&mut self, stage: Stage, source: Span, value: &Value, is_deferred: bool) -> Result<()> {
-        let is_choice = self.watch.waiting_choice.take_if(|(_, chosen)| chosen.is_same(value)).is_some();
-        self.show_waiting_choice()?;
-        let before = if stage.is_first { None } else { self.watch.pipelines.pop().map(|(before, _)| before) };
-        let step = match before {
-            _ if is_choice => Step::Choice,
-            Some(_) => Step::Stage,
-            None => Step::Start,
-        };
-        let depth = self.watch.pipelines.len();
-        if !is_deferred {
-            let (label, place) = &self.describe(source);
-            let trace = Trace {
-                step,
-                is_first: before.is_none(),
-                label,
-                place,
-                label_width: stage.label_width,
-                depth,
-                before: before.as_ref(),
-                value,
-            };
-            self.frontend.show(Event::Trace(trace), self.budget)?;
-        }
-        if !stage.is_last {
-            self.watch.pipelines.push((value.clone(), stage.label_width));
-        }
-        Ok(())
+fn binds(pattern: &Pattern, slot: Slot) -> bool {
+    match pattern {
+        Pattern::Bind(bound) => *bound == slot,
+        Pattern::Ignore => false,
+        Pattern::List { items, .. } => items.iter().any(|item| binds(item, slot)),
+    }
+}
+
+/// The values of some names, apart from those that are too large to keep.
+fn named(names: &[(Slot, Span)], frame: &[Value]) -> impl Iterator<Item = (Span, Value)> {
+    names.iter().filter(|&&(slot, _)| fits(&frame[slot])).map(|&(slot, name)| (name, frame[slot].clone()))
+}
+
+impl<'a> Machine<'a> {
+    /// As [`Machine::run_statement`], with the program's functions as watched code. Gives the record too.
+    pub fn run_watched(
+        &mut self,
+        statement: &Compiled,
+        functions: &'a [Compiled],
+        explorations: &mut Explorations,
+    ) -> (Result<(Value, Vec<Value>)>, Vec<Entry>) {
+        self.functions = functions;
+        std::mem::swap(&mut self.watch.recorder.explorations, explorations);
+        let result = self.run_statement(statement);
+        std::mem::swap(&mut self.watch.recorder.explorations, explorations);
+        (result, self.watch.recorder.take())
     }
 
-    pub(super) fn show_choice(&mut self, site: Site, value: &Value) -> Result<()> {
-        self.show_waiting_choice()?;
-        if self.watch.stage_calls.last() == Some(&site.span) {
-            self.watch.waiting_choice = Some((site.span, value.clone()));
-            return Ok(());
+    pub fn show_trace(&mut self, occasion: Occasion, lead_up: &[&Entry], entries: &[Entry]) -> Result<()> {
+        let trace = self.written.and_then(|written| narrate(occasion, lead_up, entries, written.sources));
+        trace.map_or(Ok(()), |trace| self.frontend.show(Event::Trace(&trace), self.budget))
+    }
+
+    /// Whether what happens next goes in the record.
+    pub(super) fn is_recording(&mut self) -> bool {
+        if !self.chance.is_traced() {
+            return false;
         }
-        self.show_within_stage(Step::Choice, site.span, None, value)
+        let has_room = self.watch.recorder.has_room();
+        self.stop_watching_if_full();
+        has_room
     }
 
-    /// Shows the deck after a round of a loop that is a stage. The stage's own line stands for the last round.
-    pub(super) fn show_round(&mut self, call: Span, round: usize, value: &Value) -> Result<()> {
-        if self.watch.stage_calls.last() != Some(&call) {
-            return Ok(());
+    /// The call that is full takes up the watched code again when it ends.
+    pub(super) fn stop_watching_if_full(&mut self) {
+        if self.watch.recorder.is_full() {
+            self.functions = self.unwatched;
         }
-        let is_choice = self.watch.waiting_choice.take_if(|(_, chosen)| chosen.is_same(value)).is_some();
-        self.show_waiting_choice()?;
-        // Every choice is shown. Of the other rounds of a long loop, a few show how it goes on.
-        if !is_choice && round > MOST_ROUNDS && round != 10usize.pow(round.ilog10()) {
-            return Ok(());
-        }
-        let step = if is_choice { Step::Choice } else { Step::Stage };
-        self.show_within_stage(step, call, Some(&format!("round {}", grouped(round))), value)
     }
 
-    fn show_waiting_choice(&mut self) -> Result<()> {
-        let Some((source, value)) = self.watch.waiting_choice.take() else { return Ok(()) };
-        self.show_within_stage(Step::Choice, source, None, &value)
+    fn with_unwatched_code<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let watched = std::mem::replace(&mut self.functions, self.unwatched);
+        let result = work(self);
+        self.functions = watched;
+        result
     }
 
-    /// The label is the source, unless another is given.
-    fn show_within_stage(&mut self, step: Step, source: Span, label: Option<&str>, value: &Value) -> Result<()> {
-        let label_width = self.watch.pipelines.last().map_or(0, |&(_, width)| width);
-        let depth = self.watch.pipelines.len().saturating_sub(1);
-        let (written, place) = &self.describe(source);
-        let label = label.unwrap_or(written);
-        let trace = Trace { step, is_first: false, label, place, label_width, depth, before: None, value };
-        self.frontend.show(Event::Trace(trace), self.budget)
-    }
-
-    /// Some source on one line, and where it is.
-    fn describe(&self, source: Span) -> (String, Place) {
-        let Some(Written { sources, .. }) = self.written else { return Default::default() };
-        (one_line(sources.text(source), 60), sources.place(source))
+    /// Does some work of which nothing is recorded, not even a choice.
+    pub(super) fn without_watching<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_traced = self.chance.is_traced();
+        self.chance.set_traced(false);
+        let result = self.with_unwatched_code(work);
+        self.chance.set_traced(was_traced);
+        result
     }
 }

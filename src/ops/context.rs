@@ -28,8 +28,8 @@ pub trait Runtime {
     fn frontend(&mut self) -> &mut dyn Frontend;
     /// Tells of a deck that has come from a file.
     fn loaded(&mut self, deck: &Value);
-    fn trace_choice(&mut self, site: Site, value: &Value) -> Result<()>;
-    fn trace_round(&mut self, call: Span, round: usize, value: &Value) -> Result<()>;
+    fn trace_choice(&mut self, site: Site, value: &Value);
+    fn trace_round(&mut self, call: Span, value: &Value);
 }
 
 pub struct Prepared {
@@ -88,14 +88,14 @@ impl Context<'_> {
         let chance = self.runtime.chance();
         let value = chance.pick(choice, site, self.budget)?;
         if chance.is_traced() {
-            self.runtime.trace_choice(site, &value)?;
+            self.runtime.trace_choice(site, &value);
         }
         Ok(value)
     }
 
-    /// Tells a trace what a loop holds after so many rounds, if more are to come.
-    pub fn trace_round(&mut self, rounds: usize, value: &Value) -> Result<()> {
-        if rounds == 0 { Ok(()) } else { self.runtime.trace_round(self.span, rounds, value) }
+    /// Tells a trace what a loop holds at the end of a round.
+    pub fn trace_round(&mut self, value: &Value) {
+        self.runtime.trace_round(self.span, value);
     }
 
     /// The world outside, which code that runs once for each case may not touch. `instead` is the help if it tries.

@@ -159,22 +159,22 @@ fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: 
         return merge_rounds(&mut step.as_body(cx), site, rounds, deck);
     }
     let is_traced = cx.runtime.chance().is_traced();
-    for done in 0..rounds {
-        if is_traced {
-            cx.trace_round(done, &deck)?;
-        }
+    for _ in 0..rounds {
         deck = step.call(cx, deck)?;
+        if is_traced {
+            cx.trace_round(&deck);
+        }
     }
     Ok(deck)
 }
 
 fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut value: Value) -> Flow<Value> {
-    let mut traced_rounds = cx.runtime.chance().is_traced().then_some(0..);
+    let is_traced = cx.runtime.chance().is_traced();
     while !test.test(cx, value.clone())? {
-        if let Some(done) = traced_rounds.as_mut().and_then(Iterator::next) {
-            cx.trace_round(done, &value)?;
-        }
         value = step.call(cx, value)?;
+        if is_traced {
+            cx.trace_round(&value);
+        }
     }
     Ok(value)
 }

@@ -14,6 +14,7 @@ mod distribution;
 mod enchantments;
 pub mod facts;
 mod games;
+mod handling;
 mod lists;
 mod loops;
 mod maps;
@@ -36,6 +37,7 @@ mod undo;
 
 pub use card_table::CardTable;
 pub use context::{Context, Prepared, Runtime, body_of};
+pub use handling::Handling;
 pub use matcher::Like;
 
 use self::arguments::typed;

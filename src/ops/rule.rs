@@ -1,4 +1,4 @@
-//! How the engines go about an operation when some of its cards are unknown. Nothing else reads this.
+//! How the engines go about an operation when some of its cards are unknown. Only `handling.rs` reads this too.
 //!
 //! A rule only makes the solver quicker. With none, it runs the operation itself on every value that the arguments can
 //! have, which is always right.

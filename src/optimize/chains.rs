@@ -1,12 +1,9 @@
-//! Turns each chain into nested expressions, which run fastest, with marks for traces and for merging cases.
-
-use unicode_width::UnicodeWidthStr;
+//! Turns each chain into nested expressions, which run fastest, with marks where cases can merge.
 
 use crate::ops::Variant;
-use crate::resolve::tree::{Callee, Expr, Node, Pattern, Stage};
-use crate::source::{Source, Span};
+use crate::resolve::tree::{Callee, Expr, Node, Pattern};
+use crate::source::Span;
 use crate::value::OperationId;
-use crate::wording::one_line;
 
 /// After this many links the value so far is put in a slot and the nesting starts again, so a long chain needs no deep
 /// recursion.
@@ -14,14 +11,13 @@ const LINKS_NESTED: usize = 8;
 /// Only nested stages can merge their cases, so a statement has this many links to spare for that.
 const MERGING_LINKS: usize = 256;
 
-pub struct Nester<'a> {
-    source: &'a Source,
+pub struct Nester {
     spare_links: usize,
 }
 
-impl Nester<'_> {
-    pub fn new(source: &Source) -> Nester<'_> {
-        Nester { source, spare_links: MERGING_LINKS }
+impl Nester {
+    pub fn new() -> Nester {
+        Nester { spare_links: MERGING_LINKS }
     }
 
     pub fn nest(&mut self, expr: &mut Expr, frame_size: &mut usize, may_merge: bool) {
@@ -34,15 +30,6 @@ impl Nester<'_> {
     }
 
     fn nested(&mut self, links: Vec<Expr>, whole: Span, frame_size: &mut usize, may_merge: bool) -> Vec<Expr> {
-        let stages: Vec<_> = links[1..].iter().filter_map(stage_span).collect();
-        let labels = stages.iter().chain(stages.first().map(|_| &links[0].span)).take(100);
-        let width = |&span: &Span| one_line(&self.source.text[self.source.range_of(span)], 40).width();
-        let label_width = labels.map(width).max().unwrap_or(0);
-        let mark = |value: Expr, span: Span, is_first: bool| {
-            let is_last = stages.last() == Some(&span);
-            Node::Stage(Stage { label_width, is_first, is_last }, Box::new(value)).at(span)
-        };
-
         let mut links = links.into_iter().peekable();
         let mut value = links.next().unwrap_or_default();
         let mut choices = usize::from(makes_a_choice(&value));
@@ -70,14 +57,12 @@ impl Nester<'_> {
                 value = Node::local(slot).at(span);
                 nested = 1;
             }
-            let is_first_stage = stage.is_some() && stage.as_ref() == stages.first();
-            *so_far = if is_first_stage { mark(value, so_far.span, true) } else { value };
+            *so_far = value;
             value = match stage {
                 Some(span) if can_merge && chooses && choices > 1 && !is_last_shuffle => {
-                    Node::Merged(Box::new(mark(link, span, false))).at(span)
+                    Node::Merged(Box::new(link)).at(span)
                 }
-                Some(span) => mark(link, span, false),
-                None => link,
+                _ => link,
             };
         }
         statements.push(value);

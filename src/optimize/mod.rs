@@ -7,12 +7,11 @@ mod remembering;
 
 use self::chains::Nester;
 use crate::resolve::tree::{Function, Statement};
-use crate::source::Source;
 
 /// Rewrites a statement and the functions that were written in it. Only the tests' oracle does without `shortcuts`,
 /// which are the passes that change the cases of a search.
-pub fn optimize(statement: &mut Statement, functions: &mut [Function], source: &Source, shortcuts: bool) {
-    let mut nester = Nester::new(source);
+pub fn optimize(statement: &mut Statement, functions: &mut [Function], shortcuts: bool) {
+    let mut nester = Nester::new();
     for function in functions {
         if shortcuts {
             draws::fuse(&mut function.body);

@@ -12,8 +12,8 @@ pub fn remembering(mut body: Expr) -> Expr {
 
 /// Gives whether the expression names a choice.
 fn remember_work(expr: &mut Expr, choice_follows: bool, marked: &mut bool) -> bool {
-    // These have an effect on the frame or on the trace, so it is the work inside them that is remembered.
-    let is_wrapper = matches!(expr.node, Node::Let(..) | Node::Stage(..) | Node::Claim(..) | Node::Given(_));
+    // These have an effect on the frame or on the case, so it is the work inside them that is remembered.
+    let is_wrapper = matches!(expr.node, Node::Let(..) | Node::Claim(..) | Node::Given(_));
     let is_work = !matches!(expr.node, Node::Constant(_) | Node::Local { .. } | Node::Global(_) | Node::Closure { .. });
     let mut chooses = expr.chooses;
     for child in expr.children().into_iter().rev() {

@@ -7,9 +7,9 @@ use super::figure::Figures;
 use super::shape::Shape;
 use super::summary::Summary;
 use super::text;
-use super::view::{View, moved};
+use super::view::View;
 use crate::error::Result;
-use crate::frontend::{Event, Landmark, Origin, Step, Trace};
+use crate::frontend::{Event, Landmark, Origin, Trace};
 use crate::limits::Budget;
 use crate::source::Place;
 use crate::value::{Value, Weights};
@@ -28,33 +28,12 @@ pub enum Output {
     Proof(String),
     /// A remark, such as that a deck list's sideboard was left out.
     Note(String),
-    /// One line of a trace.
-    Stage(Stage),
+    /// What happened to the cards in a statement, or in one case of a form.
+    Trace(Trace<View>),
     /// What follows comes from the statement that is written here.
     Statement(Place),
     /// The sentence that gives the widest margin of a `simulate` that has just ended.
     Estimate(String),
-    /// The stages that follow are one sample performance of a form.
-    Sample,
-}
-
-/// A stage of a pipeline or a choice, and what it gave.
-#[derive(Clone, Debug)]
-pub struct Stage {
-    /// Which it is.
-    pub step: Step,
-    /// Its source, on one line.
-    pub label: String,
-    /// Where it is written.
-    pub place: Place,
-    /// The width of the longest label in its pipeline.
-    pub label_width: usize,
-    /// How many pipelines its own is inside of.
-    pub depth: usize,
-    /// What it gave.
-    pub view: View,
-    /// Which cards of a deck are not where they were, if the stage kept its size.
-    pub moved: Vec<bool>,
 }
 
 /// Makes the outputs of one run.
@@ -78,7 +57,12 @@ impl Presenter {
             Event::Plot { points, .. } => Output::Chart(Figures::of_plot(points, budget)?.into()),
             Event::Proved { covered, dropped } => Output::Proof(text::proved(covered, dropped)),
             Event::Note(note) => Output::Note(note.to_owned()),
-            Event::Trace(trace) => Output::Stage(Stage::of(trace)),
+            Event::Trace(&Trace { occasion, ref cards, ref lines, lead_up }) => Output::Trace(Trace {
+                occasion,
+                cards: cards.iter().map(View::of).collect(),
+                lines: lines.clone(),
+                lead_up,
+            }),
         }))
     }
 
@@ -92,7 +76,6 @@ impl Presenter {
                 self.estimates.push(counts);
                 Output::Estimate(sentence)
             }
-            Landmark::Sample => Output::Sample,
         })
     }
 
@@ -113,12 +96,5 @@ impl Presenter {
         } else {
             (weights.total == RBig::ONE).then_some(Origin::Odds)
         }
-    }
-}
-
-impl Stage {
-    pub(crate) fn of(Trace { step, label, place, label_width, depth, before, value, .. }: Trace<'_>) -> Stage {
-        let moved = before.map(|before| moved(before, value)).unwrap_or_default();
-        Stage { step, label: label.to_owned(), place: place.clone(), label_width, depth, view: View::of(value), moved }
     }
 }

@@ -59,14 +59,3 @@ impl View {
         }
     }
 }
-
-/// For each card that a view of the deck has, whether another lay there before. After a stage that changed the size
-/// nearly all would be marked, and the marks would say nothing, so then there are none.
-pub(super) fn moved(before: &Value, after: &Value) -> Vec<bool> {
-    match (before, after) {
-        (Value::List(before), Value::List(after)) if before.len() == after.len() => {
-            before.iter().zip(after.iter()).take(MOST_CARDS).map(|(before, after)| before != after).collect()
-        }
-        _ => Vec::new(),
-    }
-}

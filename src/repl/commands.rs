@@ -31,7 +31,7 @@ pub static COMMANDS: [Command; 9] = [
     Command::new("load", "FILE", load, "Runs a script, and keeps its names."),
     Command::new("save", "FILE", save, "Writes the entries that worked as a new script."),
     Command::new("save!", "FILE", save_over, "Saves, and replaces the file if it is there."),
-    Command::new("trace", "on|off", trace, "Shows the deck after each stage, and each choice."),
+    Command::new("trace", "on|off", trace, "Shows the cards after each move, and each choice."),
     Command::new("seed", "N", seed, "Makes the random choices repeatable."),
     Command::new("reset", "", reset, "Forgets all names and entries."),
     Command::new("quit", "", |_, _| Ok(()), "Leaves, as Ctrl-D does."),

@@ -50,8 +50,9 @@ impl<'a> Resolver<'a, '_> {
         let frame = self.locals.leave_function();
         let chooses = self.choices_named > choices_named;
         let capture_slots = frame.captures.values().copied().collect();
+        let names = frame.names;
         self.program.functions[code] =
-            Function { frame_size: frame.size, capture_slots, own_slot, body, chooses, choice_in_step: None };
+            Function { frame_size: frame.size, capture_slots, own_slot, body, chooses, choice_in_step: None, names };
         let node = if frame.captures.is_empty() {
             Node::Constant(value::Function::new(Callable::Script(code), arity, Vec::new(), chooses).into())
         } else {
@@ -91,7 +92,10 @@ impl<'a> Resolver<'a, '_> {
         for (slot, parameter) in parameters.iter().enumerate() {
             match parameter {
                 ast::Pattern::Ignore => {}
-                ast::Pattern::Name(name) => bindings.push((&name.text, slot, self.named(name, Signature::default()))),
+                ast::Pattern::Name(name) => {
+                    self.locals.note_name(slot, name.span);
+                    bindings.push((&name.text, slot, self.named(name, Signature::default())));
+                }
                 ast::Pattern::List { span, .. } => {
                     let pattern = self.pattern(parameter, Signature::default(), &mut bindings);
                     items.push(Node::Let(pattern, Box::new(Node::local(slot).at(*span))).at(*span));

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::tree::{Ending, Slot};
 use crate::frontend::Origin;
+use crate::source::Span;
 
 /// What the text alone says about a name's value.
 #[derive(Clone, Copy, Default)]
@@ -72,6 +73,7 @@ pub struct Frame {
     pub size: usize,
     /// For each captured value, its slot in the enclosing frame and its slot here.
     pub captures: indexmap::IndexMap<Slot, Slot>,
+    pub names: Vec<(Slot, Span)>,
 }
 
 /// The local names in scope, and the frames of the functions around the current expression.
@@ -108,6 +110,11 @@ impl<'a> Locals<'a> {
         let depth = self.depth();
         self.frames[depth].size += 1;
         self.frames[depth].size - 1
+    }
+
+    pub fn note_name(&mut self, slot: Slot, name: Span) {
+        let depth = self.depth();
+        self.frames[depth].names.push((slot, name));
     }
 
     pub fn declare(&mut self, name: &'a str, slot: Slot, signature: Signature) {

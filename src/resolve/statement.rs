@@ -48,8 +48,8 @@ impl<'a> Resolver<'a, '_> {
             let signature = Signature { chooses: self.choices_named > 0, ..signature };
             defines.push((slot, self.define_global(name, signature)));
         }
-        let frame_size = self.locals.leave_function().size;
-        let code = Function { frame_size, body, ..Function::default() };
+        let frame = self.locals.leave_function();
+        let code = Function { frame_size: frame.size, body, names: frame.names, ..Function::default() };
         let Resolver { hides, reads, forms, texts, .. } = self;
         Ok(Statement { code, span: statement.span, defines, hides, outcome, reads, forms, texts })
     }
@@ -119,6 +119,7 @@ impl<'a> Resolver<'a, '_> {
             ast::Pattern::Ignore => Pattern::Ignore,
             ast::Pattern::Name(name) => {
                 let slot = self.locals.new_slot();
+                self.locals.note_name(slot, name.span);
                 bindings.push((&name.text, slot, self.named(name, signature)));
                 Pattern::Bind(slot)
             }

@@ -29,6 +29,8 @@ pub struct Function {
     pub chooses: bool,
     /// If it is a step, a choice among its arguments, which looks as if it were made just once.
     pub choice_in_step: Option<Span>,
+    /// Where each parameter and each `let` got its name, for a trace.
+    pub names: Vec<(Slot, Span)>,
 }
 
 /// A statement at the top level, which runs as a function with no arguments.
@@ -110,8 +112,6 @@ pub enum Node {
     /// A first value, and then links that each work on the value so far. The optimiser replaces these two with the rest.
     Chain(Vec<Expr>),
     SoFar,
-    /// One stage of a pipeline, marked for traces.
-    Stage(Stage, Box<Expr>),
     /// A pipeline up to a stage that makes a choice, after an earlier one did. Many of its cases may give the same.
     Merged(Box<Expr>),
     /// Work that comes before a choice, and need not be redone for each case.
@@ -133,13 +133,6 @@ pub enum Claim {
     Expectation,
     /// The last expression of a proof.
     Conclusion,
-}
-
-#[derive(Clone, Copy)]
-pub struct Stage {
-    pub label_width: usize,
-    pub is_first: bool,
-    pub is_last: bool,
 }
 
 pub struct Call {
@@ -202,7 +195,7 @@ macro_rules! children {
         match $node {
             Constant(_) | Local { .. } | Global(_) | SoFar => Vec::new(),
             Negate(inner) | Not(inner) | Let(_, inner) | Claim(_, inner) | Given(inner) => vec![inner],
-            Stage(_, inner) | Merged(inner) | Remembered(inner) | Remembering(inner) => vec![inner],
+            Merged(inner) | Remembered(inner) | Remembering(inner) => vec![inner],
             Arithmetic(_, sides) | Binary(_, sides) | Compare(_, sides) => sides.$iter().collect(),
             Template(items) | List(items) | Logic(_, items) | Block(items) | Chain(items) | Form(_, items) => items.$iter().collect(),
             Closure { captures, .. } => captures.$iter().collect(),
@@ -259,9 +252,7 @@ impl Expr {
     /// The part that gives this expression its value, past blocks and marks.
     pub fn tail(&self) -> &Expr {
         match &self.node {
-            Node::Stage(_, inner) | Node::Merged(inner) | Node::Remembered(inner) | Node::Remembering(inner) => {
-                inner.tail()
-            }
+            Node::Merged(inner) | Node::Remembered(inner) | Node::Remembering(inner) => inner.tail(),
             Node::Block(items) | Node::Chain(items) => items.last().map_or(self, Expr::tail),
             _ => self,
         }

@@ -17,8 +17,8 @@ use self::randomness::RandomGlobals;
 use self::reading::Reading;
 use crate::chance::{Chance, Random};
 use crate::error::Result;
-use crate::eval::{Compiled, Machine, Written, compile};
-use crate::frontend::{Event, Frontend, Landmark};
+use crate::eval::{Compiled, Explorations, Machine, Written, compile};
+use crate::frontend::{Event, Frontend, Landmark, Occasion};
 use crate::inspect::{Finding, Inspector};
 use crate::limits::stack;
 use crate::limits::{Budget, Limits};
@@ -26,6 +26,7 @@ use crate::resolve::Names;
 use crate::resolve::tree::{Outcome, Program, Statement};
 use crate::solve;
 use crate::source::Sources;
+use crate::trace::History;
 use crate::value::Value;
 
 pub struct Session {
@@ -40,6 +41,10 @@ pub struct Session {
     files: HashMap<PathBuf, Names>,
     program: Program,
     compiled: Vec<Compiled>,
+    /// The same functions as watched code, once a trace has needed them.
+    watched: Vec<Compiled>,
+    history: History,
+    explorations: Explorations,
     collector: Collector,
     random_globals: RandomGlobals,
 }
@@ -84,6 +89,9 @@ impl Session {
             files: HashMap::default(),
             program: Program::default(),
             compiled: Vec::new(),
+            watched: Vec::new(),
+            history: History::default(),
+            explorations: Explorations::default(),
             collector: Collector::default(),
             random_globals: RandomGlobals::default(),
         }
@@ -140,12 +148,21 @@ impl Session {
             let Program { functions, globals, .. } = &mut session.program;
             let new_functions = &functions[session.compiled.len()..];
             session.compiled.extend(new_functions.iter().map(|function| compile(function, functions, globals, false)));
+            if session.chance.is_traced() {
+                let new_functions = &functions[session.watched.len()..];
+                session
+                    .watched
+                    .extend(new_functions.iter().map(|function| compile(function, functions, globals, true)));
+            }
+            let end = reading.statements.last().map(|(statement, _)| statement.span);
             for ((statement, is_shown), findings) in reading.statements.iter().zip(reading.findings.drain(..)) {
                 if *is_shown {
                     frontend.reach(Landmark::Statement(session.sources.place(statement.span)), &session.budget)?;
                 }
                 session.warn(findings, frontend)?;
-                last = session.execute(statement, *is_shown, frontend).map_err(|error| error.or_at(statement.span))?;
+                last = session
+                    .execute(statement, *is_shown, end == Some(statement.span), frontend)
+                    .map_err(|error| error.or_at(statement.span))?;
                 if *is_shown {
                     observe(statement, last.as_ref());
                 }
@@ -178,6 +195,10 @@ impl Session {
             undone => {
                 self.program.functions.truncate(functions);
                 self.compiled.truncate(functions);
+                // Even the older functions may have been compiled with constants that are about to go.
+                self.watched.clear();
+                self.history.truncate(globals);
+                self.explorations = Explorations::default();
                 self.program.globals.truncate(globals);
                 self.collector.truncate(globals);
                 self.random_globals.0.retain(|&index| index < globals);
@@ -192,15 +213,21 @@ impl Session {
         self.collector.hide(hidden.copied(), &self.compiled, &mut self.program.globals);
     }
 
-    fn execute(&mut self, statement: &Statement, is_shown: bool, frontend: &mut dyn Frontend) -> Result<Option<Value>> {
+    fn execute(
+        &mut self,
+        statement: &Statement,
+        is_shown: bool,
+        is_last: bool,
+        frontend: &mut dyn Frontend,
+    ) -> Result<Option<Value>> {
         if let Some(note) = self.random_globals.check_forms(statement, &self.sources)? {
             frontend.show(Event::Note(&note), &self.budget)?;
         }
         self.budget.report_progress(0, None);
         let choices = self.chance.choices_made();
         let constants = self.program.globals.len();
-        let code =
-            compile(&statement.code, &self.program.functions, &mut self.program.globals, self.chance.is_traced());
+        let is_traced = self.chance.is_traced();
+        let code = compile(&statement.code, &self.program.functions, &mut self.program.globals, is_traced);
         let written = Some(Written {
             functions: &self.program.functions,
             sources: &self.sources,
@@ -211,7 +238,17 @@ impl Session {
             Machine::new(&self.compiled, &self.program.globals, &self.budget, &mut self.chance, frontend, written);
         self.inspector.borrow_mut().start_statement(&statement.texts);
         self.budget.stop.set_inspecting(true);
-        let result = machine.run_statement(&code);
+        let result = if is_traced {
+            let (result, entries) = machine.run_watched(&code, &self.watched, &mut self.explorations);
+            // A `let` has no result to be watched under, so its lead-up waits for the statement that uses it.
+            let is_silent = !statement.defines.is_empty() && !is_last && result.is_ok();
+            let lead_up = if is_silent { Vec::new() } else { self.history.lead_up(statement) };
+            let shown = if is_shown { machine.show_trace(Occasion::Statement, &lead_up, &entries) } else { Ok(()) };
+            self.history.add(statement, entries);
+            result.and_then(|result| shown.map(|()| result))
+        } else {
+            machine.run_statement(&code)
+        };
         self.budget.stop.set_inspecting(false);
         let (value, mut frame) = result?;
         self.program.globals.truncate(constants);

@@ -72,7 +72,7 @@ impl Session {
                 let first_function = self.program.functions.len();
                 let mut resolved =
                     resolve::statement(&statement, source, &mut top_level, &mut self.program, is_interactive)?;
-                optimize(&mut resolved, &mut self.program.functions[first_function..], source, self.options.shortcuts);
+                optimize(&mut resolved, &mut self.program.functions[first_function..], self.options.shortcuts);
                 reading.findings.push(check_text(&resolved.code.body, &self.program.functions, first_function));
                 reading.statements.push((resolved, is_main));
             }

@@ -8,9 +8,8 @@ use super::flags::Flags;
 use super::style::{BOLD, colored_card, enable_escapes, is_colored, paint};
 use super::{Status, streams, trace};
 use crate::error::{Code, Error, Result};
-use crate::frontend::{Event, Frontend, Landmark, cannot_write};
+use crate::frontend::{Event, Frontend, Occasion, cannot_write};
 use crate::limits::Budget;
-use crate::present::output::Stage;
 use crate::present::report::Report;
 use crate::present::{json, text};
 use crate::source::Sources;
@@ -168,23 +167,17 @@ impl Frontend for Console {
                 let report = Report::warning(warning, sources).render(self.error_width(), self.errors.is_colored);
                 streams::write_error(&(report + "\n"));
             }
-            Event::Trace(step) => {
-                let gap = if step.is_first && step.depth == 0 { "\n" } else { "" };
-                let lines = trace::lines(&Stage::of(step), self.error_width(), self.errors.is_colored);
-                streams::write_error(&format!("{gap}{lines}"));
+            Event::Trace(performance) => {
+                if performance.occasion == Occasion::Sample {
+                    self.note("no case fails; here is one performance, picked at random");
+                }
+                streams::write_error(&trace::lay_out(performance, self.error_width(), self.errors.is_colored));
             }
         }
         // A reader at the end of a pipe sees each result before the next, which may be slow, is begun.
         let is_result =
             matches!(event, Event::Result(..) | Event::Proved { .. } | Event::Chart(_) | Event::Plot { .. });
         if is_result { streams::flush().map_err(|cause| self.output_failed(&cause)) } else { Ok(()) }
-    }
-
-    fn reach(&mut self, landmark: Landmark<'_>, _: &Budget) -> Result<()> {
-        if let Landmark::Sample = landmark {
-            self.note("no case fails; here is one performance, picked at random");
-        }
-        Ok(())
     }
 
     fn read(&mut self, path: &Path) -> Result<Vec<u8>> {

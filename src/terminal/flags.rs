@@ -14,7 +14,7 @@ pub struct Flags {
     /// Makes the random choices repeatable
     #[arg(long, global = true, value_name = "N", value_parser = seed)]
     pub seed: Option<u64>,
-    /// Shows each stage and each choice on standard error, and replays a failed proof
+    /// Shows each move and each choice on standard error, and replays a failed proof
     #[arg(long, global = true)]
     pub trace: bool,
     /// Prints one JSON value a line

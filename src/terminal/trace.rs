@@ -1,44 +1,68 @@
-//! Lays out one step of `--trace`: its source on the left, and the deck after it on the right.
+//! Lays out `--trace`: the source of each line on the left, and the cards or the value that it gave on the right.
 
 use anstyle::Style;
 use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{BOLD, DIM, card_style, card_symbol, paint};
-use crate::frontend::Step;
-use crate::present::output::Stage;
+use crate::frontend::{Action, Line, Occasion, Pile, Trace};
 use crate::present::text::{pad, wrap};
-use crate::present::view::View;
+use crate::value::Value;
 use crate::value::print::terminal_safe;
-use crate::wording::grouped;
 
 /// A row is a suit's length where it can be, so that a pack is four rows and a card stays in its column.
 const CARDS_IN_ROW: usize = 13;
+const DEEPEST_INDENT: usize = 4;
 
-pub fn lines(trace: &Stage, width: usize, colored: bool) -> String {
-    let sign = match trace.step {
-        Step::Start => "",
-        Step::Stage => "| ",
-        Step::Choice => "? ",
-    };
-    let indent = "  ".repeat(trace.depth.min(4));
-    let label = terminal_safe(&format!("{indent}{sign}{}", trace.label)).into_owned();
-    // The label's column is narrow enough to leave thirteen cards room at 80 columns.
-    let wanted = if trace.label_width == 0 { label.width() } else { indent.len() + 2 + trace.label_width };
-    let column = wanted.min((width * 3 / 10).max(8));
-    let rows = Deck { room: width.saturating_sub(column + 3).max(8), colored }.rows(&trace.view, &trace.moved);
-
-    let mut text = String::new();
-    // A label that is too long for its column gets a line of its own.
-    let fits = label.width() <= column;
-    if !fits {
-        text += &(paint(&clip(&label, width), BOLD, colored) + "\n");
+/// The lead-up is left out, since it was shown when it ran.
+pub fn lay_out(trace: &Trace<Value>, width: usize, colored: bool) -> String {
+    let mut lines = &trace.lines[trace.lead_up..];
+    // A statement's result is about to be printed.
+    if let [before @ .., Line { action: Action::Outcome, depth: 0, .. }] = lines
+        && trace.occasion == Occasion::Statement
+    {
+        lines = before;
     }
-    for (index, row) in rows.iter().enumerate() {
-        let label = paint(&pad(if index == 0 && fits { &label } else { "" }, column), BOLD, colored);
-        text += &format!("{label} {} {row}\n", paint("│", DIM, colored));
+    // The labels' column is narrow enough to leave thirteen cards room at 80 columns.
+    let most = (width * 3 / 10).max(8);
+    let with_cards = lines.iter().filter(|line| line.action != Action::Heading);
+    let column = with_cards.map(|line| label(line).width()).max().unwrap_or(0).min(most);
+    let painter = Painter { cards: &trace.cards, room: width.saturating_sub(column + 3).max(8), colored };
+
+    let mut text = if lines.is_empty() { String::new() } else { "\n".to_owned() };
+    let mut before = trace.lines[..trace.lead_up].last().map_or(&[][..], |line| &line.piles);
+    for line in lines {
+        let label = label(line);
+        // A heading, or a label that is too long for its column, gets a line of its own.
+        let fits = label.width() <= column && line.action != Action::Heading;
+        if !fits {
+            text += &(paint(&clip(&label, width), BOLD, colored) + "\n");
+        }
+        if line.action == Action::Heading {
+            continue;
+        }
+        for (index, row) in painter.rows(line, before).iter().enumerate() {
+            let label = paint(&pad(if index == 0 && fits { &label } else { "" }, column), BOLD, colored);
+            text += &format!("{label} {} {row}\n", paint("│", DIM, colored));
+        }
+        before = &line.piles;
     }
     text
+}
+
+fn label(line: &Line) -> String {
+    let sign = match line.action {
+        Action::Choice => "? ",
+        Action::Outcome => "= ",
+        Action::Gap => "… ",
+        _ if line.is_piped && line.round.is_none() => "| ",
+        _ => "",
+    };
+    let indent = "  ".repeat(line.depth.min(DEEPEST_INDENT));
+    let round = line.round.map(|round| format!("round {round}: ")).unwrap_or_default();
+    // The heading has already said what this is the outcome of.
+    let source = if line.action == Action::Outcome && line.depth > 0 { "" } else { &line.label };
+    terminal_safe(format!("{indent}{sign}{round}{source}").trim_end()).into_owned()
 }
 
 fn clip(text: &str, width: usize) -> String {
@@ -51,61 +75,60 @@ fn clip(text: &str, width: usize) -> String {
 }
 
 #[derive(Clone, Copy)]
-struct Deck {
+struct Painter<'a> {
+    cards: &'a [Value],
     room: usize,
     colored: bool,
 }
 
-impl Deck {
-    fn rows(self, view: &View, moved: &[bool]) -> Vec<String> {
-        match view {
-            View::Piles(piles, count) => self.piles(piles, *count),
-            View::Deck(_, 0) => vec!["[]".to_owned()],
-            View::Deck(cards, count) => self.cards(cards, *count, moved),
-            View::Card(card) => vec![card.to_string()],
-            View::Number(source) | View::Name { source, .. } | View::Other(source) => wrap(source, self.room, 1),
+impl Painter<'_> {
+    /// The value, or else each pile that the line gave, after its number if it has one.
+    fn rows(self, line: &Line, before: &[Pile]) -> Vec<String> {
+        if let Some(value) = &line.value {
+            return wrap(&terminal_safe(value), self.room, 1);
         }
-    }
-
-    /// Each pile on rows of its own, after its number.
-    fn piles(self, piles: &[View], count: usize) -> Vec<String> {
-        let margin = piles.len().to_string().len() + 2;
-        let inner = Deck { room: self.room.saturating_sub(margin).max(4), ..self };
+        let piles: Vec<_> = line.piles.iter().filter(|pile| pile.is_in_use).collect();
+        let heading = |pile: &Pile| match pile.number {
+            Some(number) => format!("{number}: "),
+            None if piles.len() > 1 => "-: ".to_owned(),
+            None => String::new(),
+        };
+        let margin = piles.iter().map(|pile| heading(pile).len()).max().unwrap_or(0);
+        let inner = Painter { room: self.room.saturating_sub(margin).max(4), ..self };
         let mut rows = Vec::new();
-        for (number, pile) in (1..).zip(piles) {
-            let heading = |row: usize| pad(&if row == 0 { format!("{number}:") } else { String::new() }, margin);
-            let pile = inner.rows(pile, &[]).into_iter().enumerate();
-            rows.extend(pile.map(|(row, cards)| paint(&heading(row), DIM, self.colored) + &cards));
+        for pile in &piles {
+            for (index, cards) in inner.pile(pile, before).into_iter().enumerate() {
+                let heading = pad(&if index == 0 { heading(pile) } else { String::new() }, margin);
+                rows.push(paint(&heading, DIM, self.colored && margin > 0) + &cards);
+            }
         }
-        rows.extend(self.more(count, piles.len()));
         rows
     }
 
-    /// The cards in columns. In colour, those that are not where they were are bold and underlined.
-    fn cards(self, cards: &[View], count: usize, moved: &[bool]) -> Vec<String> {
-        let cell = |(index, card): (usize, &View)| {
-            let (text, style) = match card {
-                &View::Card(card) if self.colored => (card_symbol(card), card_style(card)),
-                View::Number(source) | View::Name { source, .. } | View::Other(source) => {
-                    (clip(source, self.room), Style::new())
+    /// The cards in columns. In colour, those that have moved within their pile, or turned, are bold and underlined.
+    fn pile(self, Pile { cards, .. }: &Pile, before: &[Pile]) -> Vec<String> {
+        let Some(&(top, _)) = cards.first() else { return vec!["[]".to_owned()] };
+        let old =
+            before.iter().find(|old| old.cards.len() == cards.len() && old.cards.iter().any(|&(id, _)| id == top));
+        let cell = |(index, &(id, is_face_up)): (usize, &(usize, bool))| {
+            let (text, style) = match &self.cards[id] {
+                Value::Card(word) => {
+                    let card = word.card().facing(is_face_up);
+                    if self.colored { (card_symbol(card), card_style(card)) } else { (card.to_string(), Style::new()) }
                 }
-                other => (self.rows(other, &[]).concat(), Style::new()),
+                other => (clip(&other.shortened(self.room), self.room), Style::new()),
             };
-            (text, if moved.get(index) == Some(&true) { style.bold().underline() } else { style })
+            let has_moved = old.is_some_and(|old| old.cards[index] != (id, is_face_up));
+            (text, if has_moved { style.bold().underline() } else { style })
         };
         let cells: Vec<(String, Style)> = cards.iter().enumerate().map(cell).collect();
-        let least = if let View::Card(_) = cards[0] { "10H".len() } else { 1 };
+        let least = if let Value::Card(_) = self.cards[top] { "10H".len() } else { 1 };
         let cell_width = cells.iter().map(|(text, _)| text.width()).max().unwrap_or(0).max(least);
         let fitting = ((self.room + 1) / (cell_width + 1)).max(1);
         let in_row = if cells.len() <= fitting { fitting } else { fitting.min(CARDS_IN_ROW) };
         let padded = |(text, style): &(String, Style)| {
             " ".repeat(cell_width - text.width()) + &paint(text, *style, self.colored)
         };
-        let rows = cells.chunks(in_row).map(|row| row.iter().map(padded).collect::<Vec<_>>().join(" "));
-        rows.chain(self.more(count, cards.len())).collect()
-    }
-
-    fn more(self, count: usize, shown: usize) -> Option<String> {
-        (count > shown).then(|| paint(&format!("… {} in all", grouped(count)), DIM, self.colored))
+        cells.chunks(in_row).map(|row| row.iter().map(padded).collect::<Vec<_>>().join(" ")).collect()
     }
 }

@@ -2,8 +2,11 @@
 
 use std::sync::{Arc, Mutex};
 
+use proptest::prelude::*;
 use trick::Session;
-use trick::unstable::{self, Block, Chart, Class, Figures, Output, Problem, Shape, Step, Table, View, Viewer};
+use trick::unstable::{
+    self, Action, Block, Chart, Class, Figures, Occasion, Output, Pile, Problem, Shape, Table, Trace, View, Viewer,
+};
 
 struct Gathered(Vec<Output>);
 
@@ -109,13 +112,98 @@ fn a_long_chart_keeps_the_likeliest_rows_and_accounts_for_the_rest() {
     assert!(chart.remarks[0].contains("80 more outcomes, none likelier than these, with 64.16%"), "{chart:?}");
 }
 
+fn traces(source: &str) -> Vec<Trace<View>> {
+    let traces = outputs(source, true).into_iter();
+    traces.filter_map(|output| if let Output::Trace(trace) = output { Some(trace) } else { None }).collect()
+}
+
 #[test]
-fn a_trace_says_which_cards_moved() {
-    let [Output::Stage(start), Output::Stage(flip), Output::Value(..)] = &shown("1..3 | flip", true)[..] else {
-        panic!()
-    };
-    assert_eq!((start.step, flip.step, &*flip.label), (Step::Start, Step::Stage, "flip"));
-    assert_eq!(flip.moved, [true, true, false]);
+fn a_trace_follows_each_of_some_equal_cards() {
+    let [trace] = &traces("[A, B, A, B] | cut 2 | faro in | take_last 1")[..] else { panic!() };
+    let ids = |pile: &Pile| Vec::from_iter(pile.cards.iter().map(|&(id, _)| id));
+    let tables = Vec::from_iter(trace.lines.iter().map(|line| Vec::from_iter(line.piles.iter().map(ids))));
+    assert_eq!(tables[..3], [[[0, 1, 2, 3]], [[2, 3, 0, 1]], [[0, 2, 1, 3]]]);
+    assert_eq!(tables[3], [vec![0, 2, 1], vec![3]]);
+    assert_eq!(Vec::from_iter(trace.lines[3].piles.iter().map(|pile| pile.is_set_aside)), [true, false]);
+}
+
+#[test]
+fn a_trace_starts_with_the_statements_that_made_its_values_or_named_their_cards() {
+    let source = "let d = 1..5 | cut 1; let key = top d; let n = len d; let a = d | cut 2; let b = reverse d; a | milk";
+    let trace = traces(source).pop().unwrap();
+    let labels = Vec::from_iter(trace.lines.iter().map(|line| &*line.label));
+    assert_eq!((&labels[..], trace.lead_up), (&["1..5", "cut 1", "top d", "cut 2", "milk"][..], 4));
+    let [(name, card)] = &trace.lines[4].names[..] else { panic!() };
+    assert_eq!((&**name, &trace.cards[*card]), ("key", &View::Number("2".into())));
+}
+
+#[test]
+fn a_second_pack_has_cards_of_its_own_but_a_card_that_is_sought_does_not() {
+    for (source, cards) in [
+        ("let a = shuffle pack; let b = shuffle pack; top a == top b", 104),
+        ("let c = choose pack; pack | shuffle | position c", 52),
+        ("let d = shuffle pack; [AS AH] | map { position it d }", 52),
+        ("let d = shuffle pack; let f some all = take 1 some ++ take_last 1 all; f (take 2 d) d", 52),
+    ] {
+        assert_eq!(traces(source).pop().unwrap().cards.len(), cards, "{source}");
+    }
+}
+
+/// A pipeline of moves, each written in one of several ways.
+fn moves() -> impl Strategy<Value = String> {
+    const DECKS: &[&str] = &["(1..8)", "(pack | take 8)", "[A, B, A, A, B, C, A, B]", "[1, 1, 2, 2, 3, 3, 1, 2]"];
+    const MOVES: &[&str] = &[
+        "(cut 3 DECK)",
+        "(DECK | faro in)",
+        "(DECK | riffle)",
+        "(DECK | repeat 2 free_cut)",
+        "(DECK | on_top 3 (reverse | cut 1))",
+        "(DECK | deal_piles 3 | map reverse | reverse | flatten)",
+        "(DECK | cut_off 3 | interleave)",
+        "(DECK | { drop 2 it ++ take 2 it })",
+        "(DECK | { [a, b, ..rest] -> [b] ++ rest ++ [a] })",
+        "(DECK | fold [] { dealt card -> [card] ++ dealt })",
+        "(DECK | pick | { [card, rest] -> rest | insert 3 card })",
+        "(DECK | reachable free_cut | choose)",
+        "(DECK | { d -> let other = monge d; cut (len other - 1) d })",
+        "(deal_all [] DECK)",
+        "(DECK | { d -> let c = choose d; keep c d ++ reject c d })",
+        "(DECK | chunks 3 | map { cut 1 it } | shuffle | weave)",
+        "(DECK | group_by { len (text it) } | values | flatten)",
+        "(DECK | sort_by { choose 1..3 })",
+        "(DECK | { d -> [d, 0] | until { bottom it == 2 } { [d, n] -> [milk d, n + 1] } | top })",
+        "(DECK | { d -> [3, 1, 2, 4, 8, 6, 7, 5] | map { nth it d } })",
+    ];
+    let moves = proptest::collection::vec(proptest::sample::select(MOVES), 1..5);
+    let nested =
+        |(deck, moves): (&str, Vec<&str>)| moves.iter().fold(deck.to_owned(), |deck, it| it.replace("DECK", &deck));
+    (proptest::sample::select(DECKS), moves).prop_map(nested)
+}
+
+proptest! {
+    #[test]
+    fn no_card_is_lost_or_made_and_the_table_ends_on_the_result(moves in moves()) {
+        let source = format!("let deal_all to d = if d == [] then to else deal_all ([top d] ++ to) (drop 1 d)\n{moves} | join \" \"");
+        let all = shown(&source, true);
+        let [Output::Trace(trace), .., Output::Value(result, _)] = &all[..] else { panic!("{all:?}") };
+        let lines = Vec::from_iter(trace.lines.iter().filter(|line| line.action != Action::Heading));
+        let size = if moves.contains("pack") { 52 } else { 8 };
+        for line in lines.iter().skip_while(|line| line.piles.is_empty()) {
+            let mut ids = Vec::from_iter(line.piles.iter().flat_map(|pile| &pile.cards).map(|&(id, _)| id));
+            ids.sort_unstable();
+            prop_assert_eq!(ids, Vec::from_iter(0..size), "at {}", line.label);
+        }
+        let name = |&(id, _): &(usize, bool)| match &trace.cards[id] {
+            View::Card(card) => card.to_string(),
+            View::Number(text) | View::Name { text, .. } => text.clone(),
+            other => panic!("{other:?}"),
+        };
+        let in_use = lines[lines.len() - 1].piles.iter().filter(|pile| pile.is_in_use);
+        let written = Vec::from_iter(in_use.map(|pile| Vec::from_iter(pile.cards.iter().map(name)).join(" ")));
+        prop_assert_eq!(written, [result.text.clone()]);
+        let [.., Output::Value(untraced, _)] = &shown(&source, false)[..] else { panic!() };
+        prop_assert_eq!(&untraced.text, &result.text);
+    }
 }
 
 #[test]
@@ -186,28 +274,25 @@ fn a_plot_and_a_summary_are_charts_with_no_total() {
 }
 
 #[test]
-fn statements_stages_and_choices_say_where_they_are_written() {
+fn statements_moves_and_choices_say_where_they_are_written() {
     let source = "# é\nlet n = 2\n1..3 | cut (choose [n])";
-    let places = outputs(source, true).into_iter().filter_map(|output| match output {
-        Output::Statement(place) => Some(place),
-        Output::Stage(stage) => Some(stage.place),
-        _ => None,
+    let places = outputs(source, true).into_iter().flat_map(|output| match output {
+        Output::Statement(place) => vec![place],
+        Output::Trace(trace) => trace.lines.into_iter().map(|line| line.place).collect(),
+        _ => Vec::new(),
     });
     let written: Vec<_> = places.map(|place| &source[place.bytes]).collect();
-    assert_eq!(written, ["let n = 2", "1..3 | cut (choose [n])", "1..3", "choose [n]", "cut (choose [n])"]);
+    assert_eq!(written, ["let n = 2", "1..3 | cut (choose [n])", "choose [n]", "1..3", "cut (choose [n])"]);
 }
 
 #[test]
 fn a_proof_that_holds_is_performed_once_in_a_case_that_given_keeps() {
     let all = shown("let mix d = d | reverse\nprove { let n = choose 1..50; given n == 7; [n] | mix == [7] }", true);
-    let [Output::Proof(_), Output::Sample, stages @ ..] = &all[..] else { panic!("{all:?}") };
-    let stages = stages.iter().map(|output| if let Output::Stage(stage) = output { stage } else { panic!() });
-    let stages: Vec<_> = stages.collect();
-    assert_eq!(
-        Vec::from_iter(stages.iter().map(|stage| &*stage.label)),
-        ["choose 1..50", "[n]", "d", "reverse", "mix"]
-    );
-    assert_eq!(stages[0].view, View::Number("7".into()));
+    let [Output::Proof(_), Output::Trace(Trace { occasion: Occasion::Sample, lines, .. })] = &all[..] else {
+        panic!("{all:?}")
+    };
+    assert_eq!(Vec::from_iter(lines.iter().map(|line| &*line.label)), ["choose 1..50", "[n]", "mix", "reverse"]);
+    assert_eq!((lines[0].action, lines[0].value.as_deref()), (Action::Choice, Some("7")));
 }
 
 #[test]

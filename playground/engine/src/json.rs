@@ -2,7 +2,8 @@
 
 use serde_json::{Value as Json, json};
 use trick::unstable::{
-    Bar, Card, Cell, Csv, Figure, Figures, Grid, Problem, Shape, Stage, Step, Summary, Swatch, Table, Totals, View,
+    Action, Bar, Card, Cell, Csv, Figure, Figures, Grid, Line, Occasion, Pile, Problem, Shape, Summary, Swatch, Table,
+    Totals, Trace, View,
 };
 
 use crate::offsets::Offsets;
@@ -100,15 +101,50 @@ fn label(text: &str) -> String {
     text.char_indices().nth(LONGEST_LABEL).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-pub fn stage(stage: &Stage, offsets: &Offsets<'_>) -> Json {
-    let step = match stage.step {
-        Step::Start => "start",
-        Step::Stage => "move",
-        Step::Choice => "choice",
+pub fn trace(Trace { occasion, cards, lines, .. }: &Trace<View>, offsets: &Offsets<'_>) -> Json {
+    let occasion = match occasion {
+        Occasion::Statement => "statement",
+        Occasion::Sample => "sample",
+        Occasion::Failure => "failure",
     };
-    let range = offsets.range(&stage.place);
-    let view = view(&stage.view, usize::MAX);
-    json!({ "step": step, "label": stage.label, "range": range, "depth": stage.depth, "view": view })
+    let cards: Json = cards.iter().map(|card| view(card, 0)).collect();
+    json!({ "occasion": occasion, "cards": cards, "lines": lines.iter().map(|it| line(it, offsets)).collect::<Json>() })
+}
+
+fn line(line: &Line, offsets: &Offsets<'_>) -> Json {
+    let action = match line.action {
+        Action::Start => "start",
+        Action::Move => "move",
+        Action::Choice => "choice",
+        Action::Look => "look",
+        Action::Heading => "heading",
+        Action::Outcome => "outcome",
+        Action::Gap => "gap",
+    };
+    json!({
+        "action": action,
+        "label": line.label,
+        "isPiped": line.is_piped,
+        "meaning": line.meaning,
+        "range": offsets.range(&line.place),
+        "depth": line.depth,
+        "round": line.round,
+        "piles": line.piles.iter().map(pile).collect::<Json>(),
+        "value": line.value,
+        "card": line.card,
+        "names": line.names,
+    })
+}
+
+fn pile(Pile { cards, number, name, is_in_use, is_set_aside }: &Pile) -> Json {
+    json!({
+        "cards": cards.iter().map(|&(card, _)| card).collect::<Json>(),
+        "faceUp": cards.iter().filter(|(_, is_face_up)| *is_face_up).map(|&(card, _)| card).collect::<Json>(),
+        "number": number,
+        "name": name,
+        "isInUse": is_in_use,
+        "isSetAside": is_set_aside,
+    })
 }
 
 /// `severity` is `error` or `warning`.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use trick::unstable::{self, Output, Problem, Progress, SettingNames, Stage, Viewer};
+use trick::unstable::{self, Output, Problem, Progress, SettingNames, Trace, View, Viewer};
 use trick::{Error, Limits, Session};
 
 use crate::files::{self, File};
@@ -13,9 +13,7 @@ use crate::offsets::Offsets;
 use crate::{json, page};
 
 const MOST_RESULTS: usize = 1000;
-/// For each statement: this many of its own, and as many again from inside its functions.
-const MOST_STAGES: usize = 300;
-/// For all results, and as much again for all stages.
+/// For all results, and as much again for all traces.
 const MOST_BYTES: usize = 16 << 20;
 
 #[derive(Deserialize)]
@@ -69,16 +67,7 @@ struct Relay<'a> {
     results: usize,
     result_bytes: usize,
     is_full: bool,
-    stages: StageCounts,
-    stage_bytes: usize,
-}
-
-/// The stages of the current statement.
-#[derive(Default)]
-struct StageCounts {
-    outer: usize,
-    inner: usize,
-    were_left_out: bool,
+    trace_bytes: usize,
 }
 
 impl Viewer for Relay<'_> {
@@ -89,13 +78,9 @@ impl Viewer for Relay<'_> {
             Output::Proof(text) => self.send_result(|| json!({ "kind": "proof", "text": text }), printed),
             Output::Note(text) => self.send_result(|| json!({ "kind": "note", "text": text }), printed),
             Output::Estimate(text) => self.send_result(|| json!({ "kind": "estimate", "text": text }), printed),
-            Output::Stage(stage) => self.send_stage(&stage),
+            Output::Trace(trace) => self.send_trace(&trace),
             Output::Statement(place) => {
-                self.stages = StageCounts::default();
                 page::send(&json!({ "kind": "statement", "range": self.offsets.range(&place) }));
-            }
-            Output::Sample => {
-                page::send(&json!({ "kind": "sample" }));
             }
         }
         Ok(())
@@ -123,8 +108,7 @@ impl<'a> Relay<'a> {
             results: 0,
             result_bytes: 0,
             is_full: false,
-            stages: StageCounts::default(),
-            stage_bytes: 0,
+            trace_bytes: 0,
         }
     }
 
@@ -139,14 +123,9 @@ impl<'a> Relay<'a> {
         }
     }
 
-    fn send_stage(&mut self, stage: &Stage) {
-        let count = if stage.depth == 0 { &mut self.stages.outer } else { &mut self.stages.inner };
-        if *count < MOST_STAGES && self.stage_bytes < MOST_BYTES {
-            *count += 1;
-            self.stage_bytes += page::send(&json!({ "kind": "stage", "stage": json::stage(stage, &self.offsets) }));
-        } else if !self.stages.were_left_out {
-            self.stages.were_left_out = true;
-            page::send(&json!({ "kind": "stagesLeftOut" }));
+    fn send_trace(&mut self, trace: &Trace<View>) {
+        if self.trace_bytes < MOST_BYTES {
+            self.trace_bytes += page::send(&json!({ "kind": "trace", "trace": json::trace(trace, &self.offsets) }));
         }
     }
 

@@ -36,7 +36,7 @@ export function needsRoom(item: Item): boolean {
 
 /** Cards are face down by default, so backs are drawn only on request, and even then say what they are. */
 export function drawCard(item: Item, showsBacks: boolean): HTMLElement {
-  const card = element("span", { class: "card", role: "img", "data-key": cardKey(item) });
+  const card = element("span", { class: "card", role: "img" });
   let facing = "";
   if (item.kind === "card") {
     paintFace(card, item);

@@ -6,7 +6,7 @@ import { counted, grouped } from "../wording.ts";
 import { drawCard, isFaceUp, needsRoom } from "./card.ts";
 
 /** A suit's length, so that a pack is four rows. */
-const CARDS_IN_ROW = 13;
+export const CARDS_IN_ROW = 13;
 const TALLEST_COLUMN = 9;
 
 export function cardsIn(view: View): Item[] {
@@ -37,15 +37,29 @@ function drawDeck({ cards, count }: Deck, caption: string, showsBacks: boolean):
 }
 
 function drawSpread(cards: Item[], showsBacks: boolean): HTMLElement {
-  const spread = element("div", { class: "spread" }, ...cards.map((card) => drawCard(card, showsBacks)));
+  return spreadOut(
+    cards.map((card) => drawCard(card, showsBacks)),
+    CARDS_IN_ROW,
+  );
+}
+
+export function spreadOut(cards: HTMLElement[], mostInRow: number): HTMLElement {
+  const spread = element("div", { class: "spread" }, ...cards);
   if (cards.length === 0) spread.append(element("span", { class: "empty-place" }));
-  spread.classList.toggle("roomy", cards.some(needsRoom));
-  spread.style.setProperty("--covered", String(Math.min(cards.length, CARDS_IN_ROW) - 1));
+  spread.classList.toggle(
+    "roomy",
+    cards.some((card) => card.classList.contains("named")),
+  );
+  spread.style.setProperty("--covered", String(Math.min(cards.length, mostInRow) - 1));
   return spread;
 }
 
+export function canStandUpright(cards: Item[]): boolean {
+  return cards.length <= TALLEST_COLUMN && !cards.some(needsRoom);
+}
+
 function drawPiles({ piles, count }: Piles, showsBacks: boolean): HTMLElement {
-  const standsUpright = piles.every((pile) => pile.count <= TALLEST_COLUMN && !pile.cards.some(needsRoom));
+  const standsUpright = piles.every((pile) => canStandUpright(pile.cards));
   const shortened = piles.length < count ? `; the first ${piles.length} are shown` : "";
   const caption = (pile: Deck, index: number): string =>
     standsUpright ? `Pile ${index + 1}` : `Pile ${index + 1}: ${counted(pile.count, "card")}`;

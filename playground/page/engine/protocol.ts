@@ -49,9 +49,7 @@ export type HelpBlock =
 export type Report =
   | { kind: "statement"; range: Range }
   | { kind: "result"; result: Result; printed: string | null }
-  | { kind: "stage"; stage: Stage }
-  | { kind: "stagesLeftOut" }
-  | { kind: "sample" }
+  | { kind: "trace"; trace: Trace }
   | { kind: "read"; name: string }
   | { kind: "progress"; done: number; total: number | null };
 
@@ -90,13 +88,38 @@ export interface Piles {
 
 export type View = Item | Deck | Piles;
 
-export interface Stage {
-  step: "start" | "move" | "choice";
+/** What happened to the cards in one performance. `frontend.rs` explains each part. */
+export interface Trace {
+  occasion: "statement" | "sample" | "failure";
+  cards: Item[];
+  lines: Line[];
+}
+
+/** An index into a trace's cards. */
+export type CardId = number;
+
+export interface Line {
+  action: "start" | "move" | "choice" | "look" | "heading" | "outcome" | "gap";
   label: string;
+  isPiped: boolean;
+  meaning: string;
   /** Null if it is in another file. */
   range: Range | null;
   depth: number;
-  view: View;
+  round: number | null;
+  piles: Pile[];
+  value: string | null;
+  card: CardId | null;
+  names: [name: string, card: CardId][];
+}
+
+export interface Pile {
+  cards: CardId[];
+  faceUp: CardId[];
+  number: number | null;
+  name: string | null;
+  isInUse: boolean;
+  isSetAside: boolean;
 }
 
 export interface Summary {

@@ -65,7 +65,7 @@ export class Run implements Listener {
       case "progress":
         return showProgress(this.entry ? this.editor.lineOf(this.entry.range) : 1, report.done, report.total);
       default:
-        return this.builder.hear(report);
+        return this.builder.hear(report.trace);
     }
   }
 
@@ -104,8 +104,7 @@ export class Run implements Listener {
     if (!entry) return;
     for (const text of new Set(entry.estimates))
       this.elementOf(entry).append(drawResult({ kind: "estimate", text }, null, false));
-    const performance = this.builder.endStatement(entry.range, isLast);
-    if (performance) {
+    for (const performance of this.builder.endStatement(entry.range, isLast)) {
       this.performances.push(performance);
       const watch = button(watchLabel(performance), () => this.audience.watch(performance), { class: "small watch" });
       this.elementOf(entry).append(watch);

@@ -1,73 +1,114 @@
 import { byId, element } from "../dom.ts";
 import { cardKey, cardName } from "../draw/card.ts";
-import { cardsIn } from "../draw/decks.ts";
-import type { Item, View } from "../engine/protocol.ts";
-import { isCards, type Scene } from "./performance.ts";
+import type { CardId, Line, Trace } from "../engine/protocol.ts";
+import { pileName, type Table } from "./table.ts";
 
 const MOST_OFFERED = 500;
-const MOST_PLACES_TOLD = 6;
+
+/** Something to follow. Its value stands for the same thing in another run of the script. */
+interface Offer {
+  value: string;
+  label: string;
+  card: CardId;
+}
 
 /** Marks one card through a performance, and says where it is. A click picks it, and so does a list, for a keyboard. */
 export class Follower {
   private readonly list: HTMLSelectElement = byId("follow", HTMLSelectElement);
-  private readonly table: HTMLElement = byId("table", HTMLElement);
-  private view: View | null = null;
+  private readonly table: Table;
+  private offers: Offer[] = [];
+  /** What the visitor has asked for, which outlasts the performance. An empty one is no card. */
+  private wish: string | null = null;
+  private line: Line | null = null;
 
-  constructor() {
-    this.list.addEventListener("change", () => this.mark());
-    this.table.addEventListener("click", ({ target }) => {
-      const key = target instanceof Element ? target.closest<HTMLElement>(".card")?.dataset.key : undefined;
-      if (key === undefined) return;
-      if (!Array.from(this.list.options).some(({ value }) => value === key)) this.offerFromTable(key);
-      this.list.value = key === this.list.value ? "" : key;
-      this.mark();
+  constructor(table: Table) {
+    this.table = table;
+    this.list.addEventListener("change", () => this.ask(this.list.value));
+    table.element.addEventListener("click", ({ target }) => {
+      const id = target instanceof Element ? target.closest<HTMLElement>(".card")?.dataset.id : undefined;
+      const offer = this.offers.findLast(({ card }) => String(card) === id);
+      if (offer) this.ask(offer.card === this.card ? "" : offer.value);
     });
   }
 
-  /** At first it follows the card that the spectator chose, if there is one. */
-  begin(scenes: Scene[]): void {
-    const cards = scenes.flatMap(({ table }) => (isCards(table) ? cardsIn(table) : []));
-    const distinct = [...new Map(cards.map((card) => [cardKey(card), card])).values()].slice(0, MOST_OFFERED);
-    this.list.replaceChildren(element("option", { value: "" }, "no card"), ...distinct.map(drawOption));
-    const chosen = scenes.at(-1)?.choices.find(({ view }) => view.kind === "card")?.view;
-    if (chosen?.kind === "card" && cards.some((card) => cardKey(card) === cardKey(chosen)))
-      this.list.value = cardKey(chosen);
+  forget(): void {
+    this.wish = null;
   }
 
-  show(view: View): void {
-    this.view = view;
-    this.mark();
+  /** Until it is asked for another, it follows the card that was chosen, or else the first to get a name. */
+  begin(trace: Trace): void {
+    const cards = cardOffers(trace);
+    const names = nameOffers(trace);
+    this.offers = [...names, ...cards];
+    this.list.replaceChildren(
+      element("option", { value: "" }, "no card"),
+      ...this.offers.slice(0, MOST_OFFERED).map(drawOption),
+    );
+    const chosen = trace.lines.find(({ action, card }) => action === "choice" && card !== null)?.card;
+    const usual = this.offers.find(({ card }) => card === chosen) ?? names[0];
+    const canGrant = this.wish === "" || this.offers.some(({ value }) => value === this.wish);
+    this.line = null;
+    this.select((canGrant ? this.wish : usual?.value) ?? "");
   }
 
-  private offerFromTable(key: string): void {
-    const card = this.view && cardsIn(this.view).find((each) => cardKey(each) === key);
-    if (card) this.list.append(drawOption(card));
+  show(line: Line): void {
+    this.line = line;
+    this.tell();
   }
 
-  private mark(): void {
-    const key = this.list.value;
-    for (const card of this.table.querySelectorAll<HTMLElement>(".card")) {
-      card.classList.toggle("followed", card.dataset.key === key);
-    }
-    byId("whereabouts", HTMLElement).textContent = key !== "" && this.view ? whereabouts(key, this.view) : "";
+  private get card(): CardId | null {
+    return this.offers.find(({ value }) => value === this.list.value)?.card ?? null;
+  }
+
+  private ask(wish: string): void {
+    this.wish = wish;
+    this.select(wish);
+  }
+
+  private select(value: string): void {
+    const unlisted = this.offers.slice(MOST_OFFERED).find((offer) => offer.value === value);
+    if (unlisted) this.list.append(drawOption(unlisted));
+    this.list.value = value;
+    this.table.follow(this.card);
+    this.tell();
+  }
+
+  private tell(): void {
+    const { card, line } = this;
+    byId("whereabouts", HTMLElement).textContent = card !== null && line ? whereabouts(card, line) : "";
   }
 }
 
-function drawOption(card: Item): HTMLElement {
-  return element("option", { value: cardKey(card) }, cardName(card));
+/** Each name, with the first card that wears it. */
+function nameOffers({ cards, lines }: Trace): Offer[] {
+  const offers = new Map<string, Offer>();
+  for (const [name, card] of lines.flatMap(({ names }) => names)) {
+    const item = cards[card];
+    if (item && !offers.has(name)) offers.set(name, { value: name, label: `${name}: ${cardName(item)}`, card });
+  }
+  return [...offers.values()];
 }
 
-function whereabouts(key: string, view: View): string {
-  const positionsIn = (cards: Item[]): number[] =>
-    cards.flatMap((card, index) => (cardKey(card) === key ? [index + 1] : []));
-  const places =
-    view.kind === "piles"
-      ? view.piles.flatMap((pile, index) =>
-          positionsIn(pile.cards).map((position) => `${position} in pile ${index + 1}`),
-        )
-      : positionsIn(cardsIn(view)).map(String);
-  if (places.length === 0) return "not in sight";
-  if (!isCards(view)) return "this is it";
-  const more = places.length > MOST_PLACES_TOLD ? ", …" : "";
-  return `at ${places.length === 1 ? "position" : "positions"} ${places.slice(0, MOST_PLACES_TOLD).join(", ")}${more}`;
+/** Equal cards are numbered in the order that they came on the table. */
+function cardOffers({ cards, lines }: Trace): Offer[] {
+  const seen = new Set(lines.flatMap(({ piles }) => piles.flatMap((pile) => pile.cards)));
+  const copies = new Map<string, number>();
+  return cards.flatMap((item, card) => {
+    if (!seen.has(card)) return [];
+    const copy = (copies.get(cardKey(item)) ?? 0) + 1;
+    copies.set(cardKey(item), copy);
+    return { value: `${copy} ${cardKey(item)}`, label: cardName(item) + (copy > 1 ? ` (${copy})` : ""), card };
+  });
+}
+
+function drawOption({ value, label }: Offer): HTMLElement {
+  return element("option", { value }, label);
+}
+
+function whereabouts(card: CardId, { piles }: Line): string {
+  const pile = piles.find(({ cards }) => cards.includes(card));
+  if (!pile) return "not on the table";
+  if (pile.isSetAside) return "set aside";
+  const name = piles.filter(({ isSetAside }) => !isSetAside).length > 1 ? pileName(pile) : null;
+  return `at position ${pile.cards.indexOf(card) + 1}${name === null ? "" : ` in ${name}`}`;
 }

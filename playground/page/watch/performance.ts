@@ -1,53 +1,43 @@
-// Turns the stages of a trace into performances: scenes that can be stepped through.
+// Turns a run's traces into performances, and a performance into scenes that can be stepped through.
 
-import type { Range, Report, Result, Stage, View } from "../engine/protocol.ts";
-
-const LONGEST_LEAD_UP = 300;
+import type { Line, Range, Result, Trace } from "../engine/protocol.ts";
 
 export interface Performance {
-  kind: "plain" | "sample" | "failure";
-  /** Its last statement. */
+  trace: Trace;
+  /** Its statement. */
   range: Range;
-  stages: Stage[];
-  isShortened: boolean;
   /** How a proof came out in this performance. */
   verdict: string | null;
 }
 
 export interface Scene {
-  stage: Stage;
-  /** What lies on the table after it. */
-  table: View;
-  /** Every choice that has been made so far. */
-  choices: Stage[];
+  /** What was done. */
+  line: Line;
+  /** The line with the table after it. For a heading that is not gone into, that is the last line under it. */
+  after: Line;
+  /** The headings that it is under, outermost first. */
+  within: Line[];
+  /** The choices before it that the table does not show. */
+  choices: Line[];
 }
 
-export function watchLabel({ kind }: Performance): string {
-  return { plain: "Watch", sample: "Watch one performance", failure: "Watch the failing case" }[kind];
+export function watchLabel({ trace }: Performance): string {
+  return { statement: "Watch", sample: "Watch one performance", failure: "Watch the failing case" }[trace.occasion];
 }
 
-/**
- * A performance is one statement that shows something, with the silent ones that led up to it. A form's sample or
- * failing case stands alone, since the lines before it are no part of that case.
- */
+/** Gathers the performances of one statement after another. */
 export class PerformanceBuilder {
-  private leadUp: Stage[] = [];
-  private stages: Stage[] = [];
-  private kind: Performance["kind"] = "plain";
+  private traces: Trace[] = [];
   private isSilent: boolean = true;
-  private isShortened: boolean = false;
   private verdict: string | null = null;
 
-  hear(report: Extract<Report, { kind: "stage" | "stagesLeftOut" | "sample" }>): void {
-    if (report.kind === "stage") this.stages.push(report.stage);
-    else if (report.kind === "sample") this.kind = "sample";
-    else this.isShortened = true;
+  hear(trace: Trace): void {
+    this.traces.push(trace);
   }
 
   noteResult(result: Result): void {
     if (result.kind === "proof") this.verdict = "The claim holds here, as it does in every case.";
     if (result.kind === "problem" && result.code === "trick::disproved") {
-      this.kind = "failure";
       const sides = result.underlined.filter(({ label }) => label.startsWith("this is "));
       const found = sides.map(({ source, label }) => label.replace("this", () => `\`${source}\``));
       this.verdict = `The claim fails${found.length > 0 ? `: ${found.join(", and ")}` : ""}.`;
@@ -55,39 +45,48 @@ export class PerformanceBuilder {
     if (result.kind !== "note") this.isSilent = false;
   }
 
-  /** Gives the performance that the statement ends, if there is one worth watching. */
-  endStatement(range: Range, isLast: boolean): Performance | null {
-    const { kind, isShortened } = this;
-    const verdict = kind === "plain" ? null : this.verdict;
-    const stages = kind === "plain" ? this.leadUp.concat(this.stages) : this.stages;
-    const goesOn = kind === "plain" && this.isSilent && !isLast;
-    this.leadUp = goesOn ? stages.slice(-LONGEST_LEAD_UP) : [];
-    this.isShortened = goesOn && (isShortened || stages.length > LONGEST_LEAD_UP);
-    this.verdict = null;
-    this.stages = [];
-    this.kind = "plain";
+  /** The moves of a silent `let` are watched under the results that use it. */
+  endStatement(range: Range, isLast: boolean): Performance[] {
+    const isWanted = ({ occasion, cards }: Trace): boolean =>
+      occasion !== "statement" || (cards.length > 0 && (isLast || !this.isSilent));
+    const performances = this.traces
+      .filter(isWanted)
+      .map((trace) => ({ trace, range, verdict: trace.occasion === "statement" ? null : this.verdict }));
+    this.traces = [];
     this.isSilent = true;
-    const isWorthWatching = stages.some(({ step, view }) => isCards(view) || (step === "choice" && kind !== "plain"));
-    return !goesOn && isWorthWatching ? { kind, range, stages, isShortened, verdict } : null;
+    this.verdict = null;
+    return performances;
   }
 }
 
-export function isCards(view: View): boolean {
-  return view.kind === "deck" || view.kind === "piles";
+/** The rounds of an outermost loop are not inner steps, but what is done in each one is. */
+export function isInner({ action, depth, round }: Line): boolean {
+  return depth > (round === null && action !== "gap" ? 0 : 1);
 }
 
-export function scenesOf(stages: Stage[], goesInside: boolean): Scene[] {
+export function scenesOf(lines: Line[], goesInside: boolean): Scene[] {
   const scenes: Scene[] = [];
-  let choices: Stage[] = [];
-  for (const stage of stages) {
-    const table = scenes.at(-1)?.table;
-    if (stage.step === "choice") choices = [...choices, stage];
-    if (stage.depth > 0 && !goesInside) continue;
-    if (stage.step === "choice") {
-      scenes.push({ stage, table: isCards(stage.view) ? stage.view : (table ?? stage.view), choices });
-    } else if (stage.step === "move" || JSON.stringify(stage.view) !== JSON.stringify(table)) {
-      scenes.push({ stage, table: stage.view, choices });
+  let within: Line[] = [];
+  let choices: Line[] = [];
+  let folded: Scene | null = null;
+  for (const [index, line] of lines.entries()) {
+    within = within.filter(({ depth }) => depth < line.depth);
+    if (folded && line.depth <= folded.line.depth) folded = null;
+    if (folded) {
+      Object.assign(folded, { after: line, choices });
+    } else if (line.action === "heading" && (goesInside || hasRounds(lines, index))) {
+      within = [...within, line];
+    } else {
+      const scene = { line, after: line, within, choices };
+      scenes.push(scene);
+      if (line.action === "heading") folded = scene;
     }
+    if (line.action === "choice" && line.value !== null) choices = [...choices, line];
   }
   return scenes;
+}
+
+function hasRounds(lines: Line[], heading: number): boolean {
+  const next = lines[heading + 1];
+  return next !== undefined && next.depth === 1 && next.round !== null;
 }

@@ -1,16 +1,15 @@
 import { button, byId, element, onClick, setAvailable } from "../dom.ts";
-import { isFaceUp } from "../draw/card.ts";
-import { cardsIn } from "../draw/decks.ts";
 import { drawSentence } from "../draw/text.ts";
 import type { Editor } from "../editor/editor.ts";
+import type { Line, Trace } from "../engine/protocol.ts";
 import { Follower } from "./follower.ts";
-import { type Performance, type Scene, scenesOf } from "./performance.ts";
-import { drawChoices, drawStageLabel, drawTableTop, sizeFor } from "./scene.ts";
-import { slideTo } from "./slide.ts";
+import { isInner, type Performance, type Scene, scenesOf } from "./performance.ts";
+import { drawChoices, drawLabel, drawValue, drawWithin } from "./scene.ts";
+import { Table } from "./table.ts";
 
 const MILLISECONDS_A_SCENE = 1400;
-const TITLES: Record<Performance["kind"], string> = {
-  plain: "The moves",
+const TITLES: Record<Trace["occasion"], string> = {
+  statement: "The moves",
   sample: "One performance",
   failure: "The failing case",
 };
@@ -18,14 +17,15 @@ const TITLES: Record<Performance["kind"], string> = {
 /** The card table: steps through one performance, forwards and back, or plays it. */
 export class Player {
   private readonly editor: Editor;
-  private readonly follower: Follower = new Follower();
-  private readonly table: HTMLElement = byId("table", HTMLElement);
+  private readonly table: Table = new Table();
+  private readonly follower: Follower = new Follower(this.table);
   private readonly slider: HTMLInputElement = byId("slider", HTMLInputElement);
   private readonly inside: HTMLInputElement = byId("inside", HTMLInputElement);
   private readonly steps: HTMLElement = byId("steps", HTMLElement);
   private performance: Performance | null = null;
   private scenes: Scene[] = [];
-  private showsBacks: boolean = false;
+  /** For each scene, its row in the list of steps, which has the headings too. */
+  private rows: HTMLElement[] = [];
   private current: number = 0;
   private timer: number | null = null;
 
@@ -35,8 +35,8 @@ export class Player {
     onClick("forward", () => this.stepTo(this.current + 1));
     onClick("play", () => (this.timer === null ? this.play() : this.pause()));
     this.slider.addEventListener("input", () => this.stepTo(this.slider.valueAsNumber - 1));
-    this.inside.addEventListener("change", () => this.load(this.performance));
-    this.table.addEventListener("keydown", (event) => this.stepByKey(event));
+    this.inside.addEventListener("change", () => this.listScenes(this.scenes[this.current]?.line));
+    this.table.element.addEventListener("keydown", (event) => this.stepByKey(event));
     this.steps.addEventListener("keydown", (event) => this.stepByKey(event));
   }
 
@@ -44,29 +44,29 @@ export class Player {
     return this.performance;
   }
 
+  /** For another script, whose cards are others. */
+  clear(): void {
+    this.follower.forget();
+    this.load(null);
+  }
+
   load(performance: Performance | null): void {
     this.pause();
     this.performance = performance;
     byId("player", HTMLElement).hidden = performance === null;
     byId("nothing-to-watch", HTMLElement).hidden = performance !== null;
-    this.table.replaceChildren();
     this.scenes = [];
     if (!performance) return this.editor.lightUp(null, false);
 
-    const { kind, range, stages, isShortened } = performance;
-    const hasInside = stages.some(({ depth }) => depth > 0) && stages.some(({ depth }) => depth === 0);
-    this.scenes = scenesOf(stages, this.inside.checked || !hasInside);
-    this.showsBacks = this.scenes.some(({ table }) => cardsIn(table).some(isFaceUp));
-    byId("performance", HTMLElement).textContent = `${TITLES[kind]}, line ${this.editor.lineOf(range)}`;
-    byId("shortened", HTMLElement).hidden = !isShortened;
-    byId("inside-option", HTMLElement).hidden = !hasInside;
-    byId("again", HTMLElement).hidden = kind === "failure" || !stages.some(({ step }) => step === "choice");
-
-    byId("verdict", HTMLElement).dataset.kind = kind;
-    this.slider.max = String(this.scenes.length);
-    this.steps.replaceChildren(...this.scenes.map((scene, index) => this.drawStep(scene, index)));
-    this.follower.begin(this.scenes);
-    this.show(0, false);
+    const { trace, range } = performance;
+    const hasChoices = trace.lines.some(({ action }) => action === "choice");
+    byId("performance", HTMLElement).textContent = `${TITLES[trace.occasion]}, line ${this.editor.lineOf(range)}`;
+    byId("inside-option", HTMLElement).hidden = !trace.lines.some(isInner);
+    byId("again", HTMLElement).hidden = trace.occasion === "failure" || !hasChoices;
+    byId("verdict", HTMLElement).dataset.kind = trace.occasion;
+    this.table.begin(trace);
+    this.follower.begin(trace);
+    this.listScenes();
   }
 
   play(): void {
@@ -103,9 +103,29 @@ export class Player {
     this.stepTo(target);
   }
 
-  private drawStep({ stage }: Scene, index: number): HTMLElement {
-    const step = button(drawStageLabel(stage), () => this.stepTo(index), { class: "step", tabindex: "-1" });
-    step.style.setProperty("--depth", String(Math.min(stage.depth, 4)));
+  /** Shows the scene that a line is part of, or else the first. */
+  private listScenes(shown?: Line): void {
+    this.pause();
+    const lines = this.performance?.trace.lines ?? [];
+    this.scenes = scenesOf(lines, this.inside.checked);
+    this.slider.max = String(this.scenes.length);
+    this.steps.replaceChildren();
+    this.rows = this.scenes.map(({ line, within }, index) => {
+      const headings = within.filter((heading) => !this.scenes[index - 1]?.within.includes(heading));
+      const row = this.drawStep(line, index);
+      this.steps.append(...headings.map((heading) => this.drawStep(heading, index)), row);
+      return row;
+    });
+    const place = shown ? lines.indexOf(shown) : 0;
+    this.show(
+      this.scenes.findIndex(({ after }) => lines.indexOf(after) >= place),
+      false,
+    );
+  }
+
+  private drawStep(line: Line, index: number): HTMLElement {
+    const step = button(drawLabel(line), () => this.stepTo(index), { class: "step", tabindex: "-1" });
+    step.style.setProperty("--depth", String(Math.min(line.depth, 4)));
     return element("li", {}, step);
   }
 
@@ -113,25 +133,32 @@ export class Player {
     const scene = this.scenes[index];
     if (!scene) return;
     this.current = index;
-    const top = drawTableTop(scene.table, this.scenes[index - 1]?.table, this.showsBacks);
-    top.dataset.size = sizeFor(scene.table);
-    if (this.table.hasChildNodes()) slideTo(this.table, top);
-    else this.table.append(top);
-    this.follower.show(scene.table);
-    this.editor.lightUp(scene.stage.range, scrollsToSource);
+    // The words come first, since the cards are sized to the room that they leave.
+    this.tell(scene, index);
+    this.table.show(scene.after);
+    this.follower.show(scene.after);
+    this.editor.lightUp(scene.line.range, scrollsToSource);
 
-    const count = element("span", { class: "count" }, `Step ${index + 1} of ${this.scenes.length}`);
-    byId("caption", HTMLElement).replaceChildren(count, " ", drawStageLabel(scene.stage));
-    const verdict = index === this.scenes.length - 1 ? this.performance?.verdict : null;
-    byId("verdict", HTMLElement).replaceChildren(...drawSentence(verdict ?? ""));
-    const choices = byId("choices", HTMLElement);
-    choices.replaceChildren(...drawChoices(scene));
-    choices.scrollTop = choices.scrollHeight;
     this.slider.value = String(index + 1);
     setAvailable("back", index > 0);
     setAvailable("forward", index < this.scenes.length - 1);
     this.steps.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    this.steps.children[index]?.setAttribute("aria-current", "step");
-    this.steps.children[index]?.scrollIntoView({ block: "nearest" });
+    this.rows[index]?.setAttribute("aria-current", "step");
+    this.rows[index]?.scrollIntoView({ block: "nearest" });
+  }
+
+  private tell(scene: Scene, index: number): void {
+    const { line, after } = scene;
+    byId("within", HTMLElement).replaceChildren(`Step ${index + 1} of ${this.scenes.length}`, ...drawWithin(scene));
+    byId("caption", HTMLElement).replaceChildren(drawLabel(line));
+    byId("meaning", HTMLElement).replaceChildren(...drawSentence(line.meaning));
+    // With no cards, the table has the value.
+    const value = after.piles.length > 0 ? after.value : null;
+    byId("value", HTMLElement).replaceChildren(...(value === null ? [] : [drawValue(value)]));
+    const verdict = index === this.scenes.length - 1 ? this.performance?.verdict : null;
+    byId("verdict", HTMLElement).replaceChildren(...drawSentence(verdict ?? ""));
+    const choices = byId("choices", HTMLElement);
+    choices.replaceChildren(...drawChoices(scene));
+    choices.scrollLeft = choices.scrollWidth;
   }
 }

@@ -8,10 +8,10 @@ export function prefersStillness(): boolean {
   return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
-export function slideTo(table: HTMLElement, next: HTMLElement): void {
-  if (prefersStillness()) return table.replaceChildren(next);
+export function slide(table: HTMLElement, redraw: () => void): void {
+  if (prefersStillness()) return redraw();
   const before = measure(table);
-  table.replaceChildren(next);
+  redraw();
   const after = measure(table);
   let order = 0;
   for (const [identity, now] of after) {
@@ -32,17 +32,9 @@ interface Measured {
   box: DOMRect;
 }
 
-/** Equal cards cannot be told apart, so the first goes to the first, the second to the second, and so on. */
-function measure(table: HTMLElement): Map<string, Measured> {
-  const copies = new Map<string, number>();
-  const cards = new Map<string, Measured>();
-  for (const card of table.querySelectorAll<HTMLElement>(".card:not(.leaving)")) {
-    const key = card.dataset.key ?? "";
-    const copy = (copies.get(key) ?? 0) + 1;
-    copies.set(key, copy);
-    cards.set(`${copy} ${key}`, { card, box: card.getBoundingClientRect() });
-  }
-  return cards;
+function measure(table: HTMLElement): Map<string | undefined, Measured> {
+  const cards = table.querySelectorAll<HTMLElement>(".card:not(.leaving)");
+  return new Map(Array.from(cards, (card) => [card.dataset.id, { card, box: card.getBoundingClientRect() }]));
 }
 
 function keyframes(was: Measured | undefined, now: Measured): Keyframe[] {

@@ -33,7 +33,7 @@ impl Solver<'_> {
             Node::Constant(value) => Ok(Sym::known(value.clone())),
             Node::Local { slot, .. } => Ok(frame[*slot].clone()),
             Node::Global(index) => Ok(Sym::known(self.program.globals[*index].clone())),
-            Node::Stage(_, inner) | Node::Remembered(inner) | Node::Remembering(inner) => self.eval(inner, frame),
+            Node::Remembered(inner) | Node::Remembering(inner) => self.eval(inner, frame),
             Node::Merged(inner) => self.merge_stages(expr.span, |solver| solver.eval(inner, &mut frame.to_vec())),
             Node::Block(items) => items.iter().try_fold(NONE, |_, item| self.eval(item, frame)),
             Node::Let(pattern, value) => {

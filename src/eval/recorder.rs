@@ -1,0 +1,183 @@
+//! Builds the record of a performance as it runs, and keeps that within bounds.
+
+use std::collections::VecDeque;
+
+use crate::chance::Site;
+use crate::ops;
+use crate::source::Span;
+use crate::trace::{Entry, Input, Kind};
+use crate::value::{List, Value};
+
+/// Enough for the 52 in-faros that restore a pack.
+const MOST_ROUNDS: usize = 52;
+/// A watched call takes more stack, of which a browser has little.
+const DEEPEST: usize = 64;
+/// What a performance may spend inside its outermost calls, after which those run unwatched, at full speed. A call
+/// costs 1, and more if it is kept.
+const ALLOWANCE: usize = 100_000;
+const COST_OF_AN_ENTRY: usize = 50;
+const BYTES_COSTING_ONE: u64 = 256;
+
+#[derive(Default)]
+pub struct Recorder {
+    /// The finished entries of the performance, and after them, those of each call in progress.
+    entries: Vec<Entry>,
+    open: Vec<Open>,
+    spent: usize,
+    pub explorations: Explorations,
+}
+
+/// The latest lists of the decks that a step can reach. They outlast a statement, since a later one may pick from them.
+#[derive(Default)]
+pub struct Explorations(VecDeque<Exploration>);
+
+#[derive(Clone)]
+pub struct Exploration {
+    pub step: Input,
+    pub start: Value,
+    pub decks: List,
+}
+
+impl Explorations {
+    pub fn add(&mut self, exploration: Exploration) {
+        const MOST_KEPT: usize = 4;
+        self.0.truncate(MOST_KEPT - 1);
+        self.0.push_front(exploration);
+    }
+
+    /// The one that found this very deck.
+    pub fn finder_of(&self, deck: &Value) -> Option<&Exploration> {
+        let address = deck.address()?;
+        self.0.iter().find(|found| found.decks.iter().any(|other| other.address() == Some(address)))
+    }
+}
+
+/// A call in progress.
+struct Open {
+    entry: Entry,
+    /// Where its inner entries start, and those of its current round.
+    first: usize,
+    first_of_round: usize,
+    rounds: usize,
+    /// What the round before this one gave.
+    so_far: Value,
+    /// The last function that it was given.
+    step: Option<Input>,
+}
+
+impl Open {
+    fn span_of_step(&self) -> Span {
+        self.step.as_ref().and_then(|step| step.span).unwrap_or(self.entry.span)
+    }
+}
+
+impl Recorder {
+    pub fn take(&mut self) -> Vec<Entry> {
+        std::mem::take(&mut self.entries)
+    }
+
+    pub fn is_outermost(&self) -> bool {
+        self.open.is_empty()
+    }
+
+    /// Whether the rest of the innermost call is being left out.
+    pub fn is_full(&self) -> bool {
+        self.open.last().is_some_and(|open| open.entry.rounds_left_out.is_some())
+    }
+
+    /// Whether there is room for one more thing in the innermost call. If not, there will be none until it ends.
+    pub fn has_room(&mut self) -> bool {
+        let is_too_much = self.spent > ALLOWANCE || self.open.len() >= DEEPEST;
+        if let Some(open) = self.open.last_mut().filter(|_| is_too_much) {
+            open.entry.rounds_left_out.get_or_insert(0);
+        }
+        !self.is_full()
+    }
+
+    pub fn begin(&mut self, entry: Entry) {
+        let so_far = entry.inputs.last().map(|input| input.value.clone()).unwrap_or_default();
+        let first = self.entries.len();
+        let mut settings = entry.settings.iter().map(|(_, setting)| setting);
+        let step = settings.rfind(|setting| matches!(setting.value, Value::Function(_))).cloned();
+        self.open.push(Open { entry, first, first_of_round: first, rounds: 0, so_far, step });
+    }
+
+    /// Ends the innermost call, and lends its entry if that is kept. Sums that no list or card is part of are not.
+    pub fn end(&mut self, result: Option<&Value>) -> Option<&mut Entry> {
+        let Open { mut entry, first, .. } = self.open.pop()?;
+        self.spent += 1;
+        entry.inner = self.since(first);
+        let is_sum = entry.inputs.is_empty() && result.is_none_or(|value| value.address().is_none());
+        if is_sum && entry.inner.is_empty() && !entry.is_choice && !entry.is_large {
+            return None;
+        }
+        result.into_iter().for_each(|result| entry.set_result(result));
+        self.add(entry);
+        self.entries.last_mut()
+    }
+
+    pub fn add(&mut self, entry: Entry) {
+        let values = entry.inputs.iter().map(|input| &input.value).chain(&entry.result);
+        let bytes: u64 = values.map(|value| value.footprint().bytes).sum();
+        self.spent += COST_OF_AN_ENTRY + (bytes / BYTES_COSTING_ONE) as usize;
+        self.entries.push(entry);
+    }
+
+    /// A mark for [`Recorder::since`].
+    pub fn mark(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Takes the entries that have been made since a mark.
+    pub fn since(&mut self, mark: usize) -> Vec<Entry> {
+        self.entries.split_off(mark)
+    }
+
+    pub fn choice(&mut self, site: Site, value: &Value) {
+        let mut span = site.span;
+        if let Some(open) = self.open.last_mut().filter(|open| open.entry.span == site.span) {
+            if open.entry.operation().is_some_and(|operation| operation.name == site.chooser.name) {
+                open.entry.is_choice = true;
+                return;
+            }
+            // The operation was passed as a function, as in `repeat 3 riffle`.
+            span = open.span_of_step();
+        }
+        if let Some(id) = ops::named(site.chooser.name).filter(|_| self.has_room()) {
+            let mut entry = Entry { is_choice: true, ..Entry::new(Kind::Operation(id.operation()), span) };
+            entry.set_result(value);
+            self.add(entry);
+        }
+    }
+
+    pub fn is_innermost(&self, call: Span) -> bool {
+        self.open.last().is_some_and(|open| open.entry.span == call)
+    }
+
+    /// Makes a loop of the innermost call, which is none itself.
+    pub fn begin_rounds(&mut self, step: Input, start: &Value) {
+        if let Some(open) = self.open.last_mut() {
+            (open.step, open.so_far, open.first_of_round) = (Some(step), start.clone(), self.entries.len());
+        }
+    }
+
+    /// Gathers what the innermost call has done since its last round.
+    pub fn end_round(&mut self, value: &Value) {
+        let has_room = self.has_room();
+        let Some(open) = self.open.last_mut() else { return };
+        if !has_room {
+            open.entry.rounds_left_out.iter_mut().for_each(|rounds| *rounds += 1);
+            return;
+        }
+        open.rounds += 1;
+        let mut round = Entry::new(Kind::Round(open.rounds), open.span_of_step());
+        round.settings.extend(open.step.clone().map(|step| (0, step)));
+        round.add_input(&open.so_far, None);
+        round.set_result(value);
+        round.inner = self.entries.split_off(open.first_of_round);
+        open.so_far = round.result.clone().unwrap_or_default();
+        open.first_of_round += 1;
+        open.entry.rounds_left_out = (open.rounds == MOST_ROUNDS).then_some(0);
+        self.add(round);
+    }
+}

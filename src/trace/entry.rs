@@ -1,0 +1,139 @@
+//! The record of a performance: a tree of calls, with what each got and gave.
+
+use crate::ops::{Handling, Operation};
+use crate::source::Span;
+use crate::value::{self, Items, List, Value};
+
+/// Eight packs, as in a casino's shoe.
+pub const MOST_CARDS: usize = 416;
+const MOST_BYTES: u64 = 1 << 16;
+/// About two lines.
+const LONGEST_VALUE: usize = 120;
+
+/// It keeps its values alive, so no two lists in a record have one address.
+pub struct Entry {
+    pub kind: Kind,
+    pub span: Span,
+    /// The arguments that may be cards, in order.
+    pub inputs: Vec<Input>,
+    /// Whether the last of them came through a pipe.
+    pub is_piped: bool,
+    /// An operation's other arguments, each with its index.
+    pub settings: Vec<(usize, Input)>,
+    /// A call that failed has none. One that is too large to keep is a text that describes it.
+    pub result: Option<Value>,
+    /// Whether it got or gave more than a table can hold.
+    pub is_large: bool,
+    /// Whether the call made a choice itself.
+    pub is_choice: bool,
+    /// For each card of the result, the position that it came from, if that is known.
+    pub positions: Option<Value>,
+    pub inner: Vec<Entry>,
+    /// If the end of the call was not recorded, how many rounds were in that.
+    pub rounds_left_out: Option<usize>,
+}
+
+#[derive(Clone)]
+pub struct Input {
+    pub value: Value,
+    /// The deck of a step is not written anywhere.
+    pub span: Option<Span>,
+}
+
+pub enum Kind {
+    Operation(&'static Operation),
+    Join,
+    /// A call of the script's function with this index.
+    Function(usize),
+    /// A round of a loop, from 1. Its span is that of the loop's step.
+    Round(usize),
+    /// The names that a `let` gave, and their values. Its input is the list that it took apart, if any.
+    Let(Vec<(Span, Value)>),
+    /// Names that came with their values, as parameters do.
+    Names(Vec<(Span, Value)>),
+    /// What the whole performance gave.
+    Outcome,
+}
+
+impl Entry {
+    pub fn new(kind: Kind, span: Span) -> Entry {
+        Entry {
+            kind,
+            span,
+            inputs: Vec::new(),
+            is_piped: false,
+            settings: Vec::new(),
+            result: None,
+            is_large: false,
+            is_choice: false,
+            positions: None,
+            inner: Vec::new(),
+            rounds_left_out: None,
+        }
+    }
+
+    pub fn add_input(&mut self, value: &Value, span: Option<Span>) {
+        if !fits(value) {
+            self.is_large |= value.as_list().is_some();
+        } else if matches!(value, Value::Card(_) | Value::List(_) | Value::Map(_)) {
+            self.inputs.push(Input { value: value.clone(), span });
+        }
+    }
+
+    pub fn set_result(&mut self, value: &Value) {
+        let is_whole = fits(value);
+        self.is_large |= !is_whole && value.as_list().is_some() && !self.inputs.is_empty();
+        self.result = Some(if is_whole { value.clone() } else { written(value).into() });
+    }
+
+    pub fn operation(&self) -> Option<&'static Operation> {
+        if let Kind::Operation(operation) = self.kind { Some(operation) } else { None }
+    }
+
+    pub fn handling(&self) -> Handling {
+        match self.kind {
+            Kind::Operation(operation) => operation.handling(),
+            Kind::Join => Handling::Other,
+            _ => Handling::Delegates,
+        }
+    }
+
+    /// Whether it is called for what it does, as `each` is, so that its result is of no interest.
+    pub fn is_quiet(&self) -> bool {
+        self.operation().is_some_and(|operation| operation.quiet)
+    }
+
+    /// How many entries this is, with those inside it.
+    pub fn size(&self) -> usize {
+        1 + self.inner.iter().map(Entry::size).sum::<usize>()
+    }
+}
+
+/// Whether a value is small enough to keep, and to lay on the table.
+pub fn fits(value: &Value) -> bool {
+    value.footprint().bytes <= MOST_BYTES && count_items(value) <= MOST_CARDS
+}
+
+/// Whether a list could be one pile, rather than several.
+pub fn is_flat(list: &List) -> bool {
+    list.kinds().all(|kind| kind != value::Kind::List)
+}
+
+pub fn count_items(value: &Value) -> usize {
+    match value {
+        Value::List(list) => match list.items() {
+            Items::Values(items) => items.iter().map(count_items).fold(0, usize::saturating_add),
+            _ => list.len(),
+        },
+        Value::Map(map) => map.entries().values().map(count_items).fold(0, usize::saturating_add),
+        _ => 1,
+    }
+}
+
+/// A value as a line shows it. A text is bare, as it is when printed.
+pub fn written(value: &Value) -> String {
+    match value.as_text() {
+        Some(text) if !text.is_empty() => crate::wording::one_line(text, 2 * LONGEST_VALUE),
+        _ => value.shortened(LONGEST_VALUE),
+    }
+}

@@ -1,0 +1,18 @@
+//! Works out what happened to the cards, from a record of the calls that a performance made.
+//!
+//! A value never changes, but a card can be in only one place. So the calls are played again on a table: each takes its
+//! cards from wherever they lie, and those that it does not give stay where they were.
+
+mod decks;
+mod entry;
+mod history;
+mod identify;
+mod meaning;
+mod names;
+mod narrator;
+mod outline;
+mod table;
+
+pub use entry::{Entry, Input, Kind, fits, is_flat};
+pub use history::History;
+pub use narrator::narrate;

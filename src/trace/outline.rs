@@ -1,0 +1,73 @@
+//! The lines of a trace as they are written, and the headings that go over them as each call ends.
+
+use foldhash::HashSet;
+
+use crate::frontend::{Action, Line};
+
+#[derive(Default)]
+pub struct Outline(Vec<Draft>);
+
+struct Draft {
+    line: Line,
+    /// Whether the call that it is part of deserves a heading for it. Mere sums about the cards do not.
+    matters: bool,
+    /// If it is the heading of one of the script's functions, which.
+    function: Option<usize>,
+}
+
+impl Outline {
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn push(&mut self, line: Line, matters: bool) {
+        self.0.push(Draft { line, matters, function: None });
+    }
+
+    pub fn last_mut(&mut self) -> Option<&mut Line> {
+        self.0.last_mut().map(|draft| &mut draft.line)
+    }
+
+    /// Gives whether any of the lines from `first` on matters. If none does they go, but for those that lay out cards.
+    pub fn keep_if_any_matters(&mut self, first: usize) -> bool {
+        let any_matters = self.0[first..].iter().any(|draft| draft.matters);
+        self.0.extract_if(first.., |draft| !any_matters && draft.line.action != Action::Start).for_each(drop);
+        any_matters
+    }
+
+    /// A function that calls itself gets a row of headings, as a loop does, rather than a staircase.
+    pub fn put_under(&mut self, first: usize, heading: Line, function: Option<usize>) {
+        let is_own = |draft: &&mut Draft| function.is_none() || draft.function != function || draft.line.depth > 0;
+        let own: Vec<_> = self.0[first..].iter_mut().take_while(is_own).collect();
+        if !own.is_empty() {
+            own.into_iter().for_each(|draft| draft.line.depth += 1);
+            self.0.insert(first, Draft { line: Line { action: Action::Heading, ..heading }, matters: true, function });
+        }
+    }
+
+    /// A round that is just one thing needs no heading of its own.
+    pub fn close_round(&mut self, first: usize, heading: Line, round: usize) {
+        let mut own = self.0[first..].iter_mut().filter(|draft| draft.line.depth == 0);
+        match (own.next(), own.next()) {
+            (Some(only), None) => only.line.round = Some(round),
+            _ => self.put_under(first, Line { round: Some(round), ..heading }, None),
+        }
+    }
+
+    /// Only now is it known which of the piles that were left over are never used again.
+    pub fn finish(self) -> Vec<Line> {
+        let mut lines: Vec<_> = self.0.into_iter().map(|draft| draft.line).collect();
+        let mut used = HashSet::default();
+        for pile in lines.iter_mut().rev().flat_map(|line| &mut line.piles) {
+            if pile.is_in_use {
+                used.extend(pile.cards.iter().map(|&(id, _)| id));
+            }
+            pile.is_set_aside &= !pile.cards.iter().any(|(id, _)| used.contains(id));
+        }
+        lines
+    }
+}
