@@ -18,6 +18,7 @@ mod pattern;
 mod pieces;
 mod reach;
 mod recorder;
+mod recursion;
 mod retrace;
 mod sides;
 mod watch;

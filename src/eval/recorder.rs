@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::chance::Site;
-use crate::ops;
+use crate::ops::{self, Handling};
 use crate::source::Span;
 use crate::trace::{Entry, Input, Kind};
 use crate::value::{List, Value};
@@ -63,6 +63,8 @@ struct Open {
     so_far: Value,
     /// The last function that it was given.
     step: Option<Input>,
+    /// What a test or a sort key does with a card is no move, and neither are the tries of a search such as `route`.
+    hides_moves: bool,
 }
 
 impl Open {
@@ -80,9 +82,9 @@ impl Recorder {
         self.open.is_empty()
     }
 
-    /// Whether the rest of the innermost call is being left out.
-    pub fn is_full(&self) -> bool {
-        self.open.last().is_some_and(|open| open.entry.rounds_left_out.is_some())
+    /// Whether the calls within the innermost one are being recorded.
+    pub fn is_looking(&self) -> bool {
+        self.open.last().is_none_or(|open| !open.hides_moves && open.entry.rounds_left_out.is_none())
     }
 
     /// Whether there is room for one more thing in the innermost call. If not, there will be none until it ends.
@@ -91,7 +93,7 @@ impl Recorder {
         if let Some(open) = self.open.last_mut().filter(|_| is_too_much) {
             open.entry.rounds_left_out.get_or_insert(0);
         }
-        !self.is_full()
+        self.open.last().is_none_or(|open| open.entry.rounds_left_out.is_none())
     }
 
     pub fn begin(&mut self, entry: Entry) {
@@ -99,7 +101,8 @@ impl Recorder {
         let first = self.entries.len();
         let mut settings = entry.settings.iter().map(|(_, setting)| setting);
         let step = settings.rfind(|setting| matches!(setting.value, Value::Function(_))).cloned();
-        self.open.push(Open { entry, first, first_of_round: first, rounds: 0, so_far, step });
+        let hides_moves = entry.handling() != Handling::Delegates;
+        self.open.push(Open { entry, first, first_of_round: first, rounds: 0, so_far, step, hides_moves });
     }
 
     /// Ends the innermost call, and lends its entry if that is kept. Sums that no list or card is part of are not.
@@ -158,6 +161,7 @@ impl Recorder {
     pub fn begin_rounds(&mut self, step: Input, start: &Value) {
         if let Some(open) = self.open.last_mut() {
             (open.step, open.so_far, open.first_of_round) = (Some(step), start.clone(), self.entries.len());
+            open.hides_moves = false;
         }
     }
 

@@ -60,11 +60,7 @@ impl Compiler<'_> {
     /// Reports the names of a function's decks, and if it is the whole performance, what that gives.
     pub fn watched_body(&self, code: Runnable, body: &Expr) -> Runnable {
         let names = self.names.to_vec();
-        let tail = match &body.node {
-            Node::Block(items) if matches!(items.first(), Some(Expr { node: Node::Let(..), .. })) => items.last(),
-            _ => None,
-        };
-        let outcome = tail.unwrap_or(body).span;
+        let outcome = last_statement(body).span;
         let has_outcome = body.ending() == Ending::Value && !matches!(body.tail().node, Node::Let(..));
         runnable(move |machine, frame| {
             if !machine.is_recording() {
@@ -126,6 +122,15 @@ impl Compiler<'_> {
     }
 }
 
+/// A pipeline is a block too, but its last item is only its last stage.
+fn last_statement(body: &Expr) -> &Expr {
+    match &body.node {
+        Node::Remembering(inner) => last_statement(inner),
+        Node::Block(items) if items.len() > 1 => &items[items.len() - 1],
+        _ => body,
+    }
+}
+
 fn binds(pattern: &Pattern, slot: Slot) -> bool {
     match pattern {
         Pattern::Bind(bound) => *bound == slot,
@@ -164,14 +169,15 @@ impl<'a> Machine<'a> {
         if !self.chance.is_traced() {
             return false;
         }
-        let has_room = self.watch.recorder.has_room();
-        self.stop_watching_if_full();
-        has_room
+        let recorder = &mut self.watch.recorder;
+        let is_recording = recorder.is_looking() && recorder.has_room();
+        self.stop_watching_if_unseen();
+        is_recording
     }
 
-    /// The call that is full takes up the watched code again when it ends.
-    pub(super) fn stop_watching_if_full(&mut self) {
-        if self.watch.recorder.is_full() {
+    /// The innermost call takes up the watched code again when it ends.
+    pub(super) fn stop_watching_if_unseen(&mut self) {
+        if !self.watch.recorder.is_looking() {
             self.functions = self.unwatched;
         }
     }

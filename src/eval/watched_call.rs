@@ -84,11 +84,8 @@ impl WatchedCall {
             return (self.plain)(machine, parts);
         }
         let Some((operation, arguments)) = self.begin(machine, parts) else { return (self.plain)(machine, parts) };
-        // What a test or a key does with a card is no move, and neither are the tries of a search such as `route`.
         let watched = machine.functions;
-        if operation.is_some_and(|operation| operation.handling() != Handling::Delegates) {
-            machine.functions = machine.unwatched;
-        }
+        machine.stop_watching_if_unseen();
         let result = (self.plain)(machine, parts);
         machine.functions = watched;
         self.end(machine, operation, arguments, result)
@@ -118,11 +115,12 @@ impl WatchedCall {
         let written = self.arguments.iter().map(|&(slot, span)| (&parts[slot], span));
         let arguments = given.iter().map(|value| (value, None)).chain(written);
         for (index, (value, span)) in arguments.clone().enumerate() {
-            let is_last = operation.is_none_or(|operation| index + 1 == operation.parameters.len());
-            if operation.is_none_or(|operation| operation.handles(index)) {
+            let is_handled = operation.is_none_or(|operation| operation.handles(index));
+            if is_handled {
                 entry.add_input(value, span);
             }
-            if !is_last && fits(value) && entry.inputs.last().is_none_or(|input| input.span != span) {
+            let is_last = index + 1 == given.len() + self.arguments.len();
+            if operation.is_some() && (!is_handled || (!is_last && value.address().is_none())) && fits(value) {
                 entry.settings.push((index, Input { value: value.clone(), span }));
             }
         }

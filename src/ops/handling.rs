@@ -35,9 +35,9 @@ impl Operation {
         }
     }
 
-    /// Whether the argument at this index may be cards that it handles, rather than a setting or a match.
+    /// Whether the argument at this index may be cards that it handles, not a setting, a match or what a player sees.
     pub fn handles(&self, index: usize) -> bool {
-        index + 1 == self.parameters.len()
+        (index + 1 == self.parameters.len() && !matches!(self.rule, Rule::Decide(_)))
             || self.handling() == Handling::Delegates
             || matches!(self.rule, Rule::Moves(parts) if parts.get(index) == Some(&Part::Item))
     }

@@ -170,7 +170,12 @@ fn repeat(cx: &mut Context<'_>, rounds: usize, mut step: Callback<1>, mut deck: 
 
 fn until(cx: &mut Context<'_>, mut test: Callback<1>, mut step: Callback<1>, mut value: Value) -> Flow<Value> {
     let is_traced = cx.runtime.chance().is_traced();
+    let mut rounds = 0u64;
     while !test.test(cx, value.clone())? {
+        rounds += 1;
+        if rounds == 100_000 && step.may_choose() {
+            cx.runtime.chance().long_loop()?;
+        }
         value = step.call(cx, value)?;
         if is_traced {
             cx.trace_round(&value);

@@ -22,7 +22,7 @@ impl Judges {
         let only_shuffles = |operation: &Operation| if operation.rule.shuffles() { operation.rule } else { Rule::None };
         let solvers = [Settings::default().rule_of, only_shuffles].map(|rule_of| {
             let mut session = GRAMMAR.session(1, 4_000_000);
-            session.inner.chance.engine = Engine::Solver;
+            session.inner.chance.engine = Some(Engine::Solver);
             session.inner.solver_settings = Settings { most_results: 4, most_conditions: 2, rule_of };
             session
         });
@@ -129,6 +129,18 @@ fn every_operation_gives_the_right_answer_with_its_rule_and_without() {
         never_answered.extend((answered == 0).then_some(operation.name));
     }
     // These are errors inside a form, give a function, or need a text that no argument here is.
-    let expected = ["chart", "load", "load_table", "make_shuffle", "plot", "print", "stack", "summary"];
+    let expected = [
+        "chart",
+        "load",
+        "load_deals",
+        "load_rows",
+        "load_sections",
+        "load_table",
+        "make_shuffle",
+        "plot",
+        "print",
+        "stack",
+        "summary",
+    ];
     assert_eq!(Vec::from_iter(never_answered), expected);
 }

@@ -75,7 +75,7 @@ impl Decks {
     }
 
     fn is_deck(&self, list: &Value) -> bool {
-        is_in(&self.decks, list) || kind_of(list) == Some(value::Kind::Card)
+        is_in(&self.decks, list) || list.as_list().is_some_and(|list| list.has_only(value::Kind::Card))
     }
 
     fn could_be_deck(&self, list: &Value) -> bool {

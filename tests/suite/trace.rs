@@ -167,6 +167,33 @@ play (hand ++ [top shoe]) (drop 1 shoe)
 }
 
 #[test]
+fn a_decision_is_a_choice_that_follows_the_best_play_and_what_is_seen_is_not_laid_out() {
+    let text = trace("odds { let d = [AS KH] | cut 1; decide [Black, Red] [top d, 16] == Red } | len");
+    let given: Vec<_> = text.lines().filter_map(|line| Some(line.split_once('│')?.1.trim())).collect();
+    assert_eq!(given, ["AS  KH", "KH  AS", "KH", "Red", "true"], "{text}");
+}
+
+#[test]
+fn moves_in_a_test_are_not_shown_in_a_form_either() {
+    let text = trace("prove { 1..4 | chunks 2 | keep { it | cut 1 | top == 2 } == [[1, 2]] }");
+    assert_eq!(text.matches("cut 1").count(), 1, "{text}");
+}
+
+#[test]
+fn recursion_that_repeats_itself_is_remembered_in_a_trace_and_in_a_replay() {
+    let fib = "let fib n = if n < 2 then n else fib (n - 1) + fib (n - 2)";
+    let program = format!("{fib}; fib 90; prove {{ fib 90 > choose 1..2 }}; prove {{ fib 90 < choose 1..2 }}");
+    for flags in [&["--trace"][..], &[]] {
+        let run = trick(&[flags, &["--timeout", "60", "-e", &program]].concat());
+        assert!(
+            run.out.starts_with("2880067194370816120\nproved") && run.errors.contains("trick::disproved"),
+            "{}",
+            run.errors
+        );
+    }
+}
+
+#[test]
 fn a_trace_of_much_work_is_short_and_ends_on_the_result() {
     let text = trace("let mix n d = if n == 0 then d else mix (n - 1) (cut 1 d); let _ = 1..7 | mix 20001");
     assert!(
