@@ -78,6 +78,11 @@ impl Compiler<'_> {
     }
 }
 
+fn picks_a_pile(operation: &Operation, from: Option<&Value>) -> bool {
+    matches!(operation.handling(), Handling::Picks | Handling::Moves)
+        && from.and_then(Value::as_list).is_some_and(|list| !is_flat(list))
+}
+
 impl WatchedCall {
     pub fn run(&self, machine: &mut Machine<'_>, parts: &mut [Value]) -> Flow<Value> {
         if !machine.is_recording() {
@@ -124,7 +129,9 @@ impl WatchedCall {
                 entry.settings.push((index, Input { value: value.clone(), span }));
             }
         }
-        let is_needed = |it: &Operation| it.explores() || (it.moves_by_position() && !entry.is_large);
+        let last = arguments.clone().last().map(|(value, _)| value);
+        let is_needed =
+            |it: &Operation| it.explores() || picks_a_pile(it, last) || (it.moves_by_position() && !entry.is_large);
         let kept = arguments.filter(|_| operation.is_some_and(is_needed)).map(|(value, _)| value.clone()).collect();
         machine.watch.recorder.begin(entry);
         Some((operation, kept))
@@ -146,14 +153,14 @@ impl WatchedCall {
                 let step = Input { value: step.clone(), span: self.arguments[0].1 };
                 let exploration = Exploration { step, start: start.clone(), decks: decks.clone() };
                 machine.watch.recorder.explorations.add(exploration);
+            } else if picks_a_pile(operation, arguments.last()) {
+                if let Some(exploration) = machine.watch.recorder.explorations.finder_of(value).cloned()
+                    && let Err(exit) = machine.uninspected(|machine| machine.retrace(&exploration, self.span, value))
+                {
+                    result = Err(exit);
+                }
             } else if operation.moves_by_position() && fits(value) {
                 positions = self.positions(machine, operation, &mut arguments);
-            }
-            if matches!(operation.handling(), Handling::Picks | Handling::Moves)
-                && let Some(exploration) = machine.watch.recorder.explorations.finder_of(value).cloned()
-                && let Err(exit) = machine.uninspected(|machine| machine.retrace(&exploration, self.span, value))
-            {
-                result = Err(exit);
             }
         }
         if let Some(entry) = machine.watch.recorder.end(result.as_ref().ok()) {
@@ -170,7 +177,7 @@ impl WatchedCall {
         arguments: &mut [Value],
     ) -> Option<Value> {
         let deck = arguments.last_mut()?;
-        let size = deck.as_list().filter(|cards| is_flat(cards))?.len();
+        let size = deck.as_list()?.len();
         *deck = List::range(0, size).into();
         Context { operation, span: self.span, budget: machine.budget, runtime: machine }.apply_plainly(arguments).ok()
     }

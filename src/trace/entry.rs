@@ -3,6 +3,7 @@
 use crate::ops::{Handling, Operation};
 use crate::source::Span;
 use crate::value::{self, Items, List, Value};
+use crate::wording::{grouped, one_line};
 
 /// Eight packs, as in a casino's shoe.
 pub const MOST_CARDS: usize = 416;
@@ -83,7 +84,11 @@ impl Entry {
     pub fn set_result(&mut self, value: &Value) {
         let is_whole = fits(value);
         self.is_large |= !is_whole && value.as_list().is_some() && !self.inputs.is_empty();
-        self.result = Some(if is_whole { value.clone() } else { written(value).into() });
+        self.result = Some(match value.as_list() {
+            _ if is_whole => value.clone(),
+            Some(list) if !is_flat(list) => in_all(list).into(),
+            _ => written(value).into(),
+        });
     }
 
     pub fn operation(&self) -> Option<&'static Operation> {
@@ -130,10 +135,15 @@ pub fn count_items(value: &Value) -> usize {
     }
 }
 
+/// What a line shows of more piles than a table can hold.
+pub fn in_all(piles: &List) -> String {
+    format!("{} in all", grouped(piles.len()))
+}
+
 /// A value as a line shows it. A text is bare, as it is when printed.
 pub fn written(value: &Value) -> String {
     match value.as_text() {
-        Some(text) if !text.is_empty() => crate::wording::one_line(text, 2 * LONGEST_VALUE),
+        Some(text) if !text.is_empty() => one_line(text, 2 * LONGEST_VALUE),
         _ => value.shortened(LONGEST_VALUE),
     }
 }

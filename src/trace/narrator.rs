@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::decks::Decks;
-use super::entry::{Entry, Input, Kind, is_flat, written};
+use super::entry::{Entry, Input, Kind, in_all, is_flat, written};
 use super::identify::Origin;
 use super::meaning::meaning;
 use super::outline::Outline;
@@ -13,7 +13,7 @@ use crate::ops::Handling;
 use crate::ops::facts::Draws;
 use crate::source::{Sources, Span};
 use crate::value::{Same, Value};
-use crate::wording::{counted, grouped, one_line};
+use crate::wording::{counted, one_line};
 
 const LONGEST_LABEL: usize = 60;
 
@@ -272,7 +272,7 @@ impl Narrator<'_> {
             None => self.table.point_at(pool),
         }
         line.value = Some(match value.as_list() {
-            Some(list) if self.decks.is_possibilities(value) => format!("{} in all", grouped(list.len())),
+            Some(list) if self.decks.is_possibilities(value) => in_all(list),
             _ => written(value),
         });
         self.latest.value = value.clone();

@@ -138,6 +138,9 @@ fn counts_and_options_are_not_laid_out_as_cards() {
 fn a_deck_picked_from_all_that_a_step_can_reach_is_shown_with_the_moves_that_reach_it() {
     let text = trace("let all = 1..4 | reachable (cut 1)\nlet _ = all | first { top it == 3 }");
     assert!(text.ends_with("  round 1: cut 1 │ 2 3 4 1\n  round 2: cut 1 │ 3 4 1 2\n"), "{text}");
+    let of_many = trace("1..6 | reachable riffle | bottom | cut 0");
+    assert_eq!(of_many.matches("? round").count(), 3, "{of_many}");
+    assert!(of_many.contains("│ 720 in all\n") && of_many.ends_with("│ 6 5 4 3 2 1\n"), "{of_many}");
 }
 
 #[test]
