@@ -113,15 +113,19 @@ pub fn compare_many(
 const ARGUMENTS: &str = "d ¦ ns ¦ (top d) ¦ n ¦ 2 ¦ (suit (top d)) ¦ (map text ns) ¦ (d | keep red) ¦ (sort ns) \
     ¦ (chunks 2 d) ¦ (ns | zip d) ¦ [1: n, 2: 1] ¦ (tally ns) ¦ { it } ¦ { [it, n] } ¦ { n > 1 or it == it } ¦ { a b -> [b, n] } \
     ¦ reverse ¦ out ¦ (text n) ¦ (d ++ [3C, 4C]) ¦ (nth n [Mage, Rogue, Mage]) ¦ [(reverse d), [n]] ¦ [1] ¦ 1 ¦ (1/n) ¦ [a: reverse]";
+/// More for the operations of one or two parameters, where every combination can be tried.
+const HANDS: &str = "(d ++ [9C]) ¦ [reverse] ¦ [n, Mage, top d] ¦ [[a: n]: 1] ¦ [chunks 1 (d ++ [9C])] ¦ [take 2 d, [5D 6D]] \
+    ¦ [9S 9H 7C 8D 10D] ¦ [card (n + 9) spades, 6C, 7C, 8C, 9D]";
 
 /// Compares each operation of the table on such arguments. `judges` gives the oracle and the engines.
 pub fn every_operation(judges: impl Fn() -> (Session, Vec<Session>)) {
-    let arguments: Vec<_> = ARGUMENTS.split('¦').collect();
     let mut never_answered = BTreeSet::new();
     // `until` would go round for ever on these arguments. The generated programs have it, and the decisions.
     let is_tried =
         |operation: &&Operation| !matches!(operation.rule, Rule::Until | Rule::Decide(_)) && operation.form.is_none();
     for operation in ops::all().filter(is_tried) {
+        let hands = HANDS.split('¦').filter(|_| operation.parameters.len() <= 2);
+        let arguments: Vec<_> = ARGUMENTS.split('¦').chain(hands).collect();
         let combinations = arguments.len().pow(operation.parameters.len() as u32);
         let (mut oracle, mut engines) = judges();
         let mut answered = 0;
@@ -147,6 +151,7 @@ pub fn every_operation(judges: impl Fn() -> (Session, Vec<Session>)) {
     // These are errors inside a form, give a function, or need a text that no argument here is.
     let expected = [
         "chart",
+        "hand_range",
         "load",
         "load_deals",
         "load_rows",

@@ -27,7 +27,7 @@ pub use self::encoding::decode;
 use self::input::Input;
 pub use self::input::Shape;
 pub use self::notes::Notes;
-pub use self::number::number;
+pub use self::number::{is_number, number};
 pub use self::text::quoted;
 use crate::error::Result;
 use crate::limits::Budget;

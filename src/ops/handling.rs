@@ -23,12 +23,11 @@ pub enum Handling {
 impl Operation {
     pub fn handling(&self) -> Handling {
         match self.rule {
-            Rule::Moves(_) | Rule::Mixes(..) | Rule::Draws(_) | Rule::DrawUntil => Handling::Moves,
+            Rule::Moves(_) | Rule::FreeCut | Rule::Mixes(..) | Rule::Draws(_) | Rule::DrawUntil => Handling::Moves,
             Rule::Choose | Rule::Search(Search::First) | Rule::Best(_) => Handling::Picks,
-            Rule::Map | Rule::FlatMap | Rule::Each | Rule::Fold | Rule::Repeat | Rule::Until | Rule::OnTop => {
-                Handling::Delegates
-            }
-            Rule::Counts => Handling::Counts,
+            Rule::Map | Rule::FlatMap | Rule::Each | Rule::Fold => Handling::Delegates,
+            Rule::Repeat | Rule::Until | Rule::OnTop | Rule::OnBottom => Handling::Delegates,
+            Rule::Counts | Rule::Shape | Rule::Roll => Handling::Counts,
             Rule::Unchanged => Handling::Nothing,
             _ if self.quiet => Handling::Nothing,
             _ => Handling::Other,

@@ -3,8 +3,10 @@
 //! An operation is declared once, with its names, parameters, summary, examples and body. Help, completion, hints,
 //! suggestions, the reference page and the example tests all read this table.
 
+mod all_of;
 mod arguments;
 mod bomb;
+mod bridge;
 mod card_table;
 mod cards;
 mod choices;
@@ -13,18 +15,23 @@ mod dealing;
 mod decisions;
 mod distribution;
 mod enchantments;
+mod equity;
 pub mod facts;
 mod files;
 mod games;
+mod hand_range;
 mod handling;
+pub mod kinds;
 mod lists;
 mod loops;
 mod maps;
 mod matcher;
+mod misdeal;
 mod moves;
 mod numbers;
 pub mod operators;
 mod outside;
+mod poker;
 pub mod rule;
 mod searches;
 mod spellbound;
@@ -40,7 +47,7 @@ mod undo;
 pub use card_table::CardTable;
 pub use context::{Context, Prepared, Runtime, body_of};
 pub use handling::Handling;
-pub use matcher::Like;
+pub use matcher::{Fit, Like};
 
 use self::arguments::typed;
 use self::facts::{Combine, Content, Draws, Facts, Mistake, Seeks};
@@ -57,9 +64,11 @@ pub struct Group {
     pub operations: &'static [Operation],
 }
 
-pub static GROUPS: [&Group; 19] = [
+pub static GROUPS: [&Group; 21] = [
     &cards::GROUP,
     &games::GROUP,
+    &poker::GROUP,
+    &bridge::GROUP,
     &moves::GROUP,
     &dealing::GROUP,
     &study::GROUP,
@@ -194,12 +203,7 @@ impl Operation {
             chooses: false,
             quiet: false,
             form: None,
-            chooser: Chooser {
-                name,
-                verb: "gave",
-                if_slow: "Make cards equal first, as with `map rank`",
-                shuffles: false,
-            },
+            chooser: Chooser { name, verb: "gave", shuffles: false },
             rule: Rule::None,
             facts: Facts::NONE,
             help_with: |_| None,
@@ -213,12 +217,6 @@ impl Operation {
     const fn constant(name: &'static str, value: fn() -> Value) -> Operation {
         let body: Native = typed!(|cx: &mut Context<'_>| Flow::Ok(cx.operation.constant.map(|value| value())));
         Operation { constant: Some(value), ..Operation::new(name, &[], body) }
-    }
-
-    /// For a choice whose results differ in the order of their cards.
-    const fn chooses_in_order(self) -> Operation {
-        let if_slow = "If the order of the cards does not matter, use `draw_hand`";
-        Operation { chooser: Chooser { if_slow, ..self.chooser }, ..self.chooses() }
     }
 
     const fn rule(self, rule: Rule) -> Operation {

@@ -3,9 +3,11 @@
 #![cfg(feature = "cli")]
 
 mod architecture;
+mod bridge;
 mod command;
 mod dealing;
 mod decks;
+mod design;
 mod docs;
 mod embedding;
 mod facts;
@@ -13,6 +15,8 @@ mod files;
 mod games;
 mod golden;
 mod limits;
+mod packets;
+mod poker;
 mod properties;
 mod released;
 mod samplers;

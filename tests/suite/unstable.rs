@@ -156,6 +156,8 @@ fn moves() -> impl Strategy<Value = String> {
         "(cut 3 DECK)",
         "(DECK | faro in)",
         "(DECK | riffle)",
+        "(DECK | free_cut)",
+        "(DECK | on_bottom 3 (cut 1))",
         "(DECK | repeat 2 free_cut)",
         "(DECK | on_top 3 (reverse | cut 1))",
         "(DECK | deal_piles 3 | map reverse | reverse | flatten)",

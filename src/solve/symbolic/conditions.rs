@@ -60,6 +60,11 @@ impl Cases {
         Ok(self.is_possible(&both)?.then_some(both))
     }
 
+    /// Whether any deal comes to the running code with a truth holding.
+    pub fn can_hold(&mut self, truth: &Sym) -> Result<bool> {
+        Ok(self.here_with(truth)?.is_some())
+    }
+
     /// Raises an error where a truth holds. A failure that no deal comes to is no failure.
     pub fn fail_where(&mut self, truth: &Sym) -> Result<()> {
         let Some(failing) = self.here_with(truth)? else { return Ok(()) };
