@@ -40,7 +40,7 @@ pub use dice::{Random, random_seed};
 pub use engines::run_form;
 pub use memo::Recall;
 pub use messages::told;
-pub use performance::{like, perform, rehearse, replay, sample};
+pub use performance::{like, perform, perform_again, rehearse, replay, sample};
 pub use picks::{Chooser, Pick, Site, Trail};
 pub use plan::{Coverage, Failure, Findings, Form};
 pub use policy::{Observation, Player, Policy};

@@ -17,10 +17,14 @@ mod operator;
 mod pattern;
 mod pieces;
 mod reach;
+mod recorder;
 mod recursion;
+mod retrace;
 mod sides;
 mod watch;
+mod watched_call;
 
 pub use compile::compile;
 pub use machine::{Compiled, Machine, Written};
 pub use reach::reach;
+pub use recorder::Explorations;

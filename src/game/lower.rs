@@ -50,7 +50,7 @@ impl Lowering<'_> {
             Node::Constant(value) => Operand::Constant(value.clone()),
             Node::Global(index) => Operand::Constant(self.scope.globals[*index].clone()),
             Node::Local { slot, .. } => Operand::Slot(*slot),
-            Node::Stage(_, inner) | Node::Remembered(inner) => self.operand(inner),
+            Node::Remembered(inner) => self.operand(inner),
             _ => {
                 let slot = self.spare_slot();
                 self.result(expr, Some(slot));
@@ -63,9 +63,7 @@ impl Lowering<'_> {
     fn result(&mut self, expr: &Expr, to: Option<Slot>) {
         let free_slot = self.free_slot;
         match &expr.node {
-            Node::Stage(_, inner) | Node::Merged(inner) | Node::Remembered(inner) | Node::Remembering(inner) => {
-                self.result(inner, to)
-            }
+            Node::Merged(inner) | Node::Remembered(inner) | Node::Remembering(inner) => self.result(inner, to),
             Node::Block(items) if let Some((last, before)) = items.split_last() => {
                 before.iter().for_each(|statement| self.statement(statement));
                 self.result(last, to);

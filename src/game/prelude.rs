@@ -24,7 +24,7 @@ impl Prelude {
         for statement in syntax::parse(source).expect("the prelude parses") {
             let first = program.functions.len();
             let resolved = resolve::statement(&statement, source, &mut names, &mut program, false);
-            optimize(&mut resolved.expect("the prelude resolves"), &mut program.functions[first..], source, false);
+            optimize(&mut resolved.expect("the prelude resolves"), &mut program.functions[first..], false);
         }
         let stand_ins = names.newer.iter().filter_map(|(name, global)| ops::named(name).zip(global.signature.code));
         Prelude { stand_ins: stand_ins.collect(), functions: program.functions }

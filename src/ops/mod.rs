@@ -20,6 +20,7 @@ pub mod facts;
 mod files;
 mod games;
 mod hand_range;
+mod handling;
 pub mod kinds;
 mod lists;
 mod loops;
@@ -45,6 +46,7 @@ mod undo;
 
 pub use card_table::CardTable;
 pub use context::{Context, Prepared, Runtime, body_of};
+pub use handling::Handling;
 pub use matcher::{Fit, Like};
 
 use self::arguments::typed;
