@@ -33,6 +33,7 @@ mod core;
 mod embed;
 mod error;
 mod eval;
+mod exchange;
 mod flow;
 mod frontend;
 mod game;
@@ -41,6 +42,8 @@ mod generated;
 mod inspect;
 mod limits;
 mod load;
+#[cfg(feature = "cli")]
+mod lsp;
 mod ops;
 mod optimize;
 mod present;

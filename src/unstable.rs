@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 pub use crate::core::cards::{Card, Suit};
 use crate::embed::{Error, Session, Value, files_are_off};
+pub use crate::exchange::{Data, card, eval, give};
 pub use crate::frontend::Step;
 use crate::frontend::{Event, Frontend, Landmark, cannot_read, cannot_write};
 use crate::limits::{Budget, Stop};
@@ -28,7 +29,7 @@ pub use crate::present::shape::Shape;
 pub use crate::present::summary::Summary;
 pub use crate::present::table::{Cell, Csv, Table};
 pub use crate::present::view::View;
-use crate::session::Script;
+use crate::session::{Script, in_order};
 pub use crate::source::Place;
 use crate::{error, load, present};
 
@@ -106,9 +107,19 @@ pub fn run(
     result.map(drop)
 }
 
-/// Finds the mistakes that can be seen without running a script.
-pub fn check(session: &mut Session, name: &str, source: &str, viewer: &mut dyn Viewer) -> Result<(), Error> {
-    session.attempt(|session| session.check(Script::in_file(name, source), &mut Viewing::new(viewer)))
+/// Finds all the mistakes that can be seen without running a script, from its top down. The viewer gets any warnings.
+pub fn check(session: &mut Session, name: &str, source: &str, viewer: &mut dyn Viewer) -> Vec<Error> {
+    let checked = session.attempt(|session| {
+        let mut viewing = Viewing::new(viewer);
+        let checked = session.check(Script::in_file(name, source), &mut viewing);
+        for warning in &checked.warnings {
+            viewing.show(Event::Warning(warning, &session.sources), &session.budget)?;
+        }
+        Ok(checked.mistakes)
+    });
+    let report =
+        |mistakes| in_order(mistakes).iter().map(|mistake| Error::new(mistake, &session.inner.sources)).collect();
+    checked.map_or_else(|error| vec![error], report)
 }
 
 /// An error in parts, for a front end that draws its own reports.

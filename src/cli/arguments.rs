@@ -1,7 +1,7 @@
 //! The command line.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, Parser, Subcommand};
@@ -35,7 +35,7 @@ pub enum Command {
         #[arg(value_name = "FILE", required = true, trailing_var_arg = true, value_hint = clap::ValueHint::FilePath)]
         script: Vec<OsString>,
     },
-    /// Reads scripts and checks their names, without running them
+    /// Reads scripts and reports their mistakes, without running them
     Check {
         /// The scripts
         #[arg(value_name = "FILE", required = true)]
@@ -56,6 +56,12 @@ pub enum Command {
         #[arg(value_name = "NAME")]
         words: Vec<String>,
     },
+    /// Serves an editor, by the Language Server Protocol on standard input and output
+    Lsp {
+        /// Serves even where a script is called `lsp`
+        #[arg(long)]
+        stdio: bool,
+    },
     /// Prints a script that teaches a shell to complete this command
     Completions {
         /// The shell
@@ -68,6 +74,7 @@ pub enum Command {
 impl CommandLine {
     /// Reads the words of a command line, of which the first is the command's own name.
     pub fn read(words: &[OsString]) -> Result<CommandLine, clap::Error> {
+        let words = &with_run_before_a_script_called_lsp(words);
         let (own, arguments) = words.split_at(start_of_arguments(words).unwrap_or(words.len()));
         let mut line = CommandLine::try_parse_from(own)?;
         line.code.extend_from_slice(arguments);
@@ -83,6 +90,25 @@ impl CommandLine {
         line.flags.color = choice.unwrap_or_default();
         line.flags
     }
+}
+
+/// Before there was a language server, `trick lsp` ran the script of that name, and where there is one, it still does.
+fn with_run_before_a_script_called_lsp(words: &[OsString]) -> Vec<OsString> {
+    let is_the_command = |index: usize| {
+        matches!(
+            CommandLine::try_parse_from(&words[..=index]),
+            Ok(CommandLine { command: Some(Command::Lsp { .. }), .. })
+        )
+    };
+    let mut words_now = words.to_vec();
+    if let Some(index) = words.iter().position(|word| word == "lsp")
+        && words.get(index + 1).is_none_or(|next| next != "--stdio")
+        && Path::new("lsp").is_file()
+        && is_the_command(index)
+    {
+        words_now.insert(index, "run".into());
+    }
+    words_now
 }
 
 /// Where the script's arguments start after code that is joined to its `-e`. clap would take them for a command.

@@ -1,13 +1,14 @@
 //! The `trick` command. This module is public only so that the binary can reach it: it is no part of the API.
 
 mod arguments;
+mod check;
 mod golden;
 mod script;
 mod update;
 
 use std::ffi::OsString;
 use std::io::IsTerminal;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use clap::CommandFactory;
 
@@ -20,14 +21,17 @@ use crate::terminal::console::Console;
 use crate::terminal::flags::Flags;
 use crate::terminal::layout::Layout;
 use crate::terminal::{Status, streams, supervisor};
-use crate::timer::Timer;
 
 /// Runs the command.
 pub fn main() -> ! {
-    let words: Vec<_> = std::env::args_os().collect();
-    match CommandLine::read(&words) {
+    main_with(&Vec::from_iter(std::env::args_os()))
+}
+
+/// As [`main`], in a process whose own arguments are another program's, such as Python's.
+pub fn main_with(words: &[OsString]) -> ! {
+    match CommandLine::read(words) {
         Ok(line) => obey(line),
-        Err(answer) => explain_usage(&answer, Console::new(&CommandLine::flags_for_usage(&words))),
+        Err(answer) => explain_usage(&answer, Console::new(&CommandLine::flags_for_usage(words))),
     }
     .exit()
 }
@@ -56,12 +60,13 @@ fn obey(CommandLine { code, flags, command }: CommandLine) -> Status {
             let name = path.to_string_lossy();
             run(script::read(Path::new(""), path, &name, &mut console), &script[1..], &flags, &mut console)
         }
-        (None, Some(Command::Check { scripts })) => check(&scripts, &flags, &mut console),
+        (None, Some(Command::Check { scripts })) => check::check(&scripts, &flags, &mut console),
         (None, Some(Command::Test { update, paths })) => golden::test(&paths, update, &flags, &mut console),
         (None, Some(Command::Help { words })) => {
             let layout = Layout { width: console.width(), is_colored: console.out.is_colored };
             conclude(help(&words.join(" "), layout), &mut console)
         }
+        (None, Some(Command::Lsp { .. })) => return crate::lsp::run(&flags),
         (None, Some(Command::Completions { shell })) => conclude(Ok(arguments::completions(shell)), &mut console),
         (None, None) if std::io::stdin().is_terminal() => crate::repl::run(&flags, &mut console),
         (None, None) => {
@@ -95,27 +100,6 @@ fn run(script: Result<Script<'_>>, arguments: &[OsString], flags: &Flags, consol
     // The process is about to end, and freeing a large session piece by piece would only delay that.
     std::mem::forget(session);
     status
-}
-
-fn check(paths: &[PathBuf], flags: &Flags, console: &mut Console) -> Status {
-    let _watch = supervisor::watch_script(None);
-    let mut worst = Status::Success;
-    for path in paths {
-        let (mut session, _) = flags.new_session();
-        let _timer = Timer::start(&session.budget);
-        let name = path.to_string_lossy();
-        let status =
-            match script::read(Path::new(""), path, &name, console).map(|script| session.check(script, console)) {
-                Ok(Ok(())) => Status::Success,
-                Ok(Err(error)) => console.fail(&error, &session.sources),
-                Err(error) => console.refuse(&error),
-            };
-        worst = worst.max(status);
-        if worst == Status::Interrupted {
-            break;
-        }
-    }
-    worst
 }
 
 /// The help for a subcommand, or else for the language.

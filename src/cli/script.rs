@@ -14,7 +14,7 @@ pub fn read<'a>(folder: &Path, path: &Path, name: &'a str, frontend: &mut dyn Fr
     let bytes = files::read(folder, path).map_err(|error| match name.contains([' ', '|']) {
         _ if error.code != Code::File => error,
         true => error.help("to run code rather than a file, put `-e` before it"),
-        false => error.suggest(name, ["run", "check", "test", "help", "completions"]),
+        false => error.suggest(name, ["run", "check", "test", "help", "lsp", "completions"]),
     })?;
     let decoded = crate::load::decode(name, bytes)?;
     decoded.note.iter().try_for_each(|note| frontend.show(Event::Note(note), &Budget::new(Limits::default())))?;

@@ -39,7 +39,7 @@ pub fn highlight<'a>(source: &'a str, names: &[String]) -> Vec<(&'a str, Class)>
     pieces
 }
 
-fn class(kind: Kind, written: &str, names: &[String]) -> Class {
+pub(crate) fn class(kind: Kind, written: &str, names: &[String]) -> Class {
     match kind {
         Kind::Name if ops::named(written).is_some() && !names.iter().any(|name| name == written) => Class::Operation,
         Kind::Card(card) => Class::Card(card),

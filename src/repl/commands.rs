@@ -190,7 +190,7 @@ fn write_script(repl: &mut Repl<'_>, written: &str, if_present: IfPresent) -> Re
 
     // A file that the entries used may have changed since.
     let script = Script { name: &name, text, path: Some(path.clone()) };
-    if let Err(error) = Session::new(repl.flags.limits()).check(script, console) {
+    if let Some(error) = Session::new(repl.flags.limits()).check(script, console).mistakes.first() {
         console.note(&format!("the script will not run as things stand: {}", error.message));
     }
     let is_data = |file: &&Path| file.is_relative() && !repl.session.has_used(&console.identify(file));

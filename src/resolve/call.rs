@@ -1,8 +1,8 @@
 //! Calls, and the chains of stages and operators that are made of them.
 
 use super::tree::{Binary, Call, Callee, Ending, Expr, Node, Slot};
-use super::{Meaning, Resolver};
-use crate::error::Result;
+use super::{Meaning, Reference, Referent, Resolver};
+use crate::error::{Code, Error};
 use crate::ops::WordSlots;
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Link, Operator};
@@ -16,15 +16,15 @@ pub struct Piped {
 
 impl<'a> Resolver<'a, '_> {
     /// `head` and then each link. With a `deck`, this is a step, and `head` is the call that lacks it.
-    pub(super) fn chain(&mut self, head: &'a ast::Expr, links: &'a [Link], deck: Option<Slot>) -> Result<Expr> {
+    pub(super) fn chain(&mut self, head: &'a ast::Expr, links: &'a [Link], deck: Option<Slot>) -> Expr {
         let first = match (deck, &head.kind) {
             (Some(deck), kind) => {
                 let piped = Some(Piped { deck: Node::local(deck).at(head.span), stage: None });
                 let (callee, arguments) =
                     if let ExprKind::Call(call) = kind { (&call.callee, &call.arguments[..]) } else { (head, &[][..]) };
-                self.call(callee, arguments, piped)?
+                self.call(callee, arguments, piped)
             }
-            (None, _) => self.operand(head)?,
+            (None, _) => self.operand(head),
         };
         let mut resolved = vec![first];
         let mut so_far = head.span;
@@ -35,9 +35,9 @@ impl<'a> Resolver<'a, '_> {
             let before = Node::SoFar.at(if is_first_stage { so_far } else { previous.span });
             so_far = head.span.to(link.span());
             let value = match link {
-                Link::Field(key) => Node::Binary(Binary::Field, Box::new([before, self.expression(key)?])).at(so_far),
+                Link::Field(key) => Node::Binary(Binary::Field, Box::new([before, self.expression(key)])).at(so_far),
                 Link::Operator(operator, right) => {
-                    let sides = Box::new([before, self.operand(right)?]);
+                    let sides = Box::new([before, self.operand(right)]);
                     match operator {
                         Operator::Arithmetic(arithmetic) => Node::Arithmetic(*arithmetic, sides).at(so_far),
                         Operator::Join => Node::Binary(Binary::Join, sides).at(so_far),
@@ -45,50 +45,45 @@ impl<'a> Resolver<'a, '_> {
                 }
                 Link::Stage(call) => {
                     let piped = Piped { stage: Some(before.span), deck: before };
-                    self.call(&call.callee, &call.arguments, Some(piped))?
+                    self.call(&call.callee, &call.arguments, Some(piped))
                 }
             };
             resolved.push(value);
         }
-        Ok(Node::Chain(resolved).at(so_far))
+        Node::Chain(resolved).at(so_far)
     }
 
-    pub(super) fn call(
-        &mut self,
-        callee: &'a ast::Expr,
-        arguments: &'a [ast::Expr],
-        piped: Option<Piped>,
-    ) -> Result<Expr> {
+    pub(super) fn call(&mut self, callee: &'a ast::Expr, arguments: &'a [ast::Expr], piped: Option<Piped>) -> Expr {
         let span = callee.span.to(arguments.last().unwrap_or(callee).span);
-        self.check_callee(callee, arguments, piped.is_some())?;
+        if let Err(error) = self.check_callee(callee, arguments, piped.is_some()) {
+            return self.refuse_call(callee, arguments, error);
+        }
         if let (Some(Meaning::Operation(id)), None) = (self.meaning_of(callee), &piped)
             && let (Some(form), [ast::Expr { kind: ExprKind::Function(None, body), .. }]) =
                 (id.operation().form, arguments)
         {
             return self.form(form, None, body, span);
         }
-        let value = self.expression(callee)?;
+        let value = self.expression(callee);
         let meaning = self.meaning_of(callee);
         let signature = meaning.as_ref().map(Meaning::signature).unwrap_or_default();
         let operation = if let Some(Meaning::Operation(id)) = meaning { Some(id) } else { None };
 
         let word_slots = operation.map_or(WordSlots::None, |id| id.operation().word_slots);
+        let earlier_mistakes = self.mistakes.len();
         let resolved = arguments.iter().enumerate().map(|(index, argument)| match (word_slots, &argument.kind) {
             (WordSlots::From(first), _) if index >= first => self.word_slot(argument),
             (WordSlots::OneOf(_), _) => self.word_slot(argument),
             (WordSlots::ListItems, ExprKind::List(items)) => {
-                Ok(super::expression::list(self.all(items, Self::word_slot)?, argument.span))
+                super::expression::list(self.all(items, Self::word_slot), argument.span)
             }
             _ => self.expression(argument),
         });
-        let resolved = resolved.collect::<Result<Vec<Expr>>>();
-        // A range that ends in a call, as in `take 1..len d`, explains a wrong count better than the count does.
-        let wrong_count = signature.arity.filter(|&arity| arity != arguments.len() + usize::from(piped.is_some()));
-        let resolved = match (resolved, wrong_count) {
-            (Err(error), Some(_)) if error.code == crate::error::Code::Slip => return Err(error),
-            (_, Some(arity)) => return Err(self.wrong_count(callee, arguments, piped.is_some(), arity)),
-            (resolved, None) => resolved?,
-        };
+        let resolved = resolved.collect();
+        if let Some(arity) = signature.arity.filter(|&arity| arity != arguments.len() + usize::from(piped.is_some())) {
+            let error = self.wrong_count(callee, arguments, piped.is_some(), arity);
+            self.refuse_count(earlier_mistakes, arguments, error);
+        }
 
         let chooses = value.chooses;
         let target = match (operation, signature.code) {
@@ -106,16 +101,44 @@ impl<'a> Resolver<'a, '_> {
             ending: signature.ending,
             hides_operation: signature.hides_operation,
         };
-        Ok(Expr { node: Node::Call(Box::new(call)), span, chooses })
+        Expr { node: Node::Call(Box::new(call)), span, chooses }
+    }
+
+    /// Refuses to call what is no function. Words that stand beside it are part of that mistake, but there may be others.
+    fn refuse_call(&mut self, callee: &'a ast::Expr, arguments: &'a [ast::Expr], error: Error) -> Expr {
+        let stand_in = self.refuse(callee.span, |_| error);
+        for part in [callee].into_iter().chain(arguments) {
+            if !matches!(part.kind, ExprKind::Name(_) | ExprKind::Range(_)) {
+                self.expression(part);
+            }
+        }
+        stand_in
+    }
+
+    /// Refuses a call with too few or too many arguments, whose own mistakes are those after the `earlier` ones.
+    fn refuse_count(&mut self, earlier: usize, arguments: &[ast::Expr], error: Error) {
+        // A range that ends in a call, as in `take 1..len d`, explains a wrong count better than the count does.
+        if self.mistakes.get(earlier).is_some_and(|first| first.code == Code::Slip) {
+            return;
+        }
+        let inner = self.mistakes.split_off(earlier);
+        self.refuse(Span::default(), |_| error);
+        // The count explains a stray word, such as the `to` of `deck 1 to 5`.
+        let is_stray_word = |mistake: &Error| arguments.iter().any(|word| word.span == mistake.labels[0].span);
+        self.mistakes
+            .extend(inner.into_iter().filter(|mistake| mistake.code != Code::UnknownName || !is_stray_word(mistake)));
     }
 
     /// A place where a lower-case word that the script has not defined is a text.
-    fn word_slot(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+    fn word_slot(&mut self, expr: &'a ast::Expr) -> Expr {
         let is_word = |expr: &ast::Expr| matches!(&expr.kind, ExprKind::Name(name) if self.defined(name).is_none() && name != "_");
         match &expr.kind {
-            ExprKind::Name(word) if is_word(expr) => Ok(Node::Constant(word.as_str().into()).at(expr.span)),
+            ExprKind::Name(word) if is_word(expr) => {
+                self.references.push(Reference { span: expr.span, referent: Referent::Word });
+                Node::Constant(word.as_str().into()).at(expr.span)
+            }
             ExprKind::Call(call) if is_word(&call.callee) && self.is_name_with_spaces(call) => {
-                Err(self.name_with_spaces(expr.span))
+                self.refuse(expr.span, |resolver| resolver.name_with_spaces(expr.span))
             }
             _ => self.expression(expr),
         }

@@ -2,10 +2,9 @@
 
 use foldhash::HashSet;
 
-use super::Resolver;
 use super::tree::{Binary, Expr, Node};
+use super::{Reference, Referent, Resolver};
 use crate::chance::Form;
-use crate::error::Result;
 use crate::limits::MAX_NESTING;
 use crate::ops::operators::repeated_key;
 use crate::source::Span;
@@ -13,10 +12,16 @@ use crate::syntax::ast::{self, ExprKind};
 use crate::value::{List, Map, Value};
 
 impl<'a> Resolver<'a, '_> {
-    pub(super) fn expression(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+    pub(super) fn expression(&mut self, expr: &'a ast::Expr) -> Expr {
         let span = expr.span;
         let node = match &expr.kind {
-            ExprKind::Literal(value) => self.literal(value.clone()),
+            ExprKind::Literal(value) => {
+                // A key, as in `m.rank`, is written like a name.
+                if value.as_text() == Some(&self.source.text[self.source.range_of(span)]) {
+                    self.references.push(Reference { span, referent: Referent::Word });
+                }
+                self.literal(value.clone())
+            }
             ExprKind::Word(word) => self.literal(word.as_str().into()),
             ExprKind::Name(name) => return self.mention(name, span),
             ExprKind::Group(inner) => return self.expression(inner),
@@ -25,32 +30,33 @@ impl<'a> Resolver<'a, '_> {
             }
             ExprKind::Call(call) => return self.call(&call.callee, &call.arguments, None),
             ExprKind::Chain(head, links) => return self.chain(head, links, None),
-            ExprKind::Template(pieces) => Node::Template(self.all(pieces, Self::expression)?),
-            ExprKind::List(items) => return Ok(list(self.all(items, Self::expression)?, span)),
-            ExprKind::Map(entries) => self.map(entries)?,
-            ExprKind::Range(ends) => self.range(ends)?,
-            ExprKind::Negate(operand) => Node::Negate(Box::new(self.operand(operand)?)),
-            ExprKind::Not(operand) => Node::Not(Box::new(self.operand(operand)?)),
-            ExprKind::Logic(logic, operands) => Node::Logic(*logic, self.all(operands, Self::operand)?),
+            ExprKind::Template(pieces) => Node::Template(self.all(pieces, Self::expression)),
+            ExprKind::List(items) => return list(self.all(items, Self::expression), span),
+            ExprKind::Map(entries) => self.map(entries),
+            ExprKind::Range(ends) => self.range(ends),
+            ExprKind::Negate(operand) => Node::Negate(Box::new(self.operand(operand))),
+            ExprKind::Not(operand) => Node::Not(Box::new(self.operand(operand))),
+            ExprKind::Logic(logic, operands) => Node::Logic(*logic, self.all(operands, Self::operand)),
             ExprKind::Compare(comparison, sides) => {
-                let sides = [self.operand(&sides[0])?, self.operand(&sides[1])?];
-                super::mistakes::check_suit_spelling(&sides)?;
+                let sides = [self.operand(&sides[0]), self.operand(&sides[1])];
+                if let Err(error) = super::mistakes::check_suit_spelling(&sides) {
+                    return self.refuse(span, |_| error);
+                }
                 Node::Compare(*comparison, Box::new(sides))
             }
             ExprKind::If(arms, otherwise) => {
-                let arms =
-                    arms.iter().map(|[condition, result]| Ok([self.operand(condition)?, self.expression(result)?]));
-                Node::If(arms.collect::<Result<_>>()?, Box::new(self.expression(otherwise)?))
+                let arms = arms.iter().map(|[condition, result]| [self.operand(condition), self.expression(result)]);
+                Node::If(arms.collect(), Box::new(self.expression(otherwise)))
             }
             ExprKind::Function(parameters, body) => return self.braces(parameters.as_deref(), body, span),
             ExprKind::Body(body) => return self.block(body, &mut Self::expression),
             ExprKind::Odds(body) => return self.form(Form::Odds, None, body, span),
             ExprKind::Simulate(trials, body) => {
-                let trials = self.operand(trials)?;
+                let trials = self.operand(trials);
                 return self.form(Form::Simulate, Some(trials), body, span);
             }
         };
-        Ok(node.at(span))
+        node.at(span)
     }
 
     fn literal(&mut self, value: Value) -> Node {
@@ -60,47 +66,45 @@ impl<'a> Resolver<'a, '_> {
         Node::Constant(value)
     }
 
-    pub(super) fn all(
-        &mut self,
-        exprs: &'a [ast::Expr],
-        resolve: fn(&mut Self, &'a ast::Expr) -> Result<Expr>,
-    ) -> Result<Vec<Expr>> {
+    pub(super) fn all(&mut self, exprs: &'a [ast::Expr], resolve: fn(&mut Self, &'a ast::Expr) -> Expr) -> Vec<Expr> {
         exprs.iter().map(|expr| resolve(self, expr)).collect()
     }
 
     /// An expression in a place where a function can be of no use.
-    pub(super) fn operand(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+    pub(super) fn operand(&mut self, expr: &'a ast::Expr) -> Expr {
         if self.is_unfinished_call(expr) {
-            return Err(self.function_as_operand(expr));
+            self.refuse(expr.span, |resolver| resolver.function_as_operand(expr));
         }
         self.expression(expr)
     }
 
-    fn range(&mut self, [start, end]: &'a [ast::Expr; 2]) -> Result<Node> {
+    fn range(&mut self, [start, end]: &'a [ast::Expr; 2]) -> Node {
         if self.is_unfinished_call(end) {
-            return Err(self.call_as_range_end(start, end));
+            return self.refuse(end.span, |resolver| resolver.call_as_range_end(start, end)).node;
         }
-        let ends = [self.operand(start)?, self.expression(end)?];
+        let ends = [self.operand(start), self.expression(end)];
         if let [Some(&Value::Int(start)), Some(&Value::Int(end))] = ends.each_ref().map(Expr::as_constant)
             && let Ok(len) = isize::try_from(i128::from(end) - i128::from(start) + 1)
             && len >= 0
         {
-            return Ok(Node::Constant(List::range(start, len as usize).into()));
+            return Node::Constant(List::range(start, len as usize).into());
         }
-        Ok(Node::Binary(Binary::Range, Box::new(ends)))
+        Node::Binary(Binary::Range, Box::new(ends))
     }
 
-    fn map(&mut self, entries: &'a [[ast::Expr; 2]]) -> Result<Node> {
-        let entries = entries.iter().map(|[key, value]| Ok([self.expression(key)?, self.expression(value)?]));
-        let entries: Vec<[Expr; 2]> = entries.collect::<Result<_>>()?;
+    fn map(&mut self, entries: &'a [[ast::Expr; 2]]) -> Node {
         let mut seen = HashSet::default();
-        for [key, _] in &entries {
-            if let Some(value) = foldable(key).filter(|value| !seen.insert(value.clone())) {
-                return Err(repeated_key(&value).at(key.span));
+        let entry = |[key, value]: &'a [ast::Expr; 2]| {
+            let doubts = self.doubts;
+            let key = self.expression(key);
+            if let Some(repeated) = foldable(&key).filter(|key| self.doubts == doubts && !seen.insert(key.clone())) {
+                self.refuse(key.span, |_| repeated_key(&repeated).at(key.span));
             }
-        }
+            [key, self.expression(value)]
+        };
+        let entries: Vec<[Expr; 2]> = entries.iter().map(entry).collect();
         let constant: Option<Map> = entries.iter().map(|[key, value]| foldable(key).zip(foldable(value))).collect();
-        Ok(constant.map_or(Node::Map(entries), |map| Node::Constant(map.into())))
+        constant.map_or(Node::Map(entries), |map| Node::Constant(map.into()))
     }
 }
 

@@ -1,11 +1,12 @@
 //! Functions: braces, definitions and steps.
 
 use super::Resolver;
+use super::mistakes::first_callee;
 use super::scope::{Global, Place, Signature};
 use super::statement::Bindings;
 use super::tree::{Expr, Function, Node, Slot};
 use crate::chance::Form;
-use crate::error::Result;
+use crate::error::Code;
 use crate::frontend::Origin;
 use crate::source::{Span, line_and_column};
 use crate::syntax::ast::{self, ExprKind, Link};
@@ -24,19 +25,16 @@ struct Definition<'a> {
     place: Place,
     signature: Signature,
     parameters: usize,
+    /// Whether a mistake leaves no doubt of how many arguments it takes.
+    is_arity_sure: bool,
 }
 
 impl<'a> Resolver<'a, '_> {
     /// A function whose first `arity` slots hold its arguments.
-    pub(super) fn function(
-        &mut self,
-        arity: usize,
-        span: Span,
-        body: impl FnOnce(&mut Self) -> Result<Expr>,
-    ) -> Result<Expr> {
+    pub(super) fn function(&mut self, arity: usize, span: Span, body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let open = self.open_function(arity);
-        let body = body(self)?;
-        Ok(self.close_function(open, arity, None, body, span))
+        let body = body(self);
+        self.close_function(open, arity, None, body, span)
     }
 
     fn open_function(&mut self, argument_slots: usize) -> Open {
@@ -66,15 +64,11 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// `{ a b -> … }`, or without parameters, `{ … it … }`.
-    pub(super) fn braces(
-        &mut self,
-        parameters: Option<&'a [ast::Pattern]>,
-        body: &'a ast::Body,
-        span: Span,
-    ) -> Result<Expr> {
+    pub(super) fn braces(&mut self, parameters: Option<&'a [ast::Pattern]>, body: &'a ast::Body, span: Span) -> Expr {
         self.function(parameters.map_or(1, <[_]>::len), span, |resolver| {
             if parameters.is_none() {
-                resolver.locals.declare("it", 0, Signature::default());
+                let definition = Span { end: span.start + 1, ..span };
+                resolver.locals.declare("it", 0, Signature { definition, ..Signature::default() });
             }
             resolver
                 .with_parameters(parameters.unwrap_or_default(), |resolver| resolver.block(body, &mut Self::expression))
@@ -82,11 +76,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// Names the arguments, and takes apart those that have patterns, before the body.
-    fn with_parameters(
-        &mut self,
-        parameters: &'a [ast::Pattern],
-        body: impl FnOnce(&mut Self) -> Result<Expr>,
-    ) -> Result<Expr> {
+    fn with_parameters(&mut self, parameters: &'a [ast::Pattern], body: impl FnOnce(&mut Self) -> Expr) -> Expr {
         let mut items = Vec::new();
         let mut bindings = Bindings::new();
         for (slot, parameter) in parameters.iter().enumerate() {
@@ -100,13 +90,13 @@ impl<'a> Resolver<'a, '_> {
             }
         }
         self.declare(bindings);
-        let body = body(self)?;
+        let body = body(self);
         if items.is_empty() {
-            return Ok(body);
+            return body;
         }
         let span = body.span;
         items.push(body);
-        Ok(Node::Block(items).at(span))
+        Node::Block(items).at(span)
     }
 
     /// `let name a b = value`. `global` is its index, if it is at the top level.
@@ -116,7 +106,7 @@ impl<'a> Resolver<'a, '_> {
         parameters: &'a [ast::Pattern],
         value: &'a ast::Expr,
         global: Option<usize>,
-    ) -> Result<(Expr, Signature)> {
+    ) -> (Expr, Signature) {
         // The slot after the parameters is kept for the deck, in case the value turns out to be a step.
         let may_be_step = matches!(
             value.ungrouped().kind,
@@ -125,20 +115,27 @@ impl<'a> Resolver<'a, '_> {
         let open = self.open_function(parameters.len() + usize::from(may_be_step));
         let place = global
             .map_or_else(|| Place::Local { depth: self.locals.depth(), slot: self.locals.new_slot() }, Place::Global);
-        let signature =
-            Signature { arity: Some(parameters.len()), code: global.map(|_| open.code), ..Signature::default() };
-        let mut definition = Definition { name: &name.text, place, signature, parameters: parameters.len() };
+        let signature = Signature {
+            arity: Some(parameters.len()),
+            code: global.map(|_| open.code),
+            definition: name.span,
+            ..Signature::default()
+        };
+        let mut definition =
+            Definition { name: &name.text, place, signature, parameters: parameters.len(), is_arity_sure: false };
+        let doubts = self.doubts;
         self.name_itself(&definition);
         self.defining.push((place, false));
-        let body = self.with_parameters(parameters, |resolver| resolver.result_of(&mut definition, value, false))?;
+        let body = self.with_parameters(parameters, |resolver| resolver.result_of(&mut definition, value, false));
         let named_itself = self.defining.pop().is_some_and(|(_, named_itself)| named_itself);
         let own_slot = if let (Place::Local { slot, .. }, true) = (place, named_itself) { Some(slot) } else { None };
         let arity = definition.signature.arity.unwrap_or_default();
         let code = open.code;
         let function = self.close_function(open, arity, own_slot, body, name.span.to(value.span));
         self.program.functions[code].calls_itself = named_itself;
-        let signature = self.named(name, self.signature_of_value(&function));
-        Ok((function, signature))
+        let signature = Signature { is_doubtful: self.doubts > doubts, ..self.signature_of_value(&function) };
+        let arity = signature.arity.filter(|_| !signature.is_doubtful || definition.is_arity_sure);
+        (function, self.named(name, Signature { arity, ..signature }))
     }
 
     fn name_itself(&mut self, definition: &Definition<'a>) {
@@ -150,7 +147,7 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// A definition's value. If it is a step, the definition takes the deck as one more parameter.
-    fn result_of(&mut self, definition: &mut Definition<'a>, value: &'a ast::Expr, in_braces: bool) -> Result<Expr> {
+    fn result_of(&mut self, definition: &mut Definition<'a>, value: &'a ast::Expr, in_braces: bool) -> Expr {
         let value = value.ungrouped();
         if let ExprKind::Body(body) = &value.kind {
             return self.block(body, &mut |resolver, last| resolver.result_of(definition, last, true));
@@ -159,8 +156,17 @@ impl<'a> Resolver<'a, '_> {
         // the number of its parameters is settled.
         let settled = self.defining.last().is_some_and(|&(_, named_itself)| named_itself);
         if !self.is_step(value) || settled || (in_braces && matches!(value.kind, ExprKind::Name(_))) {
-            return self.expression(value);
+            // Once it is mended, a call of an unknown function, or with the wrong count, may turn out to be a step.
+            let callee = first_callee(value);
+            let is_unknown = matches!(callee.kind, ExprKind::Name(_))
+                && self.meaning_of(callee).is_none_or(|meaning| meaning.signature().is_doubtful);
+            let earlier = self.mistakes.len();
+            let result = self.expression(value);
+            let is_miscounted = self.mistakes[earlier..].iter().any(|mistake| mistake.code == Code::ArgumentCount);
+            definition.is_arity_sure = !is_unknown && !is_miscounted;
+            return result;
         }
+        definition.is_arity_sure = true;
         definition.signature.arity = Some(definition.parameters + 1);
         if self.defined(definition.name).and_then(|meaning| meaning.place()) == Some(definition.place) {
             self.name_itself(definition);
@@ -187,24 +193,27 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// A step as a function of its deck.
-    pub(super) fn step(&mut self, step: &'a ast::Expr) -> Result<Expr> {
+    pub(super) fn step(&mut self, step: &'a ast::Expr) -> Expr {
         let code = self.program.functions.len();
-        let function = self.function(1, step.span, |resolver| resolver.step_on(step, 0))?;
+        let function = self.function(1, step.span, |resolver| resolver.step_on(step, 0));
         let written = &mut self.program.functions[code];
         written.choice_in_step = if written.chooses { written.body.choice_in_arguments() } else { None };
-        Ok(function)
+        function
     }
 
     /// The signature of a value, once it has this name.
-    pub(super) fn named(&self, name: &ast::Name, signature: Signature) -> Signature {
+    pub(super) fn named(&mut self, name: &ast::Name, signature: Signature) -> Signature {
         let line = |_| line_and_column(&self.source.text, self.source.range_of(name.span).start).0 as u32;
         // Finding the line takes a pass over the script, which is too much for each name of a huge one.
         let is_near = self.source.range_of(name.span).start < 1 << 16;
-        Signature { hides_operation: crate::ops::named(&name.text).filter(|_| is_near).map(line), ..signature }
+        let hides_operation = crate::ops::named(&name.text).filter(|_| is_near).map(line);
+        let signature = Signature { hides_operation, definition: name.span, ..signature };
+        self.refer(name.span, signature);
+        signature
     }
 
     /// The body of a step, with its deck in a slot.
-    pub(super) fn step_on(&mut self, step: &'a ast::Expr, deck: Slot) -> Result<Expr> {
+    pub(super) fn step_on(&mut self, step: &'a ast::Expr, deck: Slot) -> Expr {
         match &step.kind {
             ExprKind::Chain(head, links) => self.chain(head, links, Some(deck)),
             _ => self.chain(step, &[], Some(deck)),

@@ -236,7 +236,7 @@ impl Resolver<'_, '_> {
 const QUOTE_THE_FILE: &str = "a file's name goes in quotes, as in `load \"deck.txt\"`";
 const NEGATIVE_ARGUMENT: &str = "a `-` with no space after it starts a negative argument; to subtract, write `a - 1`";
 
-fn first_callee(expr: &ast::Expr) -> &ast::Expr {
+pub fn first_callee(expr: &ast::Expr) -> &ast::Expr {
     match &expr.kind {
         ExprKind::Chain(head, _) => first_callee(head),
         ExprKind::Call(call) => &call.callee,

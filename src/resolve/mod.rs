@@ -1,29 +1,40 @@
 //! Checks a syntax tree before anything runs, and turns it into the simpler [`tree`] that the engines run.
 //!
 //! This is where names become slots, argument counts are checked, steps and word slots get their meaning, and the
-//! slips that can be seen in the text are refused.
+//! slips that can be seen in the text are refused. A mistake is noted and `none` takes its place, so that one pass finds
+//! them all. A tree with a mistake in it is never run.
 
 mod call;
 mod expression;
 mod function;
 mod mistakes;
+mod references;
 mod scope;
 mod statement;
 pub mod tree;
 
 pub use mistakes::hides_operation;
+pub use references::{Reference, Referent};
 pub use scope::{Global, Names, TopLevel};
 
 use self::scope::{Local, Locals, Place, Signature};
 use self::tree::{Ending, Expr, FormReads, Node, Program, Statement};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::ops;
 use crate::source::{Source, Span};
-use crate::syntax::ast;
+use crate::syntax::{MOST_MISTAKES, ast};
 use crate::value::{OperationId, Text};
 
-/// Resolves one top-level statement, other than `use`, and adds the names it defines to `top_level`. If it is
-/// interactive, `_` names the last value, as it does in the REPL.
+pub struct Resolved {
+    pub statement: Statement,
+    /// With the most telling first.
+    pub mistakes: Vec<Error>,
+    /// Whether it has a mistake, or uses a name that is [doubtful](Signature::is_doubtful).
+    pub is_doubtful: bool,
+    pub references: Vec<Reference>,
+}
+
+/// As [`past_mistakes`], for source that should have none.
 pub fn statement(
     statement: &ast::Statement,
     source: &Source,
@@ -31,6 +42,19 @@ pub fn statement(
     program: &mut Program,
     is_interactive: bool,
 ) -> Result<Statement> {
+    let resolved = past_mistakes(statement, source, top_level, program, is_interactive);
+    resolved.mistakes.into_iter().next().map_or(Ok(resolved.statement), Err)
+}
+
+/// Resolves one top-level statement, other than `use`, and adds the names it defines to `top_level`. If it is
+/// interactive, `_` names the last value, as it does in the REPL.
+pub fn past_mistakes(
+    statement: &ast::Statement,
+    source: &Source,
+    top_level: &mut TopLevel<'_>,
+    program: &mut Program,
+    is_interactive: bool,
+) -> Resolved {
     let resolver = Resolver {
         source,
         top_level,
@@ -45,8 +69,11 @@ pub fn statement(
         choices_named: 0,
         definition_chooses: None,
         defining: Vec::new(),
+        mistakes: Vec::new(),
+        doubts: 0,
+        references: Vec::new(),
     };
-    resolver.top_level_statement(statement).map_err(|error| crate::syntax::blame_slashes(error, source))
+    resolver.top_level_statement(statement)
 }
 
 struct Resolver<'a, 'older> {
@@ -67,6 +94,11 @@ struct Resolver<'a, 'older> {
     definition_chooses: Option<bool>,
     /// Where each definition being resolved finds itself, and whether it has looked yet.
     defining: Vec<(Place, bool)>,
+    mistakes: Vec<Error>,
+    /// Rises with each mistake, and each mention of a doubtful name. A check that needs to know what some code gives
+    /// is left out if that code changed this.
+    doubts: usize,
+    references: Vec<Reference>,
 }
 
 enum Meaning {
@@ -113,8 +145,14 @@ impl Resolver<'_, '_> {
     }
 
     /// The value of a name.
-    fn mention(&mut self, name: &str, span: Span) -> Result<Expr> {
-        let meaning = self.meaning(name).ok_or_else(|| self.unknown_name(name, span))?;
+    fn mention(&mut self, name: &str, span: Span) -> Expr {
+        let Some(meaning) = self.meaning(name) else {
+            return self.refuse(span, |resolver| resolver.unknown_name(name, span));
+        };
+        self.doubts += usize::from(meaning.signature().is_doubtful);
+        if meaning.place().is_some() {
+            self.refer(span, meaning.signature());
+        }
         let mut chooses = meaning.signature().chooses;
         if let Some((place, named_itself)) = self.defining.iter_mut().find(|(place, _)| Some(*place) == meaning.place())
         {
@@ -137,7 +175,21 @@ impl Resolver<'_, '_> {
             },
         };
         self.choices_named += usize::from(chooses);
-        Ok(Expr { node, span, chooses })
+        Expr { node, span, chooses }
+    }
+
+    fn refer(&mut self, span: Span, Signature { definition, arity, .. }: Signature) {
+        self.references.push(Reference { span, referent: Referent::Own { definition, is_function: arity.is_some() } });
+    }
+
+    /// Notes a mistake, and gives an expression to stand in its place.
+    fn refuse(&mut self, span: Span, mistake: impl FnOnce(&Self) -> Error) -> Expr {
+        // One more than will be shown tells the reader that there are more.
+        if self.mistakes.len() <= MOST_MISTAKES {
+            self.mistakes.push(mistake(self));
+        }
+        self.doubts += 1;
+        Node::default().at(span)
     }
 
     /// Source text to quote in a message.

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 
 use super::tree::{Ending, Slot};
 use crate::frontend::Origin;
+use crate::source::Span;
 
 /// What the text alone says about a name's value.
 #[derive(Clone, Copy, Default)]
@@ -18,6 +19,10 @@ pub struct Signature {
     pub origin: Option<Origin>,
     /// The line that gave it its name, if an operation has that name too.
     pub hides_operation: Option<u32>,
+    /// Where it was given its name.
+    pub definition: Span,
+    /// Whether its value has a mistake in it, or uses one that has. What the rest of this says may then be wrong.
+    pub is_doubtful: bool,
 }
 
 #[derive(Clone, Copy)]

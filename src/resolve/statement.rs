@@ -1,10 +1,10 @@
 //! Statements, at the top level and in braces, and the forms that hold them.
 
-use super::Resolver;
 use super::scope::{Global, Signature};
 use super::tree::{Claim, Ending, Expr, FormReads, Function, Node, Outcome, Pattern, Slot, Statement};
+use super::{Resolved, Resolver};
 use crate::chance::Form;
-use crate::error::{Code, Result};
+use crate::error::Code;
 use crate::source::Span;
 use crate::syntax::ast::{self, StatementKind};
 use crate::value::Value;
@@ -13,7 +13,7 @@ use crate::value::Value;
 pub type Bindings<'a> = Vec<(&'a str, Slot, Signature)>;
 
 impl<'a> Resolver<'a, '_> {
-    pub(super) fn top_level_statement(mut self, statement: &'a ast::Statement) -> Result<Statement> {
+    pub(super) fn top_level_statement(mut self, statement: &'a ast::Statement) -> Resolved {
         let mut bindings = Bindings::new();
         let mut defines = Vec::new();
         let mut outcome = Outcome::Nothing;
@@ -24,19 +24,19 @@ impl<'a> Resolver<'a, '_> {
                 let index = self.define_global(&name.text, Signature::default());
                 defines.push((slot, index));
                 let first_function = self.program.functions.len();
-                let (mut function, mut signature) = self.definition(name, parameters, value, Some(index))?;
+                let (mut function, mut signature) = self.definition(name, parameters, value, Some(index));
                 if signature.chooses && self.definition_chooses == Some(false) {
                     self.definition_chooses = Some(true);
                     self.program.functions.truncate(first_function);
-                    (self.reads, self.forms, self.texts) = Default::default();
-                    (function, signature) = self.definition(name, parameters, value, Some(index))?;
+                    (self.reads, self.forms, self.texts, self.mistakes, self.references) = Default::default();
+                    (function, signature) = self.definition(name, parameters, value, Some(index));
                 }
                 self.top_level.newer.insert(name.text.clone(), Global { index, signature });
                 Node::Let(Pattern::Bind(slot), Box::new(function)).at(statement.span)
             }
-            StatementKind::Prove(body) => self.form(Form::Prove, None, body, statement.span)?,
+            StatementKind::Prove(body) => self.form(Form::Prove, None, body, statement.span),
             StatementKind::Value(expr) => {
-                let value = self.statement_value(expr)?;
+                let value = self.statement_value(expr);
                 let signature = self.signature_of(expr, &value);
                 outcome =
                     if value.ending() == Ending::Print { Outcome::Quiet } else { Outcome::Shown(signature.origin) };
@@ -49,7 +49,7 @@ impl<'a> Resolver<'a, '_> {
                     value
                 }
             }
-            _ => self.statement(statement, &mut bindings)?,
+            _ => self.statement(statement, &mut bindings),
         };
         for (name, slot, signature) in bindings {
             // Any value may hide a function, and only the text can say whether that one might choose.
@@ -58,8 +58,9 @@ impl<'a> Resolver<'a, '_> {
         }
         let frame_size = self.locals.leave_function().size;
         let code = Function { frame_size, body, ..Function::default() };
-        let Resolver { hides, reads, forms, texts, .. } = self;
-        Ok(Statement { code, span: statement.span, defines, hides, outcome, reads, forms, texts })
+        let Resolver { hides, reads, forms, texts, mistakes, doubts, references, .. } = self;
+        let statement = Statement { code, span: statement.span, defines, hides, outcome, reads, forms, texts };
+        Resolved { statement, mistakes, is_doubtful: doubts > 0, references }
     }
 
     fn define_global(&mut self, name: &str, signature: Signature) -> usize {
@@ -71,48 +72,59 @@ impl<'a> Resolver<'a, '_> {
     }
 
     /// A statement as an expression. What it names is added to `bindings`, for the caller to bring into scope.
-    fn statement(&mut self, statement: &'a ast::Statement, bindings: &mut Bindings<'a>) -> Result<Expr> {
+    fn statement(&mut self, statement: &'a ast::Statement, bindings: &mut Bindings<'a>) -> Expr {
         let node = match &statement.kind {
             StatementKind::Let(pattern, expr) => {
-                let value = self.expression(expr)?;
+                let doubts = self.doubts;
+                let value = self.expression(expr);
                 let signature = if let ast::Pattern::Name(_) = pattern {
                     self.signature_of(expr, &value)
                 } else {
                     Signature::default()
                 };
+                let signature = Signature { is_doubtful: self.doubts > doubts, ..signature };
                 Node::Let(self.pattern(pattern, signature, bindings), Box::new(value))
             }
             StatementKind::Define { name, parameters, value } => {
-                let (function, signature) = self.definition(name, parameters, value, None)?;
+                let (function, signature) = self.definition(name, parameters, value, None);
                 let slot = self.locals.new_slot();
                 bindings.push((&name.text, slot, signature));
                 Node::Let(Pattern::Bind(slot), Box::new(function))
             }
-            StatementKind::Expect(condition) => Node::Claim(Claim::Expectation, Box::new(self.operand(condition)?)),
-            StatementKind::Given(condition) => Node::Given(Box::new(self.operand(condition)?)),
+            StatementKind::Expect(condition) => Node::Claim(Claim::Expectation, Box::new(self.operand(condition))),
+            StatementKind::Given(condition) => Node::Given(Box::new(self.operand(condition))),
             StatementKind::Prove(body) if self.forms_around > 0 => {
                 return self.form(Form::Prove, None, body, statement.span);
             }
-            StatementKind::Prove(_) => {
+            StatementKind::Prove(body) => {
                 let error =
                     Code::Slip.error("`prove` belongs at the top level, or inside another form").at(statement.span);
-                return Err(error.help(
-                    "here it would cover only the values it happened to be run with; `choose` them inside one proof",
-                ));
+                let help =
+                    "here it would cover only the values it happened to be run with; `choose` them inside one proof";
+                self.refuse(statement.span, |_| error.help(help));
+                return self.form(Form::Prove, None, body, statement.span);
             }
             StatementKind::Use(_) => {
                 let error = Code::Syntax.error("`use` belongs at the top level of a file").at(statement.span);
-                return Err(error.help("move it out of the braces"));
+                return self.refuse(statement.span, |_| error.help("move it out of the braces"));
             }
             StatementKind::Value(expr) => return self.statement_value(expr),
+            StatementKind::Broken { names, .. } => {
+                self.doubts += 1;
+                for name in names {
+                    let signature = self.named(name, Signature { is_doubtful: true, ..Signature::default() });
+                    bindings.push((&name.text, self.locals.new_slot(), signature));
+                }
+                Node::default()
+            }
         };
-        Ok(node.at(statement.span))
+        node.at(statement.span)
     }
 
     /// An expression whose value nothing will use, so that a step or function there would never run.
-    fn statement_value(&mut self, expr: &'a ast::Expr) -> Result<Expr> {
+    fn statement_value(&mut self, expr: &'a ast::Expr) -> Expr {
         if self.is_unfinished_call(expr.ungrouped()) {
-            return Err(self.unused_step(expr.ungrouped()));
+            self.refuse(expr.span, |resolver| resolver.unused_step(expr.ungrouped()));
         }
         self.expression(expr)
     }
@@ -131,7 +143,8 @@ impl<'a> Resolver<'a, '_> {
                 Pattern::Bind(slot)
             }
             ast::Pattern::List { items, rest, span } => {
-                let items = items.iter().map(|item| self.pattern(item, Signature::default(), bindings)).collect();
+                let part = Signature { is_doubtful: signature.is_doubtful, ..Signature::default() };
+                let items = items.iter().map(|item| self.pattern(item, part, bindings)).collect();
                 Pattern::List { items, rest: *rest, span: *span }
             }
         }
@@ -145,50 +158,53 @@ impl<'a> Resolver<'a, '_> {
     pub(super) fn block(
         &mut self,
         body: &'a [ast::Statement],
-        result: &mut dyn FnMut(&mut Self, &'a ast::Expr) -> Result<Expr>,
-    ) -> Result<Expr> {
+        result: &mut dyn FnMut(&mut Self, &'a ast::Expr) -> Expr,
+    ) -> Expr {
         let mark = self.locals.mark();
         let mut items = Vec::with_capacity(body.len());
         for (index, statement) in body.iter().enumerate() {
             let mut bindings = Bindings::new();
+            let doubts = self.doubts;
             let item = match (&statement.kind, index + 1 == body.len()) {
-                (StatementKind::Value(expr), true) => result(self, expr)?,
+                (StatementKind::Value(expr), true) => result(self, expr),
                 (StatementKind::Let(..) | StatementKind::Define { .. } | StatementKind::Given(_), true) => {
-                    return Err(super::mistakes::no_result(statement));
+                    self.refuse(statement.span, |_| super::mistakes::no_result(statement));
+                    self.statement(statement, &mut bindings)
                 }
-                _ => self.statement(statement, &mut bindings)?,
+                _ => self.statement(statement, &mut bindings),
             };
             if index + 1 < body.len()
+                && self.doubts == doubts
                 && let StatementKind::Value(expr) = &statement.kind
                 && item.ending() == Ending::Value
             {
-                return Err(self.unused_value(expr));
+                self.refuse(expr.span, |resolver| resolver.unused_value(expr));
             }
             self.declare(bindings);
             items.push(item);
         }
         self.locals.forget_since(mark);
         let span = body[0].span.to(body[body.len() - 1].span);
-        Ok(if items.len() == 1 { items.swap_remove(0) } else { Node::Block(items).at(span) })
+        if items.len() == 1 { items.swap_remove(0) } else { Node::Block(items).at(span) }
     }
 
-    pub(super) fn form(&mut self, kind: Form, trials: Option<Expr>, body: &'a ast::Body, span: Span) -> Result<Expr> {
+    pub(super) fn form(&mut self, kind: Form, trials: Option<Expr>, body: &'a ast::Body, span: Span) -> Expr {
         let first_read = self.reads.len();
         let choices_named = self.choices_named;
         self.forms_around += 1;
         let function = self.function(0, span, |resolver| {
             resolver.block(body, &mut |resolver, last| {
-                let result = resolver.statement_value(last)?;
+                let result = resolver.statement_value(last);
                 let claim = |result: Expr| Node::Claim(Claim::Conclusion, Box::new(result)).at(last.span);
-                Ok(if kind.is_proof() { claim(result) } else { result })
+                if kind.is_proof() { claim(result) } else { result }
             })
-        })?;
+        });
         self.forms_around -= 1;
         // A form keeps its choices to itself.
         self.choices_named = choices_named;
         self.forms.push(FormReads { kind, reads: first_read..self.reads.len() });
         let keyword = Span { end: span.start + kind.name().len() as u32, ..span };
         let function = Expr { chooses: false, span: keyword, ..function };
-        Ok(Node::Form(kind, trials.into_iter().chain([function]).collect()).at(span))
+        Node::Form(kind, trials.into_iter().chain([function]).collect()).at(span)
     }
 }

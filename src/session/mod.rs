@@ -3,6 +3,7 @@
 //! A script, with every file that it uses, is read and resolved whole before any of it runs. If it fails, the
 //! session's names and dice are as they were. Seeding the dice and keeping time are the host's work.
 
+mod checking;
 mod collector;
 mod randomness;
 mod reading;
@@ -12,6 +13,9 @@ use std::path::PathBuf;
 
 use foldhash::HashMap;
 
+#[cfg(feature = "cli")]
+pub use self::checking::Checked;
+pub use self::checking::in_order;
 use self::collector::Collector;
 use self::randomness::RandomGlobals;
 use self::reading::Reading;
@@ -26,6 +30,7 @@ use crate::resolve::Names;
 use crate::resolve::tree::{Outcome, Program, Statement};
 use crate::solve;
 use crate::source::Sources;
+use crate::syntax::Mistakes;
 use crate::value::Value;
 
 pub struct Session {
@@ -35,6 +40,8 @@ pub struct Session {
     pub options: Options,
     pub inspector: RefCell<Inspector>,
     pub solver_settings: solve::Settings,
+    /// Values from the host, which have these names during the next run.
+    pub given: Vec<(String, Value)>,
     names: Names,
     /// The names of each file that has been used.
     files: HashMap<PathBuf, Names>,
@@ -80,6 +87,7 @@ impl Session {
             options: Options { interactive: false, shortcuts: true },
             inspector: RefCell::default(),
             solver_settings: solve::Settings::default(),
+            given: Vec::new(),
             names: Names::default(),
             files: HashMap::default(),
             program: Program::default(),
@@ -113,14 +121,6 @@ impl Session {
         self.files.contains_key(file)
     }
 
-    /// Reads and resolves a script without running it, and gives the warnings that need no run.
-    pub fn check(&mut self, script: Script<'_>, frontend: &mut dyn Frontend) -> Result<()> {
-        self.attempt(|session| {
-            let findings = session.read(script, frontend)?.findings;
-            session.warn(findings.into_iter().flatten().collect(), frontend).map(|()| None)
-        })
-    }
-
     /// Runs a script, and gives the value of its last statement if that is an expression.
     pub fn run(&mut self, script: Script<'_>, frontend: &mut dyn Frontend) -> Result<Option<Value>> {
         self.run_observed(script, frontend, &mut |_, _| {})
@@ -136,7 +136,8 @@ impl Session {
         let mut last = None;
         self.attempt(|session| {
             let first_global = session.program.globals.len();
-            let mut reading = session.read(script, frontend)?;
+            let mut reading = session.name_given_values();
+            session.read(script, &mut reading, &Mistakes::stopping_at_first(), frontend)?;
             let Program { functions, globals, .. } = &mut session.program;
             let new_functions = &functions[session.compiled.len()..];
             session.compiled.extend(new_functions.iter().map(|function| compile(function, functions, globals, false)));
@@ -170,8 +171,11 @@ impl Session {
         let dice = self.chance.dice().clone();
         stack::on_new_segment(|| match work(self) {
             Ok(Some(reading)) => {
-                self.release(reading.statements.iter().flat_map(|(statement, _)| &statement.hides));
-                self.names.extend(reading.names);
+                self.release(
+                    reading.statements.iter().flat_map(|(statement, _)| &statement.hides).chain(&reading.given),
+                );
+                let own = reading.names.into_iter().filter(|(_, global)| !reading.given.contains(&global.index));
+                self.names.extend(own);
                 self.files.extend(reading.files);
                 Ok(())
             }

@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use foldhash::HashMap;
 
 use super::{Script, Session};
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::frontend::{Event, Frontend};
 use crate::inspect::{Finding, check_text};
 use crate::limits::{MAX_FILE_BYTES, MAX_NESTING, too_deep, too_large_a_file};
 use crate::optimize::optimize;
 use crate::resolve::tree::Statement;
-use crate::resolve::{self, Names, TopLevel};
+use crate::resolve::{self, Global, Names, Reference, Resolved, TopLevel};
 use crate::source::Span;
-use crate::syntax::{self, ast::StatementKind};
+use crate::syntax::{self, Mistakes, ast::StatementKind};
 use crate::wording::clipped;
 
 #[derive(Default)]
@@ -23,30 +23,56 @@ pub struct Reading {
     /// For each statement, the warnings that its text calls for.
     pub findings: Vec<Vec<Finding>>,
     pub names: Names,
+    /// The globals that hold the host's values.
+    pub given: Vec<usize>,
     pub files: HashMap<PathBuf, Names>,
+    /// What each name in the script itself stands for. A run has no use for them.
+    pub references: Option<Vec<Reference>>,
     /// The files being read, outermost first.
     open: Vec<PathBuf>,
+    /// Whether a `use` has failed, so that an unknown name may be one that it was to bring in.
+    lacks_a_file: bool,
 }
 
 impl Session {
-    pub(super) fn read(&mut self, script: Script<'_>, frontend: &mut dyn Frontend) -> Result<Reading> {
+    /// The start of a reading, in which the host's values have their names.
+    pub(super) fn name_given_values(&mut self) -> Reading {
         let mut reading = Reading::default();
-        reading.open.extend(script.path.as_deref().map(|path| frontend.identify(path)));
-        let older = std::mem::take(&mut self.names);
-        let names = self.read_file(script, &older, true, &mut reading, frontend);
-        self.names = older;
-        Ok(Reading { names: names?, ..reading })
+        for (name, value) in self.given.drain(..) {
+            reading.given.push(self.program.globals.len());
+            reading.names.insert(name, Global { index: self.program.globals.len(), signature: Default::default() });
+            self.program.globals.push(value);
+        }
+        reading
     }
 
-    /// Gives the names that the file defines or brings in.
+    /// Adds to `reading`, so what was read before a failure is there too.
+    pub(super) fn read(
+        &mut self,
+        script: Script<'_>,
+        reading: &mut Reading,
+        mistakes: &Mistakes,
+        frontend: &mut dyn Frontend,
+    ) -> Result<()> {
+        reading.open.extend(script.path.as_deref().map(|path| frontend.identify(path)));
+        let older = std::mem::take(&mut self.names);
+        let mut top_level = TopLevel { older: &older, newer: std::mem::take(&mut reading.names) };
+        let outcome = self.read_file(script, &mut top_level, true, reading, mistakes, frontend);
+        reading.names = top_level.newer;
+        self.names = older;
+        outcome
+    }
+
+    /// Adds the names that the file defines or brings in to `top_level`.
     fn read_file(
         &mut self,
         script: Script<'_>,
-        older: &Names,
+        top_level: &mut TopLevel<'_>,
         is_main: bool,
         reading: &mut Reading,
+        mistakes: &Mistakes,
         frontend: &mut dyn Frontend,
-    ) -> Result<Names> {
+    ) -> Result<()> {
         let Script { name, mut text, path } = script;
         if text.len() > MAX_FILE_BYTES {
             return Err(too_large_a_file(name));
@@ -59,25 +85,41 @@ impl Session {
             self.budget.reserve(syntax::tokenize(&text, 0).len(), BYTES_FOR_A_TOKEN)?;
         }
         let is_full = || Code::Limit.error("this session has reached the limit of 4 GiB of source");
-        let parsed = syntax::parse(self.sources.add(name, text).ok_or_else(is_full)?)?;
+        let parsed = syntax::parse_past_mistakes(self.sources.add(name, text).ok_or_else(is_full)?, mistakes)?;
         let is_interactive = self.options.interactive && is_main;
-        let mut top_level = TopLevel { older, newer: Names::default() };
         for statement in parsed {
             self.budget.poll().map_err(|error| error.at(statement.span))?;
             if let StatementKind::Use(used) = &statement.kind {
                 let folder = path.as_deref().and_then(Path::parent).unwrap_or(Path::new(""));
-                top_level.newer.extend(self.use_file(&folder.join(used), statement.span, reading, frontend)?);
-            } else {
-                let source = self.sources.containing(statement.span);
-                let first_function = self.program.functions.len();
-                let mut resolved =
-                    resolve::statement(&statement, source, &mut top_level, &mut self.program, is_interactive)?;
+                match self.use_file(&folder.join(used), statement.span, reading, mistakes, frontend) {
+                    Ok(names) => top_level.newer.extend(names),
+                    Err(error) => {
+                        mistakes.add(error)?;
+                        reading.lacks_a_file = true;
+                    }
+                }
+                continue;
+            }
+            reading.lacks_a_file |= matches!(statement.kind, StatementKind::Broken { is_use: true, .. });
+            let source = self.sources.containing(statement.span);
+            let first_function = self.program.functions.len();
+            let Resolved { statement: mut resolved, mistakes: found, is_doubtful, references } =
+                resolve::past_mistakes(&statement, source, top_level, &mut self.program, is_interactive);
+            if let Some(kept) = reading.references.as_mut().filter(|_| is_main) {
+                kept.extend(references);
+            }
+            for mistake in
+                found.into_iter().filter(|mistake| !reading.lacks_a_file || mistake.code != Code::UnknownName)
+            {
+                mistakes.add(syntax::blame_slashes(mistake, source))?;
+            }
+            if !is_doubtful {
                 optimize(&mut resolved, &mut self.program.functions[first_function..], source, self.options.shortcuts);
                 reading.findings.push(check_text(&resolved.code.body, &self.program.functions, first_function));
                 reading.statements.push((resolved, is_main));
             }
         }
-        Ok(top_level.newer)
+        Ok(())
     }
 
     fn use_file(
@@ -85,6 +127,7 @@ impl Session {
         path: &Path,
         span: Span,
         reading: &mut Reading,
+        mistakes: &Mistakes,
         frontend: &mut dyn Frontend,
     ) -> Result<Names> {
         let identity = frontend.identify(path);
@@ -109,10 +152,15 @@ impl Session {
 
         reading.open.push(identity.clone());
         let script = Script { name: &name, text: decoded.text, path: Some(path.to_owned()) };
-        let names = self.read_file(script, &Names::default(), false, reading, frontend).map_err(|mut error| {
+        let mut top_level = TopLevel { older: &Names::default(), newer: Names::default() };
+        let reached_from_here = |mut error: Error| {
             error.calls.push(span);
             error
+        };
+        mistakes.amending(reached_from_here, || {
+            self.read_file(script, &mut top_level, false, reading, mistakes, frontend)
         })?;
+        let names = top_level.newer;
         reading.open.pop();
         self.collector.export(names.values().map(|global| global.index));
         reading.files.insert(identity, names.clone());

@@ -12,12 +12,21 @@ pub struct Statement {
 
 pub enum StatementKind {
     Let(Pattern, Expr),
-    Define { name: Name, parameters: Vec<Pattern>, value: Expr },
+    Define {
+        name: Name,
+        parameters: Vec<Pattern>,
+        value: Expr,
+    },
     Expect(Expr),
     Given(Expr),
     Prove(Body),
     Use(String),
     Value(Expr),
+    /// One that could not be read, with the names that it seems meant to give.
+    Broken {
+        names: Vec<Name>,
+        is_use: bool,
+    },
 }
 
 /// The statements in braces. There is at least one.

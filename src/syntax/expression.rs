@@ -8,8 +8,9 @@ use nom::sequence::preceded;
 
 use super::ast::{Call, Expr, ExprKind, Link, Logic, Operator};
 use super::input::{Parsed, Tokens, fail, mismatch, nested, require, token};
+use super::layout::outer_tokens;
 use super::primary::{fields, is_bare_literal};
-use super::token::{Kind, Token};
+use super::token::Kind;
 use crate::error::{Code, Error};
 use crate::source::Span;
 use crate::value::Value;
@@ -37,7 +38,8 @@ fn conditional(input: Tokens<'_>) -> Parsed<'_, Expr> {
     }
 
     // A pipe that starts a line carries on from the whole `if`, but only where the last branch plainly ended.
-    let past_brackets = outer_tokens(rest.rest()).nth(1).filter(|_| rest.next().kind.closer().is_some());
+    let outer = || outer_tokens(rest.rest()).map(|(_, token)| token);
+    let past_brackets = outer().nth(1).filter(|_| rest.next().kind.closer().is_some());
     let pipe = past_brackets.filter(|token| token.kind == Kind::Pipe);
     let whole = |otherwise: Expr, rest: Tokens<'_>| ExprKind::If(arms, Box::new(otherwise)).at(input.span_to(rest));
     if pipe.is_some_and(|pipe| pipe.starts_line) {
@@ -45,23 +47,13 @@ fn conditional(input: Tokens<'_>) -> Parsed<'_, Expr> {
         return either_from(rest, Some(whole(run_on_the_spot(otherwise), rest)));
     }
     let (after, otherwise) = branch(rest)?;
-    let mut within = outer_tokens(rest.rest()).take_while(|token| token.span.start < otherwise.span.end);
+    let mut within = outer().take_while(|token| token.span.start < otherwise.span.end);
     let after_braces = pipe.filter(|_| rest.next().kind == Kind::OpenBrace);
     if let Some(pipe) = after_braces.or_else(|| within.find(|token| token.kind == Kind::Pipe && token.starts_line)) {
         let error = Code::Slip.error("this `|` could carry on from the whole `if`, or from its `else` alone");
         return fail(error.at(pipe.span).help("add parentheses: `(if … else b) | sort`, or `if … else (b | sort)`"));
     }
     Ok((after, whole(otherwise, after)))
-}
-
-/// The tokens that are not inside brackets. An opener stands for all that it holds.
-fn outer_tokens(tokens: &[Token]) -> impl Iterator<Item = Token> {
-    let mut depth = 0usize;
-    tokens.iter().copied().filter(move |token| {
-        let outer = depth == 0;
-        depth = (depth + usize::from(token.kind.closer().is_some())).saturating_sub(token.kind.is_closer().into());
-        outer
-    })
 }
 
 fn branch(input: Tokens<'_>) -> Parsed<'_, Expr> {

@@ -5,13 +5,12 @@ use std::slice;
 
 use nom::error::{ErrorKind, ParseError};
 use nom::{IResult, Input, Needed, Parser};
-use unicode_normalization::UnicodeNormalization;
 
+use super::mistakes::Mistakes;
 use super::token::{Kind, Token};
 use crate::error::{Code, Error, Result};
 use crate::limits::{MAX_NESTING, too_deep};
 use crate::source::{Source, Span};
-use crate::value::print::is_no_break_space;
 use crate::wording::clipped;
 
 #[derive(Clone, Copy)]
@@ -21,6 +20,7 @@ pub struct Tokens<'a> {
     position: usize,
     depth: usize,
     source: &'a Source,
+    pub mistakes: &'a Mistakes,
 }
 
 pub enum Failure {
@@ -31,8 +31,13 @@ pub enum Failure {
 
 pub type Parsed<'a, T> = IResult<Tokens<'a>, T, Failure>;
 
-pub fn run<T>(rule: fn(Tokens<'_>) -> Parsed<'_, T>, tokens: &[Token], source: &Source) -> Result<T> {
-    let input = Tokens { all: tokens, position: 0, depth: 0, source };
+pub fn run<T>(
+    rule: fn(Tokens<'_>) -> Parsed<'_, T>,
+    tokens: &[Token],
+    source: &Source,
+    mistakes: &Mistakes,
+) -> Result<T> {
+    let input = Tokens { all: tokens, position: 0, depth: 0, source, mistakes };
     match rule(input) {
         Ok((rest, parsed)) if rest.next().kind == Kind::End => Ok(parsed),
         Ok((rest, _)) => Err(rest.unexpected("a statement")),
@@ -108,12 +113,12 @@ impl<'a> Tokens<'a> {
         &self.source.text[self.source.range_of(span)]
     }
 
-    /// What a name or text spells, whichever way its accents and spaces were typed.
+    pub fn indent(&self, token: Token) -> usize {
+        super::layout::indent(token, self.source)
+    }
+
     pub fn spelling(&self, span: Span) -> String {
-        match self.written(span) {
-            ascii if ascii.is_ascii() => ascii.to_owned(),
-            other => other.nfc().map(|character| if is_no_break_space(character) { ' ' } else { character }).collect(),
-        }
+        super::lexer::spelling(self.written(span))
     }
 
     pub fn unexpected(&self, expected: &str) -> Error {

@@ -1,19 +1,87 @@
 //! Between the lexer and the parser: matches brackets, and keeps only the line ends that end something.
 
+use std::ops::Range;
+
+use super::mistakes::Mistakes;
 use super::token::{Kind, Token};
 use crate::error::{Code, Error, Result};
 use crate::limits::{MAX_NESTING, too_deep};
 use crate::source::{Source, Span};
 
-/// The tokens that the parser needs, or the first that is invalid or unmatched.
-pub fn significant(tokens: Vec<Token>, source: &Source) -> Result<Vec<Token>> {
+/// The tokens that the parser needs, with every bracket matched. Those that are at fault become [`Kind::Broken`].
+pub fn significant(mut tokens: Vec<Token>, source: &Source, mistakes: &Mistakes) -> Result<Vec<Token>> {
+    loop {
+        let (error, guilty) = match lay_out(&tokens, source) {
+            Ok(kept) => return Ok(kept),
+            Err((error, _)) if mistakes.ends_reading(&error) => return Err(error),
+            Err(fault) => fault,
+        };
+        if let Kind::Invalid(_) = tokens[guilty].kind {
+            mistakes.add(error)?;
+            // Another on the same line is most often the same mistake, such as the second of two curly quotes.
+            let line = tokens[guilty..].iter_mut().take_while(|token| token.kind != Kind::Newline);
+            line.filter(|token| matches!(token.kind, Kind::Invalid(_))).for_each(|token| token.kind = Kind::Broken);
+        } else {
+            let statement = statement_around(guilty, &tokens, source);
+            // A text that is not closed may have swallowed the bracket.
+            if !tokens[statement.clone()].iter().any(|token| token.kind == Kind::Broken) {
+                mistakes.add(error)?;
+            }
+            break_statement(&mut tokens[statement]);
+        }
+    }
+}
+
+/// The top-level statement that a token is in. Its brackets cannot be trusted, so this goes by the indentation.
+fn statement_around(index: usize, tokens: &[Token], source: &Source) -> Range<usize> {
+    let is_code = |token: &Token| !matches!(token.kind, Kind::Comment | Kind::Newline);
+    let first = tokens.iter().position(is_code).unwrap_or(index);
+    let margin = indent(tokens[first], source);
+    let is_start = |token: &Token| {
+        token.starts_line && is_code(token) && !carries_on(token.kind) && indent(*token, source) <= margin
+    };
+    let start = tokens[..=index].iter().rposition(is_start).unwrap_or(first);
+    let later = &tokens[index + 1..];
+    // The line end before the next statement stays, and so does `End`.
+    start..index + later.iter().position(is_start).unwrap_or(later.len())
+}
+
+/// Leaves no brackets and no line ends, but enough to tell what the statement was to name.
+fn break_statement(tokens: &mut [Token]) {
+    for (index, token) in tokens.iter_mut().enumerate() {
+        let opens = index == 0 && matches!(token.kind, Kind::Let | Kind::Use);
+        if !opens && !matches!(token.kind, Kind::Name | Kind::Equals) {
+            token.kind = Kind::Broken;
+        }
+    }
+}
+
+/// How many bytes of white space start a token's line.
+pub fn indent(token: Token, source: &Source) -> usize {
+    let before = &source.text[..source.range_of(token.span).start];
+    let line = before.rsplit('\n').next().unwrap_or_default();
+    line.len() - line.trim_start().len()
+}
+
+/// The tokens that are not inside brackets, with their indexes. An opener stands for all that it holds.
+pub fn outer_tokens(tokens: &[Token]) -> impl Iterator<Item = (usize, Token)> {
+    let mut depth = 0usize;
+    tokens.iter().copied().enumerate().filter(move |(_, token)| {
+        let outer = depth == 0;
+        depth = (depth + usize::from(token.kind.closer().is_some())).saturating_sub(token.kind.is_closer().into());
+        outer
+    })
+}
+
+/// The tokens that the parser needs, or the error and the index of the first that is invalid or unmatched.
+fn lay_out(tokens: &[Token], source: &Source) -> Result<Vec<Token>, (Error, usize)> {
     let text = |token: Token| &source.text[source.range_of(token.span)];
     let mut kept: Vec<Token> = Vec::with_capacity(tokens.len());
-    let mut open: Vec<Token> = Vec::new();
+    let mut open: Vec<usize> = Vec::new();
     let mut line_end = None;
-    for token in tokens {
+    for (index, &token) in tokens.iter().enumerate() {
         match token.kind {
-            Kind::Invalid(fault) => return Err(fault.error(text(token), token.span)),
+            Kind::Invalid(fault) => return Err((fault.error(text(token), token.span), index)),
             Kind::Comment => continue,
             Kind::Newline => {
                 line_end = line_end.or(Some(token));
@@ -21,24 +89,27 @@ pub fn significant(tokens: Vec<Token>, source: &Source) -> Result<Vec<Token>> {
             }
             _ => {}
         }
-        let in_parentheses = open.last().is_some_and(|opener| opener.kind == Kind::OpenParen);
+        let in_parentheses = open.last().is_some_and(|&opener| tokens[opener].kind == Kind::OpenParen);
         let goes_on = kept.last().is_none_or(|last| awaits_more(last.kind)) || carries_on(token.kind);
         kept.extend(line_end.take().filter(|_| !in_parentheses && !goes_on));
         kept.push(token);
 
         if token.kind.closer().is_some() {
-            open.push(token);
+            open.push(index);
             if open.len() > MAX_NESTING {
-                return Err(too_deep("this bracket").at(token.span));
+                return Err((too_deep("this bracket").at(token.span), index));
             }
         } else if token.kind.is_closer() || token.kind == Kind::End {
             match open.pop() {
-                Some(opener) if opener.kind.closer() != Some(token.kind) => {
-                    return Err(unclosed(text(opener), opener.span, token));
+                Some(opener) if tokens[opener].kind.closer() != Some(token.kind) => {
+                    return Err((unclosed(text(tokens[opener]), tokens[opener].span, token), opener));
                 }
                 None if token.kind != Kind::End => {
                     let error = Code::Syntax.error(format!("this `{}` closes nothing", text(token)));
-                    return Err(error.at(token.span).help("remove it, or add the bracket that should open it"));
+                    return Err((
+                        error.at(token.span).help("remove it, or add the bracket that should open it"),
+                        index,
+                    ));
                 }
                 _ => {}
             }

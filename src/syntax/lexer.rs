@@ -6,12 +6,14 @@ use nom::character::complete::{anychar, char, one_of, satisfy};
 use nom::combinator::{opt, peek, recognize, value};
 use nom::sequence::{delimited, preceded};
 use nom::{IResult, Parser};
+use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 use super::fault::{Fault, Spelling};
 use super::token::{Comparison, KEYWORDS, Kind, Token};
 use crate::core::cards::{Card, Suit};
 use crate::source::Span;
+use crate::value::print::is_no_break_space;
 
 type Lexed<'a, T = Kind> = IResult<&'a str, T, ()>;
 
@@ -56,6 +58,14 @@ pub fn tokenize(text: &str, start: u32) -> Vec<Token> {
         }
         input = rest;
     }
+}
+
+/// What a name or text spells, whichever way its accents and spaces were typed.
+pub fn spelling(written: &str) -> String {
+    if written.is_ascii() {
+        return written.to_owned();
+    }
+    written.nfc().map(|character| if is_no_break_space(character) { ' ' } else { character }).collect()
 }
 
 fn token(input: &str) -> Lexed<'_> {

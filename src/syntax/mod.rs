@@ -23,7 +23,8 @@
 //! ```
 //!
 //! No rule backtracks over a nested expression, and chains of operators are flat, so parsing is linear and the
-//! tree is only as deep as the source is nested.
+//! tree is only as deep as the source is nested. After a mistake, the parser can start again at the next statement, in
+//! the same braces.
 
 pub mod ast;
 mod expression;
@@ -31,20 +32,29 @@ mod fault;
 mod input;
 mod layout;
 mod lexer;
+mod mistakes;
 mod primary;
+mod recovery;
 mod statement;
 pub mod token;
 
-pub use lexer::tokenize;
+pub use lexer::{spelling, tokenize};
+pub use mistakes::{MOST_MISTAKES, Mistakes};
 
 use crate::error::{Code, Error, Result};
 use crate::source::{Source, Span};
 
 pub fn parse(source: &Source) -> Result<Vec<ast::Statement>> {
-    let tokens = layout::significant(tokenize(&source.text, source.start), source);
-    tokens
-        .and_then(|tokens| input::run(statement::program, &tokens, source))
-        .map_err(|error| blame_slashes(error, source))
+    parse_past_mistakes(source, &Mistakes::stopping_at_first())
+}
+
+/// If the mistakes are gathered, a statement that cannot be read is a [`Broken`](ast::StatementKind::Broken) one.
+pub fn parse_past_mistakes(source: &Source, mistakes: &Mistakes) -> Result<Vec<ast::Statement>> {
+    let read = || {
+        let tokens = layout::significant(tokenize(&source.text, source.start), source, mistakes)?;
+        input::run(statement::program, &tokens, source, mistakes)
+    };
+    mistakes.amending(|error| blame_slashes(error, source), read)
 }
 
 /// A comment after `//` can fail in any number of ways, so every error in reading a script is checked for one.

@@ -10,16 +10,28 @@ use nom::sequence::{delimited, preceded, terminated};
 
 use super::ast::{Body, Expr, ExprKind, Name, Pattern, Statement, StatementKind};
 use super::expression::{expression, run_on_the_spot};
-use super::input::{Parsed, Tokens, fail, require, token};
+use super::input::{Failure, Parsed, Tokens, fail, require, token};
 use super::primary::{item_separator, text};
+use super::recovery::recover;
 use super::token::Kind;
 use crate::error::Code;
 use crate::value::Value;
 use crate::wording::clipped;
 
-pub fn program(input: Tokens<'_>) -> Parsed<'_, Vec<Statement>> {
-    let gap = || many0_count(alt((token(Kind::Newline), token(Kind::Semicolon))));
-    preceded(gap(), many0(terminated(statement, gap()))).parse(input)
+pub fn program(mut input: Tokens<'_>) -> Parsed<'_, Vec<Statement>> {
+    let mut statements = Vec::new();
+    loop {
+        let (start, _) = many0_count(alt((token(Kind::Newline), token(Kind::Semicolon)))).parse(input)?;
+        if matches!(start.next().kind, Kind::CloseBrace | Kind::End) {
+            return Ok((start, statements));
+        }
+        let (rest, statement) = match require("a statement", statement)(start) {
+            Err(nom::Err::Failure(Failure::Report(error))) => recover(start, error)?,
+            parsed => parsed?,
+        };
+        statements.push(statement);
+        input = rest;
+    }
 }
 
 /// `{ program }`

@@ -77,6 +77,8 @@ pub enum Kind {
     Newline,
     /// Something that is no token. The lexer carries on past it, so that the REPL can colour a line as it is typed.
     Invalid(Fault),
+    /// Takes the place of a token whose mistake has been reported. No rule accepts it.
+    Broken,
     End,
 }
 

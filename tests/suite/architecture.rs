@@ -50,7 +50,10 @@ fn home(from: &[String], path: &[String], modules: &BTreeMap<Module, String>) ->
         "super" => home(&from[..from.len() - 1], rest, modules),
         _ if modules.contains_key(&child) => home(&child, rest, modules),
         _ => {
-            let mut imports = modules[from].split("use ").skip(1).flat_map(|code| paths(code).0);
+            let code = &modules[from];
+            let keywords =
+                code.match_indices("use ").filter(|&(start, _)| !code[..start].ends_with(char::is_alphabetic));
+            let mut imports = keywords.flat_map(|(start, keyword)| paths(&code[start + keyword.len()..]).0);
             let import = imports.find(|import| import.len() > 1 && import.last() == Some(first));
             import.map_or(from.to_vec(), |import| home(from, &import, modules))
         }

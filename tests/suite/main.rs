@@ -13,6 +13,8 @@ mod files;
 mod games;
 mod golden;
 mod limits;
+mod lsp;
+mod mistakes;
 mod properties;
 mod released;
 mod samplers;

@@ -121,9 +121,9 @@ fn a_trace_says_which_cards_moved() {
 #[test]
 fn checking_runs_and_defines_nothing() {
     let (mut session, mut viewer) = (Session::new(), Gathered(Vec::new()));
-    unstable::check(&mut session, "page", "let n = 1 / 0; print n", &mut viewer).unwrap();
+    assert!(unstable::check(&mut session, "page", "let n = 1 / 0; print n", &mut viewer).is_empty());
     assert!(viewer.0.is_empty() && unstable::names(&session).is_empty());
-    assert_eq!(unstable::check(&mut session, "page", "sortt", &mut viewer).unwrap_err().code(), "trick::unknown_name");
+    assert_eq!(unstable::check(&mut session, "page", "sortt", &mut viewer)[0].code(), "trick::unknown_name");
 }
 
 #[test]

@@ -33,16 +33,19 @@ pub fn run(script: &Script, seed: u64) -> Json {
         page::send(&json!({ "kind": "progress", "done": done, "total": total }));
     });
     let mut relay = Relay::new(script);
-    let outcome = unstable::run(&mut session, &script.name, &script.source, true, &mut relay);
-    relay.send_errors(outcome.err().as_slice());
+    if let Err(error) = unstable::run(&mut session, &script.name, &script.source, true, &mut relay) {
+        // A run stops at the first mistake in the text, and a check finds the others too.
+        let mistakes = unstable::check(&mut self::session(), &script.name, &script.source, &mut Unheard(&script.files));
+        relay.send_errors(if mistakes.is_empty() { std::slice::from_ref(&error) } else { &mistakes });
+    }
     Json::Null
 }
 
 /// As [`run`], for the mistakes that can be seen without running.
 pub fn check(script: &Script) -> Json {
     let mut relay = Relay::new(script);
-    let outcome = unstable::check(&mut session(), &script.name, &script.source, &mut relay);
-    relay.send_errors(outcome.err().as_slice());
+    let mistakes = unstable::check(&mut session(), &script.name, &script.source, &mut relay);
+    relay.send_errors(&mistakes);
     Json::Null
 }
 
@@ -59,6 +62,19 @@ fn session() -> Session {
     };
     unstable::name_settings(&mut session, names);
     session
+}
+
+/// Supplies files, and tells the page nothing.
+struct Unheard<'a>(&'a [File]);
+
+impl Viewer for Unheard<'_> {
+    fn show(&mut self, _: Output, _: Option<String>) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn read_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
+        files::read(self.0, &files::name_in(path))
+    }
 }
 
 /// Passes a script's output to the page, and counts it.

@@ -1,0 +1,113 @@
+//! Python's values to the language's, and back.
+
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyInt, PyList, PyRange, PyString, PyTuple};
+use trick::unstable::Data;
+
+use crate::card::Card;
+
+/// The language's own limit. It also ends a list that holds itself.
+const MOST_NESTING: usize = 256;
+
+/// Copies Python's values, within a session's limit on memory.
+pub struct Reader {
+    bytes_left: u64,
+}
+
+impl Reader {
+    pub fn within(bytes: u64) -> Reader {
+        Reader { bytes_left: bytes }
+    }
+
+    pub fn read(&mut self, value: &Bound<'_, PyAny>, depth: usize) -> PyResult<Data> {
+        let py = value.py();
+        py.check_signals()?;
+        if depth > MOST_NESTING {
+            return Err(PyValueError::new_err(format!("a value is past the nesting limit of {MOST_NESTING} levels")));
+        }
+        Ok(if value.is_none() {
+            Data::None
+        } else if let Ok(truth) = value.cast::<PyBool>() {
+            Data::Truth(truth.is_true())
+        } else if value.is_instance_of::<PyInt>()
+            && let Ok(int) = value.extract()
+        {
+            Data::Int(int)
+        } else if let Ok(card) = value.cast::<Card>() {
+            Data::Card(card.get().0)
+        } else if let Ok(text) = value.cast::<PyString>() {
+            let text = text.to_str()?;
+            self.reserve(text.len(), 1)?;
+            Data::Text(text.to_owned())
+        } else if value.is_instance_of::<PyList>()
+            || value.is_instance_of::<PyTuple>()
+            || value.is_instance_of::<PyRange>()
+        {
+            self.reserve(value.len()?, size_of::<Data>())?;
+            Data::List(value.try_iter()?.map(|item| self.read(&item?, depth + 1)).collect::<PyResult<_>>()?)
+        } else if value.is_instance_of::<PyDict>() {
+            self.reserve(value.len()?, size_of::<(Data, Data)>())?;
+            let entry = |pair: PyResult<Bound<'_, PyAny>>| {
+                let (key, value): (Bound<'_, PyAny>, Bound<'_, PyAny>) = pair?.extract()?;
+                Ok((self.read(&key, depth + 1)?, self.read(&value, depth + 1)?))
+            };
+            Data::Map(value.call_method0("items")?.try_iter()?.map(entry).collect::<PyResult<_>>()?)
+        } else if value.is_instance_of::<PyInt>() || value.is_instance(&helper(py, "Fraction")?)? {
+            // Python refuses to write a very long number in decimal.
+            let part = |name: &str| value.getattr(name)?.call_method1("__format__", ("x",))?.extract::<String>();
+            let (numerator, denominator) = (part("numerator")?, part("denominator")?);
+            self.reserve(numerator.len() + denominator.len(), 1)?;
+            Data::Ratio(numerator, denominator)
+        } else {
+            self.read(&helper(py, "plain")?.call1((value,))?, depth + 1)?
+        })
+    }
+
+    fn reserve(&mut self, count: usize, size: usize) -> PyResult<()> {
+        let left = self.bytes_left.checked_sub((count as u64).saturating_mul(size as u64));
+        self.bytes_left =
+            left.ok_or_else(|| PyValueError::new_err("these values need more memory than `max_memory`"))?;
+        Ok(())
+    }
+}
+
+/// A key must be hashable, so in one a list is a tuple, and a map is a `FrozenDict`.
+pub fn to_python(py: Python<'_>, data: Data, is_key: bool) -> PyResult<Bound<'_, PyAny>> {
+    py.check_signals()?;
+    match data {
+        Data::None => Ok(py.None().into_bound(py)),
+        Data::Truth(truth) => truth.into_bound_py_any(py),
+        Data::Int(int) => int.into_bound_py_any(py),
+        Data::Ratio(numerator, denominator) => {
+            let int = |digits: &str| py.get_type::<PyInt>().call1((digits, 16));
+            if denominator == "1" {
+                int(&numerator)
+            } else {
+                helper(py, "Fraction")?.call1((int(&numerator)?, int(&denominator)?))
+            }
+        }
+        Data::Card(card) => Card(card).into_bound_py_any(py),
+        Data::Text(text) => text.into_bound_py_any(py),
+        Data::List(items) => {
+            let items = items.into_iter().map(|item| to_python(py, item, is_key)).collect::<PyResult<Vec<_>>>()?;
+            if is_key { PyTuple::new(py, items).map(Bound::into_any) } else { items.into_bound_py_any(py) }
+        }
+        Data::Map(entries) => {
+            let (map, len) = (PyDict::new(py), entries.len());
+            for (key, value) in entries {
+                map.set_item(to_python(py, key, true)?, to_python(py, value, is_key)?)?;
+            }
+            if map.len() < len {
+                let reason = "Python takes `true` for 1 and `false` for 0, so two keys of this map would be one";
+                return Err(PyValueError::new_err(format!("{reason}; ask for its `entries` instead")));
+            }
+            if is_key { helper(py, "FrozenDict")?.call1((map,)) } else { Ok(map.into_any()) }
+        }
+    }
+}
+
+fn helper<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>> {
+    py.import("trick._values")?.getattr(name)
+}

@@ -1,0 +1,73 @@
+//! Semantic tokens: the classes that the REPL and the playground colour by, and what the resolver knows of each name.
+
+use gen_lsp_types::{Position, SemanticToken, SemanticTokens};
+use line_index::WideEncoding;
+use serde_json::{Value as Json, json};
+
+use super::analysis::Analysis;
+use crate::present::highlight::{Class, class};
+use crate::resolve::Referent;
+use crate::syntax::token::Kind;
+use crate::syntax::tokenize;
+
+/// Only the protocol's own types, which every theme has colours for. They are in the order of the legend.
+#[derive(Clone, Copy)]
+enum Type {
+    Keyword,
+    Function,
+    Variable,
+    Number,
+    String,
+    EnumMember,
+    Operator,
+    Comment,
+}
+
+const DEFAULT_LIBRARY: u32 = 1;
+
+pub fn legend() -> Json {
+    json!({
+        "tokenTypes": ["keyword", "function", "variable", "number", "string", "enumMember", "operator", "comment"],
+        "tokenModifiers": ["defaultLibrary"],
+    })
+}
+
+pub fn of(analysis: &Analysis) -> SemanticTokens {
+    let mut data = Vec::new();
+    let mut previous = Position::default();
+    let text = analysis.text.as_str();
+    for token in tokenize(text, 0) {
+        let written = &text[token.span.range()];
+        let start = token.span.range().start;
+        if let Some((kind, modifiers)) = style(token.kind, written, analysis.referent(start)) {
+            let here = analysis.text.position(start);
+            data.push(SemanticToken {
+                delta_line: here.line - previous.line,
+                delta_start: here.character - if here.line == previous.line { previous.character } else { 0 },
+                length: WideEncoding::Utf16.measure(written) as u32,
+                token_type: kind as u32,
+                token_modifiers_bitset: modifiers,
+            });
+            previous = here;
+        }
+    }
+    SemanticTokens { result_id: None, data }
+}
+
+fn style(token: Kind, written: &str, referent: Option<Referent>) -> Option<(Type, u32)> {
+    let kind = match (referent, class(token, written, &[])) {
+        (Some(Referent::Own { is_function: true, .. }), _) => Type::Function,
+        (Some(Referent::Own { .. }), _) => Type::Variable,
+        (Some(Referent::Word), _) => Type::String,
+        (None, Class::Operation) => return Some((Type::Function, DEFAULT_LIBRARY)),
+        (None, Class::Keyword) => Type::Keyword,
+        (None, Class::Literal) if token == Kind::Number => Type::Number,
+        (None, Class::Literal) if token.is_keyword() => Type::Keyword,
+        (None, Class::Literal) => Type::String,
+        (None, Class::Card(_)) => Type::EnumMember,
+        (None, Class::Pipe) => Type::Operator,
+        (None, Class::Comment) => Type::Comment,
+        (None, Class::Plain | Class::Fault) => return None,
+    };
+    Some((kind, 0))
+}

@@ -1,0 +1,40 @@
+//! Mistakes and warnings, as the protocol has them.
+
+use gen_lsp_types::{Diagnostic, DiagnosticRelatedInformation, DiagnosticSeverity};
+
+use super::analysis::Analysis;
+use crate::error::Error;
+use crate::session::in_order;
+use crate::value::print::line_safe;
+
+pub fn of(analysis: &Analysis) -> Vec<Diagnostic> {
+    let mistakes = in_order(analysis.checked.mistakes.clone());
+    let errors = mistakes.iter().map(|mistake| diagnostic(mistake, DiagnosticSeverity::Error, analysis));
+    // A used file's warnings show when it is opened itself.
+    let own = analysis.checked.warnings.iter().filter(|warning| analysis.contains(warning.labels[0].span));
+    errors.chain(own.map(|warning| diagnostic(warning, DiagnosticSeverity::Warning, analysis))).collect()
+}
+
+fn diagnostic(error: &Error, severity: DiagnosticSeverity, analysis: &Analysis) -> Diagnostic {
+    let guilty = error.labels.first().map(|label| label.span).unwrap_or_default();
+    // A mistake in a used file shows at the `use` that led to it.
+    let (shown_at, heading) = match error.calls.last() {
+        Some(&first_use) => (first_use, format!("in a file that this uses: {}", error.message)),
+        None => (guilty, error.message.clone()),
+    };
+    let related = error.labels.iter().filter(|label| label.span != shown_at).filter_map(|label| {
+        let message = line_safe(if label.text.is_empty() { &error.message } else { &label.text });
+        Some(DiagnosticRelatedInformation { location: analysis.location(label.span)?, message })
+    });
+    let help = error.help.iter().map(|help| format!("help: {help}"));
+    let lines = [heading].into_iter().chain(help).chain(error.notes.iter().map(|note| note.text.clone()));
+    Diagnostic {
+        range: analysis.text.range(shown_at.range()),
+        severity: Some(severity),
+        code: Some(error.code.name().to_owned().into()),
+        source: Some("trick".to_owned()),
+        message: Vec::from_iter(lines.map(|line| line_safe(&line))).join("\n").into(),
+        related_information: Some(related.collect()).filter(|related: &Vec<_>| !related.is_empty()),
+        ..Diagnostic::default()
+    }
+}
