@@ -125,28 +125,16 @@ scenario("a warning's underline stays until its line changes", async (page) => {
   assert.equal(await underlinedLines(), 1);
 });
 
-scenario("every problem that the engine reports is underlined and explained", async (page) => {
-  // The engine stops at the first unknown name, so its report is repeated here for the same name on the next line.
-  await page.addInitScript(`{
-    const listen = Worker.prototype.addEventListener;
-    Worker.prototype.addEventListener = function (type, hear) {
-      listen.call(this, type, (event) => {
-        hear(event);
-        if (event.data?.result?.code !== "trick::unknown_name") return;
-        const data = structuredClone(event.data);
-        Object.assign(data.result.underlined[0], { range: { from: 5, to: 9 }, line: 2 });
-        hear({ data });
-      });
-    };
-  }`);
-  await reload(page);
-  await write(page, "oops\noops");
-  await becomes(() => texts(page, ".cm-lintRange-error"), ["oops", "oops"]);
+scenario("all of a script's mistakes are underlined at once, and a run explains each", async (page) => {
+  await write(page, 'let hand = ["🂡", oops] | sortt\nlet n = 1 +* 2\nhand | take n | oops\npack | count { rank it == 14 }');
+  const mistakes = ["oops", "sortt", "*", "oops"];
+  await becomes(() => texts(page, ".cm-lintRange-error"), mistakes);
+  assert.equal((await texts(page, ".cm-lintRange-warning")).join(""), "rank it == 14");
   await page.keyboard.press("Control+Enter");
   await finished(page);
-  assert.deepEqual(await texts(page, "#results .place"), ["Line 1", "Line 2"]);
-  assert.deepEqual(await texts(page, ".cm-lintRange-error"), ["oops", "oops"]);
-  assert.match(await page.getByRole("status").innerText(), /^2 errors/u);
+  assert.deepEqual(await texts(page, "#results .place"), ["Line 1", "Line 1", "Line 2", "Line 3"]);
+  assert.deepEqual(await texts(page, ".cm-lintRange-error"), mistakes);
+  assert.match(await page.getByRole("status").innerText(), /^4 errors/u);
 });
 
 scenario(

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import {
   cards,
   chooseFile,
@@ -95,4 +96,19 @@ scenario("scripts open and save as .trick, and can use one another", async (page
   await press(page, "New");
   await run(page, 'use "moves.trick"\n1..2 | mix');
   assert.deepEqual(await cards(page), ["2", "1"]);
+});
+
+mainJob("a workbook can be chosen and loaded, but not edited as text", async (page) => {
+  await showPanel(page, "Files");
+  for (const name of ["card-sheet-2.xlsx", "card-sheet-2.ods", "password.xlsx"]) {
+    await chooseFile(page, "Choose a file", name, readFileSync(`../tests/decks/${name}`));
+    await notice(page, new RegExp(`Added ${name}`, "u"));
+  }
+  await paste(page, "1 Island");
+  const edits = page.locator("#files").getByRole("button", { name: /^Edit/u });
+  assert.deepEqual([await edits.count(), await edits.getAttribute("aria-label")], [1, "Edit deck.txt"]);
+  await run(page, 'take 1 (load "card-sheet-2.xlsx") ++ [bottom (load "card-sheet-2.ods")]');
+  assert.deepEqual(await cards(page), ["Orla, the Patient", "Gull"]);
+  await run(page, 'load "password.xlsx"');
+  assert.match(await page.locator(".problem").innerText(), /has a password/u);
 });

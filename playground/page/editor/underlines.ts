@@ -37,7 +37,7 @@ export class Underlines {
     }));
     const isFound = ({ problem, parts }: Marked): boolean =>
       found.some((other) => other.problem.code === problem.code && other.parts[0]?.from === parts[0]?.from);
-    // A check that meets an error never comes to look for warnings.
+    // A check gives no warnings for a statement that an error touches.
     const wasCutShort = problems.some(({ severity }) => severity === "error");
     const stays = (each: Marked): boolean =>
       each.problem.severity === "warning" && (wasCutShort || !each.isCheckable) && !isFound(each);

@@ -15,7 +15,10 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
     const bytes = new Uint8Array(engine.memory.buffer, start, length);
     listener?.(JSON.parse(new TextDecoder().decode(bytes)) as EngineMessage);
   };
-  const engine = (await WebAssembly.instantiate(module, { page: { receive } })).exports as unknown as Exports;
+  const imports: WebAssembly.Imports = { page: { receive } };
+  // The workbook crates link wasm-bindgen, for a clock and random bytes that only writing needs. No feature leaves it out.
+  for (const { module: from, name } of WebAssembly.Module.imports(module)) (imports[from] ??= {})[name] ??= neverCalled;
+  const engine = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;
 
   return (request, listen) => {
     listener = listen;
@@ -25,6 +28,10 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
     new Uint8Array(engine.memory.buffer, start).set(bytes);
     engine.answer();
   };
+}
+
+function neverCalled(): never {
+  throw new Error("the engine called a function that the page lacks");
 }
 
 /** Rust refuses half of a surrogate pair. Its replacement has the same length, so no place in the script moves. */

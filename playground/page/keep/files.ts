@@ -39,6 +39,11 @@ export function hasContents<File extends Attachment>(file: File): file is File &
   return file.base64 !== null;
 }
 
+/** It can be loaded, but has no text to show or edit. */
+export function isWorkbook({ name }: DataFile): boolean {
+  return /\.(?:xlsx|ods)$/iu.test(name);
+}
+
 export function loadCall(name: string): string {
   return `load "${name.replaceAll(/["\\{}]/gu, String.raw`\$&`)}"`;
 }

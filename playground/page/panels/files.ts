@@ -3,7 +3,7 @@
 import { fromBase64 } from "../bytes.ts";
 import { byId, download, element, onClick, singleButton } from "../dom.ts";
 import type { DataFile } from "../engine/protocol.ts";
-import { hasContents, loadCall } from "../keep/files.ts";
+import { hasContents, isWorkbook, loadCall } from "../keep/files.ts";
 import {
   bin,
   type Binned,
@@ -86,7 +86,7 @@ export class FilesPanel {
       lists.unstored().has(name) ? UNSTORED : loadCall(name),
       () => showCards(this.workspace, name),
       {
-        Edit: () => this.listEditor.open(list, false),
+        ...this.editing(list, false),
         Download: () => downloadKept(list),
         Remove: () => this.remove(list),
       },
@@ -96,8 +96,12 @@ export class FilesPanel {
   private drawAttachment(file: Attachment): HTMLElement {
     const removal = { Remove: (): void => this.workspace.open.replaceAttachment(file.name, null) };
     if (!hasContents(file)) return drawRow(file.name, "Too large for the link. Drop it on this page.", null, removal);
-    const actions = { Edit: (): void => this.listEditor.open(file, true), Download: (): void => downloadKept(file) };
+    const actions = { ...this.editing(file, true), Download: (): void => downloadKept(file) };
     return drawRow(file.name, "From the link", null, { ...actions, ...removal });
+  }
+
+  private editing(list: DataFile, isAttached: boolean): Actions {
+    return isWorkbook(list) ? {} : { Edit: () => this.listEditor.open(list, isAttached) };
   }
 
   private drawBinned(id: string, { item, when }: Binned): HTMLElement {

@@ -3,7 +3,7 @@
 import { byId, onClick } from "../dom.ts";
 import { ask } from "../engine/language.ts";
 import type { DataFile } from "../engine/protocol.ts";
-import { chosenFile, loadCall, MOST_FILE_BYTES, textFile } from "../keep/files.ts";
+import { chosenFile, isWorkbook, loadCall, MOST_FILE_BYTES, textFile } from "../keep/files.ts";
 import { add, lists, replaceList } from "../keep/library.ts";
 import { MOST_SCRIPT_BYTES, scriptName } from "../keep/script.ts";
 import { showNotice, type Terms } from "../notice.ts";
@@ -81,10 +81,10 @@ export class Intake {
   }
 
   private take(file: DataFile): Outcome {
-    const decoded = ask({ kind: "decode", file });
-    if ("refusal" in decoded) return { sentence: `${decoded.refusal}.` };
+    const decoded = isWorkbook(file) ? null : ask({ kind: "decode", file });
+    if (decoded && "refusal" in decoded) return { sentence: `${decoded.refusal}.` };
     if (this.workspace.open.script.attachments.some(({ name }) => name === file.name)) return this.attach(file);
-    return isScript(file.name) ? this.openScript(file.name, decoded.text, decoded.note) : this.addList(file);
+    return decoded && isScript(file.name) ? this.openScript(file.name, decoded.text, decoded.note) : this.addList(file);
   }
 
   private attach(file: DataFile): Outcome {
