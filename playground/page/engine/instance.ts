@@ -16,7 +16,7 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
     listener?.(JSON.parse(new TextDecoder().decode(bytes)) as EngineMessage);
   };
   const imports: WebAssembly.Imports = { page: { receive } };
-  // The workbook crates link wasm-bindgen, for a clock and random bytes that only writing needs. No feature leaves it out.
+  // zip links wasm-bindgen, for random bytes that only writing needs, and has no feature to leave it out.
   for (const { module: from, name } of WebAssembly.Module.imports(module)) (imports[from] ??= {})[name] ??= neverCalled;
   const engine = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;
 
