@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { becomes, finished, isInView, PHONE, press, reload, run, script, texts, write } from "./playground.ts";
+import { becomes, finished, isInView, PHONE, press, run, script, texts, write } from "./playground.ts";
 import { mainJob, scenario } from "./scenario.ts";
 
 scenario("colours come from the lexer, and an operation loses its colour to a name of one's own", async (page) => {
@@ -126,7 +126,10 @@ scenario("a warning's underline stays until its line changes", async (page) => {
 });
 
 scenario("all of a script's mistakes are underlined at once, and a run explains each", async (page) => {
-  await write(page, 'let hand = ["🂡", oops] | sortt\nlet n = 1 +* 2\nhand | take n | oops\npack | count { rank it == 14 }');
+  await write(
+    page,
+    'let hand = ["🂡", oops] | sortt\nlet n = 1 +* 2\nhand | take n | oops\npack | count { rank it == 14 }',
+  );
   const mistakes = ["oops", "sortt", "*", "oops"];
   await becomes(() => texts(page, ".cm-lintRange-error"), mistakes);
   assert.equal((await texts(page, ".cm-lintRange-warning")).join(""), "rank it == 14");
