@@ -98,7 +98,7 @@ scenario("scripts open and save as .trick, and can use one another", async (page
   assert.deepEqual(await cards(page), ["2", "1"]);
 });
 
-mainJob("a workbook can be chosen and loaded, but not edited as text", async (page) => {
+scenario("a workbook can be chosen and loaded, but not edited as text", async (page) => {
   await showPanel(page, "Files");
   for (const name of ["card-sheet-2.xlsx", "card-sheet-2.ods", "password.xlsx"]) {
     await chooseFile(page, "Choose a file", name, readFileSync(`../tests/decks/${name}`));

@@ -49,7 +49,7 @@ fn spread(cards: &[View]) -> String {
     let face = |view: &View| match view {
         &View::Card(card) => playing_card(card),
         View::Number(text) | View::Name { text, .. } | View::Other(text) => {
-            card_face(text, "color:#1c1c22;font-size:13px;max-width:90px;padding:0 5px", &escaped(text))
+            card_face(text, "color:#1c1c22;font-size:13px;max-width:120px;padding:0 5px", &escaped(text))
         }
         View::Deck(..) | View::Piles(..) => any_cards(view),
     };

@@ -110,6 +110,7 @@ def test_an_error_shows_its_report_and_no_traceback(shell):
         result = shell.run_cell("%%trick\npack | sortt")
     assert isinstance(result.error_in_exec, trick.Error)
     assert captured.stdout.strip() == result.error_in_exec.report
+    assert result.error_in_exec.place == ("<code>", 2, 8)
 
 
 def test_the_example_runs_from_top_to_bottom(tmp_path):

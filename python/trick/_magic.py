@@ -25,7 +25,8 @@ class Cell(Listener):
         publish_display_data({"text/plain": text, "text/html": html})
 
     def warning(self, warning: Warning) -> None:
-        print(warning.report, file=sys.stderr)
+        sys.stdout.flush()
+        print(warning.report, file=sys.stderr, flush=True)
 
 
 @magics_class
@@ -51,7 +52,8 @@ class TrickMagics(Magics):
         names = {name: self.variable(name) for name in options.names}
         if options.seed is not None:
             self.session.seed(options.seed)
-        self.perform("draw", code, names)
+        # The `%%trick` line is the cell's first, so reports count it too.
+        self.perform("draw", f"\n{code}", names)
 
     # Braces belong to the language, so IPython must not fill them in.
     @no_var_expand
