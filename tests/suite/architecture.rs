@@ -50,10 +50,11 @@ fn home(from: &[String], path: &[String], modules: &BTreeMap<Module, String>) ->
         "super" => home(&from[..from.len() - 1], rest, modules),
         _ if modules.contains_key(&child) => home(&child, rest, modules),
         _ => {
-            let code = &modules[from];
-            let keywords =
-                code.match_indices("use ").filter(|&(start, _)| !code[..start].ends_with(char::is_alphabetic));
-            let mut imports = keywords.flat_map(|(start, keyword)| paths(&code[start + keyword.len()..]).0);
+            let mut imports = modules[from].match_indices("use ").map(|(start, _)| modules[from].split_at(start));
+            let mut imports = imports
+                .by_ref()
+                .filter(|(before, _)| !before.ends_with(char::is_alphabetic))
+                .flat_map(|(_, code)| paths(&code["use ".len()..]).0);
             let import = imports.find(|import| import.len() > 1 && import.last() == Some(first));
             import.map_or(from.to_vec(), |import| home(from, &import, modules))
         }

@@ -3,9 +3,11 @@
 #![cfg(feature = "cli")]
 
 mod architecture;
+mod bridge;
 mod command;
 mod dealing;
 mod decks;
+mod design;
 mod docs;
 mod embedding;
 mod facts;
@@ -15,6 +17,8 @@ mod golden;
 mod limits;
 mod lsp;
 mod mistakes;
+mod packets;
+mod poker;
 mod properties;
 mod released;
 mod samplers;

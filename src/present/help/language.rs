@@ -15,7 +15,7 @@ pub static SIGNS: [Keyword; 10] = [
         names: &["arithmetic", "+", "-", "*", "/", "//", "%", "**"],
         usages: &["a + b", "a - b", "a * b", "a / b", "a // b", "a % b", "a ** b"],
         summary: "Plus, minus, times and divide, all exact: `/` gives a fraction. `//` divides and rounds down, `%` is \
-                  the remainder, or modulo, and `**` is a power.",
+                  the remainder, or modulo, and `**` is a power. A number may have a plus sign, as in `[+1, 0, -1]`.",
         examples: &[("1 + 2 * 3", "7"), ("1/3 + 0.5", "5/6"), ("17 // 5", "3"), ("17 % 5", "2"), ("2 ** 10", "1024")],
     },
     Keyword {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use crate::ops::Fit;
 use crate::syntax::ast::Comparison;
 use crate::value::number::Arithmetic;
 use crate::value::{Kind, OperationId};
@@ -18,16 +19,20 @@ pub enum Work {
     EachItem(OperationId),
     Equal,
     Field,
-    Fits(bool),
+    Fits(Fit),
     HasItem(usize),
     InsertIfNew,
+    InsertIfUseful,
     InsertInOrder,
     Is,
     Item(usize),
     ItemAt,
+    ItemsAt(usize),
     Join,
+    LongestFirst,
     MakeMap,
     Matches,
+    MeetsAll(usize),
     Negate,
     NextOfPacket,
     NotFalse,
@@ -39,5 +44,6 @@ pub enum Work {
     Position(i64),
     Print,
     Range,
+    SortedEnd(Ordering, usize),
     Turn,
 }
