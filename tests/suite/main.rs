@@ -15,6 +15,8 @@ mod files;
 mod games;
 mod golden;
 mod limits;
+mod lsp;
+mod mistakes;
 mod packets;
 mod poker;
 mod properties;
