@@ -49,13 +49,15 @@ warnings! {
         mended: "odds { 1..10 | draw 3 | top } | chance 1",
     }
     DRAWN_TWICE "drawn_twice" {
-        reason: "A draw leaves its deck as it was, so a second draw from it can get the same card again.",
+        reason: "A draw leaves its deck as it was, and so does `take`, so a second one can get the same card again. Two \
+                 draws from a list of named cards may be two players', until they are joined or added. `choose` may only \
+                 name a card, and in a game that goes round it is an endless shoe.",
         cure: "shuffle once and `deal` the hands, or take one card with `pick`, or draw from the deck `without` the first",
         slip: "odds { rank (choose pack) == rank (choose pack) } | chance true",
         mended: "odds { let [a, b] = pack | draw 2; rank a == rank b } | chance true",
     }
     UNKNOWN_TEXT "unknown_text" {
-        reason: "A name that the deck never held is found nowhere, and zero is a believable count.",
+        reason: "A name that the deck never held, or a text that a column never holds, is found nowhere, and zero is a believable count.",
         cure: "spell it as the deck does, capitals included; `unique` lists a deck's names",
         slip: "odds { deck [Land: 24, Spell: 36] | draw 7 | count Lands } | mean",
         mended: "odds { deck [Land: 24, Spell: 36] | draw 7 | count Land } | mean",
@@ -77,7 +79,7 @@ warnings! {
     NEVER_EQUAL "never_equal" {
         reason: "Things of different kinds are never equal, and nor are lists of them, so `!=` always holds and a search \
                  finds nothing. That is what you want only in a deck that mixes numbers, cards and names.",
-        cure: "give both sides things of one kind; ranks are numbers, from 1 for an ace to 13 for a king",
+        cure: "give both sides things of one kind",
         slip: "odds { pack | draw 2 | map rank == [\"A\", \"A\"] } | chance true",
         mended: "odds { pack | draw 2 | map rank == [1, 1] } | chance true",
     }
@@ -95,7 +97,7 @@ warnings! {
     }
     UNUSED_CHOICE "unused_choice" {
         reason: "A shuffle gives a new deck, and leaves the old one as it was. If nothing reads the new one, the answer is \
-                 about the old.",
+                 about the old. So it is if the new one is handed to a function that never reads its parameter.",
         cure: "use this name in the lines below; to throw the result away on purpose, call it `_`",
         slip: "odds { let mixed = shuffle pack; pack | take 7 | count hearts } | mean",
         mended: "odds { let mixed = shuffle pack; mixed | take 7 | count hearts } | mean",
@@ -107,7 +109,8 @@ warnings! {
         mended: "odds { let two = draw 2 1..3; 1..3 | count (one_of two) }",
     }
     COPIED_CHOICE "copied_choice" {
-        reason: "`copies` gets one value, so the choice is made once, and every copy is the same.",
+        reason: "`copies` gets one value, so the choice is made once, and every copy is the same. Likewise `repeat`, `until` \
+                 and `reachable` get one step: to choose a move anew in each round, do so inside braces.",
         cure: "for a new choice each time, write `1..n | map { … }`; for one, name it first with `let`",
         slip: "odds { copies 3 (choose 1..6) | sum } | chance 3",
         mended: "odds { 1..3 | map { choose 1..6 } | sum } | chance 3",
@@ -155,5 +158,47 @@ warnings! {
         cure: "give `choose` or `mean` the odds themselves; for the odds after some steps, use `repeat`",
         slip: "odds { choose [1, 1, 4] } | keys | mean",
         mended: "odds { choose [1, 1, 4] } | mean",
+    }
+    RUNNING_TOTALS "running_totals" {
+        reason: "`or_more` and `or_less` count each outcome many times over, so what they give is not odds.",
+        cure: "read one total with `get`, or ask the odds themselves",
+        slip: "odds { choose 1..6 } | or_less | mean",
+        mended: "odds { choose 1..6 } | mean",
+    }
+    ALPHABETICAL "alphabetical" {
+        reason: "Texts are ordered by the alphabet, even the names of poker hands, and the numbers that `percent` and \
+                 `decimal` have written out.",
+        cure: "compare hands by their `poker` strength, or list the names with `one_of`; compare numbers before they \
+               become texts",
+        slip: "[1, 4] | max_by { percent (it / 12) }",
+        mended: "[1, 4] | max_by { it / 12 }",
+    }
+    ALWAYS_EMPTY "always_empty" {
+        reason: "Any claim at all is true of every item of an empty list, and none is true of some item.",
+        cure: "check what makes the list; to be sure that it has items, `expect` that it is not `[]`",
+        slip: "prove { pack | draw 3 | keep is_face_up | all { rank it <= 13 } }",
+        mended: "prove { pack | draw 3 | turn_over | keep is_face_up | all { rank it <= 13 } }",
+    }
+    SHORT_DECK "short_deck" {
+        reason: "With only the sixes and up, A-6-7-8-9 is a straight and a flush beats a full house. `poker` and \
+                 `poker_name` know neither.",
+        cure: "use `short_poker`, and compare its strength with that of the lowest hand of a kind",
+        slip: "pack | keep { high_rank it >= 6 } | draw 5 | poker",
+        mended: "pack | keep { high_rank it >= 6 } | draw 5 | short_poker",
+    }
+    HINDSIGHT "hindsight" {
+        reason: "To take the `max` of stopping and going on, the game must first be played on, so the player stops \
+                 only when they know that it would go badly.",
+        cure: "let the player `decide` whether to stop, with what they have seen so far",
+        slip: "let go n = { let r = choose 1..6; if n == 1 then r else max [r, go (n - 1)] }; odds { go 2 } | mean",
+        mended: "let go n = { let r = choose 1..6; if n == 1 or decide [Stop, Roll] r == Stop then r else go (n - 1) }; \
+                 odds { go 2 } | mean",
+    }
+    SEES_THE_DECK "sees_the_deck" {
+        reason: "A player knows all that is in `seen`. If that holds the cards that are still to come, in their order, \
+                 the best play is a cheat's.",
+        cure: "show only what is face up; for a player who counts cards, show the rest with `sort`",
+        slip: "odds { let s = shuffle [AH 2H AS]; decide [red, black] s == color (top s) } | chance true",
+        mended: "odds { let s = shuffle [AH 2H AS]; decide [red, black] (sort s) == color (top s) } | chance true",
     }
 }

@@ -6,7 +6,7 @@ use super::sides::Sides;
 use crate::chance::{self, Findings, Form};
 use crate::error::{Code, Result};
 use crate::flow::Flow;
-use crate::inspect::{Afterwards, Inspector, PERFORMANCES, Seen};
+use crate::inspect::{self, Afterwards, Inspector, PERFORMANCES, Seen};
 use crate::ops::{Context, Operation, operators};
 use crate::source::{Sources, Span};
 use crate::syntax::ast::Comparison;
@@ -50,21 +50,29 @@ impl Machine<'_> {
     ) -> Flow<Value> {
         let call = Seen { operation, span, arguments };
         let functions = self.written.map_or(&[][..], |written| written.functions);
-        let afterwards = self.inspect(call.size(), |inspector, _| inspector.before(call, functions))?;
-        let result = Context { operation, span, budget: self.budget, runtime: self }.apply_plainly(arguments)?;
-        Ok(self.inspect_result(afterwards, result)?)
+        let mut afterwards = self.inspect(call.size(), |inspector, _| inspector.before(call, functions))?;
+        let mut context = Context { operation, span, budget: self.budget, runtime: self };
+        let result = context.apply_plainly(arguments)?;
+        let numbered = afterwards.as_mut().and_then(|afterwards| afterwards.numbered_arguments(&result));
+        let numbers = numbered.and_then(|arguments| context.apply_plainly(arguments).ok());
+        Ok(self.inspect_result(afterwards, result, numbers)?)
     }
 
     #[cold]
     pub(super) fn join_and_inspect(&mut self, left: Value, right: Value) -> Result<Value> {
         let afterwards = self.inspect(0, |inspector, _| inspector.before_join([&left, &right]))?;
-        self.inspect_result(afterwards, operators::join(left, right, self.budget)?)
+        self.inspect_result(afterwards, operators::join(left, right, self.budget)?, None)
     }
 
-    fn inspect_result(&mut self, afterwards: Option<Afterwards>, result: Value) -> Result<Value> {
+    fn inspect_result(
+        &mut self,
+        afterwards: Option<Afterwards>,
+        mut result: Value,
+        numbers: Option<Value>,
+    ) -> Result<Value> {
         if let Some(afterwards) = afterwards {
             let work = (result.footprint().bytes / 512).try_into().unwrap_or(usize::MAX);
-            self.inspect(work, |inspector, _| inspector.after(afterwards, &result))?;
+            self.inspect(work, |inspector, _| inspector.after(afterwards, &mut result, numbers))?;
         }
         Ok(result)
     }
@@ -78,7 +86,9 @@ impl Machine<'_> {
         right: &Value,
     ) -> Result<bool> {
         let holds = sides.compare(comparison, left, right)?;
-        if self.budget.stop.is_inspecting() && matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
+        if !self.budget.stop.is_inspecting() {
+            return Ok(holds);
+        } else if matches!(comparison, Comparison::Equal | Comparison::NotEqual) {
             let work = [left, right]
                 .iter()
                 .filter_map(|side| side.as_list())
@@ -87,6 +97,8 @@ impl Machine<'_> {
             self.inspect(work, |inspector, sources| {
                 inspector.compared([left, right], sides.each, sides.whole, sources)
             })?;
+        } else {
+            self.inspect(0, |inspector, _| inspector.ordered([left, right], sides.whole))?;
         }
         Ok(holds)
     }
@@ -99,7 +111,10 @@ impl Machine<'_> {
         }
         let was_inspecting = self.budget.stop.set_inspecting(true);
         let end_performance = |outcome: Option<&Value>| written.inspector.borrow_mut().end_performance(outcome);
-        let made_no_choice = chance::rehearse(&mut FormBody::new(self, body), PERFORMANCES, end_performance);
+        let mut perform =
+            |performances| chance::rehearse(&mut FormBody::new(self, body), performances, end_performance);
+        let made_no_choice = perform(PERFORMANCES);
+        Inspector::look_again(written.inspector, body, made_no_choice, |performances| _ = perform(performances));
         self.budget.stop.set_inspecting(was_inspecting);
 
         let mut inspector = written.inspector.borrow_mut();
@@ -108,7 +123,8 @@ impl Machine<'_> {
         if made_no_choice && !could_choose && !form.is_proof() {
             inspector.nothing_chosen(keyword);
         }
-        inspector.end_rehearsal();
+        let code = inspect::Code { functions: written.functions, globals: self.globals, sources: written.sources };
+        inspector.end_rehearsal(body, code);
         drop(inspector);
         self.warn()
     }

@@ -301,6 +301,10 @@ impl Runtime for Machine<'_> {
         }
     }
 
+    fn ordered(&mut self, keys: [&Value; 2], span: Span) -> Result<()> {
+        self.inspect(0, |inspector, _| inspector.ordered(keys, span)).map(drop)
+    }
+
     fn trace_choice(&mut self, site: Site, value: &Value) {
         self.watch.recorder.choice(site, value);
     }

@@ -36,12 +36,29 @@ impl Binding {
 
     #[inline(always)]
     pub fn bind(pattern: &Pattern, value: Value, machine: &mut Machine<'_>, frame: &mut [Value]) -> Flow<()> {
-        if let &Pattern::List { span, .. } = pattern
+        if let Pattern::List { items, rest, span } = pattern
             && machine.budget.stop.is_inspecting()
         {
-            machine.inspect(1, |inspector, _| inspector.order_is_read(&value, span))?;
+            return Ok(machine.take_apart_and_inspect(items, *rest, *span, value, frame)?);
         }
         Ok(bind(pattern, value, frame)?)
+    }
+}
+
+impl Machine<'_> {
+    #[cold]
+    fn take_apart_and_inspect(
+        &mut self,
+        patterns: &[Pattern],
+        rest: Option<usize>,
+        span: Span,
+        value: Value,
+        frame: &mut [Value],
+    ) -> Result<()> {
+        take_apart(patterns, rest, span, value.clone(), frame)?;
+        let rest =
+            rest.and_then(|at| if let Pattern::Bind(slot) = patterns[at] { Some((&frame[slot], at)) } else { None });
+        self.inspect(1, |inspector, _| inspector.taken_apart(&value, rest, span)).map(drop)
     }
 }
 

@@ -1,15 +1,23 @@
 //! The checks on what an operation is given.
 
+use super::comparisons::is_poker_name;
 use super::finding::Finding;
 use super::inspector::Inspector;
 use super::labels::Label;
+use super::names::names_in;
+use super::rehearsal::Rehearsal;
 use super::text::choice_in_match;
+use crate::core::faces::high_rank;
 use crate::ops::Operation;
 use crate::ops::facts::{Content, Draws, EACH_CHANGED, Facts, Mistake};
+use crate::ops::rule::Rule;
 use crate::resolve::tree::Function;
 use crate::source::Span;
-use crate::value::{Callable, Kind, List, Map, Value};
-use crate::warning::{HAND_ORDER, MAP_ORDER, WEIGHTS_LOST};
+use crate::value::{Callable, Items, Kind, List, Map, Value};
+use crate::warning::{HAND_ORDER, MAP_ORDER, RUNNING_TOTALS, SHORT_DECK, WEIGHTS_LOST};
+
+/// Too many cards to lack all the twos to fives by chance.
+const LEAST_OF_A_SHORT_DECK: usize = 28;
 
 /// A call that is about to run.
 #[derive(Clone, Copy)]
@@ -25,6 +33,29 @@ pub struct Afterwards {
     label: Option<Label>,
     /// A hand with other cards joined to it, and the call that reads their order. It may take only the others.
     joined_hand: Option<(Label, Span)>,
+    dealing: Option<(Dealing, Span)>,
+}
+
+/// What a call in a rehearsal does with cards. A deck is known by its number in the rehearsal.
+enum Dealing {
+    Shuffles(Option<usize>),
+    Draws(usize, Draws),
+    /// It moves the list at this address, and these are its arguments with the cards' numbers in their place.
+    Moves(usize, Vec<Value>),
+    /// It changes each card where it lies.
+    Changes(List),
+    /// It draws a hand, which a second look wants cut.
+    DrawsHandToCut(usize),
+}
+
+impl Afterwards {
+    /// The arguments with which the operation is to be run again, to see where it moves each card.
+    pub fn numbered_arguments(&mut self, result: &Value) -> Option<&mut [Value]> {
+        match &mut self.dealing {
+            Some((Dealing::Moves(_, arguments), _)) if result.footprint().bytes < 1 << 14 => Some(arguments),
+            _ => None,
+        }
+    }
 }
 
 impl Seen<'_> {
@@ -43,6 +74,10 @@ impl Inspector {
     pub fn before(&mut self, call: Seen<'_>, functions: &[Function]) -> Afterwards {
         let Seen { operation, span, arguments } = call;
         let Some(last) = arguments.last() else { return Afterwards::default() };
+        if let Some(look) = &mut self.second_look {
+            let dealing = look.see(span, last).map(|cards| (Dealing::DrawsHandToCut(cards), span));
+            return Afterwards { dealing, ..Afterwards::default() };
+        }
         let label = self.labels.get(last);
         let content = label.as_ref().map(|label| label.content);
         self.mixtures.note(last);
@@ -55,8 +90,13 @@ impl Inspector {
         }
         match last {
             Value::List(list) => self.check_list(call, list, content),
-            Value::Map(map) if operation.facts.draws == Draws::AnOption => self.check_weights(span, map, content),
+            Value::Map(map) => self.check_weights(call, map, content),
             _ => {}
+        }
+        if operation.facts.builds_deck {
+            self.give(arguments.iter().flat_map(names_in));
+        } else if operation.facts.compares {
+            self.ordered([&arguments[0], last], span);
         }
         self.check_sought(call, content);
 
@@ -67,10 +107,28 @@ impl Inspector {
         if hand.is_some() && joined_hand.is_none() {
             self.order_is_read(last, span);
         }
-        Afterwards { label: result_label(call, label), joined_hand }
+        Afterwards { label: result_label(call, label), joined_hand, dealing: self.dealing(call).map(|it| (it, span)) }
     }
 
-    pub fn after(&mut self, Afterwards { label, joined_hand }: Afterwards, result: &Value) {
+    /// The `numbers` are what the operation gave for its [numbered arguments](Afterwards::numbered_arguments).
+    pub fn after(&mut self, afterwards: Afterwards, result: &mut Value, numbers: Option<Value>) {
+        let Afterwards { label, joined_hand, dealing } = afterwards;
+        if let (Some((dealing, at)), Some(Rehearsal { deal, .. })) = (dealing, self.rehearsals.last_mut()) {
+            match (dealing, result.as_list()) {
+                (Dealing::Shuffles(deck), _) => deal.shuffled(result, deck),
+                (Dealing::Draws(deck, how), _) => deal.drawn(at, result, deck, how),
+                (Dealing::Moves(list, _), _) => {
+                    numbers.iter().for_each(|numbers| deal.moved(at, list, result, numbers))
+                }
+                (Dealing::Changes(numbers), _) => deal.number(result, &numbers.into()),
+                (Dealing::DrawsHandToCut(cards), Some(hand)) if hand.len() > 1 => {
+                    let cut = 1 + cards % (hand.len() - 1);
+                    *result = hand.gather((cut..hand.len()).chain(0..cut)).into();
+                }
+                (Dealing::DrawsHandToCut(_), _) => {}
+            }
+        }
+        let result = &*result;
         label.into_iter().for_each(|label| self.labels.add(result, label));
         if let Some((Label { made_at, own_cards: Some(cards), .. }, at)) = joined_hand {
             let is_taken =
@@ -85,11 +143,25 @@ impl Inspector {
         let hand = sides.into_iter().find_map(|side| Some((self.labels.get(side).filter(Label::is_hand)?, side)));
         let joined =
             |(hand, side): (Label, &Value)| Label { own_cards: hand.own_cards.or(side.as_list().cloned()), ..hand };
-        Afterwards { label: hand.map(joined), joined_hand: None }
+        let label = hand.map(joined);
+        // The longer side is the deck, and its names were seen when it was made.
+        let added = sides.into_iter().filter(|side| side.as_list().is_some_and(|list| list.len() <= 8));
+        self.give(added.flat_map(names_in));
+        Afterwards { label, ..Afterwards::default() }
+    }
+
+    /// A pattern has taken a list apart, and these are the items that it left as the rest, from this index on.
+    pub fn taken_apart(&mut self, list: &Value, rest: Option<(&Value, usize)>, at: Span) {
+        self.order_is_read(list, at);
+        let Some(Rehearsal { deal, .. }) = self.rehearsals.last_mut() else { return };
+        deal.order_is_read(list);
+        if let (Some(numbers), Some((rest @ Value::List(items), start))) = (deal.numbers(list), rest) {
+            deal.number(rest, &numbers.slice(start..start + items.len()).into());
+        }
     }
 
     /// Warns if the list is a hand.
-    pub fn order_is_read(&mut self, list: &Value, at: Span) {
+    pub(super) fn order_is_read(&mut self, list: &Value, at: Span) {
         if let Some(hand) = self.labels.get(list).filter(Label::is_hand)
             && hand.own_cards.as_ref().or(list.as_list()).is_some_and(|cards| cards.len() > 1)
         {
@@ -108,8 +180,22 @@ impl Inspector {
     }
 
     fn check_list(&mut self, Seen { operation, span, .. }: Seen<'_>, list: &List, content: Option<Content>) {
-        let Facts { draws, weighs_alike, .. } = operation.facts;
+        let Facts { weighs_alike, needs_full_pack, .. } = operation.facts;
         self.hold(list.iter());
+        self.note_table(list);
+        if let Items::Cards(cards) = list.items() {
+            let is_short = || cards.iter().all(|&card| high_rank(card) >= Some(6));
+            if cards.len() >= LEAST_OF_A_SHORT_DECK {
+                self.has_short_deck = is_short() && cards.iter().any(|card| card.rank() == Some(6));
+            } else if needs_full_pack && self.has_short_deck && cards.len() >= 5 && is_short() {
+                let message =
+                    format!("`{}` goes by the rules for 52 cards, but this deck starts at the six", operation.name);
+                self.add(SHORT_DECK.at(span, message).into());
+            }
+        }
+        if operation.rule == Rule::Sort && list.len() > 1 && !is_poker_name(&list.at(0)) {
+            self.ordered([&list.at(0), &list.at(1)], span);
+        }
         let weights_matter = match operation.chooses {
             true => self.rehearsals.last().is_some_and(|rehearsal| !rehearsal.is_proof),
             false => list.has_only(Kind::Number),
@@ -118,16 +204,54 @@ impl Inspector {
             let message = format!("`{}` takes these outcomes to be equally likely", operation.name);
             self.add(WEIGHTS_LOST.at(span, message).into());
         }
-        let draws = draws == Draws::Cards || (draws == Draws::AnOption && list.has_only(Kind::Card));
-        let is_in_match = self.choosing_steps.iter().any(|step| step.start <= span.start && span.end <= step.end);
-        if let Some(rehearsal) = self.rehearsals.last_mut().filter(|_| operation.chooses && !list.holds_function()) {
-            rehearsal.chose_from(list, (draws && !is_in_match).then_some(span));
-        }
     }
 
-    fn check_weights(&mut self, span: Span, weights: &Map, content: Option<Content>) {
-        if let Some(rehearsal) = self.rehearsals.last_mut() {
-            rehearsal.chose_from(&weights.entries().keys().cloned().collect::<Vec<_>>().into(), None);
+    /// Tells the rehearsal of a call, and gives what it will want to know of the result.
+    fn dealing(&mut self, Seen { operation, span, arguments }: Seen<'_>) -> Option<Dealing> {
+        let (rehearsal, last) = (self.rehearsals.last_mut()?, arguments.last()?);
+        if let Rule::Decide(_) = operation.rule {
+            rehearsal.deal.show(last, span);
+        }
+        let Facts { draws, reads_order, tests_items, gives, .. } = operation.facts;
+        let list = last.as_list()?;
+        if tests_items {
+            *rehearsal.tests.entry(span).or_insert(true) &= list.is_empty();
+        } else if reads_order && !operation.chooses {
+            rehearsal.deal.order_is_read(last);
+        } else if gives == Some(Content::Hand) && !rehearsal.hands.contains(&span) {
+            rehearsal.hands.push(span);
+        }
+        if operation.chooses && !list.holds_function() {
+            let deck = rehearsal.chose_from(list);
+            let is_draw = draws == Draws::Cards || (draws == Draws::AnOption && list.has_only(Kind::Card));
+            let is_in_match = self.choosing_steps.iter().any(|step| step.start <= span.start && span.end <= step.end);
+            let drawn = deck.filter(|_| is_draw && !is_in_match).map(|deck| Dealing::Draws(deck, draws));
+            return if operation.mixes() { Some(Dealing::Shuffles(deck)) } else { drawn };
+        }
+        let numbers = rehearsal.deal.numbers(last)?.clone();
+        if operation.moves_by_position() {
+            let settings = arguments[..arguments.len() - 1].iter().cloned();
+            return Some(Dealing::Moves(last.address()?, settings.chain([numbers.into()]).collect()));
+        }
+        matches!(operation.rule, Rule::Map | Rule::EachItem { reverses: false }).then_some(Dealing::Changes(numbers))
+    }
+
+    fn check_weights(
+        &mut self,
+        Seen { operation, span, arguments }: Seen<'_>,
+        weights: &Map,
+        content: Option<Content>,
+    ) {
+        // The chance of one number is just its entry.
+        let reads_one = operation.facts.takes_a_match() && arguments[0].kind() != Kind::Function;
+        if operation.facts.reads_odds && content == Some(Content::RunningTotals) && !reads_one {
+            let message = format!("`{}` takes these running totals to be the odds of each number", operation.name);
+            self.add(RUNNING_TOTALS.at(span, message).into());
+        }
+        if operation.facts.draws != Draws::AnOption {
+            return;
+        } else if let Some(rehearsal) = self.rehearsals.last_mut() {
+            rehearsal.chose_from(&weights.entries().keys().cloned().collect::<Vec<_>>().into());
         }
         if content == Some(Content::JoinedOdds) {
             let message = "these odds have joined maps that differ in order, and this gets just one of them";

@@ -2,6 +2,7 @@
 
 use crate::error::Error;
 use crate::source::{Sources, Span};
+use crate::warning::Warning;
 use crate::wording::one_line;
 
 pub struct Finding {
@@ -25,6 +26,10 @@ impl From<Error> for Finding {
 impl Finding {
     pub fn mended(error: Error, span: Span, old: impl Into<String>, new: impl Into<String>) -> Finding {
         Finding { error, mend: Some(Mend { span, old: old.into(), new: new.into() }) }
+    }
+
+    pub fn is(&self, warning: &Warning) -> bool {
+        self.error.code.name() == warning.code
     }
 
     pub fn place(&self) -> Span {

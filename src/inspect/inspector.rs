@@ -1,24 +1,31 @@
 //! What the checks remember, and how much they may look at.
 
+use std::cell::RefCell;
+
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::finding::Finding;
 use super::kinds::Mixtures;
 use super::labels::{Label, Labels};
+use super::meetings::Code;
+use super::names::add_written_names;
 use super::rehearsal::Rehearsal;
+use super::second_look::SecondLook;
 use crate::core::estimates::margin;
 use crate::error::Result;
 use crate::frontend::{Event, Frontend};
 use crate::limits::Budget;
 use crate::ops::facts::Content;
+use crate::resolve::tree::Function;
 use crate::source::{Sources, Span};
-use crate::value::{Text, Value};
-use crate::warning::{FEW_TRIALS, HAND_ORDER, NOTHING_CHOSEN};
+use crate::value::{Kind, List, Text, Value};
+use crate::warning::{ALWAYS_EMPTY, FEW_TRIALS, HAND_ORDER, NOTHING_CHOSEN};
 use crate::wording::{counted, grouped};
 
 /// The calls and items that are looked at in one statement, or in one rehearsal.
 const ALLOWANCE: usize = 20_000;
+const ALLOWANCE_FOR_A_SECOND_LOOK: usize = 200_000;
 const REHEARSALS_OF_ONE_FORM: usize = 2;
 const MOST_TEXTS: usize = 10_000;
 
@@ -31,11 +38,19 @@ pub struct Inspector {
     /// The texts that have been in some deck, and those that the scripts have spelt out.
     pub(super) held: HashSet<Text>,
     pub(super) written: HashSet<Text>,
+    /// The names that the scripts build decks with.
+    pub(super) given: HashSet<Text>,
+    /// Some lists of rows that this statement has used, and the texts that have been looked up in their columns.
+    pub(super) tables: Vec<List>,
+    pub(super) looked_up: HashSet<Text>,
+    /// Whether the last deck of playing cards that this statement used had only the sixes and up.
+    pub(super) has_short_deck: bool,
     /// The names of the cards that have come from files, and the texts that have been called misspelt.
     pub(super) loaded: IndexSet<Text>,
     pub(super) misspelt: HashSet<Text>,
     /// The forms being rehearsed, innermost last.
     pub(super) rehearsals: Vec<Rehearsal>,
+    pub(super) second_look: Option<SecondLook>,
     /// The steps that have been warned of for choosing in a match, whose draws need no second warning.
     pub(super) choosing_steps: Vec<Span>,
     pub(super) found: Vec<Finding>,
@@ -48,10 +63,24 @@ pub struct Inspector {
 }
 
 impl Inspector {
+    /// Takes note of a statement and of its functions, before any of the script has run.
+    pub fn read(&mut self, statement: &Function, functions: &[Function]) {
+        let mut names = Vec::new();
+        functions.iter().chain([statement]).for_each(|function| add_written_names(&function.body, &mut names));
+        self.give(names.into_iter());
+    }
+
+    pub(super) fn give(&mut self, names: impl Iterator<Item = Text>) {
+        self.given.extend(names.take(MOST_TEXTS.saturating_sub(self.given.len())));
+    }
+
     pub fn start_statement(&mut self, texts: &[Text]) {
         self.written.extend(texts.iter().take(MOST_TEXTS.saturating_sub(self.written.len())).cloned());
         self.rehearsals.clear();
         self.rehearsed.clear();
+        self.tables.clear();
+        self.looked_up.clear();
+        self.has_short_deck = false;
         self.allowance = ALLOWANCE;
     }
 
@@ -88,7 +117,7 @@ impl Inspector {
     pub fn start_rehearsal(&mut self, form: Span, is_proof: bool) -> bool {
         let times = self.rehearsed.entry(form).or_default();
         *times += 1;
-        if *times > REHEARSALS_OF_ONE_FORM {
+        if *times > REHEARSALS_OF_ONE_FORM || self.second_look.is_some() {
             return false;
         } else if !self.is_rehearsing() {
             self.put_aside = std::mem::replace(&mut self.allowance, ALLOWANCE);
@@ -99,6 +128,13 @@ impl Inspector {
 
     /// The outcome is `None` if the performance did not come to its end.
     pub fn end_performance(&mut self, outcome: Option<&Value>) {
+        if let Some(look) = &mut self.second_look {
+            if self.allowance > 0 {
+                look.end_performance(outcome);
+            }
+            self.allowance *= usize::from(!look.is_settled());
+            return;
+        }
         if let Some((Label { content: Content::ChangedHand, made_at, own_cards: None }, Value::List(items))) =
             outcome.and_then(|outcome| Some((self.labels.get(outcome)?, outcome)))
             && !items.iter().is_sorted()
@@ -107,11 +143,43 @@ impl Inspector {
                 .at(made_at, "the outcome keeps the order that this sorted the cards in, so equal hands count apart");
             self.found.push(error.help("end with `sort`, so that equal hands are one outcome").into());
         }
-        self.rehearsals.last_mut().into_iter().for_each(|rehearsal| rehearsal.end_performance(outcome.is_some()));
+        self.found.extend(self.rehearsals.last_mut().and_then(|it| it.end_performance(outcome.is_some())));
     }
 
-    pub fn end_rehearsal(&mut self) {
-        self.found.extend(self.rehearsals.pop().iter().flat_map(Rehearsal::findings));
+    /// Settles the doubts of the outermost rehearsal, with as many more performances as `perform` is asked for.
+    pub fn look_again(inspector: &RefCell<Inspector>, body: &Value, is_one_case: bool, mut perform: impl FnMut(u64)) {
+        let (tests, hands) = inspector.borrow().doubts(body);
+        let mut look_at = |mut look: SecondLook| {
+            while let Some(performances) = look.next_pass() {
+                inspector.borrow_mut().second_look = Some(look);
+                inspector.borrow_mut().allowance = ALLOWANCE_FOR_A_SECOND_LOOK;
+                perform(performances);
+                look = inspector.borrow_mut().second_look.take()?;
+            }
+            Some(look)
+        };
+        let empty = look_at(SecondLook::at_empty_lists(tests.into_iter())).map(|look| look.always_empty(is_one_case));
+        let is_harmless = !hands.is_empty()
+            && look_at(SecondLook::at_hand_order(hands.clone())).is_some_and(|look| look.order_makes_no_difference());
+        let found = &mut inspector.borrow_mut().found;
+        found.retain(|finding| !is_harmless || !finding.is(&HAND_ORDER) || !hands.contains(&finding.place()));
+        let message = "the list that this tests is always empty, so the test is never made";
+        found.extend(empty.into_iter().flatten().map(|test| ALWAYS_EMPTY.at(test, message).into()));
+    }
+
+    /// The tests whose lists have always been empty, and the hands whose order has been read.
+    fn doubts(&self, body: &Value) -> (Vec<Span>, Vec<Span>) {
+        let [rehearsal] = &self.rehearsals[..] else { return Default::default() };
+        // A form that is run for each size of a list may well start with 0.
+        let has_a_size = body.parts().iter().any(|captured| captured.kind() == Kind::Number);
+        let tests = rehearsal.tests.iter().filter(|&(_, &is_empty)| is_empty && !has_a_size).map(|(&test, _)| test);
+        let is_read =
+            |hand: &Span| self.found.iter().any(|finding| finding.is(&HAND_ORDER) && finding.place() == *hand);
+        (tests.collect(), rehearsal.hands.iter().copied().filter(is_read).collect())
+    }
+
+    pub fn end_rehearsal(&mut self, body: &Value, code: Code<'_>) {
+        self.found.extend(self.rehearsals.pop().iter().flat_map(|rehearsal| rehearsal.findings(body, code)));
         if !self.is_rehearsing() {
             self.allowance = self.put_aside;
         }

@@ -7,16 +7,24 @@
 
 mod calls;
 mod comparisons;
+mod deal;
+mod drawn_twice;
 mod finding;
+mod functions;
+mod hindsight;
 mod inspector;
 mod kinds;
 mod labels;
+mod meetings;
+mod names;
 mod rehearsal;
+mod second_look;
 mod seeking;
 mod text;
 
 pub use calls::{Afterwards, Seen};
 pub use finding::Finding;
 pub use inspector::Inspector;
+pub use meetings::Code;
 pub use rehearsal::PERFORMANCES;
 pub use text::check_text;

@@ -3,26 +3,31 @@
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
+use super::deal::{Deal, Takings};
+use super::drawn_twice::{Evidence, draws_twice};
 use super::finding::Finding;
+use super::meetings::{Code, meetings};
 use crate::source::Span;
 use crate::value::{List, Value};
-use crate::warning::{DRAWN_TWICE, FACING};
+use crate::warning::FACING;
 
 pub const PERFORMANCES: u64 = 48;
 /// The fewest from which "every time" is believed.
-const ENOUGH: usize = 8;
-
-/// For each deck, by its number, where it has been drawn from.
-type Draws = IndexMap<usize, Vec<Span>, RandomState>;
+pub const ENOUGH: usize = 8;
 
 #[derive(Default)]
 pub struct Rehearsal {
     pub is_proof: bool,
     /// The lists that choices have been made from.
     pub decks: Vec<List>,
-    draws: Draws,
-    /// The draws of each earlier performance, with whether it came to its end.
-    performances: Vec<(bool, Draws)>,
+    pub deal: Deal,
+    /// The places that have drawn a sorted hand.
+    pub hands: Vec<Span>,
+    /// For each test of a list's items, whether the list has always been empty.
+    pub tests: IndexMap<Span, bool, RandomState>,
+    /// The takings of each earlier performance, with whether it came to its end.
+    performances: Vec<(bool, Takings)>,
+    asks_if_same: bool,
     /// For each comparison of two cards, its face-up side and how often it was made, as long as just one was face up.
     facings: IndexMap<Span, Option<(Span, usize)>, RandomState>,
 }
@@ -32,42 +37,50 @@ impl Rehearsal {
         Rehearsal { is_proof, ..Rehearsal::default() }
     }
 
-    /// Notes a choice from a deck, and where it was made if it takes cards out.
-    pub fn chose_from(&mut self, deck: &List, draw: Option<Span>) {
+    /// Notes a choice from a deck, and gives the deck's number.
+    pub fn chose_from(&mut self, deck: &List) -> Option<usize> {
         const MOST_DECKS: usize = 64;
         let same = self.decks.iter().position(|known| Value::from(known.clone()).is_same(&deck.clone().into()));
-        let Some(index) = same.or((self.decks.len() < MOST_DECKS).then_some(self.decks.len())) else { return };
+        let index = same.or((self.decks.len() < MOST_DECKS).then_some(self.decks.len()))?;
         self.decks.extend(same.is_none().then(|| deck.clone()));
-        self.draws.entry(index).or_default().extend(draw);
+        Some(index)
     }
 
-    pub fn compared_cards(&mut self, at: Span, only_face_up: Option<Span>) {
+    pub fn compared_cards(&mut self, at: Span, values: [&Value; 2], only_face_up: Option<Span>) {
         let tally = self.facings.entry(at).or_insert(only_face_up.map(|side| (side, 0)));
         *tally = tally.zip(only_face_up).map(|((side, times), _)| (side, times + 1));
+        let taken = || self.deal.takings.values().flatten().filter_map(|taking| taking.card.as_ref());
+        self.asks_if_same |= values[0] != values[1] && values.iter().all(|&card| taken().any(|it| it == card));
     }
 
-    pub fn end_performance(&mut self, is_complete: bool) {
-        self.performances.push((is_complete, std::mem::take(&mut self.draws)));
+    pub fn end_performance(&mut self, is_complete: bool) -> Option<Finding> {
+        let deal = std::mem::take(&mut self.deal);
+        let finding = deal.future_seen();
+        self.performances.push((is_complete, deal.takings));
+        finding
     }
 
-    pub fn findings(&self) -> impl Iterator<Item = Finding> {
+    pub fn findings(&self, body: &Value, code: Code<'_>) -> impl Iterator<Item = Finding> {
         let always_unlike =
             self.facings.iter().filter_map(|(&at, tally)| Some((at, tally.filter(|tally| tally.1 >= ENOUGH)?.0)));
-        always_unlike.map(|(at, face_up)| unlike_facing(at, face_up)).chain(self.drawn_twice())
+        always_unlike.map(|(at, face_up)| unlike_facing(at, face_up)).chain(self.drawn_twice(body, code))
     }
 
-    /// A second draw that is made only sometimes is a mulligan, which does put the first back.
-    fn drawn_twice(&self) -> Option<Finding> {
+    fn drawn_twice(&self, body: &Value, code: Code<'_>) -> Option<Finding> {
         let complete = self.performances.iter().filter(|(is_complete, _)| *is_complete).count();
-        let telling = || self.performances.iter().filter(|(is_complete, _)| *is_complete || complete < ENOUGH);
-        let mut repeats = telling().map(|(_, draws)| draws.values().find(|places| places.len() > 1));
-        let places = repeats.next()??;
-        (repeats.all(|repeat| repeat.is_some()) && telling().count() >= ENOUGH).then(|| {
-            let error = DRAWN_TWICE
-                .at(places[1], "this draws from the whole deck again, so it can get a card that is already out");
-            if places[0] == places[1] { error } else { error.label(places[0], "these cards are still in the deck") }
-                .into()
-        })
+        let telling = self.performances.iter().filter(|(is_complete, _)| *is_complete || complete < ENOUGH);
+        let performances: Vec<_> = telling.map(|(_, takings)| takings).collect();
+        if performances.iter().all(|takings| takings.values().flatten().count() < 2) {
+            return None;
+        }
+        Evidence {
+            always_draws_twice: performances.len() >= ENOUGH && performances.iter().copied().all(draws_twice),
+            performances,
+            decks: &self.decks,
+            meetings: meetings(body, code),
+            asks_if_same: self.asks_if_same,
+        }
+        .finding()
     }
 }
 

@@ -1,15 +1,15 @@
 //! The checks on a value that is sought among things that can never be like it.
 
 use super::calls::Seen;
-use super::comparisons::clashing_kinds;
+use super::comparisons::{clashing_kinds, never_equal};
 use super::finding::Finding;
 use super::inspector::Inspector;
 use super::text::no_such_rank;
 use crate::core::cards::{COLORS, Suit};
 use crate::ops::facts::{Content, Seeks};
 use crate::source::Span;
-use crate::value::{Kind, Text, Value};
-use crate::warning::{HAND_ORDER, MISSING_ZEROS, NEVER_EQUAL, SUIT_OR_COLOR, UNKNOWN_TEXT};
+use crate::value::{Items, Kind, List, Text, Value};
+use crate::warning::{HAND_ORDER, MISSING_ZEROS, SUIT_OR_COLOR, UNKNOWN_TEXT};
 use crate::wording::nearest;
 
 impl Inspector {
@@ -50,8 +50,62 @@ impl Inspector {
             let is_loaded = matches!(item, Value::Text(name) if self.loaded.contains(name));
             if is_from_deck || is_loaded || (is_suit_or_color(sought) && is_suit_or_color(item)) {
                 self.check_text(text, std::slice::from_ref(item), span);
+            } else if item.kind() == Kind::Text {
+                self.check_column(text, item, span);
             }
         }
+    }
+
+    pub(super) fn note_table(&mut self, list: &List) {
+        const MOST_TABLES: usize = 8;
+        let address = |list: &List| Value::from(list.clone()).address();
+        if matches!(list.items(), Items::Values([Value::Map(_), ..]))
+            && self.tables.len() < MOST_TABLES
+            && self.tables.iter().all(|table| address(table) != address(list))
+        {
+            self.tables.push(list.clone());
+        }
+    }
+
+    /// The text is not the cell, which may have come from a row.
+    fn check_column(&mut self, text: &Text, cell: &Value, span: Span) {
+        const MOST_LOOKED_UP: usize = 16;
+        let is_new = self.looked_up.len() < MOST_LOOKED_UP && self.written.contains(text) && !self.tables.is_empty();
+        if !is_new || !self.looked_up.insert(text.clone()) {
+            return;
+        }
+        let sought = Value::from(text.clone());
+        let rows = |table: &List| -> Vec<_> {
+            table.iter().filter_map(|row| if let Value::Map(row) = row { Some(row) } else { None }).collect()
+        };
+        let all: Vec<_> = self.tables.iter().flat_map(rows).collect();
+        let cells = || all.iter().flat_map(|row| row.entries());
+        let Some((key, _)) = cells().find(|&(_, it)| it == cell).filter(|_| cells().all(|(_, it)| *it != sought))
+        else {
+            return;
+        };
+        let column = cells().filter(|&(it, _)| it == key).filter_map(|(_, cell)| cell.as_text());
+        let near = meant_by(text, column);
+        // A form's deck is the whole story, unless the script has rows that it has yet to put in.
+        let mut decks = self.rehearsals.iter().flat_map(|rehearsal| &rehearsal.decks).flat_map(rows);
+        let is_certain = decks.any(|row| row.entries().get(key) == Some(cell)) && !self.given.contains(text);
+        if is_certain || near.is_some() {
+            self.unknown_text(text, near, format!("no row ever has {} as its {}", sought.brief(), key.brief()), span);
+        }
+    }
+
+    fn unknown_text(&mut self, text: &Text, near: Option<&str>, message: String, span: Span) {
+        if !self.misspelt.insert(text.clone()) && !self.is_strict {
+            return;
+        }
+        let error = UNKNOWN_TEXT.at(span, message);
+        self.add(match near {
+            Some(near) => {
+                let error = error.help(format!("did you mean {}?", Value::from(near).brief()));
+                Finding::mended(error, span, text.as_str(), near)
+            }
+            None => error.into(),
+        });
     }
 
     /// The text is none of the items.
@@ -91,17 +145,8 @@ impl Inspector {
         let near = meant_by(text, all.iter().filter_map(Value::as_text)).filter(|_| !self.loaded.contains(text));
         let is_unknown =
             is_certain || (near.is_some() && (is_loaded || !self.held.contains(text)) && !is_suit_or_color(&sought));
-        if is_unknown && (self.misspelt.insert(text.clone()) || self.is_strict) {
-            let error = UNKNOWN_TEXT.at(span, format!("nothing here is ever called {}", sought.brief()));
-            self.add(match near {
-                Some(near) => Finding::mended(
-                    error.help(format!("did you mean {}?", Value::from(near).brief())),
-                    span,
-                    text.as_str(),
-                    near,
-                ),
-                None => error.into(),
-            });
+        if is_unknown && !self.given.contains(text) {
+            self.unknown_text(text, near, format!("nothing here is ever called {}", sought.brief()), span);
         }
     }
 
@@ -110,7 +155,7 @@ impl Inspector {
         let mut clashes =
             items.iter().map(|item| clashing_kinds(sought, item).filter(|_| !self.mixtures.mixes_items(sought, item)));
         if let Some(kinds) = clashes.next().flatten().filter(|_| clashes.all(|clash| clash.is_some())) {
-            return self.add(NEVER_EQUAL.at(span, kinds).into());
+            return self.add(never_equal(span, kinds, [sought, &items[0]]));
         }
         // A range inside a list may be of any length.
         let hand = |value: &Value| value.as_list().filter(|list| list.len() < 100).cloned();

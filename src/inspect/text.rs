@@ -3,31 +3,37 @@
 use foldhash::HashSet;
 
 use super::finding::Finding;
+use super::functions::{Functions, arguments, is_local};
+use super::hindsight::check_hindsight;
 use super::inspector::nothing_chosen;
 use crate::chance::Form;
-use crate::ops::facts::Content;
+use crate::ops::Operation;
+use crate::ops::facts::{Content, Draws};
+use crate::ops::rule::Rule;
 use crate::resolve::tree::{Call, Callee, Expr, Function, Node, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
+use crate::value::Value;
 use crate::value::number::Arithmetic;
-use crate::value::{Callable, Value};
 use crate::warning::{CHOICE_IN_MATCH, COPIED_CHOICE, NO_SUCH_RANK, PLUS_IN_LIST, UNUSED_CHOICE};
 
 /// Checks a statement, and the functions that were written in it, which are those from `first` on.
 pub fn check_text(statement: &Expr, functions: &[Function], first: usize) -> Vec<Finding> {
+    let functions = Functions::new(functions);
     let mut checker = Checker { functions, found: Vec::new(), read: HashSet::default(), is_top_level: true };
     checker.walk(statement);
     checker.is_top_level = false;
-    for function in &functions[first..] {
+    for (code, function) in functions.all.iter().enumerate().skip(first) {
         checker.read.clear();
         checker.walk(&function.body);
+        checker.found.extend(check_hindsight(functions, code));
     }
     checker.found.sort_by_key(|finding| finding.place().start);
     checker.found
 }
 
 struct Checker<'a> {
-    functions: &'a [Function],
+    functions: Functions<'a>,
     found: Vec<Finding>,
     /// The locals that later code reads. The walk goes from the end to the start.
     read: HashSet<Slot>,
@@ -39,7 +45,10 @@ impl Checker<'_> {
         match &expr.node {
             Node::Local { slot, .. } => drop(self.read.insert(*slot)),
             Node::Let(Pattern::Bind(slot), value)
-                if !self.is_top_level && !self.read.contains(slot) && value.choice().is_some() =>
+                if !self.is_top_level
+                    && !self.read.contains(slot)
+                    && value.choice().is_some()
+                    && !self.decides(value) =>
             {
                 self.found.push(
                     UNUSED_CHOICE.at(expr.span, "nothing reads this name, so its choice makes no difference").into(),
@@ -48,7 +57,9 @@ impl Checker<'_> {
             // Inside a function, the choice may be in a function that is passed to it.
             Node::Form(Form::Odds | Form::Mean | Form::Simulate, parts) if self.is_top_level => {
                 let body = &parts[parts.len() - 1];
-                self.found.extend(self.function(body).filter(|body| !body.chooses).map(|_| nothing_chosen(body.span)));
+                self.found.extend(
+                    self.functions.written(body).filter(|body| !body.chooses).map(|_| nothing_chosen(body.span)),
+                );
             }
             Node::Compare(Comparison::Equal | Comparison::NotEqual, sides) => {
                 for (one, other) in [(&sides[0], &sides[1]), (&sides[1], &sides[0])] {
@@ -66,32 +77,87 @@ impl Checker<'_> {
                     .map(|item| PLUS_IN_LIST.at(item.span, "these numbers are added, so they are one item").into()),
             ),
             Node::Call(call) => self.check_call(call),
+            Node::Block(items) => self.check_block(items),
             _ => {}
         }
         expr.parts().into_iter().rev().for_each(|part| self.walk(part));
     }
 
     fn check_call(&mut self, call: &Call) {
+        for (index, argument) in arguments(call).enumerate() {
+            if argument.may_choose() && self.functions.written(argument).is_none() {
+                self.check_choice_in_argument(call, index, argument);
+            }
+        }
         let Callee::Operation(id) = call.callee else { return };
-        if id.operation().facts.repeats_argument
-            && let Some(choice) = call.piped.as_ref().or(call.arguments.last()).and_then(Expr::choice)
+        let operation = id.operation();
+        if operation.facts.repeats_argument
+            && let Some(choice) = arguments(call).last().and_then(Expr::choice)
         {
             self.found.push(COPIED_CHOICE.at(choice, "this choice is made once, so every copy is the same").into());
-        } else if id.operation().facts.takes_a_match() {
-            let step = call.arguments.first().and_then(|test| self.function(test));
+        } else if operation.facts.takes_a_match() {
+            let step = call.arguments.first().and_then(|test| self.functions.written(test));
             self.found.extend(step.and_then(|step| step.choice_in_step).map(choice_in_match));
+        } else if operation.rule == Rule::Repeat
+            && let Some(step) = call.arguments.get(1).and_then(|step| self.functions.written(step))
+            && let Some(shuffle) = self.functions.call_of(&step.body, Operation::mixes)
+        {
+            self.found.extend(self.functions.unread(step, 0).map(|parameter| unread_shuffle(shuffle, parameter)));
         }
     }
 
-    fn function(&self, expr: &Expr) -> Option<&Function> {
-        match &expr.tail().node {
-            Node::Closure { code, .. } => Some(&self.functions[*code]),
-            Node::Constant(Value::Function(function)) if let Callable::Script(code) = function.callable => {
-                Some(&self.functions[code])
-            }
-            _ => None,
+    fn check_choice_in_argument(&mut self, call: &Call, index: usize, argument: &Expr) {
+        if self.functions.repeats(call, index)
+            && let Some(choice) = self.functions.call_of(argument, |operation| operation.chooses)
+        {
+            let error = COPIED_CHOICE
+                .at(choice, "this choice is made once, so every round makes the same move")
+                .help("for a new choice in each round, make it inside braces; for one, name it first with `let`");
+            self.found.push(Finding::mended(error, argument.span, "", "{ it | ({}) }"));
+        } else if let Some(parameter) = self.functions.unread_parameter(call, index) {
+            self.found.extend(self.shuffle_in(argument).map(|shuffle| unread_shuffle(shuffle, parameter)));
         }
     }
+
+    /// Checks for a shuffle whose name is only handed to parameters that are never read.
+    fn check_block(&mut self, items: &[Expr]) {
+        for (index, item) in items.iter().enumerate() {
+            let later = &items[index + 1..];
+            if let Node::Let(Pattern::Bind(slot), value) = &item.node
+                && let Some(shuffle) = self.shuffle_in(value)
+                && !later.iter().any(|item| self.functions.reads(item, *slot))
+            {
+                let parameter = later.iter().find_map(|item| self.handed_to(item, *slot));
+                self.found.extend(parameter.map(|parameter| unread_shuffle(shuffle, parameter)));
+            }
+        }
+    }
+
+    fn handed_to(&self, expr: &Expr, slot: Slot) -> Option<Span> {
+        match &expr.node {
+            Node::Call(call) if let Some(index) = arguments(call).position(|it| is_local(it, slot)) => {
+                self.functions.unread_parameter(call, index)
+            }
+            _ => expr.parts().into_iter().find_map(|part| self.handed_to(part, slot)),
+        }
+    }
+
+    fn shuffle_in(&self, expr: &Expr) -> Option<Span> {
+        self.functions.call_of(expr, |operation| operation.mixes() || operation.facts.draws == Draws::Cards)
+    }
+
+    /// A player remembers what a decision showed them, whether or not its result is read.
+    fn decides(&self, expr: &Expr) -> bool {
+        self.functions.call_of(expr, |operation| matches!(operation.rule, Rule::Decide(_))).is_some()
+    }
+}
+
+fn unread_shuffle(shuffle: Span, parameter: Span) -> Finding {
+    UNUSED_CHOICE
+        .at(shuffle, "these cards are handed to a function that never reads them, so the shuffle makes no difference")
+        .label(parameter, "nothing reads this parameter")
+        .help("use the parameter in the function; to throw it away on purpose, call it `_`")
+        .into()
 }
 
 /// Whether this is a sum of numbers with just one space at each `+`, as in `0 +1 +2`.

@@ -34,6 +34,7 @@ pub static GROUP: Group = Group {
             .related(&["pick", "draw", "roll"])
             .draws(Draws::AnOption)
             .weighs_alike()
+            .reads_odds()
             .summary("One item of a list, or one key of a map of weights.")
             .examples(&[("odds { choose [a: 1, b: 3] }", "[\"a\": 1/4, \"b\": 3/4]")]),
         Operation::new("roll", &["count", "die"], typed!(roll))
@@ -43,6 +44,7 @@ pub static GROUP: Group = Group {
             .search_words(&["dice", "die", "pool", "throw"])
             .related(&["choose", "draw_hand"])
             .weighs_alike()
+            .reads_odds()
             .summary(
                 "So many dice, sorted with the lowest first, which makes far fewer cases than choosing each. A die \
                  is a number of sides, a list of faces or a map of weights.",
@@ -110,6 +112,7 @@ pub static GROUP: Group = Group {
         Operation::new("chance", &["match", "weights"], typed!(chance))
             .search_words(&["probability", "prob", "likelihood"])
             .seeks(Seeks::Match)
+            .reads_odds()
             .summary("The probability that the outcome matches.")
             .examples(&[("odds { choose 1..6 } | chance { it > 4 }", "1/3"), ("[a: 3, b: 1] | chance \"a\"", "3/4")]),
         Operation::new("mean", &["numbers"], typed!(mean))
@@ -117,6 +120,7 @@ pub static GROUP: Group = Group {
             .reads_only_mean()
             .search_words(&["average", "avg", "expected", "expectation"])
             .weighs_alike()
+            .reads_odds()
             .summary("The average of a list, or of outcomes by their weights.")
             .examples(&[("odds { choose 1..6 } | mean", "7/2"), ("mean [1, 2, 6]", "3")]),
         Operation::new("chart", &["weights"], typed!(chart))

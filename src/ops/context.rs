@@ -28,6 +28,8 @@ pub trait Runtime {
     fn frontend(&mut self) -> &mut dyn Frontend;
     /// Tells of a deck that has come from a file.
     fn loaded(&mut self, deck: &Value);
+    /// Tells those checks of two keys that an operation puts in order.
+    fn ordered(&mut self, keys: [&Value; 2], span: Span) -> Result<()>;
     fn trace_choice(&mut self, site: Site, value: &Value);
     fn trace_round(&mut self, call: Span, value: &Value);
 }

@@ -19,6 +19,7 @@ pub static GROUP: Group = Group {
     operations: &[
         Operation::new("deck", &["list"], typed!(deck))
             .words(WordSlots::ListItems)
+            .builds_deck()
             .summary(
                 "The list, as playing cards if every item spells one. A map gives so many copies of each key, and a \
                  text is read as `load` reads a file.",

@@ -13,6 +13,18 @@ pub struct Facts {
     pub weighs_alike: bool,
     /// Whether it uses its last argument many times, though that is worked out only once.
     pub repeats_argument: bool,
+    /// The index of a step that it runs round after round.
+    pub repeats_step: Option<usize>,
+    /// Whether it takes a map to be the weights of outcomes that exclude one another.
+    pub reads_odds: bool,
+    /// Whether it asks which is greater, its first argument or its last.
+    pub compares: bool,
+    /// Whether it makes a claim about all or any of a list's items.
+    pub tests_items: bool,
+    /// Whether the names that it is given become cards of a deck.
+    pub builds_deck: bool,
+    /// Whether it ranks hands by the rules for 52 cards.
+    pub needs_full_pack: bool,
     /// What its result is, whatever it was given.
     pub gives: Option<Content>,
     /// What its result is, for each thing that its last argument may be.
@@ -64,6 +76,8 @@ pub enum Content {
     JoinedOdds,
     /// Outcomes without their weights.
     Outcomes,
+    /// For each number, the chance of it or more, or of it or less.
+    RunningTotals,
 }
 
 use Content::{ChangedHand, Counts, Hand, Outcomes, Packets, Ranks};
@@ -103,6 +117,12 @@ impl Facts {
         draws: Draws::Nothing,
         weighs_alike: false,
         repeats_argument: false,
+        repeats_step: None,
+        reads_odds: false,
+        compares: false,
+        tests_items: false,
+        builds_deck: false,
+        needs_full_pack: false,
         gives: None,
         passes_on: &[],
         in_pieces: None,

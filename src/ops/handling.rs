@@ -2,7 +2,7 @@
 
 use super::Operation;
 use super::facts::Content;
-use super::rule::{Part, Rule, Search};
+use super::rule::{Drawing, Part, Rule, Search};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Handling {
@@ -49,6 +49,11 @@ impl Operation {
                 .is_some_and(|(last, rest)| *last == Part::List && rest.iter().all(|&it| it == Part::Read))
         };
         !self.chooses && matches!(self.rule, Rule::Moves(parts) if is_one_deck(parts))
+    }
+
+    /// Whether it gives its one deck in an order that is left to chance.
+    pub fn mixes(&self) -> bool {
+        matches!(self.rule, Rule::Draws(Drawing::Shuffle) | Rule::Mixes(..) | Rule::FreeCut)
     }
 
     /// Whether it lists all that some uses of its first argument can make of its second.

@@ -70,6 +70,7 @@ pub static GROUP: Group = Group {
         Operation::new("insert", &["position", "item", "deck"], typed!(insert))
             .moves(&[Part::Read, Part::Item, Part::List])
             .search_words(&["append", "push"])
+            .builds_deck()
             .summary("Adds an item so that it ends at a position.")
             .examples(&[("[2, 1] | insert 2 9", "[2, 9, 1]")]),
         Operation::new("flatten", &["lists"], typed!(flatten))
@@ -101,6 +102,7 @@ pub static GROUP: Group = Group {
             .rule(Rule::Moves(&[Part::Read, Part::Item]))
             .related(&["map"])
             .repeats_argument()
+            .builds_deck()
             .summary("A list of n copies of an item.")
             .examples(&[("copies 2 \"Land\"", "[\"Land\", \"Land\"]")]),
     ],

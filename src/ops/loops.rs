@@ -37,6 +37,7 @@ pub static GROUP: Group = Group {
         Operation::new("each", &["f", "list"], typed!(each))
             .quiet()
             .rule(Rule::Each)
+            .tests_items()
             .summary(
                 "Runs the function for each item, for the sake of its `print` or `expect`, and passes the list on.",
             )
@@ -47,10 +48,12 @@ pub static GROUP: Group = Group {
             .examples(&[("1..4 | fold 1 { product n -> product * n }", "24")]),
         Operation::new("repeat", &["n", "step", "x"], typed!(repeat))
             .rule(Rule::Repeat)
+            .repeats_step(1)
             .summary("Applies a step n times.")
             .examples(&[("1..5 | repeat 2 (cut 1)", "[3, 4, 5, 1, 2]")]),
         Operation::new("until", &["test", "step", "x"], typed!(until))
             .rule(Rule::Until)
+            .repeats_step(1)
             .summary("Applies a step until the test holds, which it may from the start.")
             .examples(&[("1 | until { it > 99 } { it * 2 }", "128")]),
         Operation::new(
@@ -242,6 +245,9 @@ fn best(cx: &mut Context<'_>, mut key: Option<Callback<1>>, list: &List, directi
             Some(key) => key.call(cx, item)?,
             None => item,
         };
+        if let (1, Some((_, first))) = (index, &best) {
+            show_keys(cx, [first, &key])?;
+        }
         let is_better = match &best {
             Some((_, best)) => order(&key, best).map(|ordering| ordering == direction),
             None => check_ordered(&key).map(|()| true),
@@ -253,6 +259,10 @@ fn best(cx: &mut Context<'_>, mut key: Option<Callback<1>>, list: &List, directi
     Ok(best.map(|(index, _)| list.at(index)).into())
 }
 
+fn show_keys(cx: &mut Context<'_>, keys: [&Value; 2]) -> Result<()> {
+    if cx.budget.stop.is_inspecting() { cx.runtime.ordered(keys, cx.span) } else { Ok(()) }
+}
+
 /// What the function gives for each item, which must be something that can be sorted.
 fn keys(cx: &mut Context<'_>, function: Callback<1>, list: &List) -> Flow<List> {
     let keys = map(cx, function, list.clone())?;
@@ -262,6 +272,9 @@ fn keys(cx: &mut Context<'_>, function: Callback<1>, list: &List) -> Flow<List> 
 
 fn sort_by(cx: &mut Context<'_>, function: Callback<1>, list: List) -> Flow<List> {
     let keys = keys(cx, function, &list)?;
+    if keys.len() > 1 {
+        show_keys(cx, [&keys.at(0), &keys.at(1)])?;
+    }
     cx.budget.reserve(list.len(), 2 * size_of::<Value>() + list.item_size())?;
     Ok(rearrange!(keys, cx.budget, |keys| {
         // The index breaks ties, which keeps the sort stable.

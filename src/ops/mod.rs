@@ -182,6 +182,12 @@ impl Operation {
         reads_only_mean() facts.reads_only_mean = true;
         weighs_alike() facts.weighs_alike = true;
         repeats_argument() facts.repeats_argument = true;
+        repeats_step(index: usize) facts.repeats_step = Some(index);
+        reads_odds() facts.reads_odds = true;
+        compares() facts.compares = true;
+        tests_items() facts.tests_items = true;
+        builds_deck() facts.builds_deck = true;
+        needs_full_pack() facts.needs_full_pack = true;
         seeks(what: Seeks) facts.seeks = what;
         draws(what: Draws) facts.draws = what;
         gives(content: Content) facts.gives = Some(content);

@@ -9,8 +9,10 @@ use dashu_int::IBig;
 
 use super::kinds::is_slip;
 use crate::core::cards::{COLORS, Card, Suit};
+use crate::core::faces::is_rank_name;
 use crate::error::{Code, Error, Result};
 use crate::limits::Budget;
+use crate::load::is_number;
 use crate::syntax::ast::Comparison;
 use crate::value::number::Arithmetic;
 use crate::value::{Items, Kind, List, ListBuilder, Map, Value};
@@ -22,6 +24,9 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Result<V
             let error =
                 Code::WrongKind.error(format!("`{}` needs numbers, but got {}", operator.sign(), value.described()));
             error.blame(side, value.brief()).help(match (operator, value.kind(), left.kind() == right.kind()) {
+                (_, Kind::Map, _) if is_odds(value) => {
+                    "to work with the outcomes of odds `a` and `b`, choose from them: `odds { choose a + choose b }`"
+                }
                 (Arithmetic::Add, Kind::List | Kind::Text | Kind::Map, true) => "`++` joins lists, texts and maps",
                 (Arithmetic::Subtract, Kind::List, true) => "`without` takes cards out of a deck",
                 (_, Kind::List, _) => {
@@ -38,6 +43,12 @@ pub fn arithmetic(operator: Arithmetic, left: &Value, right: &Value) -> Result<V
         })
     };
     operator.exact(number(0, left)?, number(1, right)?)
+}
+
+/// Whether it is a map from numbers to weights.
+fn is_odds(value: &Value) -> bool {
+    let is_weight = |(key, weight): (&Value, &Value)| key.kind() == Kind::Number && weight.kind() == Kind::Number;
+    matches!(value, Value::Map(map) if !map.entries().is_empty() && map.entries().iter().all(is_weight))
 }
 
 pub fn negate(value: &Value) -> Result<Value> {
@@ -112,13 +123,19 @@ pub fn help_with_kinds(error: Error, value: &Value, other: Kind) -> Error {
                 .help("the suits are `clubs`, `diamonds`, `hearts` and `spades`, and the colours `red` and `black`")
                 .suggest(text, Suit::NAMES.into_iter().chain(COLORS)),
         },
-        (Value::Text(_), Kind::Number) => {
-            error.help("ranks are numbers, from 1 for an ace to 13 for a king; `number` reads one from a text")
+        (Value::Text(text), Kind::Number) if is_number(text) => {
+            error.help("write the number without quotes; `number` reads one from a text")
+        }
+        (Value::Text(text), Kind::Number) if is_rank_name(text.trim_end_matches('s')) => {
+            error.help("ranks are numbers, from 1 for an ace to 13 for a king")
         }
         (Value::Int(_), Kind::Card) | (Value::Card(_), Kind::Number) => {
             error.help("`rank` gives a card's number, as in `rank it == 1`")
         }
-        (Value::List(_), _) => error.help("to match any item of a list, write `(one_of [1, 2])` or `(between 1 3)`"),
+        (Value::List(_), _) => error.help(
+            "to match any one of its items, write `(one_of [1, 2])` or `(between 1 3)`; \
+             to ask whether a deck has them all, `all_of [1, 2]`",
+        ),
         (_, Kind::List) => error.help("`top` takes one item from a list, and `contains` looks for one"),
         _ => error.help("nothing is converted silently, so both must be of one kind"),
     }

@@ -23,6 +23,7 @@ pub static GROUP: Group = Group {
             .rule(Rule::IgnoresOrder)
             .search_words(&["strength", "wild"])
             .related(&["poker_name", "equity", "omaha", "short_poker"])
+            .needs_full_pack()
             .summary(
                 "The strength of the best five of five to seven cards, from 1 to 7,462 for a royal flush. With a \
                  joker, five of a kind is above that.",
@@ -34,6 +35,7 @@ pub static GROUP: Group = Group {
         Operation::new("poker_name", &["cards"], typed!(poker_name))
             .gives_one_of(&CATEGORY_NAMES)
             .rule(Rule::IgnoresOrder)
+            .needs_full_pack()
             .summary(
                 "What the best five of one to seven cards make, as a text: `high card`, `pair`, `two pair`, `three \
                  of a kind`, `straight`, `flush`, `full house`, `four of a kind`, `straight flush` or `five of a \

@@ -38,16 +38,19 @@ pub static GROUP: Group = Group {
             .rule(Rule::Search(Search::Any))
             .search_words(&["has", "includes", "include", "member"])
             .seeks(Seeks::Match)
+            .tests_items()
             .summary("Whether the deck has a match.")
             .examples(&[("contains 9 5..7", "false"), ("[^AS KH] | contains AS", "true")]),
         Operation::new("any", &["match", "deck"], typed!(any))
             .rule(Rule::Search(Search::Any))
             .seeks(Seeks::Match)
+            .tests_items()
             .summary("Whether at least one item matches.")
             .examples(&[("[AS KH] | any red", "true")]),
         Operation::new("all", &["match", "deck"], typed!(all))
             .rule(Rule::Search(Search::All))
             .seeks(Seeks::Match)
+            .tests_items()
             .summary("Whether every item matches.")
             .examples(&[("[AS KH] | all red", "false")]),
         Operation::new("count", &["match", "deck"], typed!(count))
@@ -98,6 +101,7 @@ pub static GROUP: Group = Group {
                 ("odds { pack | shuffle | take 13 | all_of [AS KS] } | chance true", "1/17"),
             ]),
         Operation::new("between", &["low", "high", "x"], typed!(between))
+            .compares()
             .summary("Whether x is from low to high, both included.")
             .examples(&[("between 2 4 4", "true")]),
     ],

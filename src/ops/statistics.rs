@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 
 use super::arguments::{Argument, typed, weights};
 use super::distribution::{Distribution, sum};
-use super::facts::Seeks;
+use super::facts::{Content, Seeks};
 use super::operators::order;
 use super::rule::Rule;
 use super::{Context, Group, Operation};
@@ -30,18 +30,22 @@ pub static GROUP: Group = Group {
             .rule(Rule::IgnoresOrder)
             .search_words(&["stddev", "deviation", "spread"])
             .weighs_alike()
+            .reads_odds()
             .summary("The variance of the whole population, exactly. Its `sqrt` is the standard deviation.")
             .examples(&[("odds { choose 1..6 } | variance", "35/12")]),
         Operation::new("quantile", &["share", "numbers"], typed!(quantile))
+            .reads_odds()
             .summary("A percentile: the least outcome with at least this share, from 0 to 1, at or below it.")
             .examples(&[("odds { choose 1..6 } | quantile 0.9", "6")]),
         Operation::new("median", &["numbers"], typed!(median))
             .rule(Rule::IgnoresOrder)
             .weighs_alike()
+            .reads_odds()
             .summary("The middle outcome, or the mean of the two middle ones.")
             .examples(&[("[median [1, 2, 9], median 1..6]", "[2, 7/2]")]),
         Operation::new("summary", &["numbers"], typed!(summary))
             .quiet()
+            .reads_odds()
             .summary(
                 "Prints the mean, standard deviation, least, quartiles and greatest, as decimals, and passes the \
                  numbers on. The quartiles are `quantile 0.25`, `median` and `quantile 0.75`.",
@@ -60,18 +64,25 @@ pub static GROUP: Group = Group {
             .summary("The square root, as a number rounded to so many decimal places.")
             .examples(&[("sqrt 3 2 | decimal 3", "1.414"), ("sqrt 0 49", "7")]),
         Operation::new("at_least", &["n", "x"], typed!(at_least))
+            .compares()
             .summary("Whether x is n or more.")
             .examples(&[("odds { choose 1..6 } | chance (at_least 5)", "1/3")]),
         Operation::new("at_most", &["n", "x"], typed!(at_most))
+            .compares()
             .summary("Whether x is n or less.")
             .examples(&[("1..6 | keep (at_most 2)", "[1, 2]")]),
         Operation::new("or_more", &["weights"], typed!(or_more))
+            .gives(Content::RunningTotals)
+            .reads_odds()
             .summary("Running totals, for `plot` and `csv`: for each number, least first, the chance of it or more.")
             .examples(&[("odds { choose 1..3 } | or_more", "[1: 1, 2: 2/3, 3: 1/3]")]),
         Operation::new("or_less", &["weights"], typed!(or_less))
+            .gives(Content::RunningTotals)
+            .reads_odds()
             .summary("Running totals, for `plot` and `csv`: for each number, least first, the chance of it or less.")
             .examples(&[("[5, 2, 2, 9] | tally | or_less", "[2: 1/2, 5: 3/4, 9: 1]")]),
         Operation::new("distance", &["other", "weights"], typed!(distance))
+            .reads_odds()
             .summary(
                 "The total variation distance from other weights, or from a number of equally likely outcomes: 0 if \
                  the chances are the same, and 1 if no outcome is shared.",

@@ -29,6 +29,7 @@ pub static GROUP: Group = Group {
             .examples(&[("cycles (faro out) 8", "[[1], [2, 3, 5], [4, 7, 6], [8]]")]),
         Operation::new("reachable", &["step", "deck"], typed!(reachable))
             .gives(Content::Outcomes)
+            .repeats_step(0)
             .summary(
                 "Every deck that any number of uses of a step can give, none included, sorted. In a proof, `reachable \
                  step | choose` means \"mix as long as you like\"; it weighs all decks alike, so it is not for odds.",

@@ -74,14 +74,17 @@ impl<'a> Resolver<'a, '_> {
 
     /// `{ a b -> … }`, or without parameters, `{ … it … }`.
     pub(super) fn braces(&mut self, parameters: Option<&'a [ast::Pattern]>, body: &'a ast::Body, span: Span) -> Expr {
-        self.function(parameters.map_or(1, <[_]>::len), span, |resolver| {
-            if parameters.is_none() {
-                let definition = Span { end: span.start + 1, ..span };
+        let code = self.program.functions.len();
+        let it = parameters.is_none().then_some(Span { end: span.start + 1, ..span });
+        let function = self.function(parameters.map_or(1, <[_]>::len), span, |resolver| {
+            if let Some(definition) = it {
                 resolver.locals.declare("it", 0, Signature { definition, ..Signature::default() });
             }
             resolver
                 .with_parameters(parameters.unwrap_or_default(), |resolver| resolver.block(body, &mut Self::expression))
-        })
+        });
+        self.program.functions[code].it = it;
+        function
     }
 
     /// Names the arguments, and takes apart those that have patterns, before the body.

@@ -99,8 +99,8 @@ impl<'a> Resolver<'a, '_> {
             StatementKind::Prove(body) => {
                 let error =
                     Code::Slip.error("`prove` belongs at the top level, or inside another form").at(statement.span);
-                let help =
-                    "here it would cover only the values it happened to be run with; `choose` them inside one proof";
+                let help = "for a truth to use in `keep` or `if`, write `holds { … }`; to prove it of every value, `choose` \
+                     them inside one proof";
                 self.refuse(statement.span, |_| error.help(help));
                 return self.form(Form::Prove, None, body, statement.span);
             }

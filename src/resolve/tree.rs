@@ -35,6 +35,8 @@ pub struct Function {
     pub choice_in_step: Option<Span>,
     /// Where each parameter and each `let` got its name, for a trace.
     pub names: Vec<(Slot, Span)>,
+    /// The opening brace, if its parameter is `it`.
+    pub it: Option<Span>,
 }
 
 /// A statement at the top level, which runs as a function with no arguments.

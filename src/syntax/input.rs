@@ -145,7 +145,8 @@ impl<'a> Tokens<'a> {
             (_, Kind::Equals) => "to compare two values, write `==`; a single `=` only goes with `let`",
             (_, Kind::Comma) => "spaces separate arguments, as in `take 2 d`; commas go in a list, as in `[1, 2]`",
             (_, Kind::If | Kind::Not) => "put it in parentheses, with all that belongs to it",
-            (_, Kind::Let | Kind::Expect | Kind::Given | Kind::Prove | Kind::Use) => {
+            (_, Kind::Prove) => "`prove` goes on a line of its own; for a truth to use here, write `holds { … }`",
+            (_, Kind::Let | Kind::Expect | Kind::Given | Kind::Use) => {
                 "this starts a statement, so it goes on a line of its own, or in braces"
             }
             (_, Kind::Arrow) => "a function goes in braces, and its parameters are names: `{ a b -> a + b }`",

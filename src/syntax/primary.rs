@@ -165,7 +165,11 @@ fn list_or_map(mut input: Tokens<'_>) -> Parsed<'_, ExprKind> {
                 let range = clipped(input.written(item.span), 30);
                 let error =
                     Code::Slip.error("a range is a list already, so this is a list inside a list").at(item.span);
-                return fail(error.help(format!("write `{range}` with no brackets, or `[({range})]` to nest it")));
+                let is_alone = items.is_empty() && rest.next().kind == Kind::CloseBracket;
+                return fail(error.help(match is_alone {
+                    true => format!("write `{range}` with no brackets, or `[({range})]` to nest it"),
+                    false => format!("to nest it, write `[({range}), …]`; for one flat list, `{range} ++ […]`"),
+                }));
             }
             (None, ExprKind::Call(run)) if is_run_of_literals(&run) => {
                 items.extend([run.callee].into_iter().chain(run.arguments));
