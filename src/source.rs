@@ -15,6 +15,10 @@ impl Span {
         Span { start: self.start, end: last.end }
     }
 
+    pub fn contains(self, inner: Span) -> bool {
+        self.start <= inner.start && inner.end <= self.end
+    }
+
     /// The span as a range of a text that starts at offset zero.
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize

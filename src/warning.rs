@@ -90,7 +90,8 @@ warnings! {
         mended: "odds { pack | turn_over | top | face_down == choose pack } | chance true",
     }
     NOTHING_CHOSEN "nothing_chosen" {
-        reason: "With no choice in the braces there is just one case, and its outcome is called certain.",
+        reason: "With no choice in the braces there is just one case, and its outcome is called certain. In a game that \
+                 deals from a deck that is never shuffled, the player knows every card.",
         cure: "`shuffle` the deck, or `draw` from it, inside the braces",
         slip: "odds { pack | take 7 | count hearts } | mean",
         mended: "odds { pack | shuffle | take 7 | count hearts } | mean",
@@ -103,7 +104,8 @@ warnings! {
         mended: "odds { let mixed = shuffle pack; mixed | take 7 | count hearts } | mean",
     }
     CHOICE_IN_MATCH "choice_in_match" {
-        reason: "All of a step runs anew each time that it is used, so as a match it makes its choice again for each card.",
+        reason: "All of a step runs anew each time that it is used, so as a match it makes its choice again for each card. \
+                 So does a call that is written out twice, as in `roll 0 == 7 or roll 0 == 11`.",
         cure: "make the choice first, and name it with `let`",
         slip: "odds { 1..3 | count (one_of (draw 2 1..3)) }",
         mended: "odds { let two = draw 2 1..3; 1..3 | count (one_of two) }",

@@ -1,11 +1,11 @@
 //! The checks on what an operation is given.
 
 use super::comparisons::is_poker_name;
+use super::dealing::Dealing;
 use super::finding::Finding;
 use super::inspector::Inspector;
 use super::labels::Label;
 use super::names::names_in;
-use super::rehearsal::Rehearsal;
 use super::text::choice_in_match;
 use crate::core::faces::high_rank;
 use crate::ops::Operation;
@@ -34,18 +34,6 @@ pub struct Afterwards {
     /// A hand with other cards joined to it, and the call that reads their order. It may take only the others.
     joined_hand: Option<(Label, Span)>,
     dealing: Option<(Dealing, Span)>,
-}
-
-/// What a call in a rehearsal does with cards. A deck is known by its number in the rehearsal.
-enum Dealing {
-    Shuffles(Option<usize>),
-    Draws(usize, Draws),
-    /// It moves the list at this address, and these are its arguments with the cards' numbers in their place.
-    Moves(usize, Vec<Value>),
-    /// It changes each card where it lies.
-    Changes(List),
-    /// It draws a hand, which a second look wants cut.
-    DrawsHandToCut(usize),
 }
 
 impl Afterwards {
@@ -107,26 +95,18 @@ impl Inspector {
         if hand.is_some() && joined_hand.is_none() {
             self.order_is_read(last, span);
         }
-        Afterwards { label: result_label(call, label), joined_hand, dealing: self.dealing(call).map(|it| (it, span)) }
+        Afterwards {
+            label: result_label(call, label),
+            joined_hand,
+            dealing: self.dealing(operation, arguments, span).map(|it| (it, span)),
+        }
     }
 
     /// The `numbers` are what the operation gave for its [numbered arguments](Afterwards::numbered_arguments).
     pub fn after(&mut self, afterwards: Afterwards, result: &mut Value, numbers: Option<Value>) {
         let Afterwards { label, joined_hand, dealing } = afterwards;
-        if let (Some((dealing, at)), Some(Rehearsal { deal, .. })) = (dealing, self.rehearsals.last_mut()) {
-            match (dealing, result.as_list()) {
-                (Dealing::Shuffles(deck), _) => deal.shuffled(result, deck),
-                (Dealing::Draws(deck, how), _) => deal.drawn(at, result, deck, how),
-                (Dealing::Moves(list, _), _) => {
-                    numbers.iter().for_each(|numbers| deal.moved(at, list, result, numbers))
-                }
-                (Dealing::Changes(numbers), _) => deal.number(result, &numbers.into()),
-                (Dealing::DrawsHandToCut(cards), Some(hand)) if hand.len() > 1 => {
-                    let cut = 1 + cards % (hand.len() - 1);
-                    *result = hand.gather((cut..hand.len()).chain(0..cut)).into();
-                }
-                (Dealing::DrawsHandToCut(_), _) => {}
-            }
+        if let Some((dealing, at)) = dealing {
+            self.dealt(dealing, at, result, numbers);
         }
         let result = &*result;
         label.into_iter().for_each(|label| self.labels.add(result, label));
@@ -148,16 +128,6 @@ impl Inspector {
         let added = sides.into_iter().filter(|side| side.as_list().is_some_and(|list| list.len() <= 8));
         self.give(added.flat_map(names_in));
         Afterwards { label, ..Afterwards::default() }
-    }
-
-    /// A pattern has taken a list apart, and these are the items that it left as the rest, from this index on.
-    pub fn taken_apart(&mut self, list: &Value, rest: Option<(&Value, usize)>, at: Span) {
-        self.order_is_read(list, at);
-        let Some(Rehearsal { deal, .. }) = self.rehearsals.last_mut() else { return };
-        deal.order_is_read(list);
-        if let (Some(numbers), Some((rest @ Value::List(items), start))) = (deal.numbers(list), rest) {
-            deal.number(rest, &numbers.slice(start..start + items.len()).into());
-        }
     }
 
     /// Warns if the list is a hand.
@@ -187,7 +157,12 @@ impl Inspector {
             let is_short = || cards.iter().all(|&card| high_rank(card) >= Some(6));
             if cards.len() >= LEAST_OF_A_SHORT_DECK {
                 self.has_short_deck = is_short() && cards.iter().any(|card| card.rank() == Some(6));
-            } else if needs_full_pack && self.has_short_deck && cards.len() >= 5 && is_short() {
+            } else if needs_full_pack
+                && self.has_short_deck
+                && cards.len() >= 5
+                && is_short()
+                && !std::mem::replace(&mut self.has_warned_of_short_deck, true)
+            {
                 let message =
                     format!("`{}` goes by the rules for 52 cards, but this deck starts at the six", operation.name);
                 self.add(SHORT_DECK.at(span, message).into());
@@ -204,36 +179,6 @@ impl Inspector {
             let message = format!("`{}` takes these outcomes to be equally likely", operation.name);
             self.add(WEIGHTS_LOST.at(span, message).into());
         }
-    }
-
-    /// Tells the rehearsal of a call, and gives what it will want to know of the result.
-    fn dealing(&mut self, Seen { operation, span, arguments }: Seen<'_>) -> Option<Dealing> {
-        let (rehearsal, last) = (self.rehearsals.last_mut()?, arguments.last()?);
-        if let Rule::Decide(_) = operation.rule {
-            rehearsal.deal.show(last, span);
-        }
-        let Facts { draws, reads_order, tests_items, gives, .. } = operation.facts;
-        let list = last.as_list()?;
-        if tests_items {
-            *rehearsal.tests.entry(span).or_insert(true) &= list.is_empty();
-        } else if reads_order && !operation.chooses {
-            rehearsal.deal.order_is_read(last);
-        } else if gives == Some(Content::Hand) && !rehearsal.hands.contains(&span) {
-            rehearsal.hands.push(span);
-        }
-        if operation.chooses && !list.holds_function() {
-            let deck = rehearsal.chose_from(list);
-            let is_draw = draws == Draws::Cards || (draws == Draws::AnOption && list.has_only(Kind::Card));
-            let is_in_match = self.choosing_steps.iter().any(|step| step.start <= span.start && span.end <= step.end);
-            let drawn = deck.filter(|_| is_draw && !is_in_match).map(|deck| Dealing::Draws(deck, draws));
-            return if operation.mixes() { Some(Dealing::Shuffles(deck)) } else { drawn };
-        }
-        let numbers = rehearsal.deal.numbers(last)?.clone();
-        if operation.moves_by_position() {
-            let settings = arguments[..arguments.len() - 1].iter().cloned();
-            return Some(Dealing::Moves(last.address()?, settings.chain([numbers.into()]).collect()));
-        }
-        matches!(operation.rule, Rule::Map | Rule::EachItem { reverses: false }).then_some(Dealing::Changes(numbers))
     }
 
     fn check_weights(

@@ -59,20 +59,22 @@ impl Inspector {
 
     /// Two values are put in order.
     pub fn ordered(&mut self, values: [&Value; 2], at: Span) {
-        let message = match values {
+        let (message, help) = match values {
             _ if self.second_look.is_some() => return,
             [Value::List(left), Value::List(right)] if !left.is_empty() && !right.is_empty() => {
                 return self.ordered([&left.at(0), &right.at(0)], at);
             }
-            _ if values.into_iter().all(is_poker_name) => {
-                "these names of hands go by the alphabet, so \"pair\" beats \"flush\""
-            }
-            _ if values.into_iter().all(is_formatted_number) => {
-                "these numbers have become texts, which go by the alphabet, so \"9.5\" is more than \"10.5\""
-            }
+            _ if values.into_iter().all(is_poker_name) => (
+                "these names of hands go by the alphabet, so \"pair\" beats \"flush\"",
+                "compare hands by their `poker` strength, or list the names with `one_of`",
+            ),
+            _ if values.into_iter().all(is_formatted_number) => (
+                "these numbers have become texts, which go by the alphabet, so \"9.5\" is more than \"10.5\"",
+                "compare the numbers first, and write out only the result",
+            ),
             _ => return,
         };
-        self.add(ALPHABETICAL.at(at, message).into());
+        self.add(ALPHABETICAL.at(at, message).help(help).into());
     }
 }
 

@@ -5,8 +5,8 @@
 
 use std::ops::Range;
 
-use foldhash::HashMap;
 use foldhash::fast::RandomState;
+use foldhash::{HashMap, HashSet};
 use indexmap::IndexMap;
 
 use super::finding::Finding;
@@ -45,6 +45,8 @@ pub enum Source {
 struct Shuffle {
     deck: Option<usize>,
     numbers: Range<i64>,
+    /// Whether it is a deck to deal from, and not a hand that has been drawn.
+    is_stock: bool,
 }
 
 #[derive(Default)]
@@ -56,6 +58,8 @@ pub struct Deal {
     /// The rest of a shuffle that each decision has been shown, and the cards whose order has been read.
     shown: Vec<(Span, Range<i64>)>,
     read: Vec<Range<i64>>,
+    /// The counts that moves have been given. So many last cards are a hand that was counted out, and not what was left.
+    pub counts: HashSet<Value>,
 }
 
 impl Deal {
@@ -63,10 +67,10 @@ impl Deal {
         self.numbered.get(&cards.address()?).map(|(_, numbers)| numbers)
     }
 
-    pub fn shuffled(&mut self, cards: &Value, deck: Option<usize>) {
+    pub fn shuffled(&mut self, cards: &Value, deck: Option<usize>, is_stock: bool) {
         let Some(len) = cards.as_list().map(List::len).filter(|&len| len <= MOST_CARDS) else { return };
         let start = self.shuffles.last().map_or(0, |shuffle| shuffle.numbers.end);
-        self.shuffles.push(Shuffle { deck, numbers: start..start + len as i64 });
+        self.shuffles.push(Shuffle { deck, numbers: start..start + len as i64, is_stock });
         self.number(cards, &List::range(start, len).into());
     }
 
@@ -84,13 +88,14 @@ impl Deal {
 
     pub fn drawn(&mut self, at: Span, cards: &Value, deck: usize, how: Draws) {
         self.take(at, cards, Some(deck), Source::Draw(how));
+        self.shuffled(cards, None, false);
     }
 
     /// A move by position has given these cards of a list.
     pub fn moved(&mut self, at: Span, list: usize, cards: &Value, numbers: &Value) {
         self.number(cards, numbers);
         let Some((shuffle, numbers)) = self.in_a_row(numbers) else { return };
-        let Shuffle { deck, numbers: all } = &self.shuffles[shuffle];
+        let Shuffle { deck, numbers: all, .. } = &self.shuffles[shuffle];
         self.read.extend((numbers.end - numbers.start == 1).then(|| numbers.clone()));
         if numbers != *all {
             self.take(at, cards, *deck, Source::Slice { shuffle, numbers, list });
@@ -131,11 +136,18 @@ impl Deal {
         self.read.extend(self.stretch_of(cards).map(|(_, numbers)| numbers));
     }
 
+    /// If these cards are all that is left of a shuffled deck, their numbers.
+    pub fn as_rest(&self, cards: &Value) -> Option<Range<i64>> {
+        let (shuffle, numbers) = self.stretch_of(cards)?;
+        let Shuffle { numbers: all, is_stock, .. } = &self.shuffles[shuffle];
+        let len = numbers.end - numbers.start;
+        (*is_stock && numbers.end == all.end && len > 1 && !self.counts.contains(&Value::Int(len))).then_some(numbers)
+    }
+
     /// A player sees this, and whatever is inside it.
     pub fn show(&mut self, seen: &Value, at: Span) {
-        if let Some((shuffle, numbers)) = self.stretch_of(seen) {
-            let is_the_rest = numbers.end == self.shuffles[shuffle].numbers.end && numbers.end - numbers.start > 1;
-            self.shown.extend((is_the_rest && self.shown.len() < MOST_SHOWN).then_some((at, numbers)));
+        if let Some(numbers) = self.as_rest(seen) {
+            self.shown.extend((self.shown.len() < MOST_SHOWN).then_some((at, numbers)));
         } else if (2..5).contains(&seen.footprint().depth()) && seen.footprint().bytes < 1 << 16 {
             seen.parts().iter().for_each(|part| self.show(part, at));
         }

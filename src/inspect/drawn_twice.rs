@@ -56,7 +56,7 @@ impl Evidence<'_> {
                 How::Joined => true,
                 // One place that takes more each time is adding up running totals.
                 How::Added => places[0] != places[1] || ours == numbers,
-                How::Listed => are_cards && our_list == list,
+                How::Listed => are_cards && meeting.is_unread && our_list == list,
             });
             let error = report("this takes cards that have been taken already", "these cards are still in the deck")
                 .help("taking cards leaves the deck as it was, so `drop` them from it first, or `deal` the packets");
@@ -76,8 +76,11 @@ impl Evidence<'_> {
         let is_one_pack = chosen != 1 && (deck.has_only(Kind::Card) || deck.has_only(Kind::Number));
         let is_put_together = met.iter().any(|meeting| match meeting.how {
             How::Joined => chosen != 1 || meeting.is_alike,
-            How::Added => chosen != 1 && (is_one_deal || pair.iter().all(|taking| taking.is_one_card)),
-            How::Listed => chosen != 1 && is_one_deal && are_cards,
+            How::Added => {
+                chosen != 1
+                    && (is_one_deal || (pair.iter().all(|taking| taking.is_one_card) && !self.deals_a_round(places[0])))
+            }
+            How::Listed => chosen != 1 && is_one_deal && are_cards && meeting.is_unread,
         });
         let message = "this draws from the whole deck again, so it can get a card that is already out";
         let error = report(message, "these cards are still in the deck");
@@ -86,6 +89,14 @@ impl Evidence<'_> {
             false => error,
         };
         (!is_meant && (is_put_together || (is_one_deal && is_one_pack))).then(|| error.into())
+    }
+
+    /// Whether other places take cards from the same shuffle as this one, as when each round is a fresh deal.
+    fn deals_a_round(&self, place: Span) -> bool {
+        self.performances.iter().any(|takings| {
+            let mut others = takings.iter().filter(|&(&other, _)| other != place).flat_map(|(_, others)| others);
+            takings.get(&place).is_some_and(|own| others.any(|other| same_shuffle([&own[0], other])))
+        })
     }
 
     /// Whether a game chooses from this deck turn after turn.

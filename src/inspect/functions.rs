@@ -1,20 +1,27 @@
 //! What the text says of a call, once it is followed into the script's own functions.
 
+use std::cell::Cell;
+
 use crate::ops::Operation;
 use crate::resolve::tree::{Call, Callee, Expr, Function, Node, Slot};
 use crate::source::Span;
 use crate::value::{Callable, Value};
+
+/// Keeps the checks of a huge script quick. Past it they find less.
+pub const MOST_SOURCE: usize = 50_000;
 
 #[derive(Clone, Copy)]
 pub struct Functions<'a> {
     pub all: &'a [Function],
     /// How many calls deep a question may still go, which also ends it at a function that calls itself.
     depth: usize,
+    /// How many bytes of source have been followed into.
+    followed: &'a Cell<usize>,
 }
 
 impl<'a> Functions<'a> {
-    pub fn new(all: &'a [Function]) -> Functions<'a> {
-        Functions { all, depth: 3 }
+    pub fn new(all: &'a [Function], followed: &'a Cell<usize>) -> Functions<'a> {
+        Functions { all, depth: 3, followed }
     }
 
     /// The function that an expression is, if it is written there or named with nothing to capture.
@@ -34,8 +41,10 @@ impl<'a> Functions<'a> {
             Callee::Operation(_) => None,
             Callee::Known(code) => Some(&self.all[*code]),
             Callee::Value(callee) => self.written(callee),
-        };
-        Some((function?, Functions { depth: self.depth.checked_sub(1)?, ..self }))
+        }?;
+        self.followed.update(|bytes| bytes.saturating_add(function.body.span.range().len()));
+        (self.followed.get() < MOST_SOURCE)
+            .then_some((function, Functions { depth: self.depth.checked_sub(1)?, ..self }))
     }
 
     /// The first call that runs such an operation while this is worked out.
@@ -59,7 +68,7 @@ impl<'a> Functions<'a> {
         }
         self.called(call).is_some_and(|(function, inner)| {
             has_call(&function.body, &|call| {
-                (function.calls_itself && matches!(&call.callee, Callee::Value(step) if is_local(step, index)))
+                (function.calls_itself && arguments(call).enumerate().any(|(at, next)| is_step_on(next, index, at)))
                     || arguments(call).enumerate().any(|(at, step)| is_local(step, index) && inner.repeats(call, at))
             })
         })
@@ -89,6 +98,13 @@ impl<'a> Functions<'a> {
     }
 }
 
+/// Whether this applies one local to another.
+fn is_step_on(expr: &Expr, step: Slot, deck: Slot) -> bool {
+    let Node::Call(call) = &expr.tail().node else { return false };
+    matches!(&call.callee, Callee::Value(callee) if is_local(callee, step))
+        && arguments(call).any(|it| is_local(it, deck))
+}
+
 /// In the order of the parameters.
 pub fn arguments(call: &Call) -> impl Iterator<Item = &Expr> {
     call.arguments.iter().chain(&call.piped)
@@ -101,4 +117,11 @@ pub fn has_call(expr: &Expr, is_wanted: &dyn Fn(&Call) -> bool) -> bool {
 
 pub fn is_local(expr: &Expr, wanted: Slot) -> bool {
     matches!(expr.node, Node::Local { slot, .. } if slot == wanted)
+}
+
+pub fn locals(expr: &Expr) -> Vec<Slot> {
+    match expr.node {
+        Node::Local { slot, .. } => vec![slot],
+        _ => expr.parts().into_iter().flat_map(locals).collect(),
+    }
 }

@@ -3,17 +3,23 @@
 use std::cmp::Ordering;
 
 use super::finding::Finding;
-use super::functions::{Functions, arguments, has_call, is_local};
+use super::functions::{Functions, MOST_SOURCE, arguments, has_call, is_local, locals};
 use crate::ops::rule::Rule;
 use crate::resolve::tree::{Call, Callee, Expr, Node, Pattern, Slot};
+use crate::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::warning::HINDSIGHT;
 
-/// Checks the function with this index.
-pub fn check_hindsight(functions: Functions<'_>, code: usize) -> Option<Finding> {
+/// The place of such a pick in the function with this index. If the function makes no choice itself, that is a slip only
+/// when it deals from a shuffled deck.
+pub fn best_with_hindsight(functions: Functions<'_>, code: usize) -> Option<Span> {
     let function = &functions.all[code];
-    let mut search = Search { functions, code, futures: Vec::new() };
-    (function.calls_itself && function.chooses).then(|| search.walk(&function.body))?
+    (function.calls_itself && function.body.span.range().len() < MOST_SOURCE)
+        .then(|| Search { functions, code, futures: Vec::new() }.walk(&function.body))?
+}
+
+pub fn hindsight(at: Span) -> Finding {
+    HINDSIGHT.at(at, "this picks between stopping and going on when it already knows how the rest turns out").into()
 }
 
 struct Search<'a> {
@@ -24,7 +30,7 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn walk(&mut self, expr: &Expr) -> Option<Finding> {
+    fn walk(&mut self, expr: &Expr) -> Option<Span> {
         if let Node::Let(Pattern::Bind(slot), value) = &expr.node
             && self.goes_on(value)
         {
@@ -32,13 +38,17 @@ impl Search<'_> {
         }
         let (best, options) = best_of(self.functions, expr).unwrap_or((Ordering::Equal, Vec::new()));
         // A fresh choice is one more die in the pool, and the lesser of a count and a fixed number is a cap.
-        let stops = |option: &&Expr| {
+        let stops = |option: &&&Expr| {
             let is_cap = best == Ordering::Less && matches!(option.node, Node::Constant(_) | Node::Global(_));
             !self.goes_on(option) && !option.may_choose() && !is_cap
         };
-        if options.iter().any(|option| self.goes_on(option)) && options.iter().any(stops) {
-            let message = "this picks between stopping and going on when it already knows how the rest turns out";
-            return Some(HINDSIGHT.at(expr.span, message).into());
+        let function = &self.functions.all[self.code];
+        for going_on in options.iter().filter(|option| self.goes_on(option)) {
+            // What a player stops with is carried on if they do not, unlike the best so far in a search of the deck.
+            let is_stake = |slot: Slot| self.functions.reads(going_on, slot) && !is_dealt_from(&function.body, slot);
+            if options.iter().filter(stops).any(|stop| function.chooses || locals(stop).into_iter().all(is_stake)) {
+                return Some(expr.span);
+            }
         }
         expr.parts().into_iter().find_map(|part| self.walk(part))
     }
@@ -52,6 +62,13 @@ impl Search<'_> {
         };
         has_call(expr, &is_itself) || self.futures.iter().any(|&slot| self.functions.reads(expr, slot))
     }
+}
+
+fn is_dealt_from(body: &Expr, slot: Slot) -> bool {
+    has_call(body, &|call| {
+        matches!(call.callee, Callee::Operation(id) if id.operation().moves_by_position())
+            && arguments(call).last().is_some_and(|deck| is_local(deck, slot))
+    })
 }
 
 /// If an expression gives the greatest or least of some options, which, and those options.

@@ -1,16 +1,18 @@
 //! What the checks remember, and how much they may look at.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use foldhash::{HashMap, HashSet};
 use indexmap::IndexSet;
 
 use super::finding::Finding;
+use super::functions::Functions;
+use super::hindsight::best_with_hindsight;
 use super::kinds::Mixtures;
 use super::labels::{Label, Labels};
 use super::meetings::Code;
 use super::names::add_written_names;
-use super::rehearsal::Rehearsal;
+use super::rehearsal::{Rehearsal, nothing_chosen};
 use super::second_look::SecondLook;
 use crate::core::estimates::margin;
 use crate::error::Result;
@@ -20,7 +22,7 @@ use crate::ops::facts::Content;
 use crate::resolve::tree::Function;
 use crate::source::{Sources, Span};
 use crate::value::{Kind, List, Text, Value};
-use crate::warning::{ALWAYS_EMPTY, FEW_TRIALS, HAND_ORDER, NOTHING_CHOSEN};
+use crate::warning::{ALWAYS_EMPTY, FEW_TRIALS, HAND_ORDER};
 use crate::wording::{counted, grouped};
 
 /// The calls and items that are looked at in one statement, or in one rehearsal.
@@ -35,9 +37,9 @@ pub struct Inspector {
     pub is_strict: bool,
     pub(super) labels: Labels,
     pub(super) mixtures: Mixtures,
-    /// The texts that have been in some deck, and those that the scripts have spelt out.
+    /// The texts that have been in some deck, and how often the scripts have spelt each out.
     pub(super) held: HashSet<Text>,
-    pub(super) written: HashSet<Text>,
+    pub(super) written: HashMap<Text, usize>,
     /// The names that the scripts build decks with.
     pub(super) given: HashSet<Text>,
     /// Some lists of rows that this statement has used, and the texts that have been looked up in their columns.
@@ -45,6 +47,7 @@ pub struct Inspector {
     pub(super) looked_up: HashSet<Text>,
     /// Whether the last deck of playing cards that this statement used had only the sixes and up.
     pub(super) has_short_deck: bool,
+    pub(super) has_warned_of_short_deck: bool,
     /// The names of the cards that have come from files, and the texts that have been called misspelt.
     pub(super) loaded: IndexSet<Text>,
     pub(super) misspelt: HashSet<Text>,
@@ -53,6 +56,8 @@ pub struct Inspector {
     pub(super) second_look: Option<SecondLook>,
     /// The steps that have been warned of for choosing in a match, whose draws need no second warning.
     pub(super) choosing_steps: Vec<Span>,
+    /// The body of each function that has hindsight if it deals from a shuffled deck, and where it has.
+    pub(super) hindsight_if_shuffled: Vec<(Span, Span)>,
     pub(super) found: Vec<Finding>,
     /// How often this statement has rehearsed each form.
     rehearsed: HashMap<Span, usize>,
@@ -63,10 +68,14 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    /// Takes note of a statement and of its functions, before any of the script has run.
-    pub fn read(&mut self, statement: &Function, functions: &[Function]) {
+    /// Takes note of a statement and of its functions from `first` on, before any of the script has run.
+    pub fn read(&mut self, statement: &Function, functions: &[Function], first: usize) {
+        for (code, function) in functions.iter().enumerate().skip(first).filter(|(_, function)| !function.chooses) {
+            let best = best_with_hindsight(Functions::new(functions, &Cell::default()), code);
+            self.hindsight_if_shuffled.extend(best.map(|best| (function.body.span, best)));
+        }
         let mut names = Vec::new();
-        functions.iter().chain([statement]).for_each(|function| add_written_names(&function.body, &mut names));
+        functions[first..].iter().chain([statement]).for_each(|function| add_written_names(&function.body, &mut names));
         self.give(names.into_iter());
     }
 
@@ -75,12 +84,14 @@ impl Inspector {
     }
 
     pub fn start_statement(&mut self, texts: &[Text]) {
-        self.written.extend(texts.iter().take(MOST_TEXTS.saturating_sub(self.written.len())).cloned());
+        for text in texts.iter().take(MOST_TEXTS.saturating_sub(self.written.len())) {
+            *self.written.entry(text.clone()).or_default() += 1;
+        }
         self.rehearsals.clear();
         self.rehearsed.clear();
         self.tables.clear();
         self.looked_up.clear();
-        self.has_short_deck = false;
+        (self.has_short_deck, self.has_warned_of_short_deck) = (false, false);
         self.allowance = ALLOWANCE;
     }
 
@@ -122,7 +133,7 @@ impl Inspector {
         } else if !self.is_rehearsing() {
             self.put_aside = std::mem::replace(&mut self.allowance, ALLOWANCE);
         }
-        self.rehearsals.push(Rehearsal::new(is_proof));
+        self.rehearsals.push(Rehearsal::new(form, is_proof));
         true
     }
 
@@ -170,8 +181,9 @@ impl Inspector {
     /// The tests whose lists have always been empty, and the hands whose order has been read.
     fn doubts(&self, body: &Value) -> (Vec<Span>, Vec<Span>) {
         let [rehearsal] = &self.rehearsals[..] else { return Default::default() };
-        // A form that is run for each size of a list may well start with 0.
-        let has_a_size = body.parts().iter().any(|captured| captured.kind() == Kind::Number);
+        // A form that is run for each of some sizes or lists may well start with 0, or with `[]`.
+        let has_a_size =
+            body.parts().iter().any(|it| it.kind() == Kind::Number || it.as_list().is_some_and(List::is_empty));
         let tests = rehearsal.tests.iter().filter(|&(_, &is_empty)| is_empty && !has_a_size).map(|(&test, _)| test);
         let is_read =
             |hand: &Span| self.found.iter().any(|finding| finding.is(&HAND_ORDER) && finding.place() == *hand);
@@ -225,8 +237,4 @@ impl Inspector {
         }
         Ok(())
     }
-}
-
-pub(super) fn nothing_chosen(form: Span) -> Finding {
-    NOTHING_CHOSEN.at(form, "nothing is left to chance in these braces, so there is just one outcome").into()
 }

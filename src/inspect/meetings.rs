@@ -3,9 +3,10 @@
 //! A count does not say which cards it is of, so no run can tell `count Land a + count Land b` from the same with `>`.
 //! This walks the code instead, through its names and functions, and keeps for each value only where its cards were taken.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::rc::Rc;
 
+use super::functions::locals;
 use crate::ops::Operation;
 use crate::ops::facts::Draws;
 use crate::ops::rule::{Part, Rule};
@@ -41,6 +42,7 @@ pub struct Meeting {
     pub how: How,
     /// Whether the same has been done to both on the way, unlike in `count Land a + count Ramp b`.
     pub is_alike: bool,
+    pub is_unread: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -97,13 +99,22 @@ impl Known {
         Known { origins, ..Known::default() }
     }
 
+    fn read_by(&self, reader: impl Hash) -> Known {
+        let read = |&origin: &Origin| Origin { read_by: hash((origin.read_by, &reader)), ..origin };
+        Known { origins: self.origins.iter().map(read).collect(), ..Known::default() }
+    }
+
     fn meetings(&self, other: &Known, how: How) -> Vec<Meeting> {
         let own = |side: &Known, other: &Known| -> Vec<Origin> {
             side.origins.iter().filter(|origin| !origin.is_divided && !other.has(origin)).copied().collect()
         };
         let theirs = own(other, self);
-        let meeting =
-            |a: Origin, b: Origin| Meeting { places: [a.place, b.place], how, is_alike: a.read_by == b.read_by };
+        let meeting = |a: Origin, b: Origin| Meeting {
+            places: [a.place, b.place],
+            how,
+            is_alike: a.read_by == b.read_by,
+            is_unread: a.read_by == 0 && b.read_by == 0,
+        };
         own(self, other).into_iter().flat_map(|a| theirs.iter().map(move |&b| meeting(a, b))).collect()
     }
 }
@@ -145,6 +156,15 @@ impl Walker<'_> {
             }
             Node::Block(_) | Node::Merged(_) | Node::Remembered(_) | Node::Remembering(_) => {
                 parts.pop().unwrap_or_default()
+            }
+            Node::Compare(..) => parts[0].item().with(parts[1].item()).read_by(self.code.sources.text(expr.span)),
+            // In `if red then 1 else -1`, the number stands for the card.
+            Node::If(arms, _)
+                if let [[_, result]] = &arms[..]
+                    && result.as_constant().is_some()
+                    && parts[2].origins.is_empty() =>
+            {
+                parts[0].item()
             }
             Node::If(..) => {
                 let otherwise = parts.pop().unwrap_or_default();
@@ -195,12 +215,8 @@ impl Walker<'_> {
             Callee::Operation(id) => {
                 // A name may stand for something else each time.
                 let settings = call.arguments.iter().take(parts.len().saturating_sub(1));
-                let mut hasher = DefaultHasher::new();
-                for setting in settings {
-                    (self.code.sources.text(setting.span), names_a_local(setting).then_some(self.nodes))
-                        .hash(&mut hasher);
-                }
-                self.operation(id.operation(), parts, hasher.finish(), place)
+                let written = |it: &Expr| (self.code.sources.text(it.span), locals(it).first().map(|_| self.nodes));
+                self.operation(id.operation(), parts, hash(settings.map(written).collect::<Vec<_>>()), place)
             }
             Callee::Known(code) => self.call(&function(Callable::Script(code), Vec::new()), parts, place),
             Callee::Value(_) => self.call(&parts.remove(0), parts, place),
@@ -269,15 +285,7 @@ impl Walker<'_> {
                 self.found.has_decisions = true;
                 arguments[0].part()
             }
-            _ => {
-                let mut read = last.item();
-                for origin in &mut read.origins {
-                    let mut hasher = DefaultHasher::new();
-                    (origin.read_by, operation.name, settings).hash(&mut hasher);
-                    origin.read_by = hasher.finish();
-                }
-                read
-            }
+            _ => last.read_by((operation.name, settings)),
         }
     }
 }
@@ -294,6 +302,6 @@ fn bind(pattern: &Pattern, known: Known, frame: &mut [Known]) {
     }
 }
 
-fn names_a_local(expr: &Expr) -> bool {
-    matches!(expr.node, Node::Local { .. }) || expr.parts().into_iter().any(names_a_local)
+fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(value)
 }

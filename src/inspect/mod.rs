@@ -8,6 +8,7 @@
 mod calls;
 mod comparisons;
 mod deal;
+mod dealing;
 mod drawn_twice;
 mod finding;
 mod functions;

@@ -9,7 +9,7 @@ use super::finding::Finding;
 use super::meetings::{Code, meetings};
 use crate::source::Span;
 use crate::value::{List, Value};
-use crate::warning::FACING;
+use crate::warning::{FACING, NOTHING_CHOSEN};
 
 pub const PERFORMANCES: u64 = 48;
 /// The fewest from which "every time" is believed.
@@ -17,7 +17,13 @@ pub const ENOUGH: usize = 8;
 
 #[derive(Default)]
 pub struct Rehearsal {
+    form: Span,
     pub is_proof: bool,
+    /// Whether it has made a choice that is no decision, and whether it has dealt a card off a deck that is not shuffled.
+    pub has_chance: bool,
+    pub deals_known_cards: bool,
+    /// The options of the latest decision.
+    pub options: Option<List>,
     /// The lists that choices have been made from.
     pub decks: Vec<List>,
     pub deal: Deal,
@@ -33,8 +39,8 @@ pub struct Rehearsal {
 }
 
 impl Rehearsal {
-    pub fn new(is_proof: bool) -> Rehearsal {
-        Rehearsal { is_proof, ..Rehearsal::default() }
+    pub fn new(form: Span, is_proof: bool) -> Rehearsal {
+        Rehearsal { form, is_proof, ..Rehearsal::default() }
     }
 
     /// Notes a choice from a deck, and gives the deck's number.
@@ -63,7 +69,12 @@ impl Rehearsal {
     pub fn findings(&self, body: &Value, code: Code<'_>) -> impl Iterator<Item = Finding> {
         let always_unlike =
             self.facings.iter().filter_map(|(&at, tally)| Some((at, tally.filter(|tally| tally.1 >= ENOUGH)?.0)));
-        always_unlike.map(|(at, face_up)| unlike_facing(at, face_up)).chain(self.drawn_twice(body, code))
+        let knows_the_deck = self.options.is_some() && self.deals_known_cards && !self.has_chance && !self.is_proof;
+        let message = "this game deals from a deck that is never shuffled, so the player knows every card";
+        let facings = always_unlike.map(|(at, face_up)| unlike_facing(at, face_up));
+        facings
+            .chain(knows_the_deck.then(|| NOTHING_CHOSEN.at(self.form, message).into()))
+            .chain(self.drawn_twice(body, code))
     }
 
     fn drawn_twice(&self, body: &Value, code: Code<'_>) -> Option<Finding> {
@@ -82,6 +93,10 @@ impl Rehearsal {
         }
         .finding()
     }
+}
+
+pub fn nothing_chosen(form: Span) -> Finding {
+    NOTHING_CHOSEN.at(form, "nothing is left to chance in these braces, so there is just one outcome").into()
 }
 
 pub fn unlike_facing(at: Span, face_up: Span) -> Finding {

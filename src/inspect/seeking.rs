@@ -1,9 +1,10 @@
 //! The checks on a value that is sought among things that can never be like it.
 
 use super::calls::Seen;
-use super::comparisons::{clashing_kinds, never_equal};
+use super::comparisons::{clashing_kinds, is_poker_name, never_equal};
 use super::finding::Finding;
 use super::inspector::Inspector;
+use super::rehearsal::Rehearsal;
 use super::text::no_such_rank;
 use crate::core::cards::{COLORS, Suit};
 use crate::ops::facts::{Content, Seeks};
@@ -51,8 +52,27 @@ impl Inspector {
             if is_from_deck || is_loaded || (is_suit_or_color(sought) && is_suit_or_color(item)) {
                 self.check_text(text, std::slice::from_ref(item), span);
             } else if item.kind() == Kind::Text {
+                self.check_option(text, item, span);
                 self.check_column(text, item, span);
             }
+        }
+    }
+
+    /// The text is not the option, which a player may have just taken. Another decision may offer other options, but then
+    /// the text is written there too.
+    fn check_option(&mut self, text: &Text, option: &Value, span: Span) {
+        let Some(Rehearsal { options: Some(options), decks, .. }) = self.rehearsals.last() else { return };
+        let sought = Value::from(text.clone());
+        if self.written.get(text) == Some(&1)
+            && !self.held.contains(text)
+            && options.iter().any(|it| it == *option)
+            && decks.iter().chain([options]).all(|list| list.iter().all(|it| it != sought))
+            && !is_suit_or_color(&sought)
+            && !is_poker_name(&sought)
+        {
+            let options: Vec<_> = options.iter().collect();
+            let near = meant_by(text, options.iter().filter_map(Value::as_text));
+            self.unknown_text(text, near, format!("no option is ever called {}", sought.brief()), span);
         }
     }
 
@@ -69,8 +89,9 @@ impl Inspector {
 
     /// The text is not the cell, which may have come from a row.
     fn check_column(&mut self, text: &Text, cell: &Value, span: Span) {
-        const MOST_LOOKED_UP: usize = 16;
-        let is_new = self.looked_up.len() < MOST_LOOKED_UP && self.written.contains(text) && !self.tables.is_empty();
+        const MOST_LOOKED_UP: usize = 64;
+        let is_new =
+            self.looked_up.len() < MOST_LOOKED_UP && self.written.contains_key(text) && !self.tables.is_empty();
         if !is_new || !self.looked_up.insert(text.clone()) {
             return;
         }
@@ -134,7 +155,7 @@ impl Inspector {
         }
         // A deck that a form chooses from is the whole story. Elsewhere the items may be just a part of one.
         let is_certain = source.is_some()
-            && self.written.contains(text)
+            && self.written.contains_key(text)
             && decks().all(|deck| deck.iter().all(|card| card != sought));
         let is_loaded = matches!(&items[0], Value::Text(name) if self.loaded.contains(name));
         let all: Vec<_> = match source {

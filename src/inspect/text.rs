@@ -1,32 +1,37 @@
 //! The checks that need no run.
 
+use std::cell::Cell;
+
 use foldhash::HashSet;
 
 use super::finding::Finding;
-use super::functions::{Functions, arguments, is_local};
-use super::hindsight::check_hindsight;
-use super::inspector::nothing_chosen;
+use super::functions::{Functions, MOST_SOURCE, arguments, is_local, locals};
+use super::hindsight::{best_with_hindsight, hindsight};
+use super::rehearsal::nothing_chosen;
 use crate::chance::Form;
 use crate::ops::Operation;
 use crate::ops::facts::{Content, Draws};
 use crate::ops::rule::Rule;
 use crate::resolve::tree::{Call, Callee, Expr, Function, Node, Pattern, Slot};
-use crate::source::Span;
-use crate::syntax::ast::Comparison;
+use crate::source::{Sources, Span};
+use crate::syntax::ast::{Comparison, Logic};
 use crate::value::Value;
 use crate::value::number::Arithmetic;
 use crate::warning::{CHOICE_IN_MATCH, COPIED_CHOICE, NO_SUCH_RANK, PLUS_IN_LIST, UNUSED_CHOICE};
 
 /// Checks a statement, and the functions that were written in it, which are those from `first` on.
-pub fn check_text(statement: &Expr, functions: &[Function], first: usize) -> Vec<Finding> {
-    let functions = Functions::new(functions);
-    let mut checker = Checker { functions, found: Vec::new(), read: HashSet::default(), is_top_level: true };
+pub fn check_text(statement: &Expr, functions: &[Function], first: usize, sources: &Sources) -> Vec<Finding> {
+    let followed = Cell::default();
+    let functions = Functions::new(functions, &followed);
+    let mut checker = Checker { functions, sources, found: Vec::new(), read: HashSet::default(), is_top_level: true };
     checker.walk(statement);
     checker.is_top_level = false;
     for (code, function) in functions.all.iter().enumerate().skip(first) {
         checker.read.clear();
         checker.walk(&function.body);
-        checker.found.extend(check_hindsight(functions, code));
+        if function.chooses {
+            checker.found.extend(best_with_hindsight(functions, code).map(hindsight));
+        }
     }
     checker.found.sort_by_key(|finding| finding.place().start);
     checker.found
@@ -34,6 +39,7 @@ pub fn check_text(statement: &Expr, functions: &[Function], first: usize) -> Vec
 
 struct Checker<'a> {
     functions: Functions<'a>,
+    sources: &'a Sources,
     found: Vec<Finding>,
     /// The locals that later code reads. The walk goes from the end to the start.
     read: HashSet<Slot>,
@@ -77,7 +83,9 @@ impl Checker<'_> {
                     .map(|item| PLUS_IN_LIST.at(item.span, "these numbers are added, so they are one item").into()),
             ),
             Node::Call(call) => self.check_call(call),
-            Node::Block(items) => self.check_block(items),
+            Node::If(arms, _) => self.check_alternatives(arms.iter().map(|[condition, _]| condition)),
+            Node::Logic(Logic::Or, tests) => self.check_alternatives(tests.iter()),
+            Node::Block(items) if expr.span.range().len() < MOST_SOURCE => self.check_block(items),
             _ => {}
         }
         expr.parts().into_iter().rev().for_each(|part| self.walk(part));
@@ -98,6 +106,16 @@ impl Checker<'_> {
         } else if operation.facts.takes_a_match() {
             let step = call.arguments.first().and_then(|test| self.functions.written(test));
             self.found.extend(step.and_then(|step| step.choice_in_step).map(choice_in_match));
+        } else if let (Rule::Decide(_), Some(seen)) = (operation.rule, arguments(call).nth(1))
+            && let Some(choice) = self.functions.call_of(seen, |operation| operation.chooses)
+            && locals(seen).is_empty()
+        {
+            let error = UNUSED_CHOICE.at(choice, "the player is shown a new choice, which is no part of the game");
+            self.found.push(
+                error
+                    .help("make the choice first, name it with `let`, and use that name both here and in the game")
+                    .into(),
+            );
         } else if operation.rule == Rule::Repeat
             && let Some(step) = call.arguments.get(1).and_then(|step| self.functions.written(step))
             && let Some(shuffle) = self.functions.call_of(&step.body, Operation::mixes)
@@ -116,6 +134,24 @@ impl Checker<'_> {
             self.found.push(Finding::mended(error, argument.span, "", "{ it | ({}) }"));
         } else if let Some(parameter) = self.functions.unread_parameter(call, index) {
             self.found.extend(self.shuffle_in(argument).map(|shuffle| unread_shuffle(shuffle, parameter)));
+        }
+    }
+
+    /// Checks for `roll 0 == 7` and then `roll 0 == 11`, which asks two things of what was meant to be one roll.
+    fn check_alternatives<'e>(&mut self, tests: impl Iterator<Item = &'e Expr>) {
+        let sides = |test: &'e Expr| match &test.tail().node {
+            Node::Compare(Comparison::Equal, sides) => Some(&**sides),
+            _ => None,
+        };
+        let tests: Vec<_> = tests.filter_map(sides).collect();
+        for ([first, one], [second, other]) in tests.iter().zip(tests.iter().skip(1)) {
+            let [first_text, second_text, one, other] =
+                [first, second, one, other].map(|it| self.sources.text(it.span));
+            if first_text == second_text && one != other && self.functions.call_of(second, |it| it.chooses).is_some() {
+                let error =
+                    CHOICE_IN_MATCH.at(second.span, "this choice is made anew, so each test is of another result");
+                return self.found.push(error.label(first.span, "it was made here already").into());
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use dashu_base::{Gcd, UnsignedAbs};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
-use super::arguments::{all_of_kind, comparable_items, enough, index_of, typed, weights};
+use super::arguments::{comparable_items, enough, index_of, typed, weights};
 use super::distribution::Distribution;
 use super::facts::Mistake;
 use super::facts::{Content, DRAWN, Draws, Seeks};
@@ -321,7 +321,6 @@ fn mean(cx: &mut Context<'_>, numbers: Value) -> Result<Value> {
         }
         Value::Map(map) => {
             let weights = weights(cx, 0, map)?;
-            all_of_kind(cx, Kind::Number, &outcomes(&weights))?;
             Value::number(Distribution::of_weights(cx, &weights)?.mean(cx.budget)?)
         }
         other => Err(cx.refuse(Code::WrongKind, 0, "a list of numbers or a map of weights", &other)),

@@ -38,7 +38,6 @@ pub static GROUP: Group = Group {
             .rule(Rule::Search(Search::Any))
             .search_words(&["has", "includes", "include", "member"])
             .seeks(Seeks::Match)
-            .tests_items()
             .summary("Whether the deck has a match.")
             .examples(&[("contains 9 5..7", "false"), ("[^AS KH] | contains AS", "true")]),
         Operation::new("any", &["match", "deck"], typed!(any))

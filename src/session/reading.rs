@@ -115,8 +115,13 @@ impl Session {
             }
             if !is_doubtful {
                 optimize(&mut resolved, &mut self.program.functions[first_function..], self.options.shortcuts);
-                reading.findings.push(check_text(&resolved.code.body, &self.program.functions, first_function));
-                self.inspector.get_mut().read(&resolved.code, &self.program.functions[first_function..]);
+                reading.findings.push(check_text(
+                    &resolved.code.body,
+                    &self.program.functions,
+                    first_function,
+                    &self.sources,
+                ));
+                self.inspector.get_mut().read(&resolved.code, &self.program.functions, first_function);
                 reading.statements.push((resolved, is_main));
             }
         }

@@ -56,6 +56,56 @@ fn each_warning_in_the_manual_is_given_by_its_example_and_explained_by_help() {
 }
 
 #[test]
+fn each_cure_that_a_report_offers_gives_the_right_answer() {
+    let mut report = String::new();
+    let mut reports = String::new();
+    for line in include_str!("../cures.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        let Some(cure) = line.strip_prefix("  ") else {
+            report = on_one_line(&run(line, "", &["--strict"]).errors);
+            reports += &report;
+            continue;
+        };
+        let (words, cured) = cure.split_once(" :: ").unwrap();
+        let (program, answer) = cured.split_once(" # => ").unwrap();
+        let advice = report.split_once("help: ").map_or("", |(_, advice)| advice);
+        assert!(advice.contains(words), "{words:?} is not the advice of {report}");
+        assert_eq!(run(program, "", &["--strict"]).success().lines().last(), Some(answer), "{program}");
+    }
+    let page = std::fs::read_to_string(Path::new(ROOT).join("docs/warnings.md")).unwrap();
+    for code in page.lines().filter_map(|line| line.strip_prefix("### `")?.strip_suffix('`')) {
+        assert!(reports.contains(&format!("trick::{code} ")), "no cure for {code} is followed");
+    }
+}
+
+#[test]
+fn ranks_are_spoken_of_only_where_a_rank_was_meant() {
+    for program in ["odds { deck [0: 6, Crit: 1] | shuffle | top == Miss }", "[[1, 2]] | contains [Land, Spell]"] {
+        let run = run(program, "", &[]);
+        assert_eq!((codes(&run), run.errors.contains("rank")), (vec!["never_equal"], false), "{}", run.errors);
+    }
+}
+
+#[test]
+fn a_warning_points_at_the_slip() {
+    let places = [
+        ("prove { 1..8 | repeat 6 (choose [faro out, faro in]) == 1..8 }", "choose"),
+        ("let go n k = if k == 0 then n else max [n, go (n + choose [-1, 1]) (k - 1)]; odds { go 0 3 }", "max"),
+        ("[1, 4] | max_by { percent (it / 12) }", "max_by"),
+        ("odds { let s = shuffle d; count Land (take 7 s ++ take 3 s) }", "take 3"),
+        ("odds { choose 1..6 } | or_less | mean", "mean"),
+        ("[[type: Land], [type: Spell]] | count { it.type == \"land\" }", "it.type"),
+        ("prove { pack | draw 3 | keep is_face_up | all red }", "all"),
+        ("let mix cards = pack | free_cut; prove { pack | shuffle | mix | len == 52 }", "shuffle"),
+        ("pack | keep { high_rank it >= 6 } | draw 5 | poker_name", "poker_name"),
+        ("odds { let s = shuffle 1..3; decide 1..3 s == top s }", "decide"),
+    ];
+    for (program, slip) in places {
+        let report = run(program, "", &[]).errors;
+        assert!(report.contains(&format!("<code>:2:{}]", program.find(slip).unwrap() + 1)), "{report}");
+    }
+}
+
+#[test]
 fn the_mended_line_is_the_users_own() {
     let report = run("odds { d | draw_hand 10 | take 7 | count Land }", "", &[]).errors;
     assert!(report.contains("Perhaps: odds { d | draw 10 | take 7 | count Land }"), "{report}");
