@@ -92,7 +92,17 @@ fn ctrl_c_clears_the_line_or_stops_the_work_and_keeps_the_names() {
 fn a_long_search_shows_progress() {
     let (_folder, mut repl) = start("");
     repl.press("simulate 1_000_000_000_000 { choose 1..6 }\r");
-    repl.until(" of 1,000,000,000,000");
+    repl.until("0% done, about ");
+    repl.press(CTRL_C);
+    assert!(repl.until(READING).contains("trick::interrupted"));
+}
+
+#[test]
+fn a_long_game_shows_progress_and_hears_ctrl_c() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut repl = Terminal::repl(folder.path(), "--max-cases 1_000_000_000_000 --max-memory 16G");
+    repl.press("odds { 1 | until { it == 0 } { it + choose [-1, -1, 1] } }\r");
+    repl.until(" so far, ");
     repl.press(CTRL_C);
     assert!(repl.until(READING).contains("trick::interrupted"));
 }

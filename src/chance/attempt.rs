@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
+use super::form::{Coverage, Form};
 use super::picks::Pick;
-use super::plan::{Coverage, Form};
 use super::policy::Policy;
 use super::tally::Outcomes;
 use crate::error::{Error, Note};
@@ -39,7 +39,7 @@ pub enum Attempt {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outlook {
     Open,
-    /// The solver has had no card to leave unknown, so it was only a slow search.
+    /// The script has shuffled no cards for the solver to leave unknown, so it was only a slow search.
     NothingUnknown,
     /// The game goes on for so many turns that neither a search nor the solver would come to its end.
     Long,

@@ -6,9 +6,10 @@
 use super::attempt::{Attempt, Engine, Outlook, Solution, Task};
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
 use super::estimate::estimate;
+use super::form::Form;
 use super::measure::{fewest_cases, likely_size};
 use super::performance::{confirm, spot_check};
-use super::plan::{Failure, Findings, Form, Plan};
+use super::plan::{Failure, Findings, Plan};
 use super::policy::Player;
 use super::walk::Halt;
 use super::{messages, plain};
@@ -112,6 +113,7 @@ impl FormRun<'_> {
         // Where the plain search fits, its first failure is the one to show.
         let mut known_failure = None;
         let mut refusal = None;
+        let mut has_outgrown = false;
         loop {
             let size = match self.search(too_broad, Player::Unknown) {
                 Err(Halt::Restart(Restart::Broad(Size::TooWide))) => Size::TooWide,
@@ -133,7 +135,8 @@ impl FormRun<'_> {
             };
             let fitting = if let Size::About(cases) = size { (cases <= max_cases).then_some(cases) } else { None };
             if known_failure.is_none() {
-                match self.try_others(fitting)? {
+                // A search that has outgrown one estimate will most likely outgrow the next.
+                match self.try_others(fitting.map(|cases| if has_outgrown { 4 * cases } else { cases }))? {
                     Tried::Solved(solution) => return Ok(*solution),
                     Tried::Failed(failure) if self.body.may_go_round() => return Err(failure.into()),
                     Tried::Failed(failure) => known_failure = Some(failure),
@@ -151,6 +154,7 @@ impl FormRun<'_> {
                     return self.search_a_little(fewest);
                 }
             }
+            has_outgrown = true;
             // One broad case does not mean that all are, so the search may finish even if it seems not to fit.
             too_broad = fitting.map(|cases| cases.saturating_mul(8).min(max_cases.saturating_add(1)));
         }
@@ -179,6 +183,10 @@ impl FormRun<'_> {
                 spot_check(self.body, self.plan, Player::Unknown, CHECKS)?;
             }
             for engine in if suits_game { [Engine::Game, Engine::Solver] } else { [Engine::Solver, Engine::Game] } {
+                // The solver's proof covers the orders of a shuffle, which says more than a number of states does.
+                if engine == Engine::Game && *part == SHORT_TURN && !suits_game && self.plan.form == Form::Prove {
+                    continue;
+                }
                 let steps = cases.map_or(u64::MAX, |cases| if engine == Engine::Solver { cases / 40 } else { cases });
                 let most = self.most_steps(engine) / part;
                 let most = if engine == Engine::Solver { most } else { most / if suits_game { 2 } else { 6 } };
@@ -212,7 +220,7 @@ impl FormRun<'_> {
         let rules = Rules { exact_for: rules.exact_for.or(Some("simulate")), ..rules };
         let around =
             std::mem::replace(&mut self.body.chance().context, ChoiceContext::new(ChoiceSource::Elsewhere, rules));
-        let (attempt, _) = self.body.counted_apart(|body| body.attempt(Task { engine, form, steps }));
+        let (attempt, inner) = self.body.counted_apart(|body| body.attempt(Task { engine, form, steps }));
         self.body.chance().context = around;
         self.body.budget().report_progress(0, None);
         if let Err(mut stopped) = self.body.budget().poll() {
@@ -230,7 +238,9 @@ impl FormRun<'_> {
             },
             Attempt::Fails(picks, remarks) => {
                 let failure = confirm(self.body, Plan { rules, ..self.plan }, &picks);
-                debug_assert!(failure.is_some(), "a failure that an engine finds must fail on replay");
+                // The inner forms of all its cases may together have passed the limit, which those of one case do not.
+                let may_pass = inner.run >= self.body.budget().limits.max_cases;
+                debug_assert!(failure.is_some() || may_pass, "a failure that an engine finds must fail on replay");
                 let unconfirmed = || Tried::GaveUp(messages::too_many_cases(self.body.budget()), Outlook::Open);
                 failure.map_or_else(unconfirmed, |failure| Tried::Failed(Failure { remarks, ..failure }))
             }

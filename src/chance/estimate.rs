@@ -1,6 +1,6 @@
 //! What random performances say about a question that has no exact answer.
 
-use super::plan::Form;
+use super::form::Form;
 use crate::value::{Distinct, Kind, Same, Value};
 use crate::wording::grouped;
 

@@ -5,9 +5,10 @@ use dashu_ratio::RBig;
 
 use super::attempt::Solution;
 use super::context::{Body, Merging, Rules};
+use super::form::{Coverage, Form};
 use super::messages;
 use super::parallel::Scheduler;
-use super::plan::{Coverage, Failure, Findings, Form, Plan};
+use super::plan::{Failure, Findings, Plan};
 use super::policy::Player;
 use super::search::Search;
 use super::stack::Counts;

@@ -2,54 +2,13 @@
 
 use std::rc::Rc;
 
-use dashu_int::UBig;
-
 use super::context::{Chance, ChoiceSource, Rules};
+use super::form::{Coverage, Form};
 use super::messages;
 use super::picks::Pick;
 use super::policy::Policy;
 use crate::error::{Error, Note, Result};
 use crate::value::{Portable, Value};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Form {
-    Prove,
-    Holds,
-    Odds,
-    /// `odds`, where only the mean is wanted. An engine may then give that as the one certain outcome.
-    Mean,
-    Simulate,
-    Strategy,
-    ComparePlays,
-}
-
-impl Form {
-    pub fn name(self) -> &'static str {
-        match self {
-            Form::Prove => "prove",
-            Form::Holds => "holds",
-            Form::Odds | Form::Mean => "odds",
-            Form::Simulate => "simulate",
-            Form::Strategy => "strategy",
-            Form::ComparePlays => "compare_plays",
-        }
-    }
-
-    /// Whether its braces end in a claim.
-    pub fn is_proof(self) -> bool {
-        matches!(self, Form::Prove | Form::Holds)
-    }
-}
-
-/// What a proof, or the trials of `simulate`, covered.
-#[derive(Clone, Default)]
-pub struct Coverage {
-    /// The cases that were kept, or in a game that goes round, the states.
-    pub covered: UBig,
-    pub dropped: UBig,
-    pub goes_round: bool,
-    pub has_decisions: bool,
-}
 
 pub struct Findings {
     /// `true` for a proof, and otherwise the map of outcomes.

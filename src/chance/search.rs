@@ -2,7 +2,8 @@
 
 use super::choices::Weight;
 use super::context::{Body, ChoiceContext, ChoiceSource, Rules};
-use super::plan::{Failure, Form, Plan};
+use super::form::Form;
+use super::plan::{Failure, Plan};
 use super::policy::Player;
 use super::walk::{Cases, Halt};
 use crate::error::{Error, Result};

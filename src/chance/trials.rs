@@ -3,7 +3,8 @@
 use super::choices::{CERTAIN, Weight};
 use super::context::{Body, ChoiceContext, ChoiceSource};
 use super::dice::Random;
-use super::plan::{Failure, Form, Plan};
+use super::form::Form;
+use super::plan::{Failure, Plan};
 use super::policy::Player;
 use super::walk::{Cases, Halt};
 use crate::error::{Error, Result};

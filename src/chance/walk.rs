@@ -2,8 +2,9 @@
 
 use super::choices::Weight;
 use super::context::Body;
+use super::form::Form;
 use super::messages::function_as_outcome;
-use super::plan::{Failure, Form, Plan};
+use super::plan::{Failure, Plan};
 use super::policy::Player;
 use super::stack::Path;
 use super::tally::Outcomes;

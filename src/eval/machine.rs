@@ -213,7 +213,8 @@ impl<'a> Machine<'a> {
         counted: usize,
         work: impl FnOnce(&mut Self) -> T,
     ) -> Result<T> {
-        if self.stack_added + bytes > MOST_ADDED_BYTES || !(self.budget.system_has)(bytes) {
+        // The calls on it need some room of their own, and so does their error.
+        if self.stack_added + bytes > MOST_ADDED_BYTES || !(self.budget.system_has)(bytes + bytes / 2) {
             let calls = grouped(self.calls);
             return Err(self.too_deep(format!("these {calls} calls in progress have reached the limit of the stack")));
         }

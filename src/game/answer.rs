@@ -16,7 +16,7 @@ use super::stop::{Effort, Result, Stop};
 use super::strategy::Play;
 use super::{losses, messages};
 use crate::chance::choices::Weight;
-use crate::chance::{Attempt, Coverage, Form, Outcomes, Site, Solution};
+use crate::chance::{Attempt, Coverage, Form, Outcomes, Outlook, Site, Solution};
 use crate::core::markov::{Best, Edge, Node, Process, Unsolved, components};
 use crate::value::{Function, Kind as ValueKind, Map, Same, Value};
 
@@ -57,8 +57,9 @@ pub fn answer(
     };
     let sign = if direction == Ordering::Greater { RBig::ONE } else { RBig::NEG_ONE };
     rewards.iter_mut().filter(|_| !sign.is_one()).for_each(|reward| *reward = -&*reward);
-    let too_many = |_| Stop::Refused(messages::too_many_situations(site));
-    let situations = Situations::add_to(game, &mut rewards, effort).map_err(too_many)?;
+    let Ok(situations) = Situations::add_to(game, &mut rewards, effort) else {
+        return Ok(Attempt::TooLarge(messages::too_many_situations(site), Outlook::Open));
+    };
     let start = situations.start();
     let best =
         Best::from(&[start], &game.process, &rewards, &|steps| effort.spend(steps).ok()).map_err(|unsolved| {

@@ -123,7 +123,13 @@ impl Decks {
         let keeps_kind =
             |output: &Value| kind_of(output).is_none_or(|kind| inputs.iter().any(|input| kind_of(input) == Some(kind)));
         if inputs.is_empty() || outputs.is_empty() || !outputs.iter().all(keeps_kind) {
-            return entry.is_choice && entry.handling() == Handling::Moves && !outputs.is_empty();
+            // A deck that is picked from more than a table holds still has the rounds that lead to it.
+            let is_retraced = matches!(entry.handling(), Handling::Moves | Handling::Picks)
+                && entry
+                    .inner
+                    .last()
+                    .is_some_and(|last| matches!(last.kind, Kind::Round(_)) && last.result == entry.result);
+            return (is_retraced || (entry.is_choice && entry.handling() == Handling::Moves)) && !outputs.is_empty();
         }
         let has_deck = inputs.iter().any(|list| self.is_deck(list));
         let all_could_be = inputs.iter().all(|list| self.could_be_deck(list));

@@ -82,7 +82,7 @@ fn a_roll_is_each_die_chosen_and_then_sorted() {
         ("roll 2 []", "at least one side"),
         ("roll 2 Six", "`roll 2 6`"),
         ("roll 2 [reverse]", "functions cannot"),
-        ("odds { roll 1000 1000 }", "more results than the limit"),
+        ("odds { roll 1000 1000 }", "they grow too many here"),
     ]);
 }
 

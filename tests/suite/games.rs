@@ -92,11 +92,3 @@ fn bad_input_is_told_what_to_do() {
         ("pack | counts red", "for one match, use `count`"),
     ]);
 }
-
-#[test]
-fn a_poker_hand_that_is_dealt_in_order_is_pointed_to_draw_hand() {
-    let asked = |body: &str| trick(&["--max-cases", "100_000", "-e", &format!("odds {{ {body} }}")]);
-    asked("pack | shuffle | take 5 | poker_name").fails(1, "`pack | draw_hand 5`");
-    asked("let [hand] = pack | shuffle | deal [5]; poker hand > 7000").fails(1, "`pack | draw_hand 5`");
-    asked("pack | draw_hand 5 | poker_name").fails(1, "ask about less of each card");
-}

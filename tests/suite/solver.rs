@@ -2,18 +2,12 @@
 
 use std::path::Path;
 
-use crate::support::{ROOT, Run, command, on_one_line, trick};
+use crate::support::{ROOT, Run, command, trick};
 
 const NEIGHBOURS: &str = "odds { pack | shuffle | map rank | windows 2 | any { [a, b] -> a == b } }";
 
 fn with_engine(engine: &str, code: &str) -> Run {
     command(Path::new(ROOT), &["-e", code]).env("TRICK_ENGINE", engine).output().unwrap().into()
-}
-
-/// A low limit makes the solver give up sooner, in the same way.
-fn refusal(code: &str) -> String {
-    let run = trick(&["--max-cases", "5_000_000", "-e", code]);
-    on_one_line(&run.fails(1, "trick::limit").errors)
 }
 
 #[test]
@@ -30,16 +24,6 @@ fn json_has_the_whole_count() {
     let run = trick(&["--json", "-e", "prove { pack | shuffle | len == 52 }"]);
     let orders = trick(&["-e", "factorial 52"]).out;
     assert_eq!(run.out, format!("{{\"proved\":true,\"cases\":{},\"dropped\":0}}\n", orders.trim()));
-}
-
-#[test]
-fn giving_up_points_at_the_stage_and_gives_advice_that_fits() {
-    assert!(refusal(NEIGHBOURS).contains("they grow too many here"));
-    assert!(refusal("odds { pack | repeat 7 riffle | position AS }").contains("map { it == AS }"));
-    let redraw = refusal("odds { [] | until { contains AS it } { pack | draw_hand 13 } | count red }");
-    assert!(redraw.contains("for ever") && redraw.contains("`given`"), "{redraw}");
-    let usual = trick(&["-e", "odds { pack | shuffle }"]).errors;
-    assert!(usual.contains("`simulate`") && !usual.contains("--max-cases"), "{usual}");
 }
 
 #[test]

@@ -17,6 +17,7 @@ pub fn draw(solver: &mut Solver<'_>, call: Use, drawing: Drawing, arguments: &[S
     }
     let count = if let [count, _] = arguments { solver.cases.count_of(count)? } else { 1 };
     solver.cases.settle_guards()?;
+    solver.cases.note_shuffle();
     let items = solver.cases.unordered(deck)?;
     let drawn = match drawing {
         Drawing::Shuffle => shuffle(solver, call.span, items)?,
@@ -85,6 +86,7 @@ pub fn draw_from(
 /// A shuffle, and a split on where its first match lies. The test must be one that does nothing but answer.
 pub fn draw_until(solver: &mut Solver<'_>, call: Use, wanted: &Sym, deck: &Sym) -> Result<Option<Sym>> {
     solver.cases.settle_guards()?;
+    solver.cases.note_shuffle();
     let items = solver.cases.unordered(deck)?;
     let test_all = |solver: &mut Solver<'_>| search(solver, call, Search::Any, &[wanted.clone(), items.clone()], false);
     let Some(has_match) = solver.probe(test_all)? else { return Ok(None) };

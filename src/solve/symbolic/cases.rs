@@ -46,7 +46,7 @@ pub struct Cases {
     pub(super) reads_whole_hands: bool,
     pub(super) choosing: Choosing,
     /// Whether any case has had several cards of one shuffle.
-    pub(super) has_shuffled: bool,
+    has_shuffled: bool,
 }
 
 impl Cases {
@@ -76,6 +76,11 @@ impl Cases {
     pub fn start_again(&mut self) {
         self.case = Case::new(self.diagrams.truth(true));
         self.dropped = RBig::ZERO;
+    }
+
+    /// The shuffles that stand for a riffle or a die are not the script's.
+    pub fn note_shuffle(&mut self) {
+        self.has_shuffled = true;
     }
 
     pub fn has_shuffled(&self) -> bool {

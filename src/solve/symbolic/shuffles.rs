@@ -44,7 +44,6 @@ impl Cases {
     /// The top cards of a fresh shuffle of the deck.
     pub fn new_shuffle(&mut self, deck: Rc<Deck>, count: usize) -> Result<Vec<Sym>> {
         self.effort.spend(1 + count / 4 + self.case.places.shuffles.len() / 16)?;
-        self.has_shuffled |= count > 1;
         self.effort.has_room_for((count as u64).saturating_mul(size_of::<Sym>() as u64))?;
         let card = deck.card.clone();
         let shuffle = Rc::make_mut(&mut self.case.places).add_shuffle(deck);

@@ -1,0 +1,71 @@
+//! What is said of a question that is out of reach: a place, a cause, an estimate, and only advice that works.
+
+use crate::support::{on_one_line, trick, value};
+
+const TENNIS: &str = "let game a b = if a >= 4 and a - b >= 2 then true else if b >= 4 and b - a >= 2 then false
+    else if choose 1..5 <= 3 then game (a + 1) b else game a (b + 1)\n";
+const FLIPS: &str = "let flips n = if choose [H, T] == H then n else flips (n + 1)\n";
+
+/// A low limit makes each engine give up sooner, in the same way.
+fn refusal(code: &str) -> String {
+    let run = trick(&["--max-cases", "2_000_000", "-e", code]);
+    on_one_line(&run.fails(1, "trick::limit").errors)
+}
+
+/// The figure and the margin in "about 4.5% ± 0.2".
+fn estimate(report: &str) -> (f64, f64) {
+    let (before, after) = report.split_once(" ± ").expect(report);
+    let number = |word: &str| word.trim_end_matches(['%', ',']).parse::<f64>().expect(report);
+    (number(before.rsplit(' ').next().unwrap()), number(after.split(' ').next().unwrap()))
+}
+
+#[test]
+fn a_refusal_has_a_place_a_cause_and_an_estimate_that_is_near_the_truth() {
+    let questions = [
+        (
+            "odds { pack | shuffle | map rank | windows 2 | all { [a, b] -> a != b } }",
+            "they grow too many here",
+            4.5476,
+        ),
+        ("odds { 1..23 | map { choose 1..365 } | unique | len < 23 }", "has 365 results here", 50.7297),
+        (&format!("{TENNIS}odds {{ game 0 0 }}"), "keeps coming to new values", 73.5729),
+        (&format!("{FLIPS}odds {{ flips 1 > 3 }}"), "keeps coming to new values", 12.5),
+        (&format!("{FLIPS}odds {{ flips 1 }}"), "it grows each time round", 2.0),
+    ];
+    for (question, cause, truth) in questions {
+        let report = refusal(question);
+        let (figure, margin) = estimate(&report);
+        assert!(report.contains("<code>:") && report.contains(cause), "{report}");
+        // Twice the margin is four standard errors.
+        assert!((figure - truth).abs() <= 2.0 * margin && margin < truth / 10.0, "{report}");
+    }
+}
+
+#[test]
+fn a_finite_question_is_not_told_to_end_its_game() {
+    for question in ["odds { 1..12 | repeat 7 riffle }", "odds { pack | repeat 10 (overhand 8) | take 5 | poker_name }"]
+    {
+        let report = refusal(question);
+        assert!(!report.contains("no bound") && !report.contains("help:"), "{report}");
+    }
+}
+
+#[test]
+fn the_advice_works_when_it_is_followed() {
+    assert!(refusal(&format!("{FLIPS}odds {{ flips 1 }}")).contains("put `| mean` straight after the braces"));
+    assert_eq!(value(&format!("{FLIPS}odds {{ flips 1 }} | mean")), "2");
+
+    assert!(refusal(&format!("{FLIPS}odds {{ flips 1 > 3 }}")).contains("end the game when it comes to some cap"));
+    let capped = FLIPS.replace("if choose", "if n == 100 or choose");
+    assert_eq!(value(&format!("{capped}odds {{ flips 1 > 3 }} | chance true")), "1/8");
+
+    let birthdays = "{ 1..23 | map { choose 1..365 } | unique | len < 23 }";
+    assert!(refusal(&format!("odds {birthdays}")).contains("write `simulate 1_000_000` in place of `odds`"));
+    assert_eq!(value(&format!("simulate 1_000_000 {birthdays} | chance true | between 0.5 0.515")), "true");
+}
+
+#[test]
+fn the_limit_on_cases_is_named_only_where_it_has_been_lowered() {
+    assert!(refusal("odds { pack | shuffle }").contains("`--max-cases` raises it"));
+    assert!(!trick(&["-e", "odds { pack | shuffle }"]).fails(1, "trick::limit").errors.contains("--max-cases"));
+}
