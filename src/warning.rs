@@ -184,7 +184,7 @@ warnings! {
     SHORT_DECK "short_deck" {
         reason: "With only the sixes and up, A-6-7-8-9 is a straight and a flush beats a full house. `poker` and \
                  `poker_name` know neither.",
-        cure: "use `short_poker`, and compare its strength with that of the lowest hand of a kind",
+        cure: "use `short_poker`; to ask for a kind of hand, compare its strength with that of the lowest such hand",
         slip: "pack | keep { high_rank it >= 6 } | draw 5 | poker",
         mended: "pack | keep { high_rank it >= 6 } | draw 5 | short_poker",
     }

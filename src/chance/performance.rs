@@ -12,7 +12,7 @@ use super::picks::Pick;
 use super::plan::{Failure, Plan};
 use super::policy::Player;
 use super::walk::Halt;
-use crate::error::Result;
+use crate::error::{Code, Result};
 use crate::flow::{Exit, Flow, Restart, unboxed};
 use crate::value::{Portable, Value};
 
@@ -71,16 +71,18 @@ fn go_on_if(wanted: bool) -> ControlFlow<()> {
 }
 
 /// Performs a form's body until one performance fails, and tells `ended` of each outcome, or of `None` where there is
-/// none. Gives whether it made no choice at all, in which case once is enough.
-pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Option<&Value>)) -> bool {
+/// none. If `ended` says so, it goes on past a false claim. Gives whether it made no choice at all, in which case once is
+/// enough.
+pub fn rehearse(body: &mut dyn Body, performances: u64, mut ended: impl FnMut(Option<&Value>) -> bool) -> bool {
     let rules = Rules { repeated_by: Some("simulate"), ..Rules::default() };
     let mut made_no_choice = false;
     let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
     context.player = Player::AtRandom;
     from_seeds(body, &mut context, &Value::None, 0..performances, |_, result, context| {
-        ended(result.as_ref().ok());
+        let may_lose = ended(result.as_ref().ok());
         made_no_choice = context.choices_made == 0 && result.is_ok();
-        go_on_if(context.choices_made > 0 && !matches!(result, Err(Exit::Failed(_))))
+        let has_failed = matches!(result, Err(Exit::Failed(error)) if !may_lose || error.code != Code::Disproved);
+        go_on_if(context.choices_made > 0 && !has_failed)
     });
     made_no_choice
 }

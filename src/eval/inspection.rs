@@ -110,7 +110,11 @@ impl Machine<'_> {
             return Ok(());
         }
         let was_inspecting = self.budget.stop.set_inspecting(true);
-        let end_performance = |outcome: Option<&Value>| written.inspector.borrow_mut().end_performance(outcome);
+        let end_performance = |outcome: Option<&Value>| {
+            let mut inspector = written.inspector.borrow_mut();
+            inspector.end_performance(outcome);
+            inspector.has_a_player()
+        };
         let mut perform =
             |performances| chance::rehearse(&mut FormBody::new(self, body), performances, end_performance);
         let made_no_choice = perform(PERFORMANCES);

@@ -120,6 +120,11 @@ impl Inspector {
         !self.rehearsals.is_empty()
     }
 
+    /// The player of a rehearsal decides at random, and so may lose a game that can always be won.
+    pub fn has_a_player(&self) -> bool {
+        self.rehearsals.last().is_some_and(|rehearsal| rehearsal.options.is_some())
+    }
+
     pub fn rehearsal_allowance(&self) -> Option<usize> {
         self.is_rehearsing().then_some(self.allowance)
     }
@@ -174,7 +179,7 @@ impl Inspector {
             && look_at(SecondLook::at_hand_order(hands.clone())).is_some_and(|look| look.order_makes_no_difference());
         let found = &mut inspector.borrow_mut().found;
         found.retain(|finding| !is_harmless || !finding.is(&HAND_ORDER) || !hands.contains(&finding.place()));
-        let message = "the list that this tests is always empty, so the test is never made";
+        let message = "the list that this tests was empty in every performance that was tried";
         found.extend(empty.into_iter().flatten().map(|test| ALWAYS_EMPTY.at(test, message).into()));
     }
 

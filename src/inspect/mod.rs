@@ -2,7 +2,7 @@
 //!
 //! A few slips show in the text (`text.rs`). The rest show in the values that operations get, whichever names and
 //! functions those came through. So the evaluator lets an [`Inspector`] see the first calls of each statement, and it
-//! *rehearses* each form, with a few performances from fixed seeds, before either engine runs. The search itself is never
+//! *rehearses* each form, with a few performances from fixed seeds, before any engine runs. The search itself is never
 //! inspected, so it pays nothing, and no warning depends on the engine or on threads.
 
 mod calls;
