@@ -120,9 +120,13 @@ impl Engine<'_> {
     /// Does an action that reads all its arguments. If they hold one card that is known by class, it is tried on each
     /// member, and the result is again known by class.
     pub fn look(&mut self, run: &Run, action: Action, arguments: &mut [Value], span: Span) -> Paused<Value> {
+        // To put a card into a list or a map is to build that anew.
+        let mut items = 0;
         for argument in arguments.iter_mut().filter(|argument| is_hidden(argument)) {
+            items += (argument.footprint().bytes / 16) as usize;
             *argument = run.as_read(argument, &self.classes);
         }
+        self.effort.spend(2 * items)?;
         let table = match &self.cards_in(arguments)?[..] {
             [] => return self.act_plainly(action, arguments, span),
             [only] => only.clone(),
@@ -132,6 +136,7 @@ impl Engine<'_> {
         if let Some(result) = self.results.get(&key) {
             return Ok(result.clone());
         }
+        self.effort.spend(2 * items * table.values.len())?;
         let mut results = Vec::new();
         for Same(member) in &table.values {
             let mut arguments: Vec<_> =
