@@ -38,7 +38,7 @@ async function checkStillWorks(page: Page, draft: string) {
 
 mainJob("a long search says so, shows a share done, leaves the page working, and stops", async (page) => {
   await start(page, '"first"\nsimulate (10 ** 15) { choose 1..2 }');
-  await page.getByText(/^Line 2: \d+% done$/u).waitFor();
+  await page.getByText(/^Line 2: \d+% done, about [\d,]+ \w+ left$/u).waitFor();
   await page.getByText("This one takes a while").waitFor();
   await page.keyboard.type(" # typed meanwhile");
   await press(page, "Stop");

@@ -129,7 +129,7 @@ impl Decks {
                     .inner
                     .last()
                     .is_some_and(|last| matches!(last.kind, Kind::Round(_)) && last.result == entry.result);
-            return (is_retraced || (entry.is_choice && entry.handling() == Handling::Moves)) && !outputs.is_empty();
+            return is_retraced || (entry.is_choice && entry.handling() == Handling::Moves);
         }
         let has_deck = inputs.iter().any(|list| self.is_deck(list));
         let all_could_be = inputs.iter().all(|list| self.could_be_deck(list));

@@ -1,6 +1,6 @@
 //! Published figures for card games. The poker tables are tested beside the evaluator.
 
-use crate::support::{refused, trick, value};
+use crate::support::{refused, value};
 
 #[test]
 fn aces_against_kings() {

@@ -135,6 +135,12 @@ fn counts_and_options_are_not_laid_out_as_cards() {
 }
 
 #[test]
+fn a_list_that_is_shuffled_for_one_card_is_a_deck() {
+    let text = trace("prove { [Land, Land, Spell] | shuffle | top == Land }");
+    assert!(text.contains(r#"│  "Land"  "Land" "Spell""#), "{text}");
+}
+
+#[test]
 fn a_deck_picked_from_all_that_a_step_can_reach_is_shown_with_the_moves_that_reach_it() {
     let text = trace("let all = 1..4 | reachable (cut 1)\nlet _ = all | first { top it == 3 }");
     assert!(text.ends_with("  round 1: cut 1 │ 2 3 4 1\n  round 2: cut 1 │ 3 4 1 2\n"), "{text}");
