@@ -10,9 +10,7 @@ export interface Bundled {
   /** The licence notices, gzipped, in base64. */
   licences: string;
   welcome: string;
-  /** The scripts in scripts/. */
-  examples: { name: string; source: string }[];
-  /** All that those scripts may `load` or `use`. */
+  /** The scripts in scripts/, and all that they may `load`. */
   files: DataFile[];
 }
 

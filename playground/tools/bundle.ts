@@ -44,9 +44,6 @@ async function gather(enginePath: string): Promise<Bundled> {
     licences: await packed(licenceNotices()),
     worker: compile("page/engine/worker.ts"),
     welcome: readText("page/welcome.trick").trimEnd(),
-    examples: names
-      .filter((name) => name.endsWith(".trick"))
-      .map((name) => ({ name, source: readText(`../scripts/${name}`) })),
     files: names.map((name) => ({ name, base64: readFileSync(`../scripts/${name}`, "base64") })),
   };
 }

@@ -1,6 +1,7 @@
 // The scripts in scripts/. Each one's topic, title and blurb come from the script itself, so a new one just appears.
 
 import { bundled } from "../bundled.ts";
+import { fromBase64 } from "../bytes.ts";
 import { button, byId, element } from "../dom.ts";
 import { drawSentence } from "../draw/text.ts";
 import { ask } from "../engine/language.ts";
@@ -13,7 +14,12 @@ const LISTS = "Deck lists";
 const MOVES = "Moves and the language";
 
 export function drawGallery(open: (name: string, source: string) => void): void {
-  const examples = bundled.examples.map((example) => ({ ...example, topic: topicOf(example.source) }));
+  const examples = bundled.files
+    .filter(({ name }) => name.endsWith(".trick"))
+    .map(({ name, base64 }) => {
+      const source = new TextDecoder().decode(fromBase64(base64)).replaceAll("\r\n", "\n");
+      return { name, source, topic: topicOf(source) };
+    });
   const drawEntry = (name: string, source: string): HTMLElement => {
     const title = element("b", {}, capitalised(name.replace(/\.trick$/u, "").replaceAll("_", " ")));
     const label = element("span", {}, title, element("span", {}, ...drawSentence(blurbOf(source))));
