@@ -83,6 +83,9 @@ fn every_case(solver: &mut Solver<'_>, code: usize, captured: &[Value], is_proof
     };
     solver.each_case(run, |solver, outcome| {
         count += 1;
+        if !solver.cases.places().levels.is_empty() {
+            solver.cases.note_shuffle();
+        }
         solver.effort().budget.report_progress(count, None);
         if is_proof {
             solver.cases.orders().map(|orders| covered += orders)

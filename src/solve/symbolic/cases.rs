@@ -78,7 +78,7 @@ impl Cases {
         self.dropped = RBig::ZERO;
     }
 
-    /// The shuffles that stand for a riffle or a die are not the script's.
+    /// The shuffle that stands for a riffle counts only once a case has got through it, which after several none does.
     pub fn note_shuffle(&mut self) {
         self.has_shuffled = true;
     }
