@@ -39,8 +39,8 @@ pub enum Attempt {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outlook {
     Open,
-    /// The script has shuffled no cards for the solver to leave unknown, so it was only a slow search.
-    NothingUnknown,
+    /// The solver has had no shuffle to leave unknown, and has not finished one case, as when a known deck is mixed many times.
+    Unsuited,
     /// The game goes on for so many turns that neither a search nor the solver would come to its end.
     Long,
 }

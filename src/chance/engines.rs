@@ -193,7 +193,7 @@ impl FormRun<'_> {
                 match self.try_engine(engine, steps.min(most))? {
                     long @ Tried::GaveUp(_, Outlook::Long) if *part == 1 && goes_round => return Ok(long),
                     Tried::GaveUp(error, outlook) => {
-                        suits_game |= outlook == Outlook::NothingUnknown;
+                        suits_game |= outlook == Outlook::Unsuited;
                         reason = if engine == likeliest { error } else { reason };
                     }
                     tried => return Ok(tried),

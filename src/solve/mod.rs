@@ -37,12 +37,13 @@ pub fn solve(
 ) -> Attempt {
     let Callable::Script(code) = body.callable else { unreachable!("the body of a form is script code") };
     let mut choosing = Choosing::WhileFew;
+    let mut finished = 0;
     let (stop, mut solver) = loop {
         let steps = if choosing == Choosing::LeftUnknown { task.steps / 2 } else { task.steps };
         let cases = Cases::new(Effort::new(steps, budget), task.form.is_proof(), choosing);
         let mut solver = Solver::new(cases, program, evaluator, settings, rules::RULES);
         let stop = loop {
-            match every_case(&mut solver, code, &body.captured, task.form.is_proof()) {
+            match every_case(&mut solver, code, &body.captured, task.form.is_proof(), &mut finished) {
                 Ok(solution) => return Attempt::Solved(solution.into()),
                 Err(Stop::StartAgain) => solver.cases.start_again(),
                 Err(stop) => break stop,
@@ -64,29 +65,33 @@ pub fn solve(
     }
     let at = solver.blamed().unwrap_or(program.functions[code].body.tail().span);
     let error = Code::Limit.error("there are too many possibilities to work this out exactly");
-    let outlook = if solver.cases.has_shuffled() || choosing != Choosing::WhileFew {
+    let outlook = if solver.cases.has_shuffled() || choosing != Choosing::WhileFew || finished > 0 {
         Outlook::Open
     } else {
-        Outlook::NothingUnknown
+        Outlook::Unsuited
     };
     Attempt::TooLarge(error.label(at, "they grow too many here"), outlook)
 }
 
-fn every_case(solver: &mut Solver<'_>, code: usize, captured: &[Value], is_proof: bool) -> Result<Solution> {
+/// Counts the cases that it finishes.
+fn every_case(
+    solver: &mut Solver<'_>,
+    code: usize,
+    captured: &[Value],
+    is_proof: bool,
+    count: &mut u64,
+) -> Result<Solution> {
     let captured: Vec<_> = captured.iter().cloned().map(Sym::known).collect();
     let mut outcomes = Outcomes::default();
     let mut covered = RBig::ZERO;
-    let mut count = 0;
+    *count = 0;
     let run = |solver: &mut Solver<'_>| {
         let outcome = solver.walk_function(&NONE, code, &captured, Vec::new())?;
         if outcome.facts().holds_function { solver.cases.fail() } else { solver.collapse(&outcome) }
     };
     solver.each_case(run, |solver, outcome| {
-        count += 1;
-        if !solver.cases.places().levels.is_empty() {
-            solver.cases.note_shuffle();
-        }
-        solver.effort().budget.report_progress(count, None);
+        *count += 1;
+        solver.effort().budget.report_progress(*count, None);
         if is_proof {
             solver.cases.orders().map(|orders| covered += orders)
         } else {

@@ -78,7 +78,7 @@ impl Cases {
         self.dropped = RBig::ZERO;
     }
 
-    /// The shuffle that stands for a riffle counts only once a case has got through it, which after several none does.
+    /// The shuffles that stand for a riffle or a die are not the script's.
     pub fn note_shuffle(&mut self) {
         self.has_shuffled = true;
     }
