@@ -178,8 +178,9 @@ impl FormRun<'_> {
         let mut suits_game = goes_round;
         let mut reason = self.body.budget().stopped();
         for part in if cases.is_some() { &[1][..] } else { &[SHORT_TURN, 1] } {
-            if *part == 1 && cases.is_none() {
-                // A slip that most performances come to should not wait for the long turns, nor should a decision.
+            // A slip that most performances come to should not wait for the long turns. Nor should a game's decision,
+            // after which its turn would start again.
+            if cases.is_none() && *part == if goes_round { SHORT_TURN } else { 1 } {
                 spot_check(self.body, self.plan, Player::Unknown, CHECKS)?;
             }
             for engine in if suits_game { [Engine::Game, Engine::Solver] } else { [Engine::Solver, Engine::Game] } {
