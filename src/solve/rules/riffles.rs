@@ -100,7 +100,7 @@ fn each_of_few<C: Choice>(
         return Ok(Some(tokens.restore(&mixed.into())));
     }
     // Any unread card may lie at any of their places, but a failure must be shown by a real way of dropping them.
-    solver.effort().spend(cards.len() * cards.len() / 4)?;
+    solver.effort().spend(cards.len() * cards.len() / 2)?;
     let (labels, mixed) = (Value::from(labels).parts(), Value::from(mixed).parts());
     let sources = cuts.find_map(|sizes| way_to_drop(&sizes, |place, card| mixed[place].is_same(&labels[card])));
     let mut cards = cards.to_vec();
