@@ -40,6 +40,18 @@ scenario("cards are drawn with their facing, piles as piles, and names and numbe
   assert.deepEqual(await cards(page, "#results .piles .deck:nth-child(2)"), ["5", "2"]);
 });
 
+scenario("printed columns line up", async (page) => {
+  await run(page, 'print "11   W W W"\nprint "12   i i i"');
+  const [wide, narrow] = await page.locator("#results .value").evaluateAll((lines) =>
+    lines.map((line) => {
+      const range = document.createRange();
+      range.selectNodeContents(line);
+      return Math.round(range.getBoundingClientRect().width);
+    }),
+  );
+  assert.ok(wide > 0 && wide === narrow, `${wide} and ${narrow}`);
+});
+
 scenario("odds are a chart, with at least, at most and the mean", async (page) => {
   await run(page, "odds { choose [1, 2, 2, 5] }");
   const rows = async () =>

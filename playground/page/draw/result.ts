@@ -54,5 +54,7 @@ function drawInFull(result: Result): HTMLElement {
 
 function drawValue({ text, isSource, decimal }: Summary, csv: Csv | null): HTMLElement {
   const value = element("p", { class: "value" }, isSource ? drawSource(text) : text, drawDecimal(decimal));
+  // Spaces in a row are there to line up columns.
+  value.classList.toggle("aligned", text.includes("   "));
   return csv ? element("div", { class: "file" }, value, csvButton(csv, "table.csv")) : value;
 }
