@@ -26,6 +26,12 @@ async function checkDrawings(page: Page) {
             (part.matches(".table td") ? part.firstChild : null) ??
             part
           ).textContent,
+      ).concat(
+        Array.from(result.querySelectorAll<HTMLTableCellElement>(".grid td:has([role=img])"), (cell) => {
+          const row = cell.closest("tr")!.cells[0].textContent;
+          const column = cell.closest("table")!.rows[0].cells[cell.cellIndex].textContent;
+          return `[${row}, ${column}]: "${cell.querySelector("[role=img]")!.ariaLabel}"`;
+        }),
       ),
     })),
   );
