@@ -136,7 +136,7 @@ impl FormRun<'_> {
             let fitting = if let Size::About(cases) = size { (cases <= max_cases).then_some(cases) } else { None };
             if known_failure.is_none() {
                 // A search that has outgrown one estimate will most likely outgrow the next.
-                match self.try_others(fitting.map(|cases| if has_outgrown { 4 * cases } else { cases }))? {
+                match self.try_others(fitting.map(|cases| cases.saturating_mul(if has_outgrown { 4 } else { 1 })))? {
                     Tried::Solved(solution) => return Ok(*solution),
                     Tried::Failed(failure) if self.body.may_go_round() => return Err(failure.into()),
                     Tried::Failed(failure) => known_failure = Some(failure),

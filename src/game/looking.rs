@@ -136,7 +136,7 @@ impl Engine<'_> {
         if let Some(result) = self.results.get(&key) {
             return Ok(result.clone());
         }
-        self.effort.spend(2 * items * table.values.len())?;
+        self.effort.spend(items.saturating_mul(2 * table.values.len()))?;
         let mut results = Vec::new();
         for Same(member) in &table.values {
             let mut arguments: Vec<_> =
