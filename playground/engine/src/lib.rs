@@ -8,6 +8,7 @@ mod json;
 mod offsets;
 mod page;
 mod run;
+mod skim;
 
 use std::sync::Mutex;
 
@@ -28,6 +29,8 @@ enum Request {
     HasHelp { topic: String },
     Definitions { example: String, earlier: Vec<String> },
     Decode { file: File },
+    Mentions { source: String },
+    IsLikeAList { text: String },
 }
 
 static REQUEST: Mutex<Vec<u8>> = Mutex::new(Vec::new());
@@ -59,6 +62,8 @@ pub extern "C" fn answer() {
             serde_json::json!(trick::unstable::definitions_for(&example, &earlier))
         }
         Request::Decode { file } => file.decode(),
+        Request::Mentions { source } => skim::mentions(&source),
+        Request::IsLikeAList { text } => skim::is_like_a_list(&text).into(),
     };
     page::send(&serde_json::json!({ "kind": "reply", "reply": reply }));
 }

@@ -21,7 +21,8 @@ export interface ScriptWithFiles {
 export type Job = { kind: "run"; script: ScriptWithFiles; seed: string } | { kind: "check"; script: ScriptWithFiles };
 
 export type Question =
-  | { kind: "highlight"; source: string }
+  | { kind: "highlight" | "mentions"; source: string }
+  | { kind: "isLikeAList"; text: string }
   | { kind: "complete" | "hint"; source: string; typed: string }
   | { kind: "help" | "hasHelp"; topic: string }
   | { kind: "definitions"; example: string; earlier: string[] }
@@ -35,6 +36,8 @@ export interface Replies {
   hasHelp: boolean;
   definitions: string[];
   decode: { text: string; note: string | null } | { refusal: string };
+  mentions: { used: string[]; named: string[]; computesAName: boolean };
+  isLikeAList: boolean;
 }
 
 export type Piece = [from: number, to: number, className: string];
