@@ -5,7 +5,7 @@ use super::{Meaning, Resolver};
 use crate::chance::Form;
 use crate::core::cards::Card;
 use crate::error::{Code, Error, Result};
-use crate::ops::rule::Rule;
+use crate::ops::rule::{Asking, Rule};
 use crate::ops::{self, Misuse, WordSlots};
 use crate::source::Span;
 use crate::syntax::ast::{self, ExprKind, Link, Operator, StatementKind};
@@ -405,6 +405,10 @@ impl Resolver<'_, '_> {
             _ => None,
         };
         error.help(match &expr.kind {
+            ExprKind::Call(call) if let Some(Rule::Decide(asking)) = self.operation_named(&call.callee).map(|it| it.rule) => {
+                let openly = if asking == Asking::Secretly { "; if it is only for the others to see, use `ask`" } else { "" };
+                format!("this gives the option that is picked, so keep that, as in `let play = {written}`{openly}")
+            }
             _ if let Some(name) = changed.filter(|it| is_variable(it)).map(|it| self.quote(it.span)) => {
                 format!("this makes a new value and leaves `{name}` as it was, so write `{name} = {written}`")
             }
