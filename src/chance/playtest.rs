@@ -16,7 +16,7 @@ use super::tally::Outcomes;
 use crate::core::estimates::{margin, margin_of_mean};
 use crate::error::{Code, Result};
 use crate::limits::Budget;
-use crate::value::number::leading_zeros;
+use crate::value::number::rounded_up;
 use crate::value::{Map, Prize, Same, Value};
 
 type Players = IndexSet<Value, foldhash::fast::RandomState>;
@@ -181,19 +181,9 @@ pub(super) fn report(mut sums: Outcomes, games: &UBig) -> Result<Value> {
     rows.push(("options".to_owned(), (ratio, margin)));
 
     let row = |(name, (mean, margin)): (String, (RBig, Option<RBig>))| {
-        let margin = margin.map(|margin| Value::number(rounded_up(margin))).transpose()?;
+        let margin = margin.map(|margin| Value::number(rounded_up(&margin))).transpose()?;
         let figures = Map::from_iter([("mean".into(), Value::number(mean)?), ("margin".into(), margin.into())]);
         Ok((name.into(), figures.into()))
     };
     Ok(rows.into_iter().map(row).collect::<Result<Map>>()?.into())
-}
-
-/// Two significant digits, or a whole number. It is rounded up, so that it never looks smaller than it is.
-fn rounded_up(margin: RBig) -> RBig {
-    let scale = UBig::from(10u8).pow(if margin < RBig::ONE {
-        leading_zeros(&margin) + 2
-    } else {
-        usize::from(margin < 10.into())
-    });
-    RBig::from_parts((margin * &scale).ceil(), scale)
 }

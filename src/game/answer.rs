@@ -5,16 +5,15 @@ use std::rc::Rc;
 
 use dashu_ratio::RBig;
 
-use super::beliefs::{Beliefs, transparent_states};
-use super::best_play::BestPlay;
-use super::chain::{MarkovChain, Mean, with_mean, with_outcomes, with_value};
+use super::beliefs::transparent_states;
+use super::chain::{MarkovChain, Mean, with_mean};
 use super::counters::Counters;
-use super::disproof::disproof;
 use super::explore::{GameState, START, StateGraph, StateKind};
 use super::interpreter::{Interpreter, Interruption, Result, spending};
+use super::messages;
+use super::players::{self, Stakes, with_best_play};
 use super::rewards::CounterFlow;
 use super::worth::{approximate_mean, shortened};
-use super::{counts, messages, players};
 use crate::chance::{Attempt, Form, Site, Solution};
 use crate::core::markov::{Edge, Mdp, components};
 use crate::ops::rule::Asking;
@@ -50,7 +49,9 @@ pub fn answer(
             // In a proof the player tries to make the claim true, whichever word the game uses for its decisions.
             let wants_least = asking == Asking::Alone(Ordering::Less) && !form.is_proof();
             let direction = if wants_least { Ordering::Less } else { Ordering::Greater };
-            with_best_play(interpreter, graph, counters, form, (direction, site), body)
+            let rewards = CounterFlow::of(graph).rewards(graph, counters, &interpreter.effort)?;
+            let stakes = Stakes { rewards, direction, scores: None, first_decision: site };
+            with_best_play(interpreter, graph, form, stakes, (transparent_states(graph), None), body)
         }
     }
 }
@@ -88,48 +89,6 @@ fn by_chance_alone(
     }
     let chain = MarkovChain { graph, start: START, edges: &|node| graph.mdp.all_edges(node) };
     Ok(shortened(chain.solution(form, Mean::OfRewards(&rewards), effort)?, interpreter.tolerance)?)
-}
-
-fn with_best_play(
-    interpreter: &mut Interpreter<'_>,
-    graph: &mut StateGraph,
-    counters: &mut Counters,
-    form: Form,
-    (direction, site): (Ordering, Site),
-    body: &Rc<Function>,
-) -> Result<Attempt> {
-    let effort = &interpreter.effort.clone();
-    let mut rewards = CounterFlow::of(graph).rewards(graph, counters, effort)?;
-    if direction == Ordering::Less {
-        rewards.iter_mut().for_each(|reward| *reward = -&*reward);
-    }
-    let beliefs = Beliefs::add_to(graph, transparent_states(graph), &mut rewards, effort)?;
-    let (graph, start) = (&*graph, beliefs.start());
-    if let Some(mean) = approximate_mean(interpreter, graph, start, &rewards, None)? {
-        let mut solution = with_mean(form, if direction == Ordering::Less { -mean } else { mean })?;
-        solution.coverage.has_decisions = true;
-        return Ok(Attempt::Solved(solution.into()));
-    }
-    let mut play = BestPlay { direction, ..BestPlay::find(graph, &beliefs, &rewards, None, site, effort)? };
-
-    let chain = MarkovChain { graph, start, edges: &|node| graph.mdp.edges(play.actions[node]) };
-    let mut solution = match form {
-        Form::Strategy => {
-            let (table, note) = play.strategy(effort)?;
-            Solution { note, ..with_value(table) }
-        }
-        Form::ComparePlays => with_value(play.compare_plays(effort)?),
-        Form::Prove if chain.can_end_false() => {
-            return disproof(interpreter, graph, Some(&play), body).ok_or(Interruption::TooLarge);
-        }
-        Form::Odds if graph.states().any(GameState::ends_in_a_count) => {
-            with_outcomes(counts::outcomes(&play, effort)?, effort)?
-        }
-        _ => chain.solution(form, Mean::Known(play.mean_after(play.actions[start])), effort)?,
-    };
-    solution.coverage.has_decisions = true;
-    solution.policy = Some(play.policy().into());
-    Ok(Attempt::Solved(shortened(solution, interpreter.tolerance)?.into()))
 }
 
 /// Refuses a game whose decisions have no best option. Otherwise gives the kind and the place of the first decision,

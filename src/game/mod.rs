@@ -11,7 +11,7 @@
 //! | Running from one state to the next | `interpreter.rs`, `run.rs`, `step.rs`, `calls.rs`, `tail_calls.rs`, `sides.rs`, `seats.rs` |
 //! | Finding all the states | `explore.rs`, `encoding.rs`, `keys.rs`, `counters.rs` |
 //! | Solving | `answer.rs`, `rewards.rs`, `beliefs.rs`, `best_play.rs`, `chain.rs`, `counts.rs`, `strategy.rs`, `worth.rs` |
-//! | Solving a game whose players are asked by name | `players/` |
+//! | Solving a game with decisions, by one player or several | `players/` |
 //! | Showing what went wrong | `witness.rs`, `disproof.rs`, `too_large.rs`, `messages.rs` |
 //!
 //! The engine may give up at any point. When it finds a case that fails, it only reports the choices that lead there:

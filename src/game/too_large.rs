@@ -84,10 +84,7 @@ fn bots_advice(interpreter: &Interpreter<'_>, graph: &StateGraph, asking: Option
         _ if graph.is_explored() || players == [YOU.into()] => Some(use_bots(&players)),
         Some(Asking::Alone(_)) => Some(use_bots(&[YOU.into()])),
         None if players.is_empty() => None,
-        _ => {
-            let examples = if players.is_empty() { vec!["Ann".into(), "Bob".into()] } else { players };
-            Some(format!("{}, with a seat for each player of the game", use_bots(&examples)))
-        }
+        _ => Some(format!("{}, with a seat for each player of the game", use_bots(&players))),
     }
 }
 

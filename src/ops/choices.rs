@@ -1,7 +1,5 @@
 //! Choices, and what to do with their odds.
 
-use dashu_base::{Gcd, UnsignedAbs};
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use super::arguments::{comparable_items, enough, index_of, typed, weights};
@@ -17,7 +15,6 @@ use crate::check::CHART_TOTAL;
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow, unboxed};
 use crate::frontend::Event;
-use crate::value::number::check_digits;
 use crate::value::{Kind, List, ListBuilder, Map, Value, Weights};
 
 pub static GROUP: Group = Group {
@@ -222,27 +219,7 @@ fn roll(cx: &mut Context<'_>, count: usize, die: Value) -> Flow<Value> {
 }
 
 fn weighted(cx: &Context<'_>, argument: usize, map: &Map) -> Result<Weighted> {
-    let running_totals = || {
-        let mut total = UBig::ZERO;
-        let add = |(key, weight): (Value, UBig)| {
-            total += weight;
-            (key, total.clone())
-        };
-        Ok(whole_weights(weights(cx, argument, map.clone())?)?.into_iter().map(add).collect())
-    };
-    map.running_totals(running_totals).map(Weighted)
-}
-
-/// The outcomes that have any weight, with whole numbers in the same proportions.
-pub fn whole_weights(Weights { mut rows, .. }: Weights) -> Result<Vec<(Value, UBig)>> {
-    rows.retain(|(_, weight)| !weight.is_zero());
-    // The least common denominator makes every weight a whole number.
-    let mut scale = UBig::ONE;
-    for (_, weight) in &rows {
-        scale *= weight.denominator() / (&scale).gcd(weight.denominator());
-        check_digits(&scale)?;
-    }
-    Ok(rows.into_iter().map(|(key, weight)| (key, (weight * &scale).numerator().unsigned_abs())).collect())
+    map.running_totals(|| weights(cx, argument, map.clone())?.into_running_totals()).map(Weighted)
 }
 
 #[inline(always)]

@@ -2,7 +2,6 @@
 
 use super::Context;
 use super::arguments::{cards_of, weights};
-use super::choices::whole_weights;
 use super::hand_range::hand_range;
 use crate::core::cards::Card;
 use crate::core::jobs::JobRunner;
@@ -58,10 +57,10 @@ pub fn equity(cx: &mut Context<'_>, players: List, board: List) -> Result<Vec<Va
 fn range_of(cx: &mut Context<'_>, players: &List, player: usize, size: &mut Option<usize>) -> Result<Range> {
     let weighted = match players.at(player) {
         hand @ Value::List(_) => vec![(hand, 1u8.into())],
-        Value::Map(range) => whole_weights(weights(cx, 0, range)?)?,
+        Value::Map(range) => weights(cx, 0, range)?.into_whole()?,
         Value::Text(text) => {
             let range = hand_range(cx, text)?;
-            whole_weights(weights(cx, 0, range)?)?
+            weights(cx, 0, range)?.into_whole()?
         }
         _ => return Err(cx.refuse_item(0, "a hand or a range for each player", players, player).help(EXAMPLE)),
     };

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::rc::Rc;
 
+use dashu_base::{Gcd, UnsignedAbs};
 use dashu_int::UBig;
 use dashu_ratio::RBig;
 
@@ -128,6 +129,27 @@ impl Weights {
                 .help("at least one weight must be above zero"));
         }
         Ok(weights)
+    }
+
+    /// The outcomes that have any weight, with whole numbers in the same proportions.
+    pub fn into_whole(mut self) -> Result<Vec<(Value, UBig)>> {
+        self.rows.retain(|(_, weight)| !weight.is_zero());
+        // The least common denominator makes every weight a whole number.
+        let mut scale = UBig::ONE;
+        for (_, weight) in &self.rows {
+            scale *= weight.denominator() / (&scale).gcd(weight.denominator());
+            check_digits(&scale)?;
+        }
+        Ok(self.rows.into_iter().map(|(key, weight)| (key, (weight * &scale).numerator().unsigned_abs())).collect())
+    }
+
+    pub fn into_running_totals(self) -> Result<RunningTotals> {
+        let mut total = UBig::ZERO;
+        let add = |(key, weight): (Value, UBig)| {
+            total += weight;
+            (key, total.clone())
+        };
+        Ok(self.into_whole()?.into_iter().map(add).collect())
     }
 
     /// The chance that a weight stands for. Counts are shared out over their total, but fractions are chances already,

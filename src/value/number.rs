@@ -160,6 +160,14 @@ pub fn percent(share: &RBig) -> String {
     format!("{}%", decimal(&percentage, places))
 }
 
+/// A margin of error, to two significant digits or as a whole number. It is rounded up, so that it never looks smaller than
+/// it is.
+pub fn rounded_up(margin: &RBig) -> RBig {
+    let places = if *margin < RBig::ONE { leading_zeros(margin) + 2 } else { usize::from(*margin < 10.into()) };
+    let scale = UBig::from(10u8).pow(places);
+    RBig::from_parts((margin * &scale).ceil(), scale)
+}
+
 /// How many zeros stand between the decimal point and the first significant digit.
 pub fn leading_zeros(number: &RBig) -> usize {
     if number.is_zero() {

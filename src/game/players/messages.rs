@@ -1,6 +1,5 @@
 //! What to say of a game for several players that has no answer.
 
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 
 use crate::chance::Site;
@@ -8,7 +7,7 @@ use crate::check::OPPONENT_HELPS;
 use crate::error::{Code, Error};
 use crate::source::Span;
 use crate::value::Value;
-use crate::value::number::{decimal, leading_zeros};
+use crate::value::number::{decimal, leading_zeros, rounded_up};
 
 pub const OTHER_CHANCES: &str = "other ways of playing are just as good, and may give other chances; each player's best \
                                  mean, which `worth` gives, is the same for them all";
@@ -21,10 +20,11 @@ fn listed(players: &[Value]) -> String {
     }
 }
 
-/// The cure for a game whose best play cannot be worked out.
+/// The cure for a game whose best play cannot be worked out. There are no players if none has been asked yet.
 pub fn use_bots(players: &[Value]) -> String {
     let seats: Vec<_> = players.iter().take(6).map(|player| format!("{}: bot 100", player.as_name())).collect();
-    format!("for an estimate, let bots play: `simulate 200 {{ seat [{}] {{ … }} }}`", seats.join(", "))
+    let seats = if seats.is_empty() { "Name: bot 100, …".to_owned() } else { seats.join(", ") };
+    format!("for an estimate, let bots play: `simulate 200 {{ seat [{seats}] {{ … }} }}`")
 }
 
 pub fn playing_as_partners(players: &[Value]) -> String {
@@ -108,11 +108,8 @@ pub fn too_large_to_be_exact(site: Site) -> Error {
         .help("`worth 0.001 { … }` gives each player's mean to within that error, and `strategy` gives a play that is close to the best")
 }
 
-/// The gap is rounded up, to two digits.
 pub fn not_exact(gap: &RBig) -> String {
-    let places = leading_zeros(gap) + 2;
-    let scale = UBig::from(10u8).pow(places);
-    let gain = decimal(&RBig::from_parts((gap * &scale).ceil(), scale), places);
+    let gain = decimal(&rounded_up(gap), leading_zeros(gap) + 2);
     format!("this play is not exact, since the game is large: an opponent who knew it could gain at most {gain} a game")
 }
 

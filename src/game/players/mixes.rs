@@ -1,21 +1,19 @@
 //! Strategies for an unfolded game, as a performance follows them and as a person reads them.
 
-use dashu_base::{Gcd, UnsignedAbs};
-use dashu_int::UBig;
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 
-use super::table::Row;
 use super::unfolding::{Turn, Unfolding};
 use crate::chance::{Move, PlayerPolicy, Policy, Sight};
 use crate::game::interpreter::Result;
-use crate::value::{Map, Value};
+use crate::game::strategy::Row;
+use crate::value::{Map, Value, Weights};
 
 /// What a thinker does at one turn: each option that they may take, with its chance.
 struct Mix<'a> {
     thinker: usize,
     turn: &'a Turn,
-    options: Vec<(Value, &'a RBig)>,
+    options: Vec<(Value, RBig)>,
 }
 
 impl Unfolding<'_> {
@@ -28,7 +26,7 @@ impl Unfolding<'_> {
                 let taken = sequences.options(set).zip(turn.plays.iter()).filter(|&(it, _)| !plan[it].is_zero());
                 let options: Vec<_> = taken
                     .map(|(sequence, play)| {
-                        (self.sights.announcement(play.announcement).value.0.clone(), &strategy[sequence])
+                        (self.sights.announcement(play.announcement).value.0.clone(), strategy[sequence].clone())
                     })
                     .collect();
                 mixes.extend((!options.is_empty()).then_some(Mix { thinker, turn, options }));
@@ -38,11 +36,12 @@ impl Unfolding<'_> {
     }
 
     /// A player's situation is just their history.
-    pub fn policy(&self, strategies: &[Vec<RBig>]) -> Policy {
+    pub fn policy(&self, strategies: &[Vec<RBig>]) -> Result<Policy> {
         let new = |player: &Value| PlayerPolicy { player: player.clone(), moves: HashMap::default() };
         let mut players: Vec<_> = self.scores.thinkers().iter().map(new).collect();
         for Mix { thinker, turn, options } in self.mixes(strategies) {
-            let mut chosen = Some(Move::Mix(running_totals(options).into()));
+            let weights = Weights { rows: options, total: RBig::ONE, are_counts: false };
+            let mut chosen = Some(Move::Mix(weights.into_running_totals()?));
             for (before, sight, after) in self.steps(turn.history) {
                 let key = (before.map(|id| id.index()), self.sights.sight(sight));
                 // The turns come in order, so an earlier decision on the way is there already, with all that leads to it.
@@ -52,7 +51,7 @@ impl Unfolding<'_> {
                 players[thinker].moves.insert(key, (after.index(), chosen.take().unwrap_or(Move::Note)));
             }
         }
-        Policy { players }
+        Ok(Policy { players })
     }
 
     pub fn rows(&self, strategies: &[Vec<RBig>]) -> Result<Vec<Row>> {
@@ -60,8 +59,7 @@ impl Unfolding<'_> {
             let play = match options.len() {
                 1 => options.swap_remove(0).0,
                 _ => {
-                    let entries =
-                        options.into_iter().map(|(option, chance)| Ok((option, Value::number(chance.clone())?)));
+                    let entries = options.into_iter().map(|(option, chance)| Ok((option, Value::number(chance)?)));
                     entries.collect::<Result<Map>>()?.into()
                 }
             };
@@ -71,18 +69,6 @@ impl Unfolding<'_> {
         };
         self.mixes(strategies).into_iter().map(row).collect()
     }
-}
-
-/// Chances as whole numbers of one unit, added up as they go.
-fn running_totals(options: Vec<(Value, &RBig)>) -> Vec<(Value, UBig)> {
-    let multiple = |unit: UBig, denominator: &UBig| denominator / (&unit).gcd(denominator) * unit;
-    let unit = options.iter().map(|(_, chance)| chance.denominator()).fold(UBig::ONE, multiple);
-    let mut total = UBig::ZERO;
-    let add = |(option, chance): (Value, &RBig)| {
-        total += chance.numerator().unsigned_abs() * (&unit / chance.denominator());
-        (option, total.clone())
-    };
-    options.into_iter().map(add).collect()
 }
 
 /// The keys that a history could have in a table. The last is `seen`. The one before adds what has been played and shown,

@@ -19,13 +19,13 @@ mod partners;
 mod scores;
 mod sights;
 mod strategy;
-mod table;
 mod unfolding;
 
 use std::rc::Rc;
 
 use self::knowledge::Knowledge;
 pub use self::messages::use_bots;
+pub use self::open::{Stakes, with_best_play};
 use self::scores::Scores;
 use self::sights::Sights;
 use self::unfolding::Unfolding;

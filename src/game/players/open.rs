@@ -1,5 +1,7 @@
-//! Games that are solved on their graph of states: those of perfect information, and those with one thinker.
+//! Games that are solved on their graph of states: those of perfect information, and those with one thinker. The player of
+//! `decide` is such a thinker.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
@@ -9,19 +11,30 @@ use super::knowledge::Knowledge;
 use super::messages;
 use super::scores::Scores;
 use super::strategy::strategy;
-use crate::chance::{Attempt, Form, Solution};
+use crate::chance::{Attempt, Form, Site, Solution};
 use crate::core::markov::{NodeId, Opponent};
 use crate::game::beliefs::Beliefs;
 use crate::game::best_play::BestPlay;
-use crate::game::chain::{MarkovChain, Mean, with_value};
+use crate::game::chain::{MarkovChain, Mean, with_mean, with_outcomes, with_value};
+use crate::game::counts;
 use crate::game::disproof::disproof;
-use crate::game::explore::{START, StateGraph, StateKind};
+use crate::game::explore::{GameState, START, StateGraph, StateKind};
 use crate::game::interpreter::{GameEffort, Interpreter, Interruption, Result, spending};
 use crate::game::worth::{approximate_mean, shortened};
 use crate::value::Function;
 
-/// `is_transparent` marks the states from which the thinkers always know the state. `knowledge` is how they know it, if
-/// their observations alone do not tell them.
+/// What the thinkers play for.
+pub struct Stakes<'a> {
+    /// The reward of each action of the game.
+    pub rewards: Vec<RBig>,
+    /// Whether the first thinker wants the greatest total of those, or the least.
+    pub direction: Ordering,
+    /// It is `None` for the player of `decide`, whose score is the outcome itself.
+    pub scores: Option<&'a Scores>,
+    pub first_decision: Site,
+}
+
+/// The answer for players who are asked by name.
 pub fn answer(
     interpreter: &mut Interpreter<'_>,
     graph: &mut StateGraph,
@@ -30,43 +43,74 @@ pub fn answer(
     knowledge: Option<Knowledge>,
     body: &Rc<Function>,
 ) -> Result<Attempt> {
-    let effort = &interpreter.effort.clone();
-    let Some(&site) = scores.first_asked.first() else {
+    let Some(&first_decision) = scores.first_asked.first() else {
         return Ok(Attempt::Solved(with_every_seat_taken(interpreter, graph, scores)?.into()));
     };
     // The first thinker's score is the reward, so an opponent wants as little of it as can be.
-    let mut rewards = rewards_of(graph, scores, 0);
-    let opponent = scores.are_opponents().then(|| opponent(graph, scores));
+    let rewards = rewards_of(graph, scores, 0);
+    let stakes = Stakes { rewards, direction: Ordering::Greater, scores: Some(scores), first_decision };
+    with_best_play(interpreter, graph, interpreter.form, stakes, (is_transparent, knowledge), body)
+}
+
+/// `is_transparent` marks the states from which the thinkers always know the state. `knowledge` is how they know it, if
+/// their observations alone do not tell them.
+pub fn with_best_play(
+    interpreter: &mut Interpreter<'_>,
+    graph: &mut StateGraph,
+    form: Form,
+    Stakes { mut rewards, direction, scores, first_decision }: Stakes<'_>,
+    (is_transparent, knowledge): (Vec<bool>, Option<Knowledge>),
+    body: &Rc<Function>,
+) -> Result<Attempt> {
+    let effort = &interpreter.effort.clone();
+    let solved = |mut solution: Solution| {
+        solution.coverage.has_decisions = true;
+        Ok(Attempt::Solved(solution.into()))
+    };
+    if direction == Ordering::Less {
+        rewards.iter_mut().for_each(|reward| *reward = -&*reward);
+    }
+    let opponent = scores.filter(|scores| scores.are_opponents()).map(|scores| opponent(graph, scores));
     let beliefs = Beliefs::add_to(graph, is_transparent, &mut rewards, effort)?;
     let (graph, start) = (&*graph, beliefs.start());
     // The means of players with seats may depend on how the thinkers break ties, which bounds do not tell.
-    if scores.follow_from_the_first()
+    if scores.is_none_or(Scores::follow_from_the_first)
         && let Some(mean) = approximate_mean(interpreter, graph, start, &rewards, opponent.as_ref())?
     {
-        return Ok(Attempt::Solved(with_value(scores.means_from_the_first(mean)?).into()));
+        return solved(match scores {
+            Some(scores) => with_value(scores.means_from_the_first(mean)?),
+            None => with_mean(form, if direction == Ordering::Less { -mean } else { mean })?,
+        });
     }
-    let play = BestPlay::find(graph, &beliefs, &rewards, opponent.as_ref(), site, effort)?;
+    let play = BestPlay::find(graph, &beliefs, &rewards, opponent.as_ref(), first_decision, effort)?;
+    let mut play = BestPlay { direction, ..play };
     let chain = MarkovChain { graph, start, edges: &|node| graph.mdp.edges(play.actions[node]) };
     let drops = graph.states().any(|state| matches!(state.kind, StateKind::Dropped));
     let mean = play.mean_after(play.actions[start]);
 
-    let mut solution = match interpreter.form {
-        Form::Strategy => strategy(&play, scores, effort)?,
-        Form::ComparePlays => with_value(play.compare_plays(effort)?),
-        Form::Prove if chain.can_end_false() => {
+    let mut solution = match (form, scores) {
+        (Form::Strategy, Some(scores)) => strategy(&play, scores, effort)?,
+        (Form::Strategy, None) => play.strategy(effort)?,
+        (Form::ComparePlays, _) => with_value(play.compare_plays(effort)?),
+        (Form::Prove, _) if chain.can_end_false() => {
             return disproof(interpreter, graph, Some(&play), body).ok_or(Interruption::TooLarge);
         }
-        Form::Worth if scores.follow_from_the_first() && !drops => with_value(scores.means_from_the_first(mean)?),
-        Form::Worth => means(&chain, scores, effort)?,
-        Form::Odds | Form::Mean => {
+        (Form::Worth, Some(scores)) if scores.follow_from_the_first() && !drops => {
+            with_value(scores.means_from_the_first(mean)?)
+        }
+        (Form::Worth, Some(scores)) => means(&chain, scores, effort)?,
+        (Form::Odds | Form::Mean, Some(scores)) => {
             let note = ties_may_matter(&play, scores).then(|| messages::OTHER_CHANCES.to_owned());
             Solution { note, ..chain.solution(Form::Odds, Mean::Known(mean), effort)? }
         }
-        form => chain.solution(form, Mean::Known(mean), effort)?,
+        (Form::Odds, None) if graph.states().any(GameState::ends_in_a_count) => {
+            with_outcomes(counts::outcomes(&play, effort)?, effort)?
+        }
+        _ => chain.solution(form, Mean::Known(mean), effort)?,
     };
     let policy = knowledge.map_or_else(|| play.policy(), |it| it.into_policy(|node| play.option_taken(node)));
     solution.policy = Some(policy.into());
-    Ok(Attempt::Solved(shortened(solution, interpreter.tolerance)?.into()))
+    solved(shortened(solution, interpreter.tolerance)?)
 }
 
 /// For each action, the score of the player with this index, if the game ends there.

@@ -4,7 +4,6 @@
 use dashu_ratio::RBig;
 
 use super::messages;
-use super::table::table;
 use super::unfolding::{Opening, Unfolding};
 use crate::chance::{Attempt, Form, Solution};
 use crate::core::extensive::{SequenceForm, Sequences, Side, approximate, best_response, exact, varies};
@@ -13,7 +12,8 @@ use crate::game::chain::{with_outcomes, with_value};
 use crate::game::explore::StateKind;
 use crate::game::interpreter::{GameEffort, Interruption, Result, spending};
 use crate::game::messages::{depends_on_more, several_first_decisions};
-use crate::game::worth::{as_fraction, short_decimal};
+use crate::game::strategy::table;
+use crate::game::worth::{as_fraction, short_decimal, shortened};
 use crate::ops::rule::Asking;
 use crate::value::{Entries, Map, Value};
 
@@ -51,7 +51,7 @@ pub fn answer(tree: &Unfolding<'_>, form: Form, tolerance: f64, effort: &GameEff
                 Form::ComparePlays => {
                     with_value(compare_plays(tree, &game, &equilibrium.strategies[Side::Second], effort)?)
                 }
-                Form::Worth => with_value(scores.means(&ends()?)?),
+                Form::Worth => shortened(with_value(scores.means(&ends()?)?), tolerance)?,
                 _ => {
                     // If the mean of unrelated numbers, one for each outcome, is the same for all equilibria, so are the odds.
                     let measure = || tree.measure(|end| (scores.outcome_number(end) as f64).sqrt().sin());
@@ -65,7 +65,7 @@ pub fn answer(tree: &Unfolding<'_>, form: Form, tolerance: f64, effort: &GameEff
             (solution, equilibrium.strategies)
         }
     };
-    Ok(Attempt::Solved(Solution { policy: Some(tree.policy(&strategies).into()), ..solution }.into()))
+    Ok(Attempt::Solved(Solution { policy: Some(tree.policy(&strategies)?.into()), ..solution }.into()))
 }
 
 fn outcome(tree: &Unfolding<'_>, end: NodeId) -> Value {
@@ -87,18 +87,22 @@ fn compare_plays(tree: &Unfolding<'_>, game: &SequenceForm, second: &[RBig], eff
         return Err(Interruption::Refused(several_first_decisions(site, openings.len(), observed)));
     }
     let (set, chance) = (openings[0].set, tree.among_kept(&tree.openings[0]));
-    let totals = best_response(game, Side::First, second, spend)?;
-    // The games that end before any decision are no part of these means.
-    let undecided = game.payoffs.iter().filter(|payoff| payoff.sequences == [Sequences::EMPTY; 2]);
-    let undecided = undecided.fold(RBig::ZERO, |total, payoff| total + &game.amounts[payoff.amount]);
-    let mut means = Entries::default();
-    for (index, play) in tree.turns[0][set].plays.iter().enumerate() {
-        let total = if asking == Asking::Openly {
+    let plays = &tree.turns[0][set].plays;
+    let totals: Vec<RBig> = if asking == Asking::Openly {
+        // The games that end before any decision are no part of these means.
+        let undecided = game.payoffs.iter().filter(|payoff| payoff.sequences == [Sequences::EMPTY; 2]);
+        let undecided = undecided.fold(RBig::ZERO, |total, payoff| total + &game.amounts[payoff.amount]);
+        let after = |index| {
             let forced = Unfolding::new(sights, tree.scores).walk(Some(index), effort)?;
-            exact(&forced.sequence_form(), spend)?.value - &undecided
-        } else {
-            totals[tree.sequences[0].sequence(set, index)].clone()
+            Ok(exact(&forced.sequence_form(), spend)?.value - &undecided)
         };
+        (0..plays.len()).map(after).collect::<Result<_>>()?
+    } else {
+        let totals = best_response(game, Side::First, second, spend)?;
+        tree.sequences[0].options(set).map(|sequence| totals[sequence].clone()).collect()
+    };
+    let mut means = Entries::default();
+    for (play, total) in plays.iter().zip(totals) {
         means.insert(sights.announcement(play.announcement).value.0.clone(), Value::number(total / &chance)?);
     }
     Ok(Map::from(means).into())

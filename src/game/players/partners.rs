@@ -6,7 +6,6 @@ use std::rc::Rc;
 use dashu_ratio::RBig;
 
 use super::messages;
-use super::table::table;
 use super::unfolding::Unfolding;
 use crate::chance::{Attempt, Coverage, Form, Solution};
 use crate::core::extensive::{SequenceId, Sequences, find_code};
@@ -14,6 +13,7 @@ use crate::game::chain::{with_outcomes, with_value};
 use crate::game::disproof::disproof;
 use crate::game::interpreter::{Interpreter, Interruption, Result, spending};
 use crate::game::messages::depends_on_more;
+use crate::game::strategy::table;
 use crate::value::{Function, Value};
 
 pub fn answer(interpreter: &mut Interpreter<'_>, tree: &Unfolding<'_>, body: &Rc<Function>) -> Result<Attempt> {
@@ -50,7 +50,7 @@ pub fn answer(interpreter: &mut Interpreter<'_>, tree: &Unfolding<'_>, body: &Rc
         },
         _ => with_outcomes(vec![(Value::True, RBig::ONE)], effort)?,
     };
-    Ok(Attempt::Solved(Solution { policy: Some(tree.policy(&strategies).into()), ..solution }.into()))
+    Ok(Attempt::Solved(Solution { policy: Some(tree.policy(&strategies)?.into()), ..solution }.into()))
 }
 
 /// Clears the turns that never come when everyone keeps to the code, such as the answer to a signal that is never sent.

@@ -2,7 +2,6 @@
 
 use super::scores::Scores;
 use super::sights::Sights;
-use super::table::{Row, table};
 use super::unfolding::{Turn, Unfolding};
 use crate::chance::Solution;
 use crate::core::extensive::exact;
@@ -11,6 +10,7 @@ use crate::game::best_play::BestPlay;
 use crate::game::chain::with_value;
 use crate::game::interpreter::{GameEffort, Result, spending};
 use crate::game::messages::depends_on_more;
+use crate::game::strategy::{Row, table};
 
 /// If `seen` is not enough to tell the play, the plays so far are needed too, and only the unfolded game has those. If it
 /// cannot be unfolded, the entry lists several plays.
