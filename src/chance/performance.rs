@@ -12,7 +12,7 @@ use super::plan::Plan;
 use super::policy::Player;
 use crate::error::{Code, Result};
 use crate::flow::{Exit, Flow, Restart, unboxed};
-use crate::limits::MAX_CHOICES;
+use crate::limits::{MAX_CHOICES, stack};
 use crate::value::{Portable, Value};
 
 /// Runs a step once at random, within the form that is running.
@@ -123,6 +123,7 @@ pub fn spot_check(body: &mut dyn Body, plan: Plan, player: Player, samples: Samp
     let mut performed = Performed::default();
     let mut context = ChoiceContext::new(ChoiceSource::Trial, plan.rules);
     context.player = player.clone();
+    let refusals = stack::host_refusals();
     let early_exit = with_plain_search(body, |body| {
         let most_calls = samples.calls.max(LONG_ENOUGH);
         for seed in 0..samples.performances {
@@ -147,7 +148,8 @@ pub fn spot_check(body: &mut dyn Body, plan: Plan, player: Player, samples: Samp
     match early_exit {
         None => Ok(performed),
         Some((_, Exit::Restart(Restart::Decision))) => Err(Halt::Restart(Restart::Decision)),
-        Some((seed, Exit::Failed(error))) if !error.code.is_stop() => {
+        // A long game may be too deep for a browser to perform. That is no fault of the game, which an engine may still solve.
+        Some((seed, Exit::Failed(error))) if !error.code.is_stop() && stack::host_refusals() == refusals => {
             // The performance is made again to record its picks, and those are replayed to get an error that lists
             // them. A replay does not ask the player, so if the error was that the player had no answer to a decision,
             // the replay will not raise it. The first error is used then.

@@ -181,7 +181,8 @@ impl<'a> Machine<'a> {
     /// As [`Machine::enter`], but if the function ends in a tail call, that is left to the caller.
     #[inline(always)]
     pub(super) fn enter_once(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
-        if self.quick_calls == 0 || self.stop.needs_attention() || stack::address() < self.stack_floor {
+        let needs_stack = stack::address() < self.stack_floor || stack::must_ask_host();
+        if self.quick_calls == 0 || self.stop.needs_attention() || needs_stack {
             return self.enter_slowly(function, frame);
         }
         self.quick_calls -= 1;
@@ -239,6 +240,12 @@ impl<'a> Machine<'a> {
     }
 
     fn enter_with_room(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
+        if stack::must_ask_host() {
+            return stack::ask_host(|| self.enter_with_room(function, frame)).unwrap_or_else(|| {
+                let calls = grouped(self.calls);
+                Err(self.too_deep(format!("these {calls} calls in progress are all that this browser allows")).into())
+            });
+        }
         let mut run = |machine: &mut Self| {
             machine.calls += 1;
             let result = (function.body)(machine, frame);
@@ -271,7 +278,7 @@ impl<'a> Machine<'a> {
         let floor = self.stack_floor;
         self.stack_added += bytes;
         (self.budget.count_stack)(counted as i64);
-        let result = stacker::grow(bytes, || {
+        let result = stack::grow(bytes, || {
             self.stack_floor = stack::floor();
             work(self)
         });

@@ -8,12 +8,12 @@ use std::rc::Rc;
 
 use super::machine::{Machine, TailCall};
 use crate::flow::{Exit, Flow};
-use crate::limits::{MAX_CALLS, MAX_TAIL_CALLS};
+use crate::limits::{MAX_CALLS, MAX_TAIL_CALLS, MAX_TAIL_CALLS_IN_A_CASE};
 use crate::source::Span;
 use crate::value::{Function, Value};
 use crate::wording::grouped;
 
-/// With this many calls in progress, tail calls take no more stack. A browser has room for a few times as many.
+/// With this many calls in progress, tail calls take no more stack.
 pub const DEEP: usize = 100;
 
 impl Machine<'_> {
@@ -35,8 +35,7 @@ impl Machine<'_> {
     /// Makes the call that a function has just ended in, and the one that that ends in, and so on.
     #[cold]
     pub(super) fn make_tail_calls(&mut self) -> Flow<Value> {
-        // A search may come to the same endless recursion in one case after another, so it gives up sooner.
-        let most = if self.chance.is_searching() { MAX_CALLS } else { MAX_TAIL_CALLS };
+        let most = if self.chance.is_searching() { MAX_TAIL_CALLS_IN_A_CASE } else { MAX_TAIL_CALLS };
         let mut waiting = Vec::new();
         for _ in 0..most {
             let TailCall { code, closure, arguments: mut frame, name, waiting: one } =

@@ -8,6 +8,7 @@ use super::run::{FAILS, OnEnd, Pause, Paused, ReadCard, Run, RunEnd};
 use crate::chance::choices::{Cursor, Weight};
 use crate::chance::{Pick, Site};
 use crate::core::markov::ChanceId;
+use crate::limits::stack;
 use crate::ops::rule::Rule;
 use crate::resolve::tree::{Pattern, Slot};
 use crate::resolve::{Portion, portions};
@@ -18,10 +19,11 @@ const STACK_RESERVE: usize = 4 << 20;
 
 impl Interpreter<'_> {
     /// Follows each way that a run can go, depth first, and tells `on_end` how it ends.
-    pub fn follow(&mut self, mut run: Run, on_end: &mut OnEnd<'_>) -> Result<()> {
-        if stacker::remaining_stack().is_some_and(|bytes| bytes < STACK_RESERVE) {
-            return Err(Interruption::TooLarge);
-        }
+    pub fn follow(&mut self, run: Run, on_end: &mut OnEnd<'_>) -> Result<()> {
+        stack::with_room(STACK_RESERVE, || self.follow_with_room(run, on_end)).unwrap_or(Err(Interruption::TooLarge))
+    }
+
+    fn follow_with_room(&mut self, mut run: Run, on_end: &mut OnEnd<'_>) -> Result<()> {
         loop {
             let Err(pause) = self.step(&mut run) else { continue };
             match pause {

@@ -16,10 +16,12 @@ use crate::wording::grouped;
 
 pub const MAX_FILE_BYTES: usize = 64 << 20;
 pub const MAX_NESTING: usize = 256;
-/// WebAssembly keeps its calls on a stack of the engine's, which cannot be grown.
-pub const MAX_CALLS: usize = if cfg!(target_family = "wasm") { 10_000 } else { 1_000_000 };
+/// A call takes several times as much memory in a browser, which may be a phone's.
+pub const MAX_CALLS: usize = if cfg!(target_family = "wasm") { 100_000 } else { 1_000_000 };
 /// These take no stack, so the limit is there only to end a recursion that has no case where it stops.
 pub const MAX_TAIL_CALLS: usize = 100_000_000;
+/// A search may come to the same endless recursion in one case after another, so it gives up sooner.
+pub const MAX_TAIL_CALLS_IN_A_CASE: usize = 1_000_000;
 pub const MAX_DIGITS: usize = 100_000;
 pub const MAX_CHOICES: usize = 10_000;
 const MAX_THREADS: usize = 512;

@@ -1,9 +1,11 @@
 import type { EngineMessage, Job, Question } from "./protocol.ts";
+import { goDeeper } from "./stack.ts";
 
 interface Exports {
   memory: WebAssembly.Memory;
   request_buffer: (length: number) => number;
   answer: () => void;
+  resume: (work: number) => void;
 }
 
 /** Does what is asked before it returns, and passes on each message as it comes. */
@@ -15,7 +17,7 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
     const bytes = new Uint8Array(engine.memory.buffer, start, length);
     listener?.(JSON.parse(new TextDecoder().decode(bytes)) as EngineMessage);
   };
-  const imports: WebAssembly.Imports = { page: { receive } };
+  const imports: WebAssembly.Imports = { page: { receive, go_deeper: (work: number) => goDeeper(engine.resume, work) } };
   // zip links wasm-bindgen, for random bytes that only writing needs, and has no feature to leave it out.
   for (const { module: from, name } of WebAssembly.Module.imports(module)) (imports[from] ??= {})[name] ??= neverCalled;
   const engine = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;

@@ -6,6 +6,7 @@
 
 use super::Solver;
 use crate::chance::Form;
+use crate::limits::stack;
 use crate::ops::operators;
 use crate::resolve::tree::{Claim, Expr, Node, Pattern, Slot};
 use crate::resolve::{Portion, portions};
@@ -20,7 +21,9 @@ const HEADROOM: usize = 8 << 20;
 
 impl Solver<'_> {
     pub fn eval(&mut self, expr: &Expr, frame: &mut [Sym]) -> Result<Sym> {
-        let result = self.check_room().and_then(|()| self.eval_node(expr, frame)).and_then(Sym::within_limits);
+        let result = self
+            .with_room(|solver| solver.effort().spend(1).and_then(|()| solver.eval_node(expr, frame)))
+            .and_then(Sym::within_limits);
         // The budget may run out on any small expression, but a call is what the user can recognise and change.
         if let (Err(SolverStop::TooLarge), Node::Call(_)) = (&result, &expr.node) {
             self.blamed.get_or_insert(expr.span);
@@ -28,13 +31,9 @@ impl Solver<'_> {
         result
     }
 
-    fn check_room(&self) -> Result<()> {
-        self.effort().spend(1)?;
-        if stacker::remaining_stack().is_some_and(|bytes| bytes < HEADROOM) {
-            Err(SolverStop::TooLarge)
-        } else {
-            Ok(())
-        }
+    /// Goes one level deeper, if there is stack for it.
+    fn with_room(&mut self, work: impl FnOnce(&mut Self) -> Result<Sym>) -> Result<Sym> {
+        stack::with_room(HEADROOM, || work(self)).unwrap_or(Err(SolverStop::TooLarge))
     }
 
     fn eval_node(&mut self, expr: &Expr, frame: &mut [Sym]) -> Result<Sym> {
@@ -199,7 +198,7 @@ impl Solver<'_> {
         set: Option<&[Slot]>,
         frame: &mut [Sym],
     ) -> Result<Sym> {
-        self.check_room()?;
+        self.effort().spend(1)?;
         let Some(([condition, result], later)) = arms.split_first() else { return self.eval(otherwise, frame) };
         let truth = self.eval_as(Kind::Truth, condition, frame)?;
         let path_condition = self.state.path_condition().clone();
@@ -211,7 +210,7 @@ impl Solver<'_> {
             if *solver.state.path_condition() != path_condition {
                 solver.state.check_reachable()?;
             }
-            solver.conditional(later, otherwise, set, frame)
+            solver.with_room(|solver| solver.conditional(later, otherwise, set, frame))
         })?;
         match (copy.filter(|_| then.is_some()), &rest) {
             (Some(copy), Some(_)) => self.merge_variables(&truth, set.unwrap_or_default(), &copy, frame)?,
