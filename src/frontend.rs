@@ -35,6 +35,8 @@ pub enum Event<'a> {
 /// A person's turn to play. It holds only what their player knows.
 pub struct Prompt {
     pub player: Value,
+    /// What was played and shown before the news. It ends with their own last play.
+    pub past: Vec<Announcement>,
     /// What has been played and shown since their last play.
     pub news: Vec<Announcement>,
     pub seen: Value,

@@ -2,10 +2,13 @@
 //!
 //! **This module is outside the promise that programs keep working.** Any release may change it.
 
+mod resumable;
+
 use std::io;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::resumable::ResumableRun;
 pub use crate::core::cards::{Card, Suit};
 use crate::embed::{Error, Prompt, Session, Value, files_are_off};
 pub use crate::exchange::{card, eval, give, ratio};
@@ -28,6 +31,7 @@ pub use crate::present::report::Underlined;
 pub use crate::present::shape::{Shape, View};
 pub use crate::present::summary::Summary;
 pub use crate::present::table::{Cell, Csv, Table};
+pub use crate::present::turn::{Hand, NewsItem, SeenPart, Thing, Turn, TurnOption};
 pub use crate::present::typing::{complete, hint, hinted_name};
 use crate::session::{Script, in_order};
 pub use crate::source::Place;
@@ -57,16 +61,10 @@ pub trait Viewer {
     }
 }
 
-/// A viewer, for the length of one run.
+/// A viewer, and the presenter of the run that it is viewing.
 struct Viewing<'a> {
     viewer: &'a mut dyn Viewer,
-    presenter: Presenter,
-}
-
-impl Viewing<'_> {
-    fn new(viewer: &mut dyn Viewer) -> Viewing<'_> {
-        Viewing { viewer, presenter: Presenter::default() }
-    }
+    presenter: &'a mut Presenter,
 }
 
 impl Frontend for Viewing<'_> {
@@ -112,15 +110,16 @@ pub fn run(
     viewer: &mut dyn Viewer,
 ) -> Result<(), Error> {
     session.inner.chance.set_traced(traced);
-    let result = session.attempt(|session| session.run(Script::in_file(name, source), &mut Viewing::new(viewer)));
+    let mut viewing = Viewing { viewer, presenter: &mut Presenter::default() };
+    let result = session.attempt(|session| session.run(Script::in_file(name, source), &mut viewing));
     session.inner.chance.set_traced(false);
     result.map(drop)
 }
 
 /// Finds all the mistakes that can be seen without running a script, from its top down. The viewer supplies its files.
 pub fn check(session: &mut Session, name: &str, source: &str, viewer: &mut dyn Viewer) -> Vec<Error> {
-    let checked =
-        session.attempt(|session| Ok(session.check(Script::in_file(name, source), &mut Viewing::new(viewer)).mistakes));
+    let mut viewing = Viewing { viewer, presenter: &mut Presenter::default() };
+    let checked = session.attempt(|session| Ok(session.check(Script::in_file(name, source), &mut viewing).mistakes));
     let report =
         |mistakes| in_order(mistakes).iter().map(|mistake| Error::new(mistake, &session.inner.sources)).collect();
     checked.map_or_else(|error| vec![error], report)

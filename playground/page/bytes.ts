@@ -5,11 +5,7 @@ export function toBase64(bytes: Bytes): string {
 }
 
 export function fromBase64(text: string): Bytes {
-  const binary = atob(text);
-  const bytes = new Uint8Array(binary.length);
-  // `Uint8Array.from` is many times slower, and the whole engine passes through here as the page opens.
-  for (let index = 0; index < binary.length; index += 1) bytes[index] = binary.charCodeAt(index);
-  return bytes;
+  return Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0));
 }
 
 export async function gzip(bytes: Bytes): Promise<Bytes> {

@@ -20,6 +20,8 @@ async function start(): Promise<void> {
     scriptOpened: (): void => files.draw(),
     showScript: (): void => tabs.closeDrawer(),
     showTable: (): void => tabs.show("watch"),
+    showGame: (): void => tabs.show("game"),
+    removeGame: (): void => tabs.removeGame(),
   });
   const visit = (name: string, source: string): void => workspace.visit(name, source);
   // Each panel is drawn when it is first wanted, so that the first result need not wait for them.

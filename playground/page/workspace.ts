@@ -5,6 +5,9 @@ import { introduce } from "./keep/introduction.ts";
 import { OpenScript } from "./keep/open-script.ts";
 import { filesNeeded, share } from "./keep/sharing.ts";
 import { dropNoticeIfFalse, showNotice } from "./notice.ts";
+import { forgetGame, savedGame } from "./play/saved.ts";
+import { Sitting } from "./play/sitting.ts";
+import type { Answer } from "./play/turn.ts";
 import { Checker } from "./run/checker.ts";
 import { Inputs } from "./run/inputs.ts";
 import { Run } from "./run/run.ts";
@@ -19,9 +22,11 @@ export interface Surroundings {
   scriptOpened: () => void;
   showScript: () => void;
   showTable: () => void;
+  showGame: () => void;
+  removeGame: () => void;
 }
 
-/** Shows the script that is open, runs it and watches it. */
+/** Shows the script that is open, runs it, plays it and watches it. */
 export class Workspace {
   readonly open: OpenScript = new OpenScript({ opened: () => this.opened(), changed: () => this.changed() });
   readonly editor: Editor = new Editor(() => this.edited());
@@ -31,6 +36,7 @@ export class Workspace {
   private readonly runner: Runner;
   private readonly checker: Checker;
   private readonly surroundings: Surroundings;
+  private readonly sitting: Sitting;
   /** Those of the latest run, until its results are outdated. */
   private inputs: Inputs | null = null;
   private performances: Performance[] = [];
@@ -39,6 +45,19 @@ export class Workspace {
     this.runner = new Runner(module);
     this.checker = new Checker(module);
     this.surroundings = surroundings;
+    this.sitting = new Sitting(this.runner, {
+      showGame: surroundings.showGame,
+      removeGame: surroundings.removeGame,
+      clearWatch: (): void => this.player.clear(),
+      startAgain: (): void => this.again(),
+      repeat: (answers): void => this.start(() => {}, answers),
+      watcherOf: (range): (() => void) | null => {
+        const performance = this.performances.find(
+          (each) => each.range === range && each.trace.occasion === "statement",
+        );
+        return performance ? (): void => this.watch(performance) : null;
+      },
+    });
     this.nameField.addEventListener("change", () => {
       this.open.rename(this.nameField.value);
       this.showName();
@@ -47,6 +66,7 @@ export class Workspace {
 
   /** Opens an example. The draft that was open stays as it is. */
   visit(name: string, source: string): void {
+    forgetGame(source);
     this.open.visit(name, source);
     this.surroundings.showScript();
   }
@@ -88,7 +108,7 @@ export class Workspace {
   again(): void {
     if (!this.checkSeed()) return;
     this.open.drawSeed();
-    this.start(() => this.playIfWelcome());
+    this.start(() => !this.sitting.hasGame && this.playIfWelcome());
     const holds = (): boolean => this.open.script.keepsSeed;
     const take = (): void => {
       this.open.setSeed(this.open.script.seed, false);
@@ -98,8 +118,9 @@ export class Workspace {
       showNotice("The seed is kept, so the choices are the same.", { holds, offer: { label: "New seed", take } });
   }
 
+  /** A game that is waiting for a play is left as it is. */
   stop(): void {
-    this.runner.stop();
+    if (this.runner.isBusy) this.runner.stop();
   }
 
   private opened(): void {
@@ -108,7 +129,10 @@ export class Workspace {
     this.showName();
     this.editor.open(this.open.script.source);
     this.player.clear();
-    this.start(() => {});
+    this.surroundings.removeGame();
+    const game = savedGame(this.open.script.source);
+    if (game && !this.open.script.keepsSeed) this.open.setSeed(game.seed, false);
+    this.start(() => {}, game?.seed === this.open.script.seed ? game.answers : []);
     introduce(this.open, (id) => this.resume(id));
     this.surroundings.scriptOpened();
   }
@@ -131,6 +155,7 @@ export class Workspace {
     if (this.inputs && !this.inputs.match(script)) {
       this.inputs = null;
       this.editor.results.markOutdated();
+      this.sitting.markOutdated();
       if (!this.runner.isBusy) showOutdated();
     }
     dropNoticeIfFalse();
@@ -147,7 +172,8 @@ export class Workspace {
     return !holds();
   }
 
-  private start(afterwards: () => void): void {
+  /** The answers are those that a person has already given, in a game with the same seed. */
+  private start(afterwards: () => void, answers: Answer[] = []): void {
     const watched = this.performances.findIndex((each) => each === this.player.loaded);
     const inputs = new Inputs(this.open.script);
     const { isLink } = this.open;
@@ -173,7 +199,11 @@ export class Workspace {
         afterwards();
       },
     });
-    this.runner.start({ kind: "run", script: inputs.forEngine(), seed: inputs.script.seed }, run);
+    const { source, seed } = inputs.script;
+    this.runner.start(
+      { kind: "run", script: inputs.forEngine(), seed },
+      this.sitting.join(run, { source, seed, answers }),
+    );
     this.changed();
   }
 

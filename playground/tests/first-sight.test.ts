@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import type { Page } from "playwright-core";
 import { cards, finished, press, readProjectFile, showPanel, texts } from "./playground.ts";
+import { GAMES } from "./games.ts";
 import { mainJob, scenario } from "./scenario.ts";
 
 mainJob("the first sight is a trick that has already run", async (page) => {
@@ -53,7 +54,7 @@ async function checkDrawings(page: Page) {
 scenario("the gallery has every script, by topic, and each gives what the command does", async (page) => {
   const names = readdirSync(new URL("../../scripts", import.meta.url)).filter((name) => name.endsWith(".trick"));
   await showPanel(page, "Examples");
-  assert.equal(await page.locator(".gallery li").count(), names.length);
+  assert.equal(await page.locator(".gallery li").count(), names.length + GAMES.length);
   assert.ok((await page.locator("#examples-panel h2").count()) > 1);
   // The golden files are made with seed 0, and `cargo test` holds the command to them.
   await page.getByLabel("Seed", { exact: true }).fill("0");

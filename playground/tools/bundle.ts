@@ -4,6 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipAsync } from "@gfx/zopfli";
 import { buildSync } from "esbuild";
+import { toBase85 } from "../page/base85.ts";
 import type { Bundled } from "../page/bundled.ts";
 import { licenceNotices } from "./licences.ts";
 import { tutorialHtml } from "./tutorial.ts";
@@ -30,21 +31,21 @@ function compile(entry: string): string {
 
 /** Zopfli writes the gzip that browsers read, and 4% less of it than zlib does. */
 async function packed(contents: Buffer | string): Promise<string> {
-  return Buffer.from(await gzipAsync(contents, { numiterations: 1 })).toString("base64");
+  return toBase85(await gzipAsync(contents, { numiterations: 1 }));
 }
 
 async function gather(enginePath: string): Promise<Bundled> {
-  const entries = readdirSync("../scripts", { withFileTypes: true }).filter((entry) => entry.isFile());
-  const names = entries
-    .map(({ name }) => name)
-    .filter((name) => !name.endsWith(".out"))
-    .toSorted();
+  const entries = readdirSync("../scripts", { withFileTypes: true, recursive: true });
+  const files = entries
+    .filter((entry) => entry.isFile() && !/\.(?:in|out)$/u.test(entry.name))
+    .map(({ name, parentPath }) => ({ name, base64: readFileSync(`${parentPath}/${name}`, "base64") }))
+    .toSorted((one, other) => (one.name < other.name ? -1 : 1));
   return {
     engine: await packed(readFileSync(enginePath)),
     licences: await packed(licenceNotices()),
     worker: compile("page/engine/worker.ts"),
     welcome: readText("page/welcome.trick").trimEnd(),
-    files: names.map((name) => ({ name, base64: readFileSync(`../scripts/${name}`, "base64") })),
+    files,
   };
 }
 

@@ -12,7 +12,7 @@ use crate::chance::choices::OneOf;
 use crate::error::{Code, Error, Result};
 use crate::flow::{Exit, Flow, unboxed};
 use crate::frontend::{Event, Feedback, Prompt, Reply};
-use crate::seats::{EarlierChance, GameRecord, Menu, Seats, Sitting, TrialGame};
+use crate::seats::{EarlierChance, GameRecord, Menu, Seats, Sitting, Thought, Thoughts, TrialGame};
 use crate::value::print::line_safe;
 use crate::value::{Function, List, Map, Prize, Value};
 use crate::wording::grouped;
@@ -57,8 +57,8 @@ pub static GROUP: Group = Group {
             .search_words(&["person", "keyboard"])
             .related(&["seat", "bot"])
             .summary(
-                "A seat for a person, who is shown what their player knows and types an option. They can also type `undo`, \
-                 `hint` or `stop`. It belongs in a game that is played once, and not in a form.",
+                "A seat for a person, who is shown what their player knows and picks an option. They can also undo a play, \
+                 or ask for a hint. It belongs in a game that is played once, and not in a form.",
             )
             .examples(&[(
                 "let toss () = seat [You: human] { decide [Heads, Tails] none == choose [Heads, Tails] }\n\
@@ -216,9 +216,8 @@ pub fn bot_play(cx: &mut Context<'_>, trials: usize, options: List, _seen: Value
         return Err(bot_in_exact_form().into());
     }
     cx.budget.reserve(options.len(), 3 * size_of::<f64>())?;
-    let [tree_seed, seed] = [(); 2].map(|()| cx.runtime.chance().dice().next_seed());
-    let Some((decision, Sitting { seats, game, earlier_chance, record: Some(record), .. })) =
-        cx.runtime.seats().deciding()
+    let seeds = [(); 2].map(|()| cx.runtime.chance().dice().next_seed());
+    let Some((decision, Sitting { seats, game, earlier_chance, record: Some(_), .. })) = cx.runtime.seats().deciding()
     else {
         let error = Code::Slip.error("a bot can pick an option only as a player's seat, since it must know the game");
         return Err(error.help("write `seat [Ann: bot 100] { … }`, with the whole game in the braces").into());
@@ -233,10 +232,28 @@ pub fn bot_play(cx: &mut Context<'_>, trials: usize, options: List, _seen: Value
     }
 
     let player = decision.player.clone();
+    let thought = match cx.runtime.seats().thoughts.as_mut().and_then(Thoughts::advance) {
+        Some(thought) => thought,
+        None => think(cx, trials, &options, seeds)?,
+    };
+    if let Some(thoughts) = &mut cx.runtime.seats().thoughts {
+        thoughts.keep(thought.clone());
+    }
+    if let Some((_, Sitting { record: Some(record), .. })) = cx.runtime.seats().deciding() {
+        record.bots.insert(player, thought.bot);
+    }
+    cx.pick(options.at(thought.picked))
+}
+
+/// Plays a bot's trial games, with the real game's seats set aside.
+fn think(cx: &mut Context<'_>, trials: usize, options: &List, [tree_seed, seed]: [u64; 2]) -> Flow<Thought> {
+    let Some((decision, Sitting { seats, game, record: Some(record), .. })) = cx.runtime.seats().deciding() else {
+        unreachable!("`bot_play` has checked that a seat is deciding")
+    };
+    let player = decision.player.clone();
     let history = record.history(&player).cloned().collect();
-    let trial =
-        Rc::new(RefCell::new(TrialGame::new(player.clone(), decision.aim, options.clone(), history, tree_seed)));
-    let mut bot = record.bots.remove(&player).unwrap_or_default();
+    let mut bot = record.bots.remove(&player).map(Rc::unwrap_or_clone).unwrap_or_default();
+    let trial = Rc::new(RefCell::new(TrialGame::new(player, decision.aim, options.clone(), history, tree_seed)));
     let (seated, game) = (Vec::from_iter(seats.entries().keys().cloned()), game.clone());
     let mut game = Callback::<1>::new(cx, game, 0)?;
 
@@ -247,10 +264,7 @@ pub fn bot_play(cx: &mut Context<'_>, trials: usize, options: List, _seen: Value
         cx.budget.stop.set_inspecting(true);
     }
     *cx.runtime.seats() = real_seats;
-    if let Some((_, Sitting { record: Some(record), .. })) = cx.runtime.seats().deciding() {
-        record.bots.insert(player, bot);
-    }
-    cx.pick(options.at(picked?))
+    Ok(Thought { picked: picked?, bot: bot.into() })
 }
 
 fn bot_in_exact_form() -> Error {

@@ -17,4 +17,5 @@ pub mod shape;
 pub mod summary;
 pub mod table;
 pub mod text;
+pub mod turn;
 pub mod typing;

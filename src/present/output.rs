@@ -4,10 +4,10 @@ use dashu_ratio::RBig;
 
 use super::chart::{Chart, widest_estimate};
 use super::figure::Figures;
-use super::prompt::Pen;
 use super::shape::{Shape, View};
 use super::summary::Summary;
 use super::text;
+use super::turn::NewsItem;
 use crate::error::Result;
 use crate::frontend::{Event, Landmark, Origin, Trace};
 use crate::limits::Budget;
@@ -34,6 +34,8 @@ pub enum Output {
     Statement(Place),
     /// The sentence that gives the widest margin of a `simulate` that has just ended.
     Estimate(String),
+    /// The last plays of a game, which came after the people's last turns.
+    News(Vec<NewsItem>),
 }
 
 /// Makes the outputs of one run.
@@ -56,7 +58,7 @@ impl Presenter {
             }
             Event::Plot { points, .. } => Output::Chart(Figures::of_plot(points, budget)?.into()),
             Event::Proved(coverage) => Output::Proof(text::proved(coverage)),
-            Event::News(news) => Output::Value(Summary::of(&Pen::PLAIN.news(news).into()), Shape::Plain),
+            Event::News(news) => Output::News(NewsItem::all(news)),
             Event::Note(note) => Output::Note(note.to_owned()),
             Event::Trace(&Trace { occasion, ref cards, ref lines, lead_up }) => Output::Trace(Trace {
                 occasion,

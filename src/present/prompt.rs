@@ -46,12 +46,13 @@ impl Pen {
         let words = |text: String| Passage { text, cards: None };
         let mut passages = vec![words(String::new())];
         match &prompt.feedback {
-            Some(Feedback::Refused(why)) => return vec![words(why.clone()), words(self.options(prompt, &menu))],
-            Some(Feedback::Hint(option)) => {
-                return vec![words(format!("A bot would play {}.", menu.name(option, self.style)))];
-            }
-            Some(Feedback::Undone(option)) => {
-                passages.insert(0, words(format!("You take back {}.", spoken(option, self.style))));
+            Some(feedback) => {
+                let remark = words(self.feedback(feedback, &menu));
+                match feedback {
+                    Feedback::Refused(_) => return vec![remark, words(self.options(prompt, &menu))],
+                    Feedback::Hint(_) => return vec![remark],
+                    Feedback::Undone(_) => passages.insert(0, remark),
+                }
             }
             None if !prompt.can_undo => {
                 let [undo, hint, stop] = COMMANDS.map(|(word, _)| menu.command(word));
@@ -64,6 +65,14 @@ impl Pen {
         passages.extend(self.seen(&prompt.seen));
         passages.push(words(self.options(prompt, &menu)));
         passages
+    }
+
+    pub(super) fn feedback(self, feedback: &Feedback, menu: &Menu<'_>) -> String {
+        match feedback {
+            Feedback::Refused(why) => why.clone(),
+            Feedback::Hint(option) => format!("A bot would play {}.", menu.name(option, self.style)),
+            Feedback::Undone(option) => format!("You take back {}.", spoken(option, self.style)),
+        }
     }
 
     /// A line for each value that was shown, and for each run of plays by one player.

@@ -9,6 +9,7 @@
 //!    run each world that fits comes up as often as it is likely.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use super::changes::{Clue, Sightings, Stir, nudge};
 use super::trial::{Difference, Misfit, TrialGame};
@@ -24,13 +25,52 @@ const PATIENCE: usize = 1_000;
 const DIRECT_TRIES: usize = 40;
 
 /// What a bot keeps from one move to the next.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Bot {
     world: World,
     excused: Vec<usize>,
     /// Set once no world could be found with the game's own riffles. A hand after seven of those cannot be mended card by
     /// card, but it is nearly as if the deck had been shuffled.
     mixes_fully: bool,
+}
+
+/// What came of one move's thinking.
+#[derive(Clone)]
+pub struct Thought {
+    /// The index of the option that did best.
+    pub picked: usize,
+    /// The bot as it was afterwards.
+    pub bot: Rc<Bot>,
+}
+
+/// The thoughts of all the bots in one statement, in order. A run of it with the same dice and the same replies would come to
+/// the same thoughts, so it reads them from here, and takes next to no time to get back to where the last run stopped.
+#[derive(Default)]
+pub struct Thoughts {
+    /// `None` stands for thinking that ended in an error. A game can go on after that, if it was for a hint.
+    known: Vec<Option<Thought>>,
+    /// How many the present run has come to.
+    reached: usize,
+}
+
+impl Thoughts {
+    pub fn rewind(&mut self) {
+        self.reached = 0;
+    }
+
+    /// Moves on to the next thought, and gives it, unless it has still to be thought.
+    pub fn advance(&mut self) -> Option<Thought> {
+        if self.reached == self.known.len() {
+            self.known.push(None);
+        }
+        self.reached += 1;
+        self.known[self.reached - 1].clone()
+    }
+
+    /// Keeps the thought that [`Thoughts::advance`] has just lacked.
+    pub fn keep(&mut self, thought: Thought) {
+        self.known[self.reached - 1] = Some(thought);
+    }
 }
 
 /// The work of one move.

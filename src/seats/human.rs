@@ -25,7 +25,7 @@ impl Seats {
     /// The prompt for the decision that a seat is making, which is then a person's. There is none outside a seat.
     pub fn prompt(&mut self, options: &List, seen: Value) -> Option<Prompt> {
         let decision = self.decision.as_mut()?;
-        decision.is_by_human = true;
+        (decision.is_by_human, self.has_asked) = (true, true);
         let player = decision.player.clone();
         let feedback = self.taken_back.take().map(Feedback::Undone);
         let record = self.whole_record()?;
@@ -33,6 +33,7 @@ impl Seats {
         let has_company = self.people().into_iter().any(|person| *person != player);
         let options: Distinct<()> = options.iter().map(|option| (Same(option), ())).collect();
         Some(Prompt {
+            past: record.past(&player),
             news: record.news(&[&player]),
             seen,
             options: options.into_keys().map(|Same(option)| option).collect(),
@@ -70,10 +71,24 @@ impl GameRecord {
         asked.zip(&self.plays).filter(|(_, play)| play.by_human.as_ref() == Some(person)).last().map(|(index, _)| index)
     }
 
+    /// The index of the first sight after this person's last play.
+    fn start_of_news(&self, person: &Value) -> usize {
+        // The sight after the question is their own answer.
+        self.last_turn(person).map_or(0, |asked| asked + 2)
+    }
+
+    /// All that has reached this person, up to and with their own last play.
+    fn past(&self, person: &Value) -> Vec<Announcement> {
+        let past = self.sights[..self.start_of_news(person)].iter().filter_map(|sight| match sight {
+            Sight::Told(told) if told.reaches(person) => Some(told.clone()),
+            _ => None,
+        });
+        past.collect()
+    }
+
     /// All that has reached any of these people since their own last play.
     fn news(&self, people: &[&Value]) -> Vec<Announcement> {
-        // The sight after the question is their own answer.
-        let starts = people.iter().map(|&person| (person, self.last_turn(person).map_or(0, |asked| asked + 2)));
+        let starts = people.iter().map(|&person| (person, self.start_of_news(person)));
         let starts = Vec::from_iter(starts);
         let is_new = |index: usize, told: &Announcement| {
             let was_printed = index < self.commentary_printed && told.is_commentary();

@@ -18,7 +18,7 @@ use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-pub use self::bot::Bot;
+pub use self::bot::{Bot, Thought, Thoughts};
 pub use self::replies::{COMMANDS, Menu, spoken};
 pub use self::trial::{Aim, TrialGame};
 use crate::chance::{Announcement, Random, Sight};
@@ -37,6 +37,10 @@ pub struct Seats {
     /// Present while a bot imagines the game. It then answers every `ask`, whoever has a seat.
     pub trial: Option<Rc<RefCell<TrialGame>>>,
     pub earlier_chance: EarlierChance,
+    /// Present if the running statement may be run again from its start, with the same dice and replies.
+    pub thoughts: Option<Thoughts>,
+    /// Whether a person has been asked to play.
+    pub has_asked: bool,
     /// After a move is taken back, the plays that are still to be made again.
     to_replay: VecDeque<RecordedPlay>,
     /// Whether the game is being played again, and has not yet come to the decision that was taken back.
@@ -66,7 +70,7 @@ pub struct GameRecord {
     /// The commentary among the first so many sights has been printed already.
     commentary_printed: usize,
     /// What each player's bot has worked out so far.
-    pub bots: foldhash::HashMap<Value, Bot>,
+    pub bots: foldhash::HashMap<Value, Rc<Bot>>,
 }
 
 /// With the dice at the start of a game, its plays are all that is needed to play it again without asking any seat.

@@ -17,7 +17,7 @@ use foldhash::HashMap;
 pub use self::checking::Checked;
 pub use self::checking::in_order;
 use self::collector::Collector;
-use self::reading::Reading;
+pub use self::reading::Reading;
 use crate::chance::{Chance, Random};
 use crate::error::Result;
 use crate::eval::{Compiled, Explorations, Machine, Written, compile};
@@ -27,7 +27,7 @@ use crate::limits::stack;
 use crate::limits::{Budget, Limits};
 use crate::resolve::Names;
 use crate::resolve::tree::{Outcome, Program, Statement};
-use crate::seats::EarlierChance;
+use crate::seats::{EarlierChance, Thoughts};
 use crate::solve;
 use crate::source::{Sources, Span};
 use crate::syntax::Mistakes;
@@ -43,6 +43,8 @@ pub struct Session {
     pub solver_settings: solve::Settings,
     /// Values from the host, which have these names during the next run.
     pub given: Vec<(String, Value)>,
+    /// Present if the next statement may be run several times over, to wait for a person.
+    pub thoughts: Option<Thoughts>,
     names: Names,
     /// The names of each file that has been used.
     files: HashMap<PathBuf, Names>,
@@ -95,6 +97,7 @@ impl Session {
             inspector: RefCell::default(),
             solver_settings: solve::Settings::default(),
             given: Vec::new(),
+            thoughts: None,
             names: Names::default(),
             files: HashMap::default(),
             program: Program::default(),
@@ -145,35 +148,49 @@ impl Session {
     ) -> Result<Option<Value>> {
         let mut last = None;
         self.attempt(|session| {
-            let first_global = session.program.globals.len();
-            let mut reading = session.name_given_values();
-            session.read(script, &mut reading, &Mistakes::stopping_at_first(), frontend)?;
-            let Program { functions, globals, .. } = &mut session.program;
-            let new_functions = &functions[session.compiled.len()..];
-            session.compiled.extend(new_functions.iter().map(|function| compile(function, functions, globals, false)));
-            if session.chance.is_traced() {
-                let new_functions = &functions[session.watched.len()..];
-                session
-                    .watched
-                    .extend(new_functions.iter().map(|function| compile(function, functions, globals, true)));
-            }
-            let end = reading.statements.last().map(|(statement, _)| statement.span);
-            for (statement, is_shown) in &reading.statements {
-                if *is_shown {
-                    frontend.reach(Landmark::Statement(session.sources.place(statement.span)), &session.budget)?;
-                }
-                last = session
-                    .execute(statement, *is_shown, end == Some(statement.span), frontend)
-                    .map_err(|error| error.or_at(statement.span))?;
+            let reading = session.prepare(script, frontend)?;
+            for (index, (statement, is_shown)) in reading.statements.iter().enumerate() {
+                last = session.run_statement(&reading, index, frontend)?;
                 if *is_shown {
                     observe(statement, last.as_ref());
                 }
-                // Older values must stay until the script has succeeded.
-                session.release(statement.hides.iter().filter(|&&index| index >= first_global));
             }
             Ok(Some(reading))
         })?;
         Ok(last)
+    }
+
+    /// Reads a script and the files that it uses, and compiles their functions.
+    pub fn prepare(&mut self, script: Script<'_>, frontend: &mut dyn Frontend) -> Result<Reading> {
+        let mut reading = self.name_given_values();
+        self.read(script, &mut reading, &Mistakes::stopping_at_first(), frontend)?;
+        let Program { functions, globals, .. } = &mut self.program;
+        let new_functions = &functions[self.compiled.len()..];
+        self.compiled.extend(new_functions.iter().map(|function| compile(function, functions, globals, false)));
+        if self.chance.is_traced() {
+            let new_functions = &functions[self.watched.len()..];
+            self.watched.extend(new_functions.iter().map(|function| compile(function, functions, globals, true)));
+        }
+        Ok(reading)
+    }
+
+    /// Runs the next statement of a prepared script. One that fails changes no name, so it can be run again.
+    pub fn run_statement(
+        &mut self,
+        reading: &Reading,
+        index: usize,
+        frontend: &mut dyn Frontend,
+    ) -> Result<Option<Value>> {
+        let (statement, is_shown) = &reading.statements[index];
+        if *is_shown {
+            frontend.reach(Landmark::Statement(self.sources.place(statement.span)), &self.budget)?;
+        }
+        let is_last = index + 1 == reading.statements.len();
+        let value =
+            self.execute(statement, *is_shown, is_last, frontend).map_err(|error| error.or_at(statement.span))?;
+        // Older values must stay until the script has succeeded.
+        self.release(statement.hides.iter().filter(|&&global| global >= reading.first_global));
+        Ok(value)
     }
 
     /// Does some work on a stack of known size. What it read is kept only if it is given back.
@@ -243,22 +260,27 @@ impl Session {
         if let Some(&(_, name)) = statement.reads.iter().find(|(index, _)| self.dealt.contains_key(index)) {
             machine.seats.earlier_chance = EarlierChance::Name(name);
         }
+        machine.seats.thoughts = self.thoughts.take();
         self.inspector.borrow_mut().start_statement(statement.span);
         self.budget.stop.set_inspecting(true);
         let result = if is_traced {
             let (result, entries) = machine.run_watched(&code, &self.watched, &mut self.explorations);
-            // A `let` has no result to be watched under, so its lead-up waits for the statement that uses it.
-            let is_silent = !statement.defines.is_empty() && !is_last && result.is_ok();
+            // A `let` has no result to be watched under, so its lead-up waits for the statement that uses it. But a person
+            // who has played in it wants to see that game.
+            let is_silent = !statement.defines.is_empty() && !is_last && result.is_ok() && !machine.seats.has_asked;
             let lead_up = if is_silent { Vec::new() } else { self.history.lead_up(statement) };
             let shown = if is_shown { machine.show_trace(Occasion::Statement, &lead_up, &entries) } else { Ok(()) };
-            self.history.add(statement, entries);
+            if result.is_ok() {
+                self.history.add(statement, entries);
+            }
             result.and_then(|result| shown.map(|()| result))
         } else {
             machine.run_statement(&code)
         };
         self.budget.stop.set_inspecting(false);
-        let (value, mut frame) = result?;
+        self.thoughts = machine.seats.thoughts.take();
         self.program.globals.truncate(constants);
+        let (value, mut frame) = result?;
         // The allocator may have raised the flag in the statement's very last step.
         self.budget.poll()?;
 

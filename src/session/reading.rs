@@ -22,6 +22,8 @@ pub struct Reading {
     /// Each with whether its value is shown, which those of a used file are not.
     pub statements: Vec<(Statement, bool)>,
     pub names: Names,
+    /// The globals before this one belong to earlier runs.
+    pub first_global: usize,
     /// The globals that hold the host's values.
     pub given: Vec<usize>,
     pub files: HashMap<PathBuf, Names>,
@@ -36,7 +38,7 @@ pub struct Reading {
 impl Session {
     /// The start of a reading, in which the host's values have their names.
     pub(super) fn name_given_values(&mut self) -> Reading {
-        let mut reading = Reading::default();
+        let mut reading = Reading { first_global: self.program.globals.len(), ..Reading::default() };
         for (name, value) in self.given.drain(..) {
             reading.given.push(self.program.globals.len());
             reading.names.insert(name, Global { index: self.program.globals.len(), signature: Default::default() });

@@ -29,7 +29,7 @@ fn summary(Summary { text, is_source, decimal, .. }: &Summary) -> Json {
     json!({ "text": text, "isSource": is_source, "decimal": decimal })
 }
 
-fn view(shown: &View, most_cards: usize) -> Json {
+pub fn view(shown: &View, most_cards: usize) -> Json {
     let each = |views: &[View], most: usize| views.iter().map(|inner| view(inner, most)).collect::<Json>();
     match shown {
         &View::Card(shown) => card(shown),

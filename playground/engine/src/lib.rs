@@ -9,6 +9,7 @@ mod offsets;
 mod page;
 mod run;
 mod skim;
+mod turn;
 
 use std::sync::Mutex;
 
@@ -16,11 +17,13 @@ use serde::Deserialize;
 
 use self::files::File;
 use self::run::Script;
+use self::turn::Answer;
 
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase")]
 enum Request {
     Run { script: Script, seed: String },
+    Answer { answer: Answer },
     Check { script: Script },
     Highlight { source: String },
     Complete { source: String, typed: String },
@@ -51,7 +54,8 @@ pub extern "C" fn answer() {
     }));
     let request = std::mem::take(&mut *REQUEST.lock().expect("a panic ends the module"));
     let reply = match serde_json::from_slice(&request).expect("the page follows the protocol") {
-        Request::Run { script, seed } => run::run(&script, seed.parse().expect("the page checks the seed")),
+        Request::Run { script, seed } => run::run(script, seed.parse().expect("the page checks the seed")),
+        Request::Answer { answer } => run::resume(answer.into()),
         Request::Check { script } => run::check(&script),
         Request::Highlight { source } => editor::highlight(&source),
         Request::Complete { source, typed } => editor::complete(&source, &typed),

@@ -1,16 +1,17 @@
 //! Runs or checks a script, and passes on as much of its output as a page can hold.
 
+use std::cell::Cell;
 use std::io;
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Value as Json, json};
-use trick::unstable::{self, Output, Problem, Progress, SettingNames, Trace, View, Viewer};
-use trick::{Error, Limits, Session};
+use trick::unstable::{self, Output, Problem, Progress, ResumableRun, SettingNames, Trace, View, Viewer};
+use trick::{Error, Limits, Reply, Session};
 
 use crate::files::{self, File};
 use crate::offsets::Offsets;
-use crate::{json, page};
+use crate::{json, page, turn};
 
 const MOST_RESULTS: usize = 1000;
 /// For all results, and as much again for all traces.
@@ -23,25 +24,59 @@ pub struct Script {
     files: Vec<File>,
 }
 
-/// Sends each output as it comes, and then any errors.
-pub fn run(script: &Script, seed: u64) -> Json {
+/// A run that has stopped for a person's turn.
+struct Waiting {
+    run: ResumableRun,
+    script: Script,
+    sent: Sent,
+}
+
+thread_local! {
+    static WAITING: Cell<Option<Waiting>> = const { Cell::new(None) };
+}
+
+/// Sends each output as it comes, and then any errors, or else the turn that it has stopped for.
+pub fn run(script: Script, seed: u64) -> Json {
+    WAITING.take();
     let mut session = session();
     session.set_seed(seed);
     unstable::on_progress(&mut session, |Progress { done, total }| {
         page::send(&json!({ "kind": "progress", "done": done, "total": total }));
     });
-    let mut relay = Relay::new(script);
-    if let Err(error) = unstable::run(&mut session, &script.name, &script.source, true, &mut relay) {
-        // A run stops at the first mistake in the text, and a check finds the others too.
-        let mistakes = unstable::check(&mut self::session(), &script.name, &script.source, &mut Unheard(&script.files));
-        relay.send_errors(if mistakes.is_empty() { std::slice::from_ref(&error) } else { &mistakes });
+    let mut relay = Relay::new(&script, Sent::default());
+    match ResumableRun::new(session, &script.name, &script.source, &mut relay) {
+        Ok(run) => run_on(Waiting { run, sent: relay.sent, script }, None),
+        Err(error) => {
+            // A run stops at the first mistake in the text, and a check finds the others too.
+            let mistakes =
+                unstable::check(&mut self::session(), &script.name, &script.source, &mut Unheard(&script.files));
+            relay.send_errors(if mistakes.is_empty() { std::slice::from_ref(&error) } else { &mistakes });
+        }
     }
     Json::Null
 }
 
+/// Goes on with the run that is waiting.
+pub fn resume(reply: Reply) -> Json {
+    run_on(WAITING.take().expect("the page answers only a turn that it was sent"), Some(reply));
+    Json::Null
+}
+
+fn run_on(Waiting { mut run, script, sent }: Waiting, reply: Option<Reply>) {
+    let mut relay = Relay::new(&script, sent);
+    match run.resume(reply, &mut relay) {
+        Ok(Some(turn)) => {
+            page::send(&json!({ "kind": "turn", "turn": turn::turn(&turn) }));
+            WAITING.set(Some(Waiting { run, sent: relay.sent, script }));
+        }
+        Ok(None) => {}
+        Err(error) => relay.send_errors(&[error]),
+    }
+}
+
 /// As [`run`], for the mistakes that can be seen without running.
 pub fn check(script: &Script) -> Json {
-    let mut relay = Relay::new(script);
+    let mut relay = Relay::new(script, Sent::default());
     let mistakes = unstable::check(&mut session(), &script.name, &script.source, &mut relay);
     relay.send_errors(&mistakes);
     Json::Null
@@ -80,6 +115,12 @@ struct Relay<'a> {
     files: &'a [File],
     offsets: Offsets<'a>,
     lacked_a_file: bool,
+    sent: Sent,
+}
+
+/// How much of a run the page has been sent.
+#[derive(Clone, Copy, Default)]
+struct Sent {
     results: usize,
     result_bytes: usize,
     is_full: bool,
@@ -95,6 +136,9 @@ impl Viewer for Relay<'_> {
             Output::Note(text) => self.send_result(|| json!({ "kind": "note", "text": text }), printed),
             Output::Estimate(text) => self.send_result(|| json!({ "kind": "estimate", "text": text }), printed),
             Output::Trace(trace) => self.send_trace(&trace),
+            Output::News(news) => {
+                page::send(&json!({ "kind": "news", "news": turn::news(&news) }));
+            }
             Output::Statement(place) => {
                 page::send(&json!({ "kind": "statement", "range": self.offsets.range(&place) }));
             }
@@ -116,32 +160,25 @@ impl Viewer for Relay<'_> {
 }
 
 impl<'a> Relay<'a> {
-    fn new(script: &'a Script) -> Relay<'a> {
-        Relay {
-            files: &script.files,
-            offsets: Offsets::new(&script.name, &script.source),
-            lacked_a_file: false,
-            results: 0,
-            result_bytes: 0,
-            is_full: false,
-            trace_bytes: 0,
-        }
+    fn new(script: &'a Script, sent: Sent) -> Relay<'a> {
+        Relay { files: &script.files, offsets: Offsets::new(&script.name, &script.source), lacked_a_file: false, sent }
     }
 
     fn send_result(&mut self, result: impl FnOnce() -> Json, printed: Option<String>) {
-        if self.results < MOST_RESULTS && self.result_bytes < MOST_BYTES {
-            self.results += 1;
-            self.result_bytes += page::send(&json!({ "kind": "result", "result": result(), "printed": printed }));
-        } else if !self.is_full {
-            self.is_full = true;
+        if self.sent.results < MOST_RESULTS && self.sent.result_bytes < MOST_BYTES {
+            self.sent.results += 1;
+            self.sent.result_bytes += page::send(&json!({ "kind": "result", "result": result(), "printed": printed }));
+        } else if !self.sent.is_full {
+            self.sent.is_full = true;
             let text = "The page is full, so later results are left out. An error would still be shown.";
             page::send(&json!({ "kind": "result", "result": { "kind": "note", "text": text }, "printed": null }));
         }
     }
 
     fn send_trace(&mut self, trace: &Trace<View>) {
-        if self.trace_bytes < MOST_BYTES {
-            self.trace_bytes += page::send(&json!({ "kind": "trace", "trace": json::trace(trace, &self.offsets) }));
+        if self.sent.trace_bytes < MOST_BYTES {
+            self.sent.trace_bytes +=
+                page::send(&json!({ "kind": "trace", "trace": json::trace(trace, &self.offsets) }));
         }
     }
 

@@ -17,7 +17,9 @@ export async function instantiate(module: WebAssembly.Module): Promise<Instance>
     const bytes = new Uint8Array(engine.memory.buffer, start, length);
     listener?.(JSON.parse(new TextDecoder().decode(bytes)) as EngineMessage);
   };
-  const imports: WebAssembly.Imports = { page: { receive, go_deeper: (work: number) => goDeeper(engine.resume, work) } };
+  const imports: WebAssembly.Imports = {
+    page: { receive, go_deeper: (work: number) => goDeeper(engine.resume, work) },
+  };
   // zip links wasm-bindgen, for random bytes that only writing needs, and has no feature to leave it out.
   for (const { module: from, name } of WebAssembly.Module.imports(module)) (imports[from] ??= {})[name] ??= neverCalled;
   const engine = (await WebAssembly.instantiate(module, imports)).exports as unknown as Exports;

@@ -1,7 +1,8 @@
 // Quick questions about the language. They run none of a script, so the page's own thread can answer them at once.
 
+import { fromBase85 } from "../base85.ts";
 import { bundled } from "../bundled.ts";
-import { fromBase64, gunzip } from "../bytes.ts";
+import { gunzip } from "../bytes.ts";
 import { type Instance, instantiate } from "./instance.ts";
 import type { Question, Replies } from "./protocol.ts";
 
@@ -9,7 +10,7 @@ let instance: Instance | null = null;
 
 /** Must finish before the first question. Gives the module, for workers to share. */
 export async function loadLanguage(): Promise<WebAssembly.Module> {
-  const module = await WebAssembly.compile(await gunzip(fromBase64(bundled.engine), Infinity));
+  const module = await WebAssembly.compile(await gunzip(fromBase85(bundled.engine), Infinity));
   instance = await instantiate(module);
   return module;
 }
@@ -21,4 +22,10 @@ export function ask<Asked extends Question>(question: Asked): Replies[Asked["kin
     if (message.kind === "reply") reply = message.reply;
   });
   return reply as Replies[Asked["kind"]];
+}
+
+/** The comment that a script starts with, as one paragraph. It says what the script is about. */
+export function openingComment(source: string): string {
+  const lines = /^(?:#!.*\n)?\s*((?:#.*\n)*)/u.exec(source)?.[1] ?? "";
+  return lines.replaceAll(/^#+ */gmu, "").replaceAll("\n", " ").trim();
 }

@@ -1,5 +1,7 @@
 // What the page and the Rust in engine/src say to each other.
 
+import type { Answer, NewsItem, Turn } from "../play/turn.ts";
+
 /** In UTF-16 units, as the editor counts. */
 export interface Range {
   from: number;
@@ -18,7 +20,10 @@ export interface ScriptWithFiles {
 }
 
 /** Work that may take any time, and so is done in a worker. */
-export type Job = { kind: "run"; script: ScriptWithFiles; seed: string } | { kind: "check"; script: ScriptWithFiles };
+export type Job =
+  | { kind: "run"; script: ScriptWithFiles; seed: string }
+  | { kind: "answer"; answer: Answer }
+  | { kind: "check"; script: ScriptWithFiles };
 
 export type Question =
   | { kind: "highlight" | "mentions"; source: string }
@@ -48,11 +53,13 @@ export type HelpBlock =
   | { kind: "examples"; examples: [program: string, printed: string][] }
   | { kind: "gap" };
 
-/** What comes of a job while it runs. Its last results may be any number of errors. */
+/** What comes of a job while it runs. Its last results may be any number of errors. After a turn, it waits for an answer. */
 export type Report =
   | { kind: "statement"; range: Range }
   | { kind: "result"; result: Result; printed: string | null }
   | { kind: "trace"; trace: Trace }
+  | { kind: "turn"; turn: Turn }
+  | { kind: "news"; news: NewsItem[] }
   | { kind: "read"; name: string }
   | { kind: "progress"; done: number; total: number | null };
 

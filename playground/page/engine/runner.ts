@@ -1,4 +1,5 @@
 import { bundled } from "../bundled.ts";
+import type { Answer } from "../play/turn.ts";
 import type { Ending, Job, Report, WorkerMessage } from "./protocol.ts";
 
 export interface Listener {
@@ -13,13 +14,15 @@ export class Runner {
   private readonly module: WebAssembly.Module;
   private worker: Worker | null = null;
   private listener: Listener | null = null;
+  private isWaiting: boolean = false;
 
   constructor(module: WebAssembly.Module) {
     this.module = module;
   }
 
+  /** A run that is waiting for a person is not busy. */
   get isBusy(): boolean {
-    return this.listener !== null;
+    return this.listener !== null && !this.isWaiting;
   }
 
   /** Stops any job that is under way. */
@@ -30,6 +33,12 @@ export class Runner {
     this.worker.postMessage({ module: this.module, job }, []);
   }
 
+  /** Goes on with the run that is waiting for a person. */
+  answer(answer: Answer): void {
+    this.isWaiting = false;
+    this.worker?.postMessage({ module: this.module, job: { kind: "answer", answer } satisfies Job }, []);
+  }
+
   stop(): void {
     if (this.listener) this.end({ kind: "stopped" });
   }
@@ -38,6 +47,7 @@ export class Runner {
     const worker = new Worker(WORKER_ADDRESS);
     worker.addEventListener("message", ({ data }: MessageEvent<WorkerMessage>) => {
       if (worker !== this.worker) return;
+      this.isWaiting = data.kind === "turn";
       if (data.kind === "end") this.end(data.ending);
       else this.listener?.hear(data);
     });
@@ -55,6 +65,7 @@ export class Runner {
     }
     const listener = this.listener;
     this.listener = null;
+    this.isWaiting = false;
     listener?.end(ending);
   }
 }

@@ -13,10 +13,12 @@ addEventListener("message", async ({ data }: MessageEvent<{ module: WebAssembly.
     (ready) => work(ready, data.job),
     (error: unknown): Ending => ({ kind: "fault", message: String(error) }),
   );
-  post({ kind: "end", ending });
+  if (ending) post({ kind: "end", ending });
 });
 
-function work(ask: Instance, job: Job): Ending {
+/** A run that stops for a turn has not ended. */
+function work(ask: Instance, job: Job): Ending | null {
+  let isWaiting = false;
   let panic: string | null = null;
   let lastProgress = performance.now();
   try {
@@ -28,10 +30,11 @@ function work(ask: Instance, job: Job): Ending {
         lastProgress = performance.now();
         post(message);
       } else if (message.kind !== "reply") {
+        isWaiting ||= message.kind === "turn";
         post(message);
       }
     });
-    return { kind: "finished" };
+    return isWaiting ? null : { kind: "finished" };
   } catch (error) {
     if (panic !== null) return { kind: "fault", message: panic };
     // Without a panic, Rust traps only when it is refused memory.

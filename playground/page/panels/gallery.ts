@@ -4,9 +4,10 @@ import { bundled } from "../bundled.ts";
 import { fromBase64 } from "../bytes.ts";
 import { button, byId, element } from "../dom.ts";
 import { drawSentence } from "../draw/text.ts";
-import { ask } from "../engine/language.ts";
+import { ask, openingComment } from "../engine/language.ts";
 import { capitalised } from "../wording.ts";
 
+const TO_PLAY = "Games to play";
 const TRICKS = "Tricks and proofs";
 const ODDS = "Odds";
 const GAMES = "Games and the best play";
@@ -29,7 +30,7 @@ export function drawGallery(open: (name: string, source: string) => void): void 
       button(label, () => open(name, source), { class: "entry", "data-script": name }),
     );
   };
-  const sections = [TRICKS, ODDS, GAMES, LISTS, MOVES].flatMap((topic) => {
+  const sections = [TO_PLAY, TRICKS, ODDS, GAMES, LISTS, MOVES].flatMap((topic) => {
     const entries = examples
       .filter((example) => example.topic === topic)
       .map(({ name, source }) => drawEntry(name, source));
@@ -41,6 +42,7 @@ export function drawGallery(open: (name: string, source: string) => void): void 
 function topicOf(source: string): string {
   const pieces = ask({ kind: "highlight", source }).filter(([, , className]) => className !== "literal");
   const words = new Set(pieces.map(([from, to]) => source.slice(from, to)));
+  if (words.has("human")) return TO_PLAY;
   if (words.has("prove") || words.has("example")) return TRICKS;
   if (words.has("decide") || words.has("ask")) return GAMES;
   if (words.has("load")) return LISTS;
@@ -50,10 +52,6 @@ function topicOf(source: string): string {
 /** The first sentences of the opening comment. */
 function blurbOf(source: string): string {
   const ENOUGH = 60;
-  const opening = /^(?:# .*\n)+/mu.exec(source)?.[0] ?? "";
-  const sentences = opening
-    .replaceAll(/^# /gmu, "")
-    .replaceAll("\n", " ")
-    .split(/(?<=[.?!] )/u);
+  const sentences = openingComment(source).split(/(?<=[.?!] )/u);
   return sentences.reduce((blurb, sentence) => (blurb.length < ENOUGH ? blurb + sentence : blurb), "").trim();
 }

@@ -1,5 +1,6 @@
+import { fromBase85 } from "../base85.ts";
 import { bundled } from "../bundled.ts";
-import { fromBase64, gunzip } from "../bytes.ts";
+import { gunzip } from "../bytes.ts";
 import { element } from "../dom.ts";
 
 /** The notices of all that is built into the page. They are unpacked only if someone looks. */
@@ -7,7 +8,7 @@ export function drawLicences(): HTMLElement {
   const text = element("pre");
   const details = element("details", { class: "licences" }, element("summary", {}, "Licences"), text);
   const unpack = async (): Promise<void> => {
-    text.textContent = new TextDecoder().decode(await gunzip(fromBase64(bundled.licences), Infinity));
+    text.textContent = new TextDecoder().decode(await gunzip(fromBase85(bundled.licences), Infinity));
   };
   details.addEventListener("toggle", () => void unpack(), { once: true });
   return details;

@@ -2,7 +2,7 @@
 
 import { byId, onClick } from "../dom.ts";
 
-const PANELS = ["watch", "examples", "tutorial", "help", "files"] as const;
+const PANELS = ["game", "watch", "examples", "tutorial", "help", "files"] as const;
 export type Panel = (typeof PANELS)[number];
 
 export class Tabs {
@@ -13,11 +13,13 @@ export class Tabs {
 
   constructor(onShow: (panel: Panel, isFirstTime: boolean) => void) {
     this.onShow = onShow;
-    for (const [index, panel] of PANELS.entries()) {
+    for (const panel of PANELS) {
       onClick(`${panel}-tab`, () => (panel === this.current && this.isOpen ? this.closeDrawer() : this.show(panel)));
       tabOf(panel).addEventListener("keydown", ({ key }) => {
         if (key !== "ArrowLeft" && key !== "ArrowRight") return;
-        const neighbour = PANELS.at((index + (key === "ArrowLeft" ? -1 : 1)) % PANELS.length) ?? panel;
+        const offered = PANELS.filter((each) => !tabOf(each).hidden);
+        const neighbour =
+          offered.at((offered.indexOf(panel) + (key === "ArrowLeft" ? -1 : 1)) % offered.length) ?? panel;
         this.show(neighbour);
         tabOf(neighbour).focus();
       });
@@ -30,6 +32,7 @@ export class Tabs {
 
   show(shown: Panel): void {
     this.current = shown;
+    tabOf(shown).hidden = false;
     this.aside.classList.add("open");
     for (const panel of PANELS) {
       tabOf(panel).setAttribute("aria-selected", String(panel === shown));
@@ -38,6 +41,14 @@ export class Tabs {
     }
     this.onShow(shown, !this.seen.has(shown));
     this.seen.add(shown);
+  }
+
+  /** The Game tab is there only while there is a game. */
+  removeGame(): void {
+    tabOf("game").hidden = true;
+    if (this.current !== "game") return;
+    this.show("watch");
+    this.closeDrawer();
   }
 
   /** Shows a panel, and gives a way to put things back as they were. */

@@ -64,6 +64,12 @@ export class Run implements Listener {
         return this.take(report.result, report.printed);
       case "progress":
         return showProgress(this.entry ? this.editor.lineOf(this.entry.range) : 1, report.done, report.total);
+      case "turn":
+        this.builder.noteGame();
+        this.editor.results.dropOldUpTo(Infinity);
+        return showEnded("Waiting for a play, under Game.");
+      case "news":
+        return;
       default:
         return this.builder.hear(report.trace);
     }

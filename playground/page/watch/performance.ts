@@ -35,6 +35,11 @@ export class PerformanceBuilder {
     this.traces.push(trace);
   }
 
+  /** A game that a person has played can be watched, even if its outcome is only given a name. */
+  noteGame(): void {
+    this.isSilent = false;
+  }
+
   noteResult(result: Result): void {
     if (result.kind === "proof") this.verdict = "The claim holds here, as it does in every case.";
     if (result.kind === "problem" && result.code === "trick::disproved") {

@@ -1,0 +1,135 @@
+// Follows one run of a script. If a person is asked to play in it, this tells the table what to show, and passes on answers.
+
+import { openingComment } from "../engine/language.ts";
+import type { Ending, Range, Report, Result } from "../engine/protocol.ts";
+import { type SavedGame, saveGame } from "./saved.ts";
+import type { Answer, NewsItem, Turn } from "./turn.ts";
+
+/** A play, a value that was shown, or something that the script printed. */
+export type Happening = NewsItem | Result;
+
+/** What the table shows at one time. */
+export interface Moment {
+  /** The person's last play; or before their first, the rules. */
+  start: NewsItem | null;
+  /** All that has happened since. */
+  since: Happening[];
+  /** Whether that is new to the person, and so is to come one play at a time. */
+  isFresh: boolean;
+  /** The rules, and every play that they know of. */
+  history: NewsItem[];
+}
+
+export type Outcome = "over" | "failed" | "stopped";
+
+export interface GameAudience {
+  showTurn: (turn: Turn, moment: Moment) => void;
+  showWait: (ownPlay: NewsItem | null) => void;
+  showEnd: (outcome: Outcome, moment: Moment) => void;
+}
+
+export class Game {
+  /** The statement in which a person last played. */
+  range: Range | null = null;
+  private readonly saved: SavedGame;
+  private readonly audience: GameAudience;
+  private readonly send: (answer: Answer) => void;
+  private readonly introduction: NewsItem[];
+  /** Answers from before a reload, which are given again without showing their turns. */
+  private toRepeat: Answer[];
+  private isRepeating: boolean = false;
+  private statement: Range | null = null;
+  private turn: Turn | null = null;
+  private ownPlay: NewsItem | null = null;
+  private heard: Happening[] = [];
+  private hasCompany: boolean = false;
+
+  constructor({ source, seed, answers }: SavedGame, audience: GameAudience, send: (answer: Answer) => void) {
+    this.saved = { source, seed, answers: [] };
+    this.toRepeat = [...answers];
+    // A friend who opens a link may see nothing but the table, and this is where the rules would be written.
+    const rules = openingComment(source);
+    this.introduction = rules === "" ? [] : [{ player: null, sentence: rules, thing: { kind: "words", text: rules } }];
+    this.audience = audience;
+    this.send = send;
+  }
+
+  get hasBegun(): boolean {
+    return this.turn !== null;
+  }
+
+  /** The answers that lead to the turn of the last play. */
+  answersBeforeLastPlay(): Answer[] {
+    const { answers } = this.saved;
+    return answers.slice(0, Math.max(answers.map(isPlay).lastIndexOf(true), 0));
+  }
+
+  hear(report: Report): void {
+    if (report.kind === "statement") this.statement = report.range;
+    if (report.kind === "news") this.heard.push(...report.news);
+    // Of what comes before the game, only words and numbers belong on the table. They may be its rules.
+    if (report.kind === "result" && (this.hasBegun || report.result.kind === "value")) this.heard.push(report.result);
+    if (report.kind === "turn") this.takeTurn(report.turn);
+  }
+
+  end(ending: Ending): void {
+    if (!this.turn) return;
+    // Several people are told the last plays together, and those include the last person's own.
+    const ownPlay = this.hasCompany ? null : this.ownPlay;
+    const news = this.heard.filter(isNews);
+    const history = [
+      ...this.introduction,
+      ...this.turn.past,
+      ...this.turn.news,
+      ...(ownPlay ? [ownPlay] : []),
+      ...news,
+    ];
+    const hasError = this.heard.some((each) => !isNews(each) && each.kind === "problem" && each.severity === "error");
+    const outcome = ending.kind === "stopped" ? "stopped" : hasError || ending.kind !== "finished" ? "failed" : "over";
+    this.audience.showEnd(outcome, { start: ownPlay, since: this.heard, isFresh: !this.isRepeating, history });
+  }
+
+  answer(answer: Answer): void {
+    this.isRepeating = false;
+    this.pass(answer);
+    saveGame(this.saved);
+    this.audience.showWait(answer.kind === "pick" ? this.ownPlay : null);
+  }
+
+  private pass(answer: Answer): void {
+    const option = answer.kind === "pick" ? this.turn?.options[answer.index] : undefined;
+    const player = this.turn?.player ?? "";
+    this.ownPlay = option ? { player, thing: option.thing, sentence: `${player}: ${option.name}.` } : null;
+    if (answer.kind !== "hint") this.heard = [];
+    this.saved.answers.push(answer);
+    this.send(answer);
+  }
+
+  private takeTurn(turn: Turn): void {
+    this.turn = turn;
+    this.range = this.statement;
+    this.hasCompany ||= turn.changesSeats;
+    const answer = this.toRepeat.shift();
+    // A file that the script reads may have changed, and the game with it.
+    if (answer && (answer.kind !== "pick" || turn.options[answer.index]?.name === answer.name)) {
+      this.isRepeating = true;
+      return this.pass(answer);
+    }
+    this.toRepeat = [];
+    saveGame(this.saved);
+    this.audience.showTurn(turn, {
+      start: turn.past.at(-1) ?? (this.saved.answers.some(isPlay) ? null : (this.introduction[0] ?? null)),
+      since: [...this.heard, ...turn.news],
+      isFresh: turn.remark === null && !this.isRepeating,
+      history: [...this.introduction, ...turn.past, ...turn.news],
+    });
+  }
+}
+
+export function isNews(happening: Happening): happening is NewsItem {
+  return "sentence" in happening;
+}
+
+function isPlay({ kind }: Answer): boolean {
+  return kind === "pick" || kind === "typed";
+}
