@@ -106,7 +106,9 @@ scenario(
     }
     for (let trick = 0; trick < 13; trick += 1) {
       const played = (await plays(page)).flatMap((sentence) => /played (\w+)\.$/u.exec(sentence)?.[1] ?? []);
-      const shown = (await cards(page, "body")).filter((card) => !dealt.includes(card));
+      const shown = (await cards(page, ":is(#game-panel, #results, #player:not([hidden]))")).filter(
+        (card) => !dealt.includes(card),
+      );
       const spelt = shown.map((card) => card!.replace(/^(\d+|\w)\w* of (\w)\w*$/u, "$1$2").toUpperCase());
       assert.deepEqual(
         spelt.filter((card) => !played.includes(card)),
@@ -183,7 +185,7 @@ scenario(
 scenario("the others' plays come one at a time, and a double click makes one play", async (page) => {
   await begin(
     page,
-    "seat [You: human, Ann: at_random] { for _ in 1..3 do { ask You [Go, Wait] none; for n in 1..3 do ask Ann [n] none } }",
+    "seat [You: human, Ann: at_random] { for _ in 1..3 do { ask You [Go, Wait] none; for n in 1..3 do ask Ann [n] none }; You }",
   );
   await page.evaluate(`{
     window.counts = [];
@@ -257,7 +259,7 @@ scenario(
   "a game shows each line once, goes on by its old rules after an edit, and tells of an error",
   async (page) => {
     const source = `"<b>Before</b>"
-seat [You: human] { for n in 1..2 do { print "Round {n}"; decide ["<i>On</i>", Off] none } }
+seat [You: human] { for n in 1..2 do { print "Round {n}"; let _ = decide ["<i>On</i>", Off] none }; 0 }
 seat [You: human] { 1 / decide [1, 0] none }`;
     await begin(page, source);
     await playFirst(page);
@@ -265,7 +267,7 @@ seat [You: human] { 1 / decide [1, 0] none }`;
     assert.ok(await page.locator("#game-changed").isVisible());
     await playFirst(page);
     assert.equal(await choose(page, "0"), "The game cannot go on");
-    assert.match((await texts(page, ".printout"))[0], /zero/u);
+    assert.match((await texts(page, ".printout")).at(-1)!, /zero/u);
 
     await begin(page, source);
     await choose(page, "<i>On</i>");

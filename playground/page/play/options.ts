@@ -1,7 +1,7 @@
 // The bottom of the table: the hand, whose cards are tapped, and a button for each other option.
 
 import { button, element } from "../dom.ts";
-import { cardName, drawCard } from "../draw/card.ts";
+import { drawCard } from "../draw/card.ts";
 import { capitalised, grouped } from "../wording.ts";
 import { drawThing } from "./things.ts";
 import type { Answer, Hand, Turn, TurnOption } from "./turn.ts";
@@ -40,7 +40,7 @@ export class Options {
     const held = turn.options.flatMap(({ fromHand }) => (fromHand ? [fromHand] : []));
     this.playsAtOnce = held.every((cards) => cards.length === 1) && new Set(held.flat()).size === held.length;
     this.cards = (turn.hand?.cards ?? []).map(({ item }, place) =>
-      button(drawCard(item, false), () => this.tap(place), { class: "held", "aria-label": cardName(item) }),
+      button(drawCard(item, false), () => this.tap(place), { class: "held" }),
     );
     const hinted = this.placesOf(turn.options[turn.hint ?? -1]?.fromHand ?? []);
     for (const place of hinted) this.cards[place]?.classList.add("hinted");

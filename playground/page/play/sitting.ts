@@ -56,12 +56,12 @@ export class Sitting {
     this.game = game;
     this.panel.clear();
     return {
-      hear: (report) => {
+      hear: (report): void => {
         if (report.kind === "turn" && !game.hasBegun) this.setInPlay(true);
         run.hear(report);
         game.hear(report);
       },
-      end: (ending) => {
+      end: (ending): void => {
         this.setInPlay(false);
         run.end(ending);
         if (game.hasBegun) game.end(ending);

@@ -10,9 +10,12 @@ import { type Happening, isNews } from "./game.ts";
 import type { SeenPart, Thing } from "./turn.ts";
 
 export function drawParts(parts: SeenPart[]): HTMLElement {
-  const drawPart = ({ label, thing }: SeenPart): HTMLElement =>
-    element("div", {}, element("dt", {}, capitalised(label.replaceAll("_", " "))), element("dd", {}, drawThing(thing)));
   return element("dl", { class: "parts" }, ...parts.map(drawPart));
+}
+
+function drawPart({ label, thing }: SeenPart): HTMLElement {
+  const term = element("dt", {}, capitalised(label.replaceAll("_", " ")));
+  return element("div", {}, term, element("dd", {}, drawThing(thing)));
 }
 
 export function drawThing(thing: Thing): HTMLElement {
