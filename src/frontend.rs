@@ -199,6 +199,14 @@ pub enum Landmark<'a> {
     Statement(Place),
     /// A `simulate` has given these counts.
     Estimate(&'a Map),
+    /// `strategy`, `compare_plays` or `worth` has given this table.
+    Answer {
+        form: Form,
+        table: &'a Map,
+        /// The source of what the player is shown, in parts if it is written as a list. It is empty unless there is one
+        /// player, and the source is the same at each of their decisions.
+        seen: Vec<String>,
+    },
 }
 
 pub trait Frontend {

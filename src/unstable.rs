@@ -14,6 +14,7 @@ use crate::embed::{Error, Prompt, Session, Value, files_are_off};
 pub use crate::exchange::{card, eval, give, ratio};
 use crate::frontend::{self, Event, Frontend, Landmark, Reply, cannot_ask, cannot_read, cannot_write};
 pub use crate::frontend::{Action, Line, Occasion, Pile, Trace, path_on_disk};
+pub use crate::limits::stack::set_stack_host;
 use crate::limits::{Budget, Stop};
 pub use crate::limits::{Progress, SettingNames};
 pub use crate::present::chart::{Bar, Chart};
@@ -30,7 +31,7 @@ use crate::present::report::Report;
 pub use crate::present::report::Underlined;
 pub use crate::present::shape::{Shape, View};
 pub use crate::present::summary::Summary;
-pub use crate::present::table::{Cell, Csv, Table};
+pub use crate::present::table::{Cell, Csv, Gauge, PlayedOption, Table};
 pub use crate::present::turn::{Hand, NewsItem, SeenPart, Thing, Turn, TurnOption};
 pub use crate::present::typing::{complete, hint, hinted_name};
 use crate::session::{Script, in_order};
@@ -80,7 +81,8 @@ impl Frontend for Viewing<'_> {
     }
 
     fn reach(&mut self, landmark: Landmark<'_>, budget: &Budget) -> error::Result<()> {
-        self.viewer.show(self.presenter.reach(landmark, budget)?, None).map_err(|cause| cannot_write(&cause))
+        let output = self.presenter.reach(landmark, budget)?;
+        output.map_or(Ok(()), |output| self.viewer.show(output, None)).map_err(|cause| cannot_write(&cause))
     }
 
     fn ask(&mut self, prompt: &frontend::Prompt, budget: &Budget) -> error::Result<Reply> {

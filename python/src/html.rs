@@ -18,6 +18,9 @@ pub fn of_shape(shape: &Shape) -> Option<String> {
         Shape::Chart(figures) => chart(figures),
         Shape::Grid(shown) => grid(shown),
         Shape::Table(shown) => table(shown),
+        Shape::Players(parts) => {
+            parts.iter().map(|(name, part)| Some(remark(name) + &of_shape(part)?)).collect::<Option<_>>()?
+        }
     };
     Some(enclosed(&picture))
 }
@@ -131,16 +134,16 @@ fn weight(exact: &str) -> String {
 }
 
 fn table(table: &Table) -> String {
-    let value = |Cell { text, decimal }: &Cell| match decimal {
+    let value = |Cell { text, decimal, .. }: &Cell| match decimal {
         Some(decimal) => cell(&format!(r#"{} <span style="opacity:0.7">{}</span>"#, escaped(text), escaped(decimal))),
         None => cell(&escaped(text)),
     };
     let rows: Vec<String> = table.rows.iter().take(MOST_ROWS).map(|row| row.iter().map(value).collect()).collect();
     let note = shortened(rows.len(), table.len, "rows");
-    framed(&table.header, rows) + &note
+    framed(&table.header, rows) + &note + &table.remark.map(remark).unwrap_or_default()
 }
 
-fn grid(Grid { table, legend, cells }: &Grid) -> String {
+fn grid(Grid { table, axes: [down, across], legend, cells }: &Grid) -> String {
     let swatch = |&option: &usize| {
         let style = "display:inline-block;flex:auto;min-width:1.4em;padding:2px 4px;color:#1c1c22;text-align:center";
         let (name, sign) = (escaped(&legend[option].name), escaped(&legend[option].sign));
@@ -162,7 +165,8 @@ fn grid(Grid { table, legend, cells }: &Grid) -> String {
         .iter()
         .enumerate()
         .map(|(option, meaning)| format!("{} {} &ensp;", swatch(&option), escaped(&meaning.name)));
-    format!("{}<div>{}</div>", framed(&table.header, rows.collect()), String::from_iter(meanings))
+    let axes = remark(&format!("Down: {down}. Across: {across}."));
+    format!("{axes}{}<div>{}</div>", framed(&table.header, rows.collect()), String::from_iter(meanings))
 }
 
 fn framed(header: &[String], rows: Vec<String>) -> String {

@@ -51,7 +51,7 @@ def words(html):
         ("[a: [cost: 1/4], b: [cost: 2]]", "cost a 1/4 = 0.25 b 2"),
         (
             "strategy { let a = choose 1..2; decide [Hit, Stay] [a, choose 3..4] == nth a [Hit, Stay] }",
-            "3 4 1 H H 2 S S H Hit S Stay",
+            "Down: a. Across: choose 3..4. 3 4 1 H H 2 S S H Hit S Stay",
         ),
     ],
 )

@@ -1,11 +1,14 @@
 //! `prove`, `odds` and `simulate`: hands a compiled body to the search, and shows what comes of it.
 
+use std::collections::BTreeSet;
+
 use dashu_ratio::RBig;
 
 use super::body::FormBody;
 use super::compile::{Compiler, compile};
-use super::machine::{Machine, Runnable, runnable};
+use super::machine::{Machine, Runnable, Written, runnable};
 use super::operand::Evaluate;
+use super::reach::reach;
 use crate::chance::{self, Chooser, Failure, Findings, Form, Halt, Player, Precision, Random, Site, merge_while_small};
 use crate::engines;
 use crate::error::{Code, Error, Result};
@@ -13,10 +16,12 @@ use crate::flow::Flow;
 use crate::frontend::{Event, Landmark, Occasion};
 use crate::limits::stack;
 use crate::ops::body_of;
-use crate::resolve::tree::Expr;
+use crate::ops::rule::{Asking, Rule};
+use crate::resolve::tree::{Callee, Expr, Node};
 use crate::solve::Evaluator;
 use crate::source::Sources;
 use crate::value::{Portable, Value};
+use crate::wording::one_line;
 
 impl Compiler<'_> {
     pub fn form(&mut self, form: Form, parts: &[Expr]) -> Runnable {
@@ -129,6 +134,11 @@ impl Machine<'_> {
         if is_outermost && let (Form::Simulate, Value::Map(counts)) = (form, &findings.value) {
             self.frontend.reach(Landmark::Estimate(counts), self.budget)?;
         }
+        if is_outermost
+            && let (Form::Strategy | Form::ComparePlays | Form::Worth, Value::Map(table)) = (form, &findings.value)
+        {
+            self.frontend.reach(Landmark::Answer { form, table, seen: self.seen_as_written(body) }, self.budget)?;
+        }
         let is_traced = is_outermost && self.chance.is_traced();
         if let Some(case) = findings.case.as_ref().filter(|_| is_traced && self.calls == 0) {
             let replay = |body: &mut FormBody<'_, '_>| chance::replay(body, form, case, true);
@@ -137,6 +147,29 @@ impl Machine<'_> {
             self.sample(form, findings.policy.clone().map_or(Player::Unknown, Player::Best), body, dice)?;
         }
         Ok(Findings { value: findings.value.admitted(self.budget)?, ..findings })
+    }
+
+    /// For [`Landmark::Answer`], which names the columns of a strategy after it.
+    fn seen_as_written(&self, body: &Value) -> Vec<String> {
+        let Some(Written { functions, sources, .. }) = self.written else { return Vec::new() };
+        let reached = reach(vec![body], self.functions, self.globals).functions;
+        let mut unread = Vec::from_iter(reached.into_iter().map(|code| &functions[code].body));
+        let mut wordings = BTreeSet::new();
+        while let Some(expr) = unread.pop() {
+            unread.extend(expr.parts());
+            if let Node::Call(call) = &expr.node
+                && let Callee::Operation(id) = call.callee
+                && let Rule::Decide(asking) = id.operation().rule
+            {
+                let seen = call.piped.as_ref().or(call.arguments.last()).filter(|_| matches!(asking, Asking::Alone(_)));
+                let parts = seen.into_iter().flat_map(|seen| match &seen.tail().node {
+                    Node::List(_) => seen.tail().parts(),
+                    _ => vec![seen],
+                });
+                wordings.insert(Vec::from_iter(parts.map(|part| one_line(sources.text(part.span), 40))));
+            }
+        }
+        wordings.pop_first().filter(|_| wordings.is_empty()).unwrap_or_default()
     }
 
     /// Traces one performance of a form. The dice are a copy, so that watching changes no later choice.

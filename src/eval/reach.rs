@@ -7,6 +7,8 @@ use crate::value::{Callable, Items, Value};
 
 pub struct Reach {
     pub globals: HashSet<usize>,
+    /// The script's functions that they can come to.
+    pub functions: HashSet<usize>,
     /// Whether they can come to `while` or `until`, or to a function that calls itself.
     pub may_go_round: bool,
     /// How many values and functions were looked at.
@@ -14,8 +16,7 @@ pub struct Reach {
 }
 
 pub fn reach<'a>(mut values: Vec<&'a Value>, functions: &[Compiled], globals: &'a [Value]) -> Reach {
-    let mut found = Reach { globals: HashSet::default(), may_go_round: false, steps: 0 };
-    let mut visited = HashSet::default();
+    let mut found = Reach { globals: HashSet::default(), functions: HashSet::default(), may_go_round: false, steps: 0 };
     let mut codes = Vec::new();
     loop {
         found.steps += 1;
@@ -29,7 +30,7 @@ pub fn reach<'a>(mut values: Vec<&'a Value>, functions: &[Compiled], globals: &'
             Some(Value::Map(map)) => values.extend(map.entries().values()),
             Some(_) => {}
             None => match codes.pop() {
-                Some(code) if visited.insert(code) => {
+                Some(code) if found.functions.insert(code) => {
                     found.may_go_round |= functions[code].goes_round;
                     codes.extend(&functions[code].functions);
                     let new = functions[code].globals.iter().filter(|&&index| found.globals.insert(index));

@@ -68,7 +68,7 @@ pub static GROUP: Group = Group {
             .search_words(&["table", "columns", "records"])
             .related(&["csv", "entries"])
             .summary(
-                "Turns odds whose outcomes are maps into a table, for `csv` and `--json`. Each outcome becomes a row, \
+                "Turns odds whose outcomes are maps into a table, for `csv` or as JSON. Each outcome becomes a row, \
                  with a column for each of its keys and a last column called `chance`. Where an outcome lacks a key, \
                  the cell is `none`.",
             )

@@ -23,7 +23,7 @@ pub static GROUP: Group = Group {
             .related(&["load_table", "load_rows", "load_sections", "load_deals", "load_text"])
             .search_words(&["decklist", "open"]).summary(
                 "Reads a deck from a file: cards or numbers, a deck list, an app's export, CSV, a workbook or \
-                 JSON. The path \"-\" is standard input, and \"cards.xlsx#Deck\" is one sheet of a workbook.",
+                 JSON. The path \"cards.xlsx#Deck\" is one sheet of a workbook. On the command line, \"-\" is standard input.",
             )
             .examples(&[("load \"scripts/burn.txt\" | count \"Mountain\"", "20")]),
         Operation::new("load_table", &["path"], typed!(load_table))
@@ -57,7 +57,7 @@ pub static GROUP: Group = Group {
             .summary("Reads a whole file as one text, such as a poker range that another program has saved.")
             .examples(&[(r#"load_text "tests/decks/range-file.txt" | hand_range | values | sum"#, "17")]),
         Operation::new("args", &[], typed!(args))
-            .summary("The words that were typed after the script's name on the command line, as a list of texts.")
+            .summary("The words that the script was given, as a list of texts. On the command line, they follow its name.")
             .examples(&[("args | map number | sum", "0")]),
     ],
 };

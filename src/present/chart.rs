@@ -3,13 +3,14 @@
 use dashu_base::Abs;
 use dashu_int::UBig;
 use dashu_ratio::RBig;
+use foldhash::HashSet;
 
-use crate::core::estimates::margin;
+use crate::core::estimates::{margin, margin_of_mean};
 use crate::error::Result;
 use crate::frontend::{Origin, Point};
 use crate::limits::Budget;
 use crate::value::number::{decimal, leading_zeros, percent};
-use crate::value::{Map, Weights};
+use crate::value::{Map, Value, Weights};
 use crate::wording::{counted, grouped};
 
 /// Enough for a whole pack as one outcome.
@@ -67,64 +68,88 @@ impl Chart {
     #[cfg_attr(not(feature = "cli"), expect(dead_code, reason = "only the REPL shows a chart in just one way"))]
     pub(crate) fn of_form(map: &Map, origin: Origin, budget: &Budget) -> Result<Chart> {
         let weights = Weights::of(map, budget)?;
-        let mut chart = Chart::brief(&weights, budget)?;
-        chart.remarks.extend((origin == Origin::Simulate).then(|| estimate(&weights)));
-        Ok(chart)
+        let shown = likeliest(&weights, rows_at_first(&weights));
+        let omission = omission(&weights, &shown).map(|omission| omission + " `| chart` shows them all.");
+        let remarks = omission.into_iter().chain((origin == Origin::Simulate).then(|| estimate(&weights))).collect();
+        Ok(Chart { remarks, ..Chart::part(&weights, &shown, budget)? })
     }
 
-    /// A chart that nobody asked for, and so is shortened if it is long.
-    pub(super) fn brief(weights: &Weights, budget: &Budget) -> Result<Chart> {
-        let mut weights = Weights { rows: weights.rows.clone(), total: weights.total.clone(), ..*weights };
-        let omission = (weights.rows.len() > LONGEST_CHART).then(|| keep_likeliest(&mut weights));
-        for (outcome, _) in &mut weights.rows {
+    /// The bars of some outcomes, which keep their order and their shares. An outcome that is very long is shortened.
+    pub(super) fn part(weights: &Weights, shown: &HashSet<Value>, budget: &Budget) -> Result<Chart> {
+        let row = |(outcome, weight): &(Value, RBig)| {
             let label = outcome.shortened(LONGEST_OUTCOME);
-            if super::summary::is_shortened(&label) {
-                *outcome = label.into();
-            }
-        }
-        Ok(Chart { remarks: omission.into_iter().collect(), ..Chart::whole(&weights, budget)? })
+            (if super::summary::is_shortened(&label) { label.into() } else { outcome.clone() }, weight.clone())
+        };
+        let rows = weights.rows.iter().filter(|(outcome, _)| shown.contains(outcome)).map(row).collect();
+        Chart::whole(&Weights { rows, total: weights.total.clone(), ..*weights }, budget)
     }
 }
 
-/// Drops all but the likeliest rows, which keep their order and their shares, and says what was dropped.
-fn keep_likeliest(weights: &mut Weights) -> String {
-    let rows = &weights.rows;
-    let mut kept: Vec<_> = (0..rows.len()).collect();
-    kept.select_nth_unstable_by(ROWS_OF_A_LONG_CHART, |&a, &b| rows[b].1.cmp(&rows[a].1).then(a.cmp(&b)));
-    kept.truncate(ROWS_OF_A_LONG_CHART);
-    kept.sort_unstable();
-    let dropped = rows.len() - kept.len();
-    weights.rows = kept.into_iter().map(|index| rows[index].clone()).collect();
-    let rest = weights.rows.iter().fold(weights.total.clone(), |rest, (_, weight)| rest - weight);
-    format!(
-        "Not shown: {} more outcomes, none likelier than these, with {} between them. `| chart` shows them all.",
+/// How many rows to show of a chart that nobody asked for.
+pub(super) fn rows_at_first(weights: &Weights) -> usize {
+    if weights.rows.len() > LONGEST_CHART { ROWS_OF_A_LONG_CHART } else { weights.rows.len() }
+}
+
+/// So many of the likeliest outcomes. Of two that are as likely, the earlier is taken.
+pub(super) fn likeliest(Weights { rows, .. }: &Weights, count: usize) -> HashSet<Value> {
+    let mut order = Vec::from_iter(0..rows.len());
+    if count < rows.len() {
+        order.select_nth_unstable_by(count, |&a, &b| rows[b].1.cmp(&rows[a].1).then(a.cmp(&b)));
+    }
+    order.into_iter().take(count).map(|index| rows[index].0.clone()).collect()
+}
+
+/// The sentence that says what a chart of the likeliest outcomes leaves out, if anything.
+pub(super) fn omission(weights: &Weights, shown: &HashSet<Value>) -> Option<String> {
+    let dropped = Some(weights.rows.len() - shown.len()).filter(|&dropped| dropped > 0)?;
+    let kept = weights.rows.iter().filter(|(outcome, _)| shown.contains(outcome));
+    let rest = kept.fold(weights.total.clone(), |rest, (_, weight)| rest - weight);
+    Some(format!(
+        "Not shown: {} more outcomes, none likelier than these, with {} between them.",
         grouped(dropped),
         percent(&weights.chance(&rest))
-    )
+    ))
 }
 
 /// The sentence that gives the margin of some counts from a `simulate`.
 pub(super) fn estimate(counts: &Weights) -> String {
     let shares = counts.rows.iter().map(|(_, count)| counts.chance(count).to_f64().value());
-    margin_sentence("each percentage", shares, &counts.total)
+    margin_sentence("each percentage", shares, "", &counts.total)
 }
 
-/// As [`estimate`], for a share that a script works out from the counts, and so may be any share at all.
-pub(super) fn widest_estimate(trials: &RBig) -> String {
-    margin_sentence("any percentage of them", (0..=1000).map(|thousandths| f64::from(thousandths) / 1000.0), trials)
+/// As [`estimate`], for what a script works out from the counts, which may be any share at all, or their mean.
+pub(super) fn widest_estimate(counts: &Weights) -> String {
+    let shares = (0..=1000).map(|thousandths| f64::from(thousandths) / 1000.0);
+    let of_mean = mean_margin(counts).map(|(margin, _)| format!(", and their mean within ±{margin}"));
+    margin_sentence("any percentage of them", shares, &of_mean.unwrap_or_default(), &counts.total)
 }
 
-fn margin_sentence(subject: &str, shares: impl Iterator<Item = f64>, trials: &RBig) -> String {
+fn margin_sentence(subject: &str, shares: impl Iterator<Item = f64>, more: &str, trials: &RBig) -> String {
     let count = trials.to_f64().value();
-    let points = 100.0 * shares.map(|share| margin(share, count)).fold(0.0, f64::max);
-    // Two significant digits, rounded up, so that the margin is never made to look smaller than it is.
-    let places = (1.0 - points.log10().floor()).max(0.0) as usize;
-    let scale = 10f64.powi(places as i32);
+    let (points, _) = rounded_up(100.0 * shares.map(|share| margin(share, count)).fold(0.0, f64::max));
     format!(
-        "An estimate from {}: {subject} is within ±{:.places$} points, at 95% confidence.",
-        counted(trials, "trial"),
-        (points * scale).ceil() / scale
+        "An estimate from {}: {subject} is within ±{points} points{more}, at 95% confidence.",
+        counted(trials, "trial")
     )
+}
+
+/// The margin of the mean of some counts, and its decimal places. There is none if the outcomes are not all numbers, or
+/// are too few or too alike to show how they vary.
+pub(super) fn mean_margin(counts: &Weights) -> Option<(String, usize)> {
+    let rough =
+        |(outcome, count): &(Value, RBig)| Some((outcome.as_number()?.to_f64().value(), count.to_f64().value()));
+    let rows: Vec<_> = counts.rows.iter().map(rough).collect::<Option<_>>().filter(|_| counts.rows.len() > 1)?;
+    let mean = rows.iter().map(|(outcome, count)| outcome * count).sum::<f64>() / counts.total.to_f64().value();
+    let spread: f64 = rows.iter().map(|(outcome, count)| (outcome - mean).powi(2) * count).sum();
+    let margin = margin_of_mean(&RBig::try_from(spread).ok()?, &counts.total)?;
+    (!margin.is_zero()).then(|| rounded_up(margin.to_f64().value()))
+}
+
+/// A margin to two significant digits, and its decimal places. It is rounded up, so that it never looks smaller than it is.
+fn rounded_up(margin: f64) -> (String, usize) {
+    let places = (1.0 - margin.log10().floor()).max(0.0) as usize;
+    let scale = 10f64.powi(places as i32);
+    (format!("{:.places$}", (margin * scale).ceil() / scale), places)
 }
 
 const USUAL_PLACES: usize = 4;

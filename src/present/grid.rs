@@ -2,22 +2,24 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashMap;
 use indexmap::IndexSet;
 
-use super::table::{Table, for_reading};
+use super::table::{Table, columns_of, fields, for_reading};
 use crate::value::{Kind, Map, Value};
 
-/// As many as there are colours that can be told apart.
-const MOST_OPTIONS: usize = 8;
 const MOST_ROWS: usize = 120;
 /// One for each card of a pack with jokers.
 const MOST_COLUMNS: usize = 54;
 
-/// The first of each pair picks a row, and the second a column. Both are in order.
+/// The first of each pair picks a row, and the second a column. Both are in order. A pair is a list of two, or a map
+/// with two parts.
 #[derive(Clone, Debug)]
 pub struct Grid {
     /// The same rows and columns in words. The first column has the name of each row.
     pub table: Table,
+    /// What the rows are, and what the columns are.
+    pub axes: [String; 2],
     /// Each option once. Its place here picks its colour.
     pub legend: Vec<Swatch>,
     /// For each row and column, the places of its options in the legend. A pair that the map lacks has none.
@@ -34,14 +36,21 @@ pub struct Swatch {
 }
 
 impl Grid {
-    pub(super) fn of(map: &Map) -> Option<Grid> {
+    /// As many as there are colours that can be told apart.
+    pub(super) const MOST_OPTIONS: usize = 8;
+
+    /// `pair` is what to call a key, if its two parts have no names.
+    pub(super) fn of(map: &Map, pair: &str) -> Option<Grid> {
+        let names = columns_of(map.entries().keys().cloned());
+        let mut by_pair = HashMap::default();
         let (mut rows, mut columns, mut options) = (BTreeSet::new(), BTreeSet::new(), IndexSet::new());
         for (key, entry) in map.entries() {
-            let pair = key.as_list().filter(|pair| pair.len() == 2)?;
-            rows.insert(pair.at(0));
-            columns.insert(pair.at(1));
+            let [row, column] = parts_of(key, names.as_deref())?;
+            rows.insert(row.clone());
+            columns.insert(column.clone());
+            by_pair.insert([row, column], entry);
             options.extend(options_in(entry)?);
-            if rows.len() > MOST_ROWS || columns.len() > MOST_COLUMNS || options.len() > MOST_OPTIONS {
+            if rows.len() > MOST_ROWS || columns.len() > MOST_COLUMNS || options.len() > Grid::MOST_OPTIONS {
                 return None;
             }
         }
@@ -49,7 +58,7 @@ impl Grid {
         options.sort();
 
         let entries = |row: &Value| -> Vec<Option<Value>> {
-            let entry = |column: &Value| map.entries().get(&Value::from(vec![row.clone(), column.clone()])).cloned();
+            let entry = |column: &Value| by_pair.get(&[row.clone(), column.clone()]).copied().cloned();
             columns.iter().map(entry).collect()
         };
         let places = |entry: Option<Value>| {
@@ -60,16 +69,27 @@ impl Grid {
         let lines = rows.iter().map(|row| [vec![Some(row.clone())], entries(row)].concat());
         (!options.is_empty()).then(|| Grid {
             table: Table::new(header, lines, rows.len()),
+            axes: match names.as_deref() {
+                Some([row, column]) => [row, column].map(for_reading),
+                _ => ["first", "second"].map(|which| format!("the {which} of {pair}")),
+            },
             legend: legend(&options),
             cells: rows.iter().map(|row| entries(row).into_iter().map(places).collect()).collect(),
         })
     }
 }
 
+fn parts_of(key: &Value, names: Option<&[Value]>) -> Option<[Value; 2]> {
+    match names {
+        Some(names) => fields(key, names).into_iter().collect::<Option<Vec<_>>>()?.try_into().ok(),
+        None => key.as_list().filter(|pair| pair.len() == 2).map(|pair| [pair.at(0), pair.at(1)]),
+    }
+}
+
 /// An entry is an option or a list of them. A fraction is a measure, which a colour would hide.
 fn options_in(entry: &Value) -> Option<Vec<Value>> {
     let options = match entry {
-        Value::List(list) if (1..=MOST_OPTIONS).contains(&list.len()) => list.iter().collect(),
+        Value::List(list) if (1..=Grid::MOST_OPTIONS).contains(&list.len()) => list.iter().collect(),
         other => vec![other.clone()],
     };
     let is_option = |option: &Value| match option.kind() {

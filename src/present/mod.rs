@@ -11,6 +11,7 @@ pub mod json;
 pub mod names;
 pub mod output;
 pub mod players;
+mod plays;
 pub mod prompt;
 pub mod report;
 pub mod shape;

@@ -2,8 +2,9 @@
 
 use dashu_ratio::RBig;
 
-use super::chart::{Chart, widest_estimate};
+use super::chart::{rows_at_first, widest_estimate};
 use super::figure::Figures;
+use super::plays::GameAnswer;
 use super::shape::{Shape, View};
 use super::summary::Summary;
 use super::text;
@@ -14,8 +15,8 @@ use crate::limits::Budget;
 use crate::source::Place;
 use crate::value::{Value, Weights};
 
-/// A loop may run `simulate` without end, so only the latest are remembered.
-const MOST_ESTIMATES: usize = 32;
+/// A loop may run a form without end, so only the latest results are remembered.
+const MOST_REMEMBERED: usize = 32;
 
 /// One thing that a script has shown.
 #[derive(Clone, Debug)]
@@ -43,6 +44,8 @@ pub enum Output {
 pub(crate) struct Presenter {
     /// What each `simulate` gave, so that its counts keep their margin through any names and functions.
     estimates: Vec<Weights>,
+    /// Likewise for the headings of a strategy.
+    answers: Vec<GameAnswer>,
 }
 
 impl Presenter {
@@ -54,7 +57,7 @@ impl Presenter {
             Event::Print(value) => Output::Value(Summary::of(value), self.shape(value, None, budget)?),
             Event::Chart(weights) => {
                 let origin = self.origin_of(weights).unwrap_or(Origin::Odds);
-                Output::Chart(Figures::of(Chart::whole(weights, budget)?, weights, origin, budget)?.into())
+                Output::Chart(Figures::of(weights, weights.rows.len(), origin, budget)?.into())
             }
             Event::Plot { points, .. } => Output::Chart(Figures::of_plot(points, budget)?.into()),
             Event::Proved(coverage) => Output::Proof(text::proved(coverage)),
@@ -69,26 +72,35 @@ impl Presenter {
         }))
     }
 
-    pub(crate) fn reach(&mut self, landmark: Landmark<'_>, budget: &Budget) -> Result<Output> {
+    pub(crate) fn reach(&mut self, landmark: Landmark<'_>, budget: &Budget) -> Result<Option<Output>> {
         Ok(match landmark {
-            Landmark::Statement(place) => Output::Statement(place),
+            Landmark::Statement(place) => Some(Output::Statement(place)),
             Landmark::Estimate(counts) => {
                 let counts = Weights::of(counts, budget)?;
-                let sentence = widest_estimate(&counts.total);
-                self.estimates.drain(..self.estimates.len().saturating_sub(MOST_ESTIMATES - 1));
-                self.estimates.push(counts);
-                Output::Estimate(sentence)
+                let sentence = widest_estimate(&counts);
+                remember(&mut self.estimates, counts);
+                Some(Output::Estimate(sentence))
+            }
+            Landmark::Answer { form, table, seen } => {
+                remember(&mut self.answers, GameAnswer { form, table: table.clone(), seen });
+                None
             }
         })
     }
 
     fn shape(&self, value: &Value, origin: Option<Origin>, budget: &Budget) -> Result<Shape> {
         if let Value::Map(map) = value
+            && !origin.is_some_and(Origin::has_weights)
+            && let Some(shape) = self.answers.iter().rev().find_map(|answer| answer.shape_of(map))
+        {
+            return Ok(shape);
+        }
+        if let Value::Map(map) = value
             && let Ok(weights) = Weights::of(map, budget)
             && let Some(origin) =
                 origin.map_or_else(|| self.origin_of(&weights), |origin| origin.has_weights().then_some(origin))
         {
-            return Ok(Shape::Chart(Figures::of(Chart::brief(&weights, budget)?, &weights, origin, budget)?.into()));
+            return Ok(Shape::Chart(Figures::of(&weights, rows_at_first(&weights), origin, budget)?.into()));
         }
         Ok(Shape::of(value))
     }
@@ -101,4 +113,9 @@ impl Presenter {
             (weights.total == RBig::ONE).then_some(Origin::Odds)
         }
     }
+}
+
+fn remember<T>(remembered: &mut Vec<T>, latest: T) {
+    remembered.drain(..remembered.len().saturating_sub(MOST_REMEMBERED - 1));
+    remembered.push(latest);
 }

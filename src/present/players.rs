@@ -12,17 +12,24 @@ use crate::value::number::{decimal, percent};
 use crate::value::print::{CardStyle, plain_card};
 use crate::value::{Entries, Value};
 
+pub(super) const PLAYTEST_REMARK: &str = "Each figure is within its margin, at 95% confidence.";
+
 /// The table for a value that has just the shape of a playtest's. It is known by that shape, so that it keeps its table
 /// through any names and functions.
 pub fn playtest(value: &Value) -> Option<String> {
+    let cells = playtest_rows(value)?;
+    let [names, means] = [0, 1].map(|column| cells.iter().map(|row| row[column].width()).max().unwrap_or(0));
+    let line = |[name, mean, margin]: &[String; 3]| format!("{}  {mean:>means$}  {margin}\n", pad(name, names));
+    Some(cells.iter().map(line).collect::<String>() + PLAYTEST_REMARK)
+}
+
+/// The title, the mean and the margin of each row.
+pub(super) fn playtest_rows(value: &Value) -> Option<Vec<[String; 3]>> {
     let rows = entries(value)?;
     if !rows.keys().skip(rows.len().checked_sub(2)?).map(Value::as_text).eq([Some("turns"), Some("options")]) {
         return None;
     }
-    let cells = rows.iter().map(|(name, figures)| playtest_row(name, entries(figures)?)).collect::<Option<Vec<_>>>()?;
-    let [names, means] = [0, 1].map(|column| cells.iter().map(|row| row[column].width()).max().unwrap_or(0));
-    let line = |[name, mean, margin]: &[String; 3]| format!("{}  {mean:>means$}  {margin}\n", pad(name, names));
-    Some(cells.iter().map(line).collect::<String>() + "Each figure is within its margin, at 95% confidence.")
+    rows.iter().map(|(name, figures)| playtest_row(name, entries(figures)?)).collect()
 }
 
 /// The mean gets as many places as its margin.
@@ -73,16 +80,23 @@ fn worth(mean: &Value) -> String {
     format!("{sign}{exact}{}", decimal_of(mean).map(|decimal| format!("  {decimal}")).unwrap_or_default())
 }
 
-/// A play that is left to chance, such as `Check 2/3, Bet 1/3`. A long fraction is given as a percentage.
-fn mixed(play: &Value, style: CardStyle) -> Option<String> {
+/// A play that is left to chance, such as `Check (2/3) or Bet (1/3)`.
+pub(super) fn mixed(play: &Value, style: CardStyle) -> Option<String> {
+    let written = |(option, chance, _)| format!("{} ({chance})", spoken(option, style));
+    Some(Vec::from_iter(chances_in(play)?.into_iter().map(written)).join(" or "))
+}
+
+/// If a play is left to chance: each option, with its chance as a text and as a number. A long fraction is written as a
+/// percentage.
+pub(super) fn chances_in(play: &Value) -> Option<Vec<(&Value, String, f64)>> {
     let chances = entries(play)?.iter().map(|(option, chance)| Some((option, chance.as_number()?)));
     let chances: Vec<_> = chances.collect::<Option<_>>()?;
     let are_short = chances.iter().all(|(_, chance)| *chance.denominator() < UBig::from(100u8));
-    let written = |(option, chance): &(&Value, RBig)| {
-        format!("{} ({})", spoken(option, style), if are_short { chance.to_string() } else { percent(chance) })
-    };
     let total = chances.iter().fold(RBig::ZERO, |total, (_, chance)| total + chance);
-    (total == RBig::ONE).then(|| Vec::from_iter(chances.iter().map(written)).join(" or "))
+    let written = |(option, chance): (_, RBig)| {
+        (option, if are_short { chance.to_string() } else { percent(&chance) }, chance.to_f64().value())
+    };
+    (total == RBig::ONE).then(|| chances.into_iter().map(written).collect())
 }
 
 /// A line for each entry, with the values in a column.

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 
 use super::figure::Figures;
 use super::grid::Grid;
+use super::plays;
 use super::table::{Csv, Table};
 use crate::core::cards::Card;
 use crate::value::{Kind, List, Value};
@@ -26,17 +27,20 @@ pub enum Shape {
     Grid(Box<Grid>),
     /// Any other map, a list of rows, or a list with fractions in it.
     Table(Table),
+    /// A strategy for several players: each one's name, and a table or a grid.
+    Players(Vec<(String, Shape)>),
     /// A text that a spreadsheet can open.
     Csv(Csv),
 }
 
 impl Shape {
-    /// For any value but odds and counts, which only the run can tell from a tally.
+    /// For any value but those that only the run can recognise: odds, the counts of a `simulate`, and a strategy.
     pub(super) fn of(value: &Value) -> Shape {
         let shape = match value {
             _ if is_cards(value) => Some(Shape::Cards(View::of(value))),
+            _ if let Some(playtest) = plays::playtest(value) => Some(playtest),
             Value::Text(text) => Csv::in_text(text).map(Shape::Csv),
-            Value::Map(map) => match Grid::of(map) {
+            Value::Map(map) => match Grid::of(map, "the key") {
                 Some(grid) => Some(Shape::Grid(grid.into())),
                 None => Table::of_map(map).map(Shape::Table),
             },

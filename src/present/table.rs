@@ -21,6 +21,12 @@ pub struct Table {
     pub header: Vec<String>,
     /// Each has a cell for every column.
     pub rows: Vec<Vec<Cell>>,
+    /// How many of the columns say which row it is, as the key of a map does.
+    pub key_columns: usize,
+    /// A picture of each row's number. Most tables have none at all.
+    pub gauges: Vec<Option<Gauge>>,
+    /// A sentence to go under it.
+    pub remark: Option<&'static str>,
     /// How many rows the whole table has.
     pub len: usize,
     /// The header and the same rows.
@@ -34,6 +40,30 @@ pub struct Cell {
     pub text: String,
     /// For a fraction, `= 0.25` or `≈ 0.3333`.
     pub decimal: Option<String>,
+    /// If it is a play of a strategy, the same in parts.
+    pub options: Vec<PlayedOption>,
+}
+
+/// An option that a strategy takes, always or by chance.
+#[derive(Clone, Debug)]
+pub struct PlayedOption {
+    /// As a player would say it.
+    pub name: String,
+    /// Its place among the strategy's options, if they are few enough for each to have a colour.
+    pub colour: Option<usize>,
+    /// As it is written, and as a number.
+    pub chance: Option<(String, f64)>,
+}
+
+/// A bar from zero to a number. Each place is from 0 to 1, on an axis that the table's gauges share.
+#[derive(Clone, Copy, Debug)]
+pub struct Gauge {
+    /// Where the bar starts.
+    pub zero: f64,
+    /// Where it ends, which for a negative number is before it starts.
+    pub end: f64,
+    /// For an estimate, the least and the most that the true number is likely to be.
+    pub margin: Option<[f64; 2]>,
 }
 
 /// A file for a spreadsheet.
@@ -48,13 +78,45 @@ pub struct Csv {
 impl Table {
     /// A row for each entry. If the values are all maps, their keys name the columns.
     pub(super) fn of_map(map: &Map) -> Option<Table> {
-        let entries = map.entries();
-        let Some(columns) = columns_of(entries.values().cloned()) else {
-            let rows = entries.iter().map(|(key, value)| vec![Some(key.clone()), Some(value.clone())]);
-            return (!entries.is_empty()).then(|| Table::new(vec!["key".into(), "value".into()], rows, entries.len()));
+        match columns_of(map.entries().values().cloned()) {
+            Some(columns) => Table::of_keys(map, "", Value::clone, columns.clone(), |record| fields(record, &columns)),
+            None => Table::of_keys(map, "key", Value::clone, vec!["value".into()], |value| vec![Some(value.clone())]),
+        }
+    }
+
+    /// A row for each entry: its key under `heading`, and then the `cells` of its value under `columns`. If the keys are
+    /// all maps, each of their parts gets a column. `written` says how to write a key or a part.
+    pub(super) fn of_keys(
+        map: &Map,
+        heading: &str,
+        written: fn(&Value) -> Value,
+        columns: Vec<Value>,
+        cells: impl Fn(&Value) -> Vec<Option<Value>>,
+    ) -> Option<Table> {
+        let entries = Some(map.entries()).filter(|entries| !entries.is_empty())?;
+        let parts = columns_of(entries.keys().cloned());
+        let rows = entries.iter().map(|(key, value)| {
+            let key = parts.as_ref().map_or_else(|| vec![Some(key.clone())], |parts| fields(key, parts));
+            key.iter().map(|part| part.as_ref().map(written)).chain(cells(value)).collect()
+        });
+        let headings = parts.clone().unwrap_or_else(|| vec![heading.into()]);
+        Some(Table { key_columns: headings.len(), ..Table::new([headings, columns].concat(), rows, entries.len()) })
+    }
+
+    /// The rows to show at first, by their indexes. A long table leaves out the middle of each run of rows that differ
+    /// only in their keys, so that the places where it changes are in sight. If it is still long, it is cut short.
+    pub fn outline(&self) -> Vec<usize> {
+        const ALWAYS_SHOWN: usize = 16;
+        const SHORTEST_RUN: usize = 5;
+        const LONGEST: usize = 60;
+        let texts = |row: usize| self.rows[row][self.key_columns..].iter().map(|cell| &cell.text);
+        let all = Vec::from_iter(0..self.rows.len());
+        let ends = |run: &[usize]| match run {
+            &[first, .., last] if run.len() >= SHORTEST_RUN && all.len() > ALWAYS_SHOWN => vec![first, last],
+            _ => run.to_vec(),
         };
-        let rows = entries.iter().map(|(key, record)| [vec![Some(key.clone())], fields(record, &columns)].concat());
-        Some(Table::new([vec!["".into()], columns.clone()].concat(), rows, entries.len()))
+        let outline: Vec<_> = all.chunk_by(|&row, &next| texts(row).eq(texts(next))).flat_map(ends).collect();
+        if outline.len() > LONGEST { outline[..LONGEST / 2].to_vec() } else { outline }
     }
 
     /// A row for each item, if they are all maps, or all lists of one length, or if there are decimals to show.
@@ -83,7 +145,7 @@ impl Table {
             let exact = exact.unwrap_or_else(|| weight.to_string().replace('/', " / ").into());
             vec![Some(outcome.clone()), Value::number(weights.chance(weight)).ok(), Some(exact)]
         });
-        let header = [heading, "chance", if weights.are_counts { "count" } else { "exactly" }];
+        let header = [heading, "chance", if weights.are_counts { "count" } else { "fraction" }];
         Table::new(header.map(Value::from).into(), rows, weights.rows.len())
     }
 
@@ -108,13 +170,14 @@ impl Table {
             }
         }
         let csv = Csv { text, cut_to: (kept.len() < len).then_some(kept.len()) };
-        Table { header: header.iter().map(for_reading).collect(), rows: kept, len, csv }
+        let header = header.iter().map(for_reading).collect();
+        Table { header, rows: kept, key_columns: 0, gauges: Vec::new(), remark: None, len, csv }
     }
 }
 
 impl Cell {
     fn of(value: &Value) -> Cell {
-        Cell { text: for_reading(value), decimal: decimal_of(value) }
+        Cell { text: for_reading(value), decimal: decimal_of(value), options: Vec::new() }
     }
 }
 
@@ -137,7 +200,7 @@ impl Csv {
 }
 
 /// Every key of some maps, in the order met. There are none unless all are maps, with few keys between them.
-fn columns_of(records: impl Iterator<Item = Value>) -> Option<Vec<Value>> {
+pub(super) fn columns_of(records: impl Iterator<Item = Value>) -> Option<Vec<Value>> {
     let mut columns = IndexSet::new();
     for record in records {
         let Value::Map(map) = &record else { return None };
@@ -149,7 +212,7 @@ fn columns_of(records: impl Iterator<Item = Value>) -> Option<Vec<Value>> {
     (!columns.is_empty()).then(|| columns.into_iter().collect())
 }
 
-fn fields(record: &Value, columns: &[Value]) -> Vec<Option<Value>> {
+pub(super) fn fields(record: &Value, columns: &[Value]) -> Vec<Option<Value>> {
     let field = |column: &Value| if let Value::Map(map) = record { map.entries().get(column).cloned() } else { None };
     columns.iter().map(field).collect()
 }

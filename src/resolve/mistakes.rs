@@ -83,6 +83,13 @@ impl Resolver<'_, '_> {
                 let error = error.help("a player's name starts with a capital letter, as in `ask Ann options seen`");
                 error.suggest(name, self.locals.names().chain(self.top_level.names()))
             }
+            ("help", _) => {
+                let topic = after.split(['\n', ';', '#', '`']).next().map(str::trim).filter(|topic| !topic.is_empty());
+                error.help(format!(
+                    "help is not part of a script; see `help {}`",
+                    clipped(topic.unwrap_or("language"), 40)
+                ))
+            }
             ("it", _) if self.locals.is_in_function() => error
                 .help("`it` is the parameter of braces such as `{ it * 2 }`; these braces, or this step, have no `it`"),
             ("it", _) => error.help("`it` is the parameter of braces, so put the test in them: `keep { it > 2 }`"),

@@ -339,7 +339,8 @@ fn a_table_keeps_texts_as_texts_and_fractions_as_numbers_in_its_csv() {
 fn the_table_of_a_shortened_chart_has_every_outcome() {
     let table = figures("odds { choose 1..100 }").exactly.table;
     assert!(
-        table.csv.text.starts_with("outcome,chance,exactly\n1,0.01,1 / 100\n") && table.csv.text.lines().count() == 101
+        table.csv.text.starts_with("outcome,chance,fraction\n1,0.01,1 / 100\n")
+            && table.csv.text.lines().count() == 101
     );
 }
 
@@ -350,11 +351,8 @@ fn each_way_to_read_an_estimate_has_its_own_margin_and_table() {
         let Figures { exactly, totals, .. } = figures(&source);
         let at_least = totals.unwrap().at_least;
         assert!(exactly.chart.remarks.last().unwrap().contains("±1."), "{:?}", exactly.chart.remarks);
-        assert!(
-            matches!(&at_least.chart.remarks[..], [margin] if margin.contains("±3.1 ")),
-            "{:?}",
-            at_least.chart.remarks
-        );
+        let whole = at_least.longer.unwrap_or(at_least.chart);
+        assert!(matches!(&whole.remarks[..], [margin] if margin.contains("±3.1 ")), "{:?}", whole.remarks);
         assert!(at_least.table.csv.text.starts_with("at least,chance,count\n1,1,1000\n"));
     }
 }
@@ -413,6 +411,40 @@ fn a_grid_is_in_order_with_gaps_and_signs_that_differ() {
     assert_eq!(Vec::from_iter(grid.legend.iter().map(|swatch| &*swatch.sign)), ["H", "Sp", "St"]);
     assert_eq!(grid.cells, [[vec![1, 0], vec![0]], [vec![], vec![2]]]);
     assert!(grid.table.csv.text.starts_with(",2,10\n9,") && grid.table.csv.text.ends_with("\n17,,Stand\n"));
+}
+
+#[test]
+fn the_mean_of_an_estimate_has_a_margin() {
+    // The dice give ones and sevens about evenly, so the deviation is just under 3, and 1.96 × 3 / √10,000 is 0.0588.
+    let source = "simulate 10_000 { choose [1, 7] }";
+    assert!(figures(source).totals.unwrap().mean.text.ends_with(" ± 0.059"));
+    assert!(matches!(&outputs(source, false)[1], Output::Estimate(margin) if margin.contains("mean within ±0.059,")));
+    assert_eq!(figures("simulate 100 { 4 }").totals.unwrap().mean.text, "4");
+}
+
+#[test]
+fn an_answer_about_a_game_keeps_its_headings_through_names_and_functions() {
+    let mixed = "strategy { if ask_secretly Ann [H, T] 1 == ask_secretly Bob [H, T] 2 then Ann else Bob }";
+    let headers: [(&str, &[&str]); 7] = [
+        ("let f n = strategy { let die = choose 1..n; decide 1..2 die == die }; f 2", &["die", "plays"]),
+        ("strategy { let a = choose 1..2; decide 1..2 [a, a + 1, 0] }", &["a", "a + 1", "0", "plays"]),
+        ("strategy { decide 1..2 [coin: choose [H, T]] }", &["coin", "plays"]),
+        ("strategy { let a = choose 1..2; decide 1..2 a + decide 1..2 (a + 5) }", &["sees", "plays"]),
+        (&format!("{mixed} | get Bob"), &["sees", "plays"]),
+        // These add up to 1, but are no chances.
+        ("compare_plays { decide [1/4, 3/4] none }", &["first play", "mean outcome"]),
+        (&mixed.replace("strategy", "worth 0"), &["player", "worth"]),
+    ];
+    for (source, header) in headers {
+        let Shape::Table(table) = shape(source) else { panic!("{source} gave {:?}", shape(source)) };
+        assert_eq!(table.header, header, "{source}");
+    }
+}
+
+#[test]
+fn a_long_table_shows_where_it_changes() {
+    let Shape::Table(table) = shape("1..500 | map { [it, it > 300 and it != 400] } | to_map") else { panic!() };
+    assert_eq!(table.outline(), [0, 299, 300, 398, 399, 400, 499]);
 }
 
 #[test]

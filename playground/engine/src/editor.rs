@@ -40,7 +40,10 @@ pub fn complete(source: &str, typed: &str) -> Json {
 pub fn hint(source: &str, typed: &str) -> Json {
     let own = own_names(source);
     let hint = unstable::hint(typed, &own).zip(unstable::hinted_name(typed, &own));
-    hint.map_or(Json::Null, |((usage, summary), name)| json!({ "name": name, "usage": usage, "summary": summary }))
+    hint.map_or(
+        Json::Null,
+        |((usage, summary), name)| json!({ "name": name, "usage": usage, "summary": for_a_browser(summary) }),
+    )
 }
 
 pub fn help(topic: &str) -> Json {
@@ -55,9 +58,19 @@ pub fn help(topic: &str) -> Json {
 fn block(block: &Block) -> Json {
     match block {
         Block::Heading(text) => json!({ "kind": "heading", "text": text }),
-        Block::Description(text) | Block::Paragraph(text) => json!({ "kind": "paragraph", "text": text }),
-        Block::Table(rows) => json!({ "kind": "terms", "rows": rows }),
+        Block::Description(text) | Block::Paragraph(text) => {
+            json!({ "kind": "paragraph", "text": for_a_browser(text) })
+        }
+        Block::Table(rows) => {
+            let rows: Vec<_> = rows.iter().map(|(term, meaning)| (term, for_a_browser(meaning))).collect();
+            json!({ "kind": "terms", "rows": rows })
+        }
         Block::Examples(examples) => json!({ "kind": "examples", "examples": examples }),
         Block::Gap => json!({ "kind": "gap" }),
     }
+}
+
+/// The library's help keeps what is true only in a terminal for the end of a text.
+fn for_a_browser(help: &str) -> &str {
+    help.split_once(" On the command line").map_or(help, |(start, _)| start)
 }

@@ -2,27 +2,35 @@
 
 use serde_json::{Value as Json, json};
 use trick::unstable::{
-    Action, Bar, Card, Cell, Csv, Figure, Figures, Grid, Line, Occasion, Pile, Problem, Shape, Summary, Swatch, Table,
-    Totals, Trace, View,
+    Action, Bar, Card, Cell, Chart, Csv, Figure, Figures, Gauge, Grid, Line, Occasion, Pile, PlayedOption, Problem,
+    Shape, Summary, Swatch, Table, Totals, Trace, View,
 };
 
 use crate::offsets::Offsets;
 
-const MOST_ROWS: usize = 120;
+const MOST_CELLS: usize = 4_000;
 const MOST_CARDS_IN_PILES: usize = 416;
 const LONGEST_LABEL: usize = 300;
 
 pub fn value(summary: &Summary, shape: &Shape) -> Json {
-    let mut result = match shape {
+    let mut result = self::shape(shape);
+    result["summary"] = self::summary(summary);
+    result
+}
+
+fn shape(drawn: &Shape) -> Json {
+    match drawn {
         Shape::Plain => json!({ "kind": "value", "csv": null }),
         Shape::Csv(file) => json!({ "kind": "value", "csv": csv(file) }),
         Shape::Cards(cards) => json!({ "kind": "cards", "view": view(cards, usize::MAX) }),
         Shape::Chart(figures) => chart(figures),
         Shape::Grid(shown) => grid(shown),
         Shape::Table(shown) => table(shown),
-    };
-    result["summary"] = self::summary(summary);
-    result
+        Shape::Players(players) => {
+            let player = |(name, plays): &(String, Shape)| json!({ "name": label(name), "plays": shape(plays) });
+            json!({ "kind": "players", "players": players.iter().map(player).collect::<Json>() })
+        }
+    }
 }
 
 fn summary(Summary { text, is_source, decimal, .. }: &Summary) -> Json {
@@ -54,17 +62,32 @@ fn card(card: Card) -> Json {
 }
 
 fn table(table: &Table) -> Json {
-    let cell = |Cell { text, decimal }: &Cell| json!({ "text": label(text), "decimal": decimal });
-    let rows: Json = table.rows.iter().take(MOST_ROWS).map(|row| row.iter().map(cell).collect::<Json>()).collect();
-    let header: Json = table.header.iter().map(|name| label(name)).collect();
-    json!({ "kind": "table", "header": header, "rows": rows, "count": table.len, "csv": csv(&table.csv) })
+    let option = |PlayedOption { name, colour, chance }: &PlayedOption| json!({ "name": label(name), "colour": colour, "chance": chance });
+    let cell = |Cell { text, decimal, options }: &Cell| json!({ "text": label(text), "decimal": decimal, "options": options.iter().map(option).collect::<Json>() });
+    let gauge = |Gauge { zero, end, margin }: Gauge| json!({ "zero": zero, "end": end, "margin": margin });
+    let row = |index: usize| {
+        let cells: Json = table.rows[index].iter().map(cell).collect();
+        json!({ "index": index, "cells": cells, "gauge": table.gauges.get(index).copied().flatten().map(gauge) })
+    };
+    let (outline, most) = (table.outline(), table.rows.len().min(MOST_CELLS / table.header.len()));
+    json!({
+        "kind": "table",
+        "header": table.header.iter().map(|name| label(name)).collect::<Json>(),
+        "keyColumns": table.key_columns,
+        "longer": (outline.len() < most).then(|| (0..most).map(row).collect::<Json>()),
+        "rows": outline.into_iter().map(row).collect::<Json>(),
+        "count": table.len,
+        "remark": table.remark,
+        "csv": csv(&table.csv),
+    })
 }
 
-fn grid(Grid { table, legend, cells }: &Grid) -> Json {
+fn grid(Grid { table, axes, legend, cells }: &Grid) -> Json {
     let swatch = |Swatch { name, sign }: &Swatch| json!({ "name": label(name), "sign": label(sign) });
     let row = |(named, cells): (&Vec<Cell>, _)| json!({ "name": label(&named[0].text), "cells": cells });
     json!({
         "kind": "grid",
+        "axes": axes.iter().map(|name| label(name)).collect::<Json>(),
         "columns": table.header[1..].iter().map(|name| label(name)).collect::<Json>(),
         "rows": table.rows.iter().zip(cells).map(row).collect::<Json>(),
         "legend": legend.iter().map(swatch).collect::<Json>(),
@@ -83,14 +106,9 @@ pub fn chart(Figures { exactly, totals, is_estimate }: &Figures) -> Json {
     json!({ "kind": "chart", "exactly": figure(exactly), "totals": totals, "isEstimate": is_estimate })
 }
 
-fn figure(Figure { chart, table }: &Figure) -> Json {
-    json!({
-        "bars": chart.bars.iter().take(MOST_ROWS).map(bar).collect::<Json>(),
-        "count": chart.bars.len(),
-        "total": chart.total.as_ref().map(bar),
-        "remarks": chart.remarks,
-        "csv": csv(&table.csv),
-    })
+fn figure(Figure { chart, longer, table }: &Figure) -> Json {
+    let bars = |Chart { bars, total, remarks }: &Chart| json!({ "bars": bars.iter().map(bar).collect::<Json>(), "total": total.as_ref().map(bar), "remarks": remarks });
+    json!({ "first": bars(chart), "longer": longer.as_ref().map(bars), "count": table.len, "csv": csv(&table.csv) })
 }
 
 fn bar(bar: &Bar) -> Json {

@@ -52,6 +52,7 @@ pub extern "C" fn answer() {
     std::panic::set_hook(Box::new(|panic| {
         page::send(&serde_json::json!({ "kind": "panic", "message": panic.to_string() }));
     }));
+    trick::unstable::set_stack_host(page::on_more_stack);
     let request = std::mem::take(&mut *REQUEST.lock().expect("a panic ends the module"));
     let reply = match serde_json::from_slice(&request).expect("the page follows the protocol") {
         Request::Run { script, seed } => run::run(script, seed.parse().expect("the page checks the seed")),

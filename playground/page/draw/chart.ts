@@ -1,11 +1,12 @@
 import { button, element } from "../dom.ts";
-import type { Bar, Chart, Figure, Summary } from "../engine/protocol.ts";
-import { csvButton, rowsShown } from "./table.ts";
-import { drawSentence } from "./text.ts";
+import type { Bar, Bars, Chart, Figure, Summary } from "../engine/protocol.ts";
+import { csvButton, moreRowsButton, type Placement } from "./table.ts";
+import { drawSentence, withWholeNumbers } from "./text.ts";
 
 interface Reading {
   name: string;
   sign: string;
+  fileEnding: string;
   figure: Figure;
 }
 
@@ -17,46 +18,49 @@ interface Axis {
   series: string[];
 }
 
-export function drawChart({ exactly, totals }: Chart): HTMLElement {
-  const plain: Reading = { name: "Exactly", sign: "", figure: exactly };
+export function drawChart({ exactly, totals }: Chart, { viewpoint, fileName }: Placement): HTMLElement {
+  const plain: Reading = { name: "Exactly", sign: "", fileEnding: "", figure: exactly };
   const readings: Reading[] = totals
     ? [
         plain,
-        { name: "At least", sign: "≥ ", figure: totals.atLeast },
-        { name: "At most", sign: "≤ ", figure: totals.atMost },
+        { name: "At least", sign: "≥ ", fileEnding: "_at_least", figure: totals.atLeast },
+        { name: "At most", sign: "≤ ", fileEnding: "_at_most", figure: totals.atMost },
       ]
     : [];
   const body = element("div");
-  const download = element("span", { class: "download" });
-  const buttons = readings.map((reading) => button(reading.name, () => show(reading), { class: "small" }));
-  const show = (shown: Reading): void => {
-    const { remarks, csv } = shown.figure;
-    const sentences = remarks.map((remark) => element("p", { class: "remark" }, ...drawSentence(remark)));
-    buttons.forEach((each, index) => each.setAttribute("aria-pressed", String(readings[index] === shown)));
-    body.replaceChildren(...drawBars(shown), ...sentences);
-    download.replaceChildren(csvButton(csv, "chart.csv"));
+  let download = element("span");
+  const show = (): void => {
+    const reading = readings.find(({ name }) => name === viewpoint.reading) ?? plain;
+    const { first, longer, csv } = reading.figure;
+    const shown = (viewpoint.showsAllRows && longer) || first;
+    const sentences = shown.remarks.map((remark) => element("p", { class: "remark" }, ...drawSentence(remark)));
+    buttons.forEach((each, index) => each.setAttribute("aria-pressed", String(readings[index] === reading)));
+    body.replaceChildren(drawBars(shown, reading), ...sentences);
+    download.replaceWith((download = csvButton(csv, () => fileName() + reading.fileEnding)));
   };
-  show(plain);
+  const choose = ({ name }: Reading): void => {
+    viewpoint.reading = name;
+    show();
+  };
+  const buttons = readings.map((reading) => button(reading.name, () => choose(reading), { class: "small" }));
+  const more = exactly.longer && moreRowsButton(exactly.longer.bars.length, exactly.count, viewpoint, show);
 
-  const tools = element(
-    "div",
-    { class: "tools" },
-    totals && element("div", { class: "switch", role: "group", "aria-label": "How to read the chart" }, ...buttons),
-    totals && drawMean(totals.mean),
-    download,
-  );
-  return element("div", { class: "chart" }, body, tools);
+  // The switch is above the bars, where no change in their height can move it.
+  const choice = element("div", { class: "switch", role: "group", "aria-label": "How to read the chart" }, ...buttons);
+  const above = totals && element("div", { class: "tools" }, choice, drawMean(totals.mean));
+  const chart = element("div", { class: "chart" }, above, body, element("div", { class: "tools" }, more, download));
+  show();
+  return chart;
 }
 
-function drawBars({ name, sign, figure: { bars, count, total } }: Reading): HTMLElement[] {
+function drawBars({ bars, total }: Bars, { name, sign }: Reading): HTMLElement {
   const axis = axisOf(bars);
-  const table = element(
+  return element(
     "table",
     { "aria-label": `Chart: ${name.toLowerCase()}` },
     element("tbody", {}, ...bars.map((bar) => drawRow(bar, sign, axis))),
     total && element("tfoot", {}, drawRow(total, "", axis)),
   );
-  return bars.length < count ? [table, element("p", { class: "remark" }, rowsShown(bars.length, count))] : [table];
 }
 
 function axisOf(bars: Bar[]): Axis {
@@ -71,10 +75,14 @@ function drawRow(bar: Bar, sign: string, axis: Axis): HTMLElement {
   return element(
     "tr",
     {},
-    element("th", { scope: "row" }, element("span", {}, sign + label)),
+    element("th", { scope: "row" }, element("span", {}, ...withWholeNumbers(sign + label))),
     axis.series.length > 0 ? element("td", { class: "series" }, element("span", {}, series)) : null,
     element("td", { class: "track" }, bar.length === 0 ? null : drawBar(bar, axis)),
-    element("td", { class: percent === "" ? "percent" : "weight", title: weight }, element("span", {}, weight)),
+    element(
+      "td",
+      { class: percent === "" ? "percent" : "weight", title: weight },
+      element("span", {}, ...withWholeNumbers(weight)),
+    ),
     percent === "" ? null : element("td", { class: "percent" }, percent),
   );
 }
@@ -91,5 +99,5 @@ function drawBar({ length, series }: Bar, axis: Axis): HTMLElement {
 function drawMean({ text, decimal }: Summary): HTMLElement {
   const LONGEST_FRACTION = 16;
   const parts = decimal !== null && text.length > LONGEST_FRACTION ? [decimal] : [text, decimal];
-  return element("span", { class: "mean" }, "Mean ", element("b", {}, parts.join(" ").trim()));
+  return element("span", { class: "mean" }, "Mean ", element("b", {}, ...withWholeNumbers(parts.join(" ").trim())));
 }

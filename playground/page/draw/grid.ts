@@ -3,9 +3,12 @@
 
 import { element } from "../dom.ts";
 import type { Grid, Swatch } from "../engine/protocol.ts";
-import { framed } from "./table.ts";
+import { csvButton, type Placement, scrolling } from "./table.ts";
 
-export function drawGrid({ columns, rows, legend, csv }: Grid): HTMLElement {
+export function drawGrid(
+  { axes: [down, across], columns, rows, legend, csv }: Grid,
+  { fileName }: Placement,
+): HTMLElement {
   const drawn = rows.map(({ name, cells }) => [
     element("th", { scope: "row" }, name),
     ...cells.map((options) => drawCell(options, legend)),
@@ -13,7 +16,17 @@ export function drawGrid({ columns, rows, legend, csv }: Grid): HTMLElement {
   const meanings = legend.map(({ name, sign }, option) =>
     element("li", {}, drawSwatch(option, legend), name === sign ? null : name),
   );
-  return framed("grid", ["", ...columns], drawn, element("ul", { class: "legend" }, ...meanings), csv);
+  return element(
+    "div",
+    { class: "grid" },
+    element("p", { class: "axes" }, drawAxis("Down", down), " ", drawAxis("Across", across)),
+    scrolling("grid", ["", ...columns], drawn),
+    element("div", { class: "tools" }, element("ul", { class: "legend" }, ...meanings), csvButton(csv, fileName)),
+  );
+}
+
+function drawAxis(direction: string, name: string): HTMLElement {
+  return element("span", {}, `${direction}: `, element("b", {}, name), ".");
 }
 
 function drawCell(options: number[], legend: Swatch[]): HTMLElement {

@@ -1,7 +1,7 @@
 import { button, element } from "../dom.ts";
 import { ask } from "../engine/language.ts";
 import type { HelpBlock } from "../engine/protocol.ts";
-import { drawSentence, drawSource, helpLink } from "./text.ts";
+import { drawProgram, drawSentence, helpLink } from "./text.ts";
 
 export type RunExample = (program: string) => void;
 
@@ -31,7 +31,7 @@ function drawExample(program: string, printed: string, run: RunExample | null): 
   return element(
     "div",
     { class: "example" },
-    element("pre", {}, drawSource(program), element("samp", {}, printed)),
+    element("pre", {}, drawProgram(program), element("samp", {}, printed)),
     run && button("Run", () => run(program), { class: "small", "aria-label": `Run ${program}` }),
   );
 }

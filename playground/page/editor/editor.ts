@@ -14,6 +14,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { byId } from "../dom.ts";
+import type { Placement } from "../draw/table.ts";
 import type { Problem, Range } from "../engine/protocol.ts";
 import { assistance, builtInAt } from "./assistance.ts";
 import { gaps, spotlight } from "./decorations.ts";
@@ -21,6 +22,7 @@ import { pieces } from "./highlighting.ts";
 import { type Hint, hintForCall, hintForProblem } from "./hint.ts";
 import { mapRange, ResultLayer } from "./result-layer.ts";
 import { Underlines } from "./underlines.ts";
+import { wrapping } from "./wrapping.ts";
 
 export class Editor {
   readonly results: ResultLayer;
@@ -83,8 +85,19 @@ export class Editor {
     return this.view.state.doc.lineAt(this.locate(range)?.from ?? 0).number;
   }
 
-  underlineFromRun(problem: Problem): void {
-    this.underlines.addFromRun(problem, (range) => this.locate(range));
+  /** For the results of the statement that the latest run gave this range for. */
+  placementOf(range: Range): Placement {
+    const line = this.lineOf(range);
+    const name = byId("script-name", HTMLInputElement);
+    return {
+      viewpoint: this.results.viewpointAt(this.locate(range) ?? range),
+      fileName: () => `${name.defaultValue.replace(/\.trick$/u, "")}_line_${line}`,
+    };
+  }
+
+  /** A problem that was found before any statement ran is one that a check can find too. */
+  underlineFromRun(problem: Problem, tookARun: boolean): void {
+    this.underlines.addFromRun(problem, tookARun, (range) => this.locate(range));
     this.showUnderlines();
   }
 
@@ -131,8 +144,7 @@ export class Editor {
       assistance,
       spotlight.field,
       gaps.field,
-
-      EditorView.lineWrapping,
+      wrapping,
       EditorView.contentAttributes.of({ "aria-label": "Script" }),
       EditorState.languageData.of(() => [{ commentTokens: { line: "#" } }]),
       keymap.of([

@@ -4,6 +4,7 @@
 import type { ChangeDesc } from "@codemirror/state";
 import { Decoration, type EditorView, WidgetType } from "@codemirror/view";
 import { byId } from "../dom.ts";
+import { newViewpoint, type Viewpoint } from "../draw/table.ts";
 import type { Range } from "../engine/protocol.ts";
 import { gaps } from "./decorations.ts";
 
@@ -21,6 +22,8 @@ export class ResultLayer {
   private readonly list: HTMLElement = byId("results", HTMLElement);
   private readonly sizes: ResizeObserver = new ResizeObserver(() => this.makeRoom());
   private placed: Placed[] = [];
+  /** These outlast the results, since a run may fail before it comes to a statement. */
+  private viewpoints: { range: Range; viewpoint: Viewpoint }[] = [];
 
   constructor(view: EditorView) {
     this.view = view;
@@ -32,6 +35,15 @@ export class ResultLayer {
     this.list.insertBefore(element, this.placed[firstOld]?.element ?? null);
     this.placed.splice(firstOld === -1 ? this.placed.length : firstOld, 0, { element, range, height: 0, isOld: false });
     this.sizes.observe(element);
+  }
+
+  /** That of the statement that is written here, however it has been edited. */
+  viewpointAt(range: Range): Viewpoint {
+    const known = this.viewpoints.find((each) => each.range.from <= range.to && range.from <= each.range.to);
+    const viewpoint = known?.viewpoint ?? newViewpoint();
+    if (known) known.range = range;
+    else this.viewpoints.push({ range, viewpoint });
+    return viewpoint;
   }
 
   /** Old results stay until the new run has passed them, so that the page does not jump. */
@@ -54,11 +66,16 @@ export class ResultLayer {
 
   clear(): void {
     this.keepOnly(() => false);
+    this.viewpoints = [];
   }
 
   followEdit(changes: ChangeDesc): void {
     this.keepOnly((each) => mapRange(each.range, changes) !== null);
     for (const each of this.placed) each.range = mapRange(each.range, changes) ?? each.range;
+    this.viewpoints = this.viewpoints.flatMap(({ range, viewpoint }) => {
+      const moved = mapRange(range, changes);
+      return moved ? [{ range: moved, viewpoint }] : [];
+    });
     this.makeRoom();
   }
 

@@ -1,4 +1,4 @@
-// The problems that are underlined. A check finds some as the script is typed, but warnings only come of a run.
+// The problems that are underlined. A check finds some as the script is typed, but others only come of a run.
 
 import type { Diagnostic } from "@codemirror/lint";
 import type { ChangeDesc, Text } from "@codemirror/state";
@@ -11,6 +11,7 @@ import { mapRange } from "./result-layer.ts";
 
 interface Marked {
   problem: Problem;
+  tookARun: boolean;
   /** Its parts in this script, where they are now. The first is the guilty one. */
   parts: (Range & { label: string })[];
 }
@@ -23,14 +24,18 @@ export class Underlines {
   }
 
   /** `locate` says where a range that the run gave is now. */
-  addFromRun(problem: Problem, locate: (range: Range) => Range | null): void {
-    this.marked.push({ problem, parts: partsOf(problem, locate) });
+  addFromRun(problem: Problem, tookARun: boolean, locate: (range: Range) => Range | null): void {
+    this.marked.push({
+      problem,
+      tookARun: tookARun || problem.severity === "warning",
+      parts: partsOf(problem, locate),
+    });
   }
 
-  /** A check cannot tell that a warning has gone, so those stay. */
+  /** A check cannot tell whether a problem that took a run has gone, so those stay. */
   setFromCheck(problems: Problem[]): void {
-    const found = problems.map((problem) => ({ problem, parts: partsOf(problem, (range) => range) }));
-    this.marked = [...this.marked.filter(({ problem }) => problem.severity === "warning"), ...found];
+    const found = problems.map((problem) => ({ problem, tookARun: false, parts: partsOf(problem, (range) => range) }));
+    this.marked = [...this.marked.filter(({ tookARun }) => tookARun), ...found];
   }
 
   /** A problem goes once any of its lines is changed. */

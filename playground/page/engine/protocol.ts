@@ -155,13 +155,20 @@ export interface Bar {
   length: number;
 }
 
-/** One way to read a chart. */
-export interface Figure {
+export interface Bars {
   bars: Bar[];
-  count: number;
   /** Plots and running totals have none. */
   total: Bar | null;
   remarks: string[];
+}
+
+/** One way to read a chart. */
+export interface Figure {
+  first: Bars;
+  /** If the first leave some outcomes out, what to show on request. */
+  longer: Bars | null;
+  /** How many outcomes there are. */
+  count: number;
   csv: Csv;
 }
 
@@ -173,16 +180,42 @@ export interface Chart {
   isEstimate: boolean;
 }
 
+export interface PlayedOption {
+  name: string;
+  colour: number | null;
+  chance: [written: string, share: number] | null;
+}
+
 export interface Cell {
   text: string;
   decimal: string | null;
+  /** If it is a play of a strategy, the same in parts. */
+  options: PlayedOption[];
+}
+
+/** A bar from zero to a number. Each place is from 0 to 1. */
+export interface Gauge {
+  zero: number;
+  end: number;
+  margin: [least: number, most: number] | null;
+}
+
+export interface Row {
+  /** Its place in the whole table. Any rows that are left out between two others differ from them only in their keys. */
+  index: number;
+  cells: Cell[];
+  gauge: Gauge | null;
 }
 
 export interface Table {
   kind: "table";
   header: string[];
-  rows: Cell[][];
+  keyColumns: number;
+  rows: Row[];
+  /** If the rows leave some out, what to show on request. */
+  longer: Row[] | null;
   count: number;
+  remark: string | null;
   csv: Csv;
 }
 
@@ -193,11 +226,18 @@ export interface Swatch {
 
 export interface Grid {
   kind: "grid";
+  axes: [down: string, across: string];
   columns: string[];
   /** A cell has the places of its options in the legend. */
   rows: { name: string; cells: number[][] }[];
   legend: Swatch[];
   csv: Csv;
+}
+
+/** A strategy for several players. */
+export interface Players {
+  kind: "players";
+  players: { name: string; plays: Table | Grid }[];
 }
 
 export interface Underlined {
@@ -221,7 +261,7 @@ export interface Problem {
 }
 
 /** How a value is drawn. */
-export type Shape = { kind: "value"; csv: Csv | null } | { kind: "cards"; view: View } | Chart | Table | Grid;
+export type Shape = { kind: "value"; csv: Csv | null } | { kind: "cards"; view: View } | Chart | Table | Grid | Players;
 
 export type Result =
   (Shape & { summary: Summary }) | Chart | { kind: "proof" | "note" | "estimate"; text: string } | Problem;

@@ -11,8 +11,8 @@ export function resultOf(ending: Ending): Result | null {
     case "outOfStack":
       return error(
         "trick::limit",
-        "this has more calls in progress than a browser allows, which is several hundred",
-        "a function that calls itself needs a case where it stops; for a long loop, use `for` or `while`",
+        "working this out needs a deeper stack than this browser has",
+        "ask about fewer cards or turns, or run it with the `trick` command",
       );
     case "outOfMemory":
       return error(

@@ -92,7 +92,7 @@ export class Run implements Listener {
     if (result.kind === "chart" && result.isEstimate) this.entry?.estimates.pop();
     if (result.kind === "problem") {
       this.problems.push(result);
-      this.editor.underlineFromRun(result);
+      this.editor.underlineFromRun(result, this.entry !== null);
     } else if (result.kind !== "note") {
       this.results += 1;
     }
@@ -102,7 +102,7 @@ export class Run implements Listener {
     const isCrowded = this.drawn + size > MOST_DRAWN || entry.size > MOST_DRAWN_FOR_A_STATEMENT;
     entry.size += size;
     if (!isCrowded) this.drawn += size;
-    this.elementOf(entry).append(drawResult(result, printed, isCrowded));
+    this.elementOf(entry).append(drawResult(result, printed, isCrowded, this.editor.placementOf(entry.range)));
   }
 
   private closeEntry(isLast: boolean): void {

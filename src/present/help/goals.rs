@@ -316,9 +316,9 @@ pub static GOALS: &[Goal] = &[
         name: "watching",
         title: "Seeing what happens, move by move",
         search_words: "debug, trace, step by step, show moves, counterexample, proof fails, animate",
-        advice: "Put `print` between two moves to see the cards there. To see every move, press Watch in the \
-                 playground, type `:trace on` in the REPL, or run a script with `trick --trace`. If a proof fails, \
-                 those show the case in which it does.",
+        advice: "Put `print` between two moves to see the cards there. In the playground, Watch shows every move, \
+                 and if a proof fails, the case in which it does. On the command line, `trick --trace` does that, and \
+                 so does `:trace on` in the REPL.",
         examples: &[("1..4 | cut 1 | print | top", "[2, 3, 4, 1]\n2")],
     },
     Goal {

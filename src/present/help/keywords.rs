@@ -187,8 +187,8 @@ pub static KEYWORDS: [Keyword; 21] = [
     Keyword {
         names: &["use"],
         usages: &["use \"file.trick\""],
-        summary: "Runs another script once, without printing its values, and brings in its names. The path starts \
-                  from the folder of the file that says it, or in the REPL, from the working directory.",
+        summary: "Runs another script once, without printing its values, and brings in its names. On the command \
+                  line, the path starts from the folder of the file that says it, or in the REPL, from the working directory.",
         examples: &[("use \"scripts/bomb.trick\"; flipper [1, 2, 3]", "[2, 1, 3]")],
     },
     Keyword {

@@ -1,4 +1,6 @@
 //! The pages of help, made from the tables of operations, keywords, signs, checks and goals.
+//!
+//! What is true only in a terminal goes at the end of its text, after "On the command line", where the playground cuts it off.
 
 mod goals;
 mod keywords;
