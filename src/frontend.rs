@@ -168,6 +168,8 @@ pub enum Action {
     Move,
     /// A choice, of cards or of anything else.
     Choice,
+    /// A player makes a play, or something is shown. The label is a sentence that says what.
+    Announcement,
     /// Something is read from the cards, which stay as they are.
     Look,
     /// A call or a round that is made of the deeper lines after it. It has no table of its own.
@@ -187,6 +189,8 @@ pub struct Pile {
     pub number: Option<usize>,
     /// The script's name for it.
     pub name: Option<String>,
+    /// Whether a game's variable of that name holds it. It then keeps its place, even when it is empty.
+    pub is_variable: bool,
     /// Whether this line gave it, or looked at it.
     pub is_in_use: bool,
     /// Whether it was left over from a move, and is not used again.

@@ -13,7 +13,7 @@ import { Inputs } from "./run/inputs.ts";
 import { Run } from "./run/run.ts";
 import { SeedField } from "./run/seed.ts";
 import { showOutdated } from "./run/status.ts";
-import type { Performance } from "./watch/performance.ts";
+import { findPerformance, type Performance } from "./watch/performance.ts";
 import { Player } from "./watch/player.ts";
 import { prefersStillness } from "./watch/slide.ts";
 
@@ -108,7 +108,7 @@ export class Workspace {
   again(): void {
     if (!this.checkSeed()) return;
     this.open.drawSeed();
-    this.start(() => !this.sitting.hasGame && this.playIfWelcome());
+    this.start(() => !this.sitting.hasGame && this.playIfWelcome(), [], true);
     const holds = (): boolean => this.open.script.keepsSeed;
     const take = (): void => {
       this.open.setSeed(this.open.script.seed, false);
@@ -173,12 +173,12 @@ export class Workspace {
   }
 
   /** The answers are those that a person has already given, in a game with the same seed. */
-  private start(afterwards: () => void, answers: Answer[] = []): void {
-    const watched = this.performances.findIndex((each) => each === this.player.loaded);
+  private start(afterwards: () => void, answers: Answer[] = [], isAgain: boolean = false): void {
     const inputs = new Inputs(this.open.script);
     const { isLink } = this.open;
     this.inputs = null;
     this.runner.stop();
+    const watched = this.player.bookmark;
     this.checker.cancel();
     this.player.pause();
     this.inputs = inputs;
@@ -187,12 +187,8 @@ export class Workspace {
       fileRead: (name): string | null => inputs.noteRead(name, isLink),
       runEnded: (performances): void => {
         this.performances = performances;
-        this.player.load(
-          performances.find(({ trace }) => trace.occasion === "failure") ??
-            performances[watched] ??
-            performances[0] ??
-            null,
-        );
+        const failure = isAgain ? null : performances.find(({ trace }) => trace.occasion === "failure");
+        this.player.load(failure ?? findPerformance(performances, watched));
         if (this.inputs === null) return showOutdated();
         // A file may have changed before the run came to read it.
         this.changed();

@@ -2,54 +2,10 @@ import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { cards, finished, PHONE, press, readProjectFile, run, texts } from "./playground.ts";
 import { mainJob, scenario } from "./scenario.ts";
+import { allScenes, inUse, type Scene, scene, STILL, told, watch } from "./watching.ts";
 
 const onTable = async (page: Page) => (await cards(page, "#table")).join(" ");
 const lit = async (page: Page) => (await texts(page, ".lit")).join("");
-const STILL = { reducedMotion: "reduce" } as const;
-
-/** What the page shows at one step. */
-function scene(page: Page) {
-  return page.evaluate(() => {
-    const table = document.getElementById("table")!;
-    const followed = table.querySelector(".followed");
-    const [frame, box] = [table.getBoundingClientRect(), followed?.getBoundingClientRect()];
-    const [caption, within, meaning, value, whereabouts] = ["caption", "within", "meaning", "value", "whereabouts"].map(
-      (id) => document.getElementById(id)!.textContent,
-    );
-    const piles = Array.from(table.querySelectorAll(".deck"), (pile) => ({
-      caption: pile.querySelector("figcaption")!.textContent.trim(),
-      cards: Array.from(pile.querySelectorAll(".card"), (card) => card.ariaLabel!),
-      isInUse: pile.classList.contains("in-use"),
-    }));
-    const bottom = Math.min(frame.bottom, innerHeight);
-    const isInView =
-      !!box && box.top >= frame.top && box.bottom <= bottom && box.left >= frame.left && box.right <= frame.right;
-    const tags = Array.from(
-      table.querySelectorAll(".tag"),
-      (tag) => `${tag.textContent}: ${tag.parentElement!.ariaLabel}`,
-    );
-    return { caption, within, meaning, value, whereabouts, piles, tags, followed: followed?.ariaLabel, isInView };
-  });
-}
-
-async function allScenes(page: Page) {
-  const scenes = [];
-  for (let step = 1; step <= Number(await page.locator("#slider").getAttribute("max")); step += 1) {
-    await page.locator("#slider").fill(String(step));
-    scenes.push(await scene(page));
-  }
-  return scenes;
-}
-
-async function watch(page: Page, source: string, button = -1) {
-  await run(page, source);
-  await page.locator("button.watch").nth(button).click();
-  return allScenes(page);
-}
-
-type Scene = Awaited<ReturnType<typeof scene>>;
-const inUse = ({ piles }: Scene) => piles.filter(({ isInUse }) => isInUse).map((pile) => pile.cards.join(" "));
-const told = (scenes: Scene[]) => scenes.map((each) => `${each.caption} → ${each.value || inUse(each).join(" / ")}`);
 
 mainJob("stepping forwards and back moves the cards and lights up the source", async (page) => {
   await run(page, "let d = 1..4 | cut 1\nd | reverse");
@@ -66,7 +22,7 @@ scenario("a loop deals from a deck that runs down, and no card is made or lost",
     page,
     "var stock = [AS 2H 3C 4D]\nvar hand = []\nfor _ in 1..2 do hand ++= [top from stock]\nhand | reverse",
   );
-  assert.ok(scenes.some(({ caption }) => caption === "top from stock"));
+  assert.ok(scenes.some(({ caption }) => caption === "hand ++= [top from stock]"));
   for (const { piles } of scenes) assert.equal(new Set(piles.flatMap((pile) => pile.cards)).size, 4);
   assert.deepEqual(inUse(scenes.at(-1)!), ["2 of hearts ace of spades"]);
 });

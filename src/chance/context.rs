@@ -83,6 +83,8 @@ pub(super) struct ChoiceContext {
     pub player: Player,
     /// What each player of the [`Policy`](super::Policy) knows by now, in this case.
     situations: Vec<Situation>,
+    /// In a trace, what the policy did at the latest decision, until the record takes that.
+    best_play: Option<Move>,
     /// Present in the games of a `playtest`.
     pub turn_count: Option<TurnCount>,
 }
@@ -166,6 +168,7 @@ impl ChoiceContext {
             choices_settled: 0,
             player: Player::Unknown,
             situations: Vec::new(),
+            best_play: None,
             turn_count: None,
         })
     }
@@ -291,9 +294,15 @@ impl Chance {
             (_, Player::AtRandom) => Ok(None),
             (_, Player::Best(policy)) => {
                 let unforeseen = || messages::overruled(&format!("the decision at {}", observation.seen.0.brief()));
-                Ok(Some(policy.decide(&mut context.situations, &observation).ok_or_else(unforeseen)?))
+                let play = policy.decide(&mut context.situations, &observation).ok_or_else(unforeseen)?;
+                context.best_play = context.rules.traced.then(|| play.clone());
+                Ok(Some(play))
             }
         }
+    }
+
+    pub fn take_best_play(&mut self) -> Option<Move> {
+        self.context.best_play.take()
     }
 
     /// Tells the players of a play, or of a value that is shown.

@@ -61,6 +61,6 @@ pub use picks::{Chooser, Pick, Site, Trail};
 pub use plain::search;
 pub use plan::Plan;
 pub use playtest::TurnCount;
-pub use policy::{Announcement, Move, Observation, Player, PlayerPolicy, Policy, Sight};
+pub use policy::{Announcement, Move, Observation, Player, PlayerPolicy, Policy, Sight, Worths};
 pub use rounds::{each_result, each_way, first_choice, merge_rounds, merge_while_small, without_choices};
 pub use tally::{Outcomes, State, Tally};

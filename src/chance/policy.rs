@@ -57,8 +57,20 @@ pub enum Move {
     Note,
     /// It takes the option with this index.
     Take(usize),
+    /// As `Take`, where it is known what each option is worth.
+    Best(usize, Worths),
     /// It leaves it to chance, among these options with these weights.
     Mix(RunningTotals),
+}
+
+/// The mean outcome after each option of a decision, with the best play from there on. It is only for a trace to show.
+#[derive(Clone)]
+pub struct Worths {
+    pub means: Rc<[f64]>,
+    /// In a game for several players, the one whose score these are.
+    pub to: Option<Value>,
+    /// Whether they leave out a count that has been run up so far. Only their differences then mean anything.
+    pub is_relative: bool,
 }
 
 /// All that matters of a player's history, summed up as a number. It is `None` at the start.

@@ -109,7 +109,7 @@ impl Compiler<'_> {
         Other::Global(index).into()
     }
 
-    fn block(&mut self, items: &[Expr]) -> Operand {
+    pub fn block(&mut self, items: &[Expr]) -> Operand {
         let Some((last, before)) = items.split_last() else { return self.operand(&Expr::default()) };
         let before: Vec<_> = before.iter().map(|item| self.statement(item)).collect();
         let last = self.operand(last);

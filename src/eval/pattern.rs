@@ -18,17 +18,14 @@ impl Compiler<'_> {
     pub fn statement(&mut self, statement: &Expr) -> Binding {
         match &statement.node {
             Node::Let(pattern, value) if self.watched => {
-                Binding { pattern: Pattern::Ignore, value: self.watched_let(pattern, value, statement.span) }
+                Binding { pattern: Pattern::Ignore, value: self.watched_let(pattern, value, statement) }
             }
             Node::Let(pattern, value) => Binding { pattern: pattern.clone(), value: self.operand(value) },
             // Setting a part of a variable is reported under the part's own name.
             &Node::Assign(slot, ref value)
                 if self.watched && !value.calls(|it| std::ptr::eq(it, ops::set_part().operation())) =>
             {
-                Binding {
-                    pattern: Pattern::Ignore,
-                    value: self.watched_let(&Pattern::Bind(slot), value, statement.span),
-                }
+                Binding { pattern: Pattern::Ignore, value: self.watched_let(&Pattern::Bind(slot), value, statement) }
             }
             &Node::Assign(slot, ref value) => Binding { pattern: Pattern::Bind(slot), value: self.operand(value) },
             _ => Binding { pattern: Pattern::Ignore, value: self.operand(statement) },

@@ -8,13 +8,16 @@ use crate::source::Span;
 use crate::trace::{CallInput, EntryKind, RecordEntry};
 use crate::value::{List, Value};
 
-/// Enough for the 52 in-faros that restore a pack.
+/// Enough for the 52 in-faros that restore a pack. A loop in which players decide may have more.
 const MOST_ROUNDS: usize = 52;
 /// A watched call takes more stack, of which a browser has little.
 const DEEPEST: usize = 64;
 /// What a performance may spend inside its outermost calls, after which those run unwatched, at full speed. A call
 /// costs 1, and more if it is kept.
 const ALLOWANCE: usize = 100_000;
+/// A game is worth seeing to its end, so each of its first decisions adds to the allowance, enough for a turn.
+const MOST_DECISIONS: usize = 400;
+const ALLOWANCE_FOR_A_DECISION: usize = 3_000;
 const COST_OF_AN_ENTRY: usize = 50;
 const BYTES_COSTING_ONE: u64 = 256;
 
@@ -24,6 +27,9 @@ pub struct Recorder {
     entries: Vec<RecordEntry>,
     open: Vec<Open>,
     spent: usize,
+    decisions: usize,
+    /// Whether the calls that are ending do so because a person has taken back a play.
+    pub is_undoing: bool,
     pub explorations: Explorations,
 }
 
@@ -59,6 +65,9 @@ struct Open {
     first: usize,
     first_of_round: usize,
     rounds: usize,
+    /// The recorder's counts when it began.
+    spent_before: usize,
+    decisions_before: usize,
     /// What the round before this one gave.
     so_far: Value,
     /// The last function that it was given.
@@ -89,7 +98,8 @@ impl Recorder {
 
     /// Whether there is room for one more thing in the innermost call. If not, there will be none until it ends.
     pub fn has_room(&mut self) -> bool {
-        let is_too_much = self.spent > ALLOWANCE || self.open.len() >= DEEPEST;
+        let allowance = ALLOWANCE + self.decisions.min(MOST_DECISIONS) * ALLOWANCE_FOR_A_DECISION;
+        let is_too_much = self.spent > allowance || self.open.len() >= DEEPEST;
         if let Some(open) = self.open.last_mut().filter(|_| is_too_much) {
             open.entry.rounds_left_out.get_or_insert(0);
         }
@@ -102,12 +112,31 @@ impl Recorder {
         let mut settings = entry.settings.iter().map(|(_, setting)| setting);
         let step = settings.rfind(|setting| matches!(setting.value, Value::Function(_))).cloned();
         let hides_moves = entry.handling() != Handling::Delegates;
-        self.open.push(Open { entry, first, first_of_round: first, rounds: 0, so_far, step, hides_moves });
+        let (spent_before, decisions_before) = (self.spent, self.decisions);
+        self.decisions += usize::from(entry.decides());
+        self.open.push(Open {
+            entry,
+            first,
+            first_of_round: first,
+            rounds: 0,
+            spent_before,
+            decisions_before,
+            so_far,
+            step,
+            hides_moves,
+        });
     }
 
     /// Ends the innermost call, and lends its entry if that is kept. Sums that no list or card is part of are not.
     pub fn end(&mut self, result: Option<&Value>) -> Option<&mut RecordEntry> {
         let Open { mut entry, first, .. } = self.open.pop()?;
+        // The game starts again and is replayed up to the play that was taken back, so only that run of it is kept.
+        if let Some(game) = self.open.last_mut().filter(|open| self.is_undoing && open.entry.seats_players()) {
+            self.entries.truncate(game.first);
+            (self.spent, self.decisions, self.is_undoing) = (game.spent_before, game.decisions_before, false);
+            game.entry.rounds_left_out = None;
+            return None;
+        }
         self.spent += 1;
         entry.inner = self.since(first);
         let is_sum = entry.inputs.is_empty() && result.is_none_or(|value| value.address().is_none());
@@ -137,6 +166,11 @@ impl Recorder {
     }
 
     pub fn choice(&mut self, site: Site, value: &Value) {
+        // How a seat comes to its play is no part of the game.
+        if let Some(open) = self.open.last_mut().filter(|open| open.entry.decides()) {
+            open.entry.is_choice = true;
+            return;
+        }
         let mut span = site.span;
         if let Some(open) = self.open.last_mut().filter(|open| open.entry.span == site.span) {
             if open.entry.operation().is_some_and(|operation| operation.name == site.chooser.name) {
@@ -182,7 +216,8 @@ impl Recorder {
         round.inner = self.entries.split_off(open.first_of_round);
         open.so_far = round.result.clone().unwrap_or_default();
         open.first_of_round += 1;
-        open.entry.rounds_left_out = (open.rounds == MOST_ROUNDS).then_some(0);
+        open.entry.rounds_left_out =
+            (open.rounds == MOST_ROUNDS && self.decisions == open.decisions_before).then_some(0);
         self.add(round);
     }
 }

@@ -10,7 +10,8 @@ use super::recorder::Explorations;
 use super::sides::Sides;
 use crate::error::Result;
 use crate::frontend::{Event, Occasion};
-use crate::resolve::tree::{Binary, Ending, Expr, Node, Pattern, Slot};
+use crate::ops;
+use crate::resolve::tree::{Binary, Callee, Ending, Expr, Node, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::trace::{EntryKind, RecordEntry, fits, is_flat, narrate};
@@ -26,6 +27,9 @@ impl Compiler<'_> {
             Node::Form(kind, parts) => {
                 let form = self.form(*kind, parts);
                 return Some(runnable(move |machine, frame| machine.with_unwatched_code(|it| form(it, frame))));
+            }
+            Node::Block(items) if items.iter().any(|item| part_set_by(item).is_some()) => {
+                return Some(self.watched_setting_of_parts(items, span));
             }
             &Node::Global(index) => return Some(self.watched_global(index, span)),
             _ => return None,
@@ -99,7 +103,27 @@ impl Compiler<'_> {
         })
     }
 
-    pub fn watched_let(&mut self, pattern: &Pattern, value: &Expr, span: Span) -> Operand {
+    /// A statement such as `hands[player] = hand` has been made into several, and is reported as one.
+    fn watched_setting_of_parts(&mut self, items: &[Expr], span: Span) -> Runnable {
+        let variables: Vec<_> = items.iter().filter_map(part_set_by).collect();
+        let code = self.block(items);
+        runnable(move |machine, frame| {
+            let mark = machine.watch.recorder.mark();
+            let value = code.get(machine, frame)?;
+            if machine.is_recording() {
+                let mut entry = RecordEntry::new(EntryKind::Let(Vec::new()), span);
+                (entry.assigned, entry.inner) =
+                    (named(&variables, frame).collect(), machine.watch.recorder.since(mark));
+                machine.watch.recorder.add(entry);
+            }
+            Ok(value)
+        })
+    }
+
+    /// The statement is a `let`, or sets a whole variable.
+    pub fn watched_let(&mut self, pattern: &Pattern, value: &Expr, statement: &Expr) -> Operand {
+        let span = statement.span;
+        let assigned = if let Node::Assign(slot, _) = statement.node { vec![(slot, span)] } else { Vec::new() };
         let names = self.watched_names(pattern);
         let is_taken_apart = matches!(pattern, Pattern::List { .. });
         let source = (value.span != span).then_some(value.span);
@@ -113,7 +137,7 @@ impl Compiler<'_> {
             if !names.is_empty() && machine.is_recording() {
                 let mut entry = RecordEntry::new(EntryKind::Let(named(&names, frame).collect()), span);
                 whole.iter().for_each(|list| entry.add_input(list, source));
-                entry.inner = machine.watch.recorder.since(mark);
+                (entry.assigned, entry.inner) = (named(&assigned, frame).collect(), machine.watch.recorder.since(mark));
                 machine.watch.recorder.add(entry);
             }
             Ok(Value::None)
@@ -138,6 +162,16 @@ impl Compiler<'_> {
             Ok(holds.into())
         })
     }
+}
+
+/// The variable that a statement gives a new part, and where that part is written. A constant is only the filler that
+/// stands in for a part while it is being changed.
+fn part_set_by(statement: &Expr) -> Option<(Slot, Span)> {
+    let Node::Assign(variable, value) = &statement.node else { return None };
+    let value = if let Node::Remembered(work) = &value.node { work } else { value };
+    let Node::Call(call) = &value.node else { return None };
+    let sets_part = matches!(call.callee, Callee::Operation(id) if id == ops::set_part());
+    (sets_part && call.arguments[1].as_constant().is_none()).then_some((*variable, statement.span))
 }
 
 /// A pipeline is a block too, but its last item is only its last stage.

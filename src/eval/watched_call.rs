@@ -3,7 +3,7 @@
 use super::compile::Compiler;
 use super::machine::{Machine, Runnable};
 use super::recorder::Exploration;
-use crate::flow::Flow;
+use crate::flow::{Exit, Flow};
 use crate::ops::{Context, Handling, Operation};
 use crate::resolve::tree::{Binary, Call, Callee, Expr, Node};
 use crate::source::Span;
@@ -163,8 +163,9 @@ impl WatchedCall {
                 positions = self.positions(machine, operation, &mut arguments);
             }
         }
+        machine.watch.recorder.is_undoing |= result.as_ref().is_err_and(|exit| matches!(**exit, Exit::Paused));
         if let Some(entry) = machine.watch.recorder.end(result.as_ref().ok()) {
-            entry.positions = positions;
+            (entry.positions, entry.best_play) = (positions, machine.chance.take_best_play());
         }
         result
     }

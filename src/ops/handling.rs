@@ -29,9 +29,9 @@ impl Operation {
             Rule::Moves(_) | Rule::FreeCut | Rule::Mixes(..) | Rule::Draws(_) | Rule::DrawUntil => Handling::Moves,
             Rule::Choose | Rule::Search(Search::First) | Rule::Best(_) => Handling::Picks,
             Rule::Map | Rule::FlatMap | Rule::Each | Rule::Fold => Handling::Delegates,
-            Rule::Repeat | Rule::Until | Rule::OnTop | Rule::OnBottom => Handling::Delegates,
+            Rule::Repeat | Rule::Until | Rule::OnTop | Rule::OnBottom | Rule::Seat => Handling::Delegates,
             Rule::Counts | Rule::Shape | Rule::Roll => Handling::Counts,
-            Rule::Unchanged | Rule::Show | Rule::Seat => Handling::Nothing,
+            Rule::Unchanged | Rule::Show => Handling::Nothing,
             _ if self.quiet => Handling::Nothing,
             _ => Handling::Other,
         }

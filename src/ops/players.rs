@@ -213,7 +213,7 @@ fn best_play(cx: &mut Context<'_>, player: &Value, options: List, seen: Value) -
     }
     let site = cx.site();
     match cx.runtime.chance().decide(observation(player, &options, seen), site)? {
-        Some(Move::Take(index)) => cx.pick(OneOf(options.slice(index..index + 1))),
+        Some(Move::Take(index) | Move::Best(index, _)) => cx.pick(OneOf(options.slice(index..index + 1))),
         Some(Move::Mix(weights)) => cx.pick(Weighted(weights)),
         Some(Move::Note) | None => cx.pick(OneOf(options)),
     }

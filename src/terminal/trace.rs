@@ -25,7 +25,7 @@ pub fn lay_out(trace: &Trace<Value>, width: usize, colored: bool) -> String {
     }
     // The labels' column is narrow enough to leave thirteen cards room at 80 columns.
     let most = (width * 3 / 10).max(8);
-    let with_cards = lines.iter().filter(|line| line.action != Action::Heading);
+    let with_cards = lines.iter().filter(|line| has_rows(line));
     let column = with_cards.map(|line| label(line).width()).max().unwrap_or(0).min(most);
     let painter = Painter { cards: &trace.cards, room: width.saturating_sub(column + 3).max(8), colored };
 
@@ -34,11 +34,15 @@ pub fn lay_out(trace: &Trace<Value>, width: usize, colored: bool) -> String {
     for line in lines {
         let label = label(line);
         // A heading, or a label that is too long for its column, gets a line of its own.
-        let fits = label.width() <= column && line.action != Action::Heading;
-        if !fits {
+        let fits = label.width() <= column && has_rows(line);
+        if line.action == Action::Announcement {
+            let said = wrap(&terminal_safe(&line.meaning), width.saturating_sub(label.width() + 1).max(20), 0);
+            let said = said.join(&format!("\n{}", " ".repeat(label.width() + 1)));
+            text += &(format!("{} {said}", paint(&label, BOLD, colored)).trim_end().to_owned() + "\n");
+        } else if !fits {
             text += &(paint(&clip(&label, width), BOLD, colored) + "\n");
         }
-        if line.action == Action::Heading {
+        if !has_rows(line) {
             continue;
         }
         for (index, row) in painter.rows(line, before).iter().enumerate() {
@@ -48,6 +52,10 @@ pub fn lay_out(trace: &Trace<Value>, width: usize, colored: bool) -> String {
         before = &line.piles;
     }
     text
+}
+
+fn has_rows(line: &Line) -> bool {
+    !matches!(line.action, Action::Heading | Action::Announcement)
 }
 
 fn label(line: &Line) -> String {
@@ -82,18 +90,22 @@ struct Painter<'a> {
 }
 
 impl Painter<'_> {
-    /// The value, or else each pile that the line gave, after its number if it has one.
+    /// The value, or else each pile that the line gave, after its variable or its number if it has one.
     fn rows(self, line: &Line, before: &[Pile]) -> Vec<String> {
         if let Some(value) = &line.value {
             return wrap(&terminal_safe(value), self.room, 1);
         }
         let piles: Vec<_> = line.piles.iter().filter(|pile| pile.is_in_use).collect();
+        let is_game = line.piles.iter().any(|pile| pile.is_variable);
         let heading = |pile: &Pile| match pile.number {
+            _ if let Some(name) = pile.name.as_ref().filter(|_| is_game) => {
+                format!("{}: ", terminal_safe(name))
+            }
             Some(number) => format!("{number}: "),
             None if piles.len() > 1 => "-: ".to_owned(),
             None => String::new(),
         };
-        let margin = piles.iter().map(|pile| heading(pile).len()).max().unwrap_or(0);
+        let margin = piles.iter().map(|pile| heading(pile).width()).max().unwrap_or(0);
         let inner = Painter { room: self.room.saturating_sub(margin).max(4), ..self };
         let mut rows = Vec::new();
         for pile in &piles {

@@ -19,6 +19,8 @@ pub struct CardLists {
     readings: HashSet<usize>,
     /// Lists of ways that the cards might lie, as from `permutations`. No table could hold them all at once.
     possibilities: HashSet<usize>,
+    /// Lists of the cards that were seen, as in a false count, and what is made of those. One card may be seen twice.
+    glimpses: HashSet<usize>,
 }
 
 /// One pile of a value, with its key if it is in a map.
@@ -30,6 +32,8 @@ pub struct ListedPile {
 impl CardLists {
     pub fn of(entries: &[&RecordEntry]) -> CardLists {
         let kind = entries.iter().filter_map(|entry| likeliest_deck(entry)).max().map(|(.., kind)| kind);
+        // A game has lists of players, bids and options, which are turned and joined just as cards are.
+        let kind = kind.filter(|_| !entries.iter().any(|entry| entry.has(RecordEntry::decides)));
         let mut decks = CardLists { kind, ..CardLists::default() };
         entries.iter().for_each(|entry| decks.judge(entry, true));
         decks
@@ -38,7 +42,7 @@ impl CardLists {
     /// The piles of cards in a value, from first to last.
     pub fn packets(&self, value: &Value) -> Vec<ListedPile> {
         match value {
-            _ if self.is_possibilities(value) => Vec::new(),
+            _ if self.is_possibilities(value) || is_in(&self.glimpses, value) => Vec::new(),
             Value::List(list) if is_flat(list) => {
                 Vec::from_iter(self.is_deck(value).then(|| ListedPile { items: list.clone(), key: None }))
             }
@@ -71,7 +75,7 @@ impl CardLists {
 
     /// Whether a value that is no cards was made from some.
     pub fn is_about_cards(&self, value: &Value) -> bool {
-        is_in(&self.readings, value) || self.is_possibilities(value)
+        is_in(&self.readings, value) || is_in(&self.glimpses, value) || self.is_possibilities(value)
     }
 
     fn is_deck(&self, list: &Value) -> bool {
@@ -86,6 +90,13 @@ impl CardLists {
         let is_let = matches!(entry.kind, EntryKind::Let(_));
         entry.inner.iter().for_each(|inner| self.judge(inner, is_outermost && is_let));
         let result = entry.result.as_ref().unwrap_or(&Value::None);
+        let is_of_glimpses = entry.inputs.iter().any(|input| is_in(&self.glimpses, &input.value));
+        if entry.only_glimpses() {
+            self.decks.extend(entry.inputs[0].value.address());
+        }
+        if entry.only_glimpses() || (is_of_glimpses && !matches!(entry.kind, EntryKind::Function(_))) {
+            return self.glimpses.extend(result.address());
+        }
         // A loop's other lists, such as the one that `fold` starts with, need not be cards.
         let first = if entry.handling() == Handling::Delegates { entry.inputs.len().saturating_sub(1) } else { 0 };
         let mut inputs: Vec<_> = entry.inputs[first..].iter().flat_map(|input| flat_lists(&input.value)).collect();
@@ -107,9 +118,7 @@ impl CardLists {
         }
 
         if moves_cards {
-            let with_loose_cards = (has_piles
-                && (entry.is_choice || entry.operation().is_some_and(|operation| operation.facts.deals_out)))
-            .then_some(result);
+            let with_loose_cards = (has_piles && (entry.is_choice || entry.deals_out())).then_some(result);
             self.decks.extend(inputs.iter().chain(&outputs).chain(with_loose_cards).filter_map(Value::address));
         } else if has_deck || entry.is_large || entry.inputs.iter().any(|input| self.is_about_cards(&input.value)) {
             self.readings.extend(outputs.iter().chain([result]).filter_map(Value::address));
@@ -131,7 +140,7 @@ impl CardLists {
                     .inner
                     .last()
                     .is_some_and(|last| matches!(last.kind, EntryKind::Round(_)) && last.result == entry.result);
-            return is_retraced || (entry.is_choice && entry.handling() == Handling::Moves);
+            return is_retraced || entry.shuffles();
         }
         let has_deck = inputs.iter().any(|list| self.is_deck(list));
         let all_could_be = inputs.iter().all(|list| self.could_be_deck(list));

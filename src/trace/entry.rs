@@ -1,8 +1,10 @@
 //! The record of a performance: a tree of calls, with what each got and gave.
 
+use crate::chance::Move;
+use crate::ops::rule::Rule;
 use crate::ops::{Handling, Operation};
-use crate::source::{Sources, Span};
-use crate::value::{self, Callable, Items, List, Value};
+use crate::source::Span;
+use crate::value::{self, Items, List, Value};
 use crate::wording::{grouped, one_line};
 
 /// Eight packs, as in a casino's shoe.
@@ -29,6 +31,10 @@ pub struct RecordEntry {
     pub is_choice: bool,
     /// For each card of the result, the position that it came from, if that is known.
     pub positions: Option<Value>,
+    /// For a decision that followed the best play, what that was.
+    pub best_play: Option<Move>,
+    /// The variables that a statement set, and their new values. Each span starts with its variable's name.
+    pub assigned: Vec<(Span, Value)>,
     pub inner: Vec<RecordEntry>,
     /// If the end of the call was not recorded, how many rounds were in that.
     pub rounds_left_out: Option<usize>,
@@ -50,7 +56,8 @@ pub enum EntryKind {
     Loop,
     /// A round of a loop, from 1. Its span is that of the loop's step.
     Round(usize),
-    /// The names that a `let` gave, and their values. Its input is the list that it took apart, if any.
+    /// A `let`, or a statement that sets a variable, with the names that it gave and their values. Its input is the list
+    /// that it took apart, if any.
     Let(Vec<(Span, Value)>),
     /// Names that came with their values, as parameters do.
     Names(Vec<(Span, Value)>),
@@ -70,6 +77,8 @@ impl RecordEntry {
             is_large: false,
             is_choice: false,
             positions: None,
+            best_play: None,
+            assigned: Vec::new(),
             inner: Vec::new(),
             rounds_left_out: None,
         }
@@ -110,6 +119,53 @@ impl RecordEntry {
         self.operation().is_some_and(|operation| operation.quiet)
     }
 
+    /// Whether it takes cards `from` a variable.
+    pub fn deals_out(&self) -> bool {
+        self.operation().is_some_and(|operation| operation.facts.deals_out)
+    }
+
+    /// Whether it mixes cards, or draws some at random.
+    pub fn shuffles(&self) -> bool {
+        self.is_choice && self.handling() == Handling::Moves
+    }
+
+    pub fn decides(&self) -> bool {
+        self.operation().is_some_and(|operation| matches!(operation.rule, Rule::Decide(_)))
+    }
+
+    /// Whether it is a play, or shows the players something.
+    pub fn announces(&self) -> bool {
+        self.decides() || self.operation().is_some_and(|operation| operation.rule == Rule::Show)
+    }
+
+    pub fn seats_players(&self) -> bool {
+        self.operation().is_some_and(|operation| operation.rule == Rule::Seat)
+    }
+
+    /// Whether the statements inside it are those of another function than its caller's.
+    pub fn has_own_variables(&self) -> bool {
+        matches!(self.kind, EntryKind::Function(_) | EntryKind::Operation(_))
+    }
+
+    /// Whether it gives some cards more than once without adding any, as `elmsley_shows` does. That is no pile.
+    pub fn only_glimpses(&self) -> bool {
+        let (Some(positions), [deck]) = (self.positions.as_ref().and_then(Value::as_list), &self.inputs[..]) else {
+            return false;
+        };
+        let is_repeated = |position: Value| positions.copies_of(&position) > 1;
+        is_flat(positions) && positions.len() <= count_items(&deck.value) && positions.iter().any(is_repeated)
+    }
+
+    /// Whether this entry passes a test, or any inside it does.
+    pub fn has(&self, test: fn(&RecordEntry) -> bool) -> bool {
+        test(self) || self.inner.iter().any(|inner| inner.has(test))
+    }
+
+    /// This entry, and all those inside it.
+    pub fn with_all_inside(&self) -> Vec<&RecordEntry> {
+        std::iter::once(self).chain(self.inner.iter().flat_map(RecordEntry::with_all_inside)).collect()
+    }
+
     /// How many entries this is, with those inside it.
     pub fn size(&self) -> usize {
         1 + self.inner.iter().map(RecordEntry::size).sum::<usize>()
@@ -148,45 +204,4 @@ pub fn written(value: &Value) -> String {
         Some(text) if !text.is_empty() => one_line(text, 2 * LONGEST_VALUE),
         _ => value.shortened(LONGEST_VALUE),
     }
-}
-
-/// Says in words what a call does, from its operation's summary, for someone who has the cards in their hands.
-pub fn meaning(entry: &RecordEntry, sources: &Sources) -> String {
-    let mut sentences = match entry.kind {
-        EntryKind::Join => vec!["Puts the first packet on top of the second.".to_owned()],
-        _ if entry.is_choice && entry.handling() == Handling::Picks => vec!["One is chosen freely.".to_owned()],
-        // This is a shuffle that has been fused with the stage after it.
-        EntryKind::Operation(operation) if operation.summary.is_empty() => {
-            vec!["Takes cards at random, as a shuffle would bring them.".to_owned()]
-        }
-        EntryKind::Operation(operation) => vec![first_sentence(operation)],
-        _ => Vec::new(),
-    };
-    for (index, CallInput { value, span }) in &entry.settings {
-        let parameter = entry.operation().map(|operation| operation.parameters[*index]);
-        match (value, parameter) {
-            (Value::Function(step), _) if let Callable::Native(id) = step.callable => {
-                sentences.push(format!("`{}`: {}", id.operation().name, first_sentence(id.operation())));
-            }
-            (Value::Function(_), _) | (_, None) => {}
-            (Value::Int(count @ 0..), Some("n")) if sentences[0].contains(" n ") => {
-                sentences[0] = sentences[0].replace(" n ", &format!(" {count} ")).replace(" 1 cards", " 1 card");
-            }
-            (Value::Int(..0), Some("n")) if let Some(operation) = entry.operation() => {
-                sentences[0] = operation.summary.to_owned();
-            }
-            // What is written out in the call needs no telling.
-            (_, Some(parameter)) => {
-                let plain = |text: &str| text.replace(['"', '`', ',', ' '], "");
-                if span.is_some_and(|span| plain(sources.text(span)) != plain(&value.brief())) {
-                    sentences.push(format!("Here `{parameter}` is {}.", value.brief().replace('`', "'")));
-                }
-            }
-        }
-    }
-    sentences.join(" ")
-}
-
-fn first_sentence(operation: &Operation) -> String {
-    operation.summary.split_inclusive(". ").next().unwrap_or_default().trim_end().to_owned()
 }

@@ -31,7 +31,8 @@ impl RecentStatements {
         if statement.defines.is_empty() {
             return;
         }
-        let size = 1 + entries.iter().map(RecordEntry::size).sum::<usize>();
+        // A long game counts for less than its size, or it would be forgotten at once.
+        let size = (1 + entries.iter().map(RecordEntry::size).sum::<usize>()).min(MOST_KEPT / 4);
         let defines = statement.defines.iter().map(|&(_, global)| global).collect();
         self.statements.push_back(Past { defines, reads: reads(statement).collect(), entries, size });
         self.size += size;

@@ -3,13 +3,16 @@
 
 use foldhash::HashSet;
 
+use super::captions::{meaning, split};
 use super::decks::{CardLists, ListedPile};
-use super::entry::{CallInput, EntryKind, RecordEntry, in_all, is_flat, meaning, written};
+use super::entry::{CallInput, EntryKind, RecordEntry, in_all, is_flat, written};
 use super::outline::Outline;
-use super::table::{CardId, Provenance, Tabletop, cards_of};
+use super::table::{CardId, Provenance, Tabletop, cards_of, is_face_up};
+use super::variables::CardVariables;
 use crate::frontend::{Action, Line, Occasion, Pile, Trace};
 use crate::ops::Handling;
 use crate::ops::facts::Draws;
+use crate::ops::rule::Rule;
 use crate::source::{Sources, Span};
 use crate::value::{Same, Value};
 use crate::wording::{counted, one_line};
@@ -23,9 +26,19 @@ pub fn narrate(
     own: &[RecordEntry],
     sources: &Sources,
 ) -> Option<Trace<Value>> {
+    let entries = Vec::from_iter(lead_up.iter().copied().chain(own));
+    let at_any_depth = Vec::from_iter(entries.iter().flat_map(|entry| entry.with_all_inside()));
+    let assignments = at_any_depth.iter().filter(|entry| !entry.assigned.is_empty()).count();
     let mut narrator = Narrator {
         sources,
-        decks: CardLists::of(&Vec::from_iter(lead_up.iter().copied().chain(own))),
+        decks: CardLists::of(&entries),
+        variables: CardVariables::of(&at_any_depth, sources),
+        game: GameProgress {
+            has_variables: assignments > 0,
+            has_decisions: at_any_depth.iter().any(|entry| entry.decides()),
+            assignments_left: assignments,
+            ..GameProgress::default()
+        },
         table: Tabletop::default(),
         outline: Outline::default(),
         latest: Latest::default(),
@@ -34,30 +47,55 @@ pub fn narrate(
     narrator.follow_all(lead_up.iter().copied());
     let lead_up = narrator.outline.len();
     narrator.follow_all(own);
+    if lead_up == 0 {
+        narrator.outline.clear_idle_cards();
+    }
     let lines = narrator.outline.finish();
     let is_eventful = lines.iter().any(|line| !matches!(line.action, Action::Start | Action::Outcome));
     is_eventful.then_some(Trace { occasion, cards: narrator.table.cards, lines, lead_up })
 }
 
-struct Narrator<'a> {
-    sources: &'a Sources,
-    decks: CardLists,
-    table: Tabletop,
-    outline: Outline,
-    latest: Latest,
+pub(super) struct Narrator<'a> {
+    pub sources: &'a Sources,
+    pub decks: CardLists,
+    pub variables: CardVariables,
+    pub game: GameProgress,
+    pub table: Tabletop,
+    pub outline: Outline,
+    pub latest: Latest,
     /// The looks that have been shown since the cards last moved. A loop's test would repeat them.
     looks: HashSet<(Span, Same, Option<CardId>)>,
 }
 
+/// How far the telling of a game has got. `game.rs` does that telling.
+#[derive(Default)]
+pub(super) struct GameProgress {
+    /// Whether the record sets any variable, and whether it has any decision.
+    pub has_variables: bool,
+    pub has_decisions: bool,
+    /// How many of its statements that set variables are still to come.
+    pub assignments_left: usize,
+    /// Whether cards now move only when variables are set.
+    pub is_on: bool,
+    /// How many statements are under way, one inside another.
+    pub open_statements: usize,
+    /// The latest of the inner ones, if its moves have not been shown.
+    pub pending: Option<Span>,
+    /// Whether those moves took cards at random.
+    pub is_random: bool,
+    /// The play of the latest line, until its card has come to its new place.
+    pub play: Option<Value>,
+}
+
 /// What the latest line gave, and the latest that gave piles.
 #[derive(Default, Clone)]
-struct Latest {
-    value: Value,
+pub(super) struct Latest {
+    pub value: Value,
     piles: Value,
 }
 
 /// What some calls gave, each with the card that it is, if any. A number is a card only if its call says so.
-type Given = Vec<(Value, Option<CardId>)>;
+pub(super) type Given = Vec<(Value, Option<CardId>)>;
 
 /// An input that has cards in it, and those cards.
 struct Handled<'e> {
@@ -82,12 +120,18 @@ impl Narrator<'_> {
         for entry in entries {
             match &entry.kind {
                 EntryKind::Let(names) => self.follow_let(entry, names),
+                EntryKind::Names(_) if self.game.is_on => {}
                 EntryKind::Names(names) => names.iter().for_each(|(name, value)| self.suggest_name(*name, value)),
                 EntryKind::Outcome if self.outline.is_empty() => {}
+                EntryKind::Outcome if self.game.is_on => self.show_outcome_of_game(entry),
                 EntryKind::Outcome => drop(self.conclude(entry, self.line(Action::Outcome, entry.span), &[], &given)),
-                _ if entry.handling() == Handling::Nothing => {}
+                _ if entry.handling() == Handling::Nothing && !entry.announces() => {}
                 _ => {
-                    let card = self.follow_call(entry);
+                    let card = match entry {
+                        _ if entry.announces() => self.announce(entry, &given),
+                        _ if self.is_part_of_game(entry) => self.follow_in_game(entry),
+                        _ => self.turn_one_card(entry).or_else(|| self.follow_call(entry)),
+                    };
                     given.extend(entry.result.clone().map(|result| (result, card)));
                 }
             }
@@ -95,8 +139,33 @@ impl Narrator<'_> {
         given
     }
 
+    pub fn follow_inner(&mut self, call: &RecordEntry) -> Given {
+        if !call.has_own_variables() {
+            return self.follow_all(&call.inner);
+        }
+        self.variables.enter_call();
+        let given = self.follow_all(&call.inner);
+        self.variables.leave_call();
+        given
+    }
+
+    /// If a call turns over a card that the script has picked out, turns that where it lies, and gives it.
+    fn turn_one_card(&mut self, entry: &RecordEntry) -> Option<CardId> {
+        let turns = entry.operation().is_some_and(|operation| matches!(operation.rule, Rule::EachItem { .. }));
+        let turned = entry.result.as_ref().filter(|result| turns && matches!(result, Value::Card(_)))?;
+        let card = self.table.single_out(turned, self.table.singled_out.clone().into_iter().rev())?;
+        self.table.turn(card, is_face_up(turned)).then_some(())?;
+        let meaning = format!("Turns the card face {}, where it lies.", if is_face_up(turned) { "up" } else { "down" });
+        let line = Line { meaning, card: Some(card), value: Some(written(turned)), ..self.line_of_call(entry, true) };
+        self.table.point_at(&[card]);
+        self.looks.clear();
+        self.latest = Latest { value: turned.clone(), piles: Value::None };
+        self.push(line, true);
+        Some(card)
+    }
+
     /// Lays out a call's cards, follows what happens inside it, and shows what it gave. Gives that, if it is a card.
-    fn follow_call(&mut self, entry: &RecordEntry) -> Option<CardId> {
+    pub fn follow_call(&mut self, entry: &RecordEntry) -> Option<CardId> {
         let gives_cards = entry.result.as_ref().is_some_and(|result| !self.decks.packets(result).is_empty());
         let handled = self.handled(entry, if gives_cards { Provenance::Argument } else { Provenance::Anywhere });
         let need = self.need(entry, &handled, gives_cards);
@@ -105,7 +174,7 @@ impl Narrator<'_> {
         let line = self.line_of_call(entry, gives_cards);
         let (first, before) = (self.outline.len(), self.latest.clone());
         let outer_names = self.table.names.clone();
-        let given = self.follow_all(&entry.inner);
+        let given = self.follow_inner(entry);
         self.table.restore_names(outer_names);
         let has_inner = self.outline.keep_if_any_matters(first);
         let mut card = None;
@@ -151,6 +220,8 @@ impl Narrator<'_> {
             // Its moves see to their own cards, but a game's hands should lie apart from its start.
             let are_different = HashSet::from_iter(&pool).len() == pool.len();
             return if handled.len() > 1 && are_different { Need::Piles } else { Need::Presence };
+        } else if entry.only_glimpses() {
+            return Need::Order;
         } else if !gives_cards || entry.is_quiet() {
             return Need::Presence;
         } else if has_moves || entry.is_choice {
@@ -231,6 +302,10 @@ impl Narrator<'_> {
             let kept: Vec<_> = cards_of(&piles).collect();
             self.table.remove(&Vec::from_iter(pool.into_iter().filter(|card| !kept.contains(card))));
         }
+        if let (Some(operation), [pile], true) = (entry.operation(), &piles[..], entry.shuffles()) {
+            let places = cards_of(&self.table.piles).filter_map(|old| pile.cards.iter().position(|it| it.0 == old));
+            line.meaning = split(operation, &Vec::from_iter(places)).unwrap_or(line.meaning);
+        }
         let lie_so = self.table.has_as_they_are(&piles);
         if line.action == Action::Move
             && lie_so
@@ -255,7 +330,7 @@ impl Narrator<'_> {
     }
 
     /// The card that a value is, going by the latest call that gave it. A playing card needs no such proof.
-    fn card_among(&mut self, value: &Value, given: &Given) -> Option<CardId> {
+    pub fn card_among(&mut self, value: &Value, given: &Given) -> Option<CardId> {
         let card = given.iter().rfind(|(other, _)| other.is_same(value)).and_then(|&(_, card)| card);
         let lying: Vec<_> = cards_of(&self.table.piles).filter(|_| matches!(value, Value::Card(_))).collect();
         self.table.single_out(value, card.into_iter().chain(lying))
@@ -287,11 +362,12 @@ impl Narrator<'_> {
             _ => written(value),
         });
         self.latest.value = value.clone();
-        let matters = line.action != Action::Look || (line.card.is_some() && !pool.is_empty());
+        let matters = line.action != Action::Look || entry.only_glimpses() || (line.card.is_some() && !pool.is_empty());
         self.push(line, matters);
     }
 
-    fn push(&mut self, line: Line, matters: bool) {
+    pub fn push(&mut self, line: Line, matters: bool) {
+        self.game.play = None;
         self.outline.push(Line { piles: self.table.piles.clone(), names: self.table.named_cards(), ..line }, matters);
     }
 
@@ -323,7 +399,7 @@ impl Narrator<'_> {
         gap(Line { label, ..heading.clone() })
     }
 
-    fn line(&self, action: Action, span: Span) -> Line {
+    pub fn line(&self, action: Action, span: Span) -> Line {
         Line {
             action,
             label: one_line(self.sources.text(span), LONGEST_LABEL),
@@ -362,7 +438,14 @@ impl Narrator<'_> {
     /// A `let` is a line of its own only if no other can show what it did. A pattern can cut a deck, as a move does.
     fn follow_let(&mut self, entry: &RecordEntry, names: &[(Span, Value)]) {
         let first = self.outline.len();
+        self.game.open_statements += 1;
         let given = self.follow_all(&entry.inner);
+        self.game.open_statements -= 1;
+        self.game.assignments_left -= usize::from(!entry.assigned.is_empty());
+        self.variables.set(entry, self.sources);
+        if self.game.is_on {
+            return self.end_statement_of_game(entry, names, self.outline.len() > first);
+        }
         let handled = self.handled(entry, Provenance::Anywhere);
         self.lay_out(entry, &handled, Need::Presence);
         let old_names = self.table.named_cards();
@@ -401,7 +484,7 @@ impl Narrator<'_> {
             self.push(Line { meaning: meaning.to_owned(), ..self.line(action, entry.span) }, has_moved);
         } else if has_lines && let Some(line) = self.outline.last_mut() {
             line.names = self.table.named_cards();
-            for pile in &mut line.piles {
+            for pile in line.piles.iter_mut().filter(|pile| !pile.is_variable) {
                 pile.name = self.table.pile_mut(pile).and_then(|now| now.name.clone());
             }
         }

@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::frontend::{Action, Line};
+use crate::frontend::{Action, Line, Pile};
 
 #[derive(Default)]
 pub struct Outline(Vec<Draft>);
@@ -26,6 +26,10 @@ impl Outline {
 
     pub fn push(&mut self, line: Line, matters: bool) {
         self.0.push(Draft { line, matters, function: None });
+    }
+
+    pub fn last(&self) -> Option<&Line> {
+        self.0.last().map(|draft| &draft.line)
     }
 
     pub fn last_mut(&mut self) -> Option<&mut Line> {
@@ -68,6 +72,46 @@ impl Outline {
             }
             pile.is_set_aside &= !pile.cards.iter().any(|(id, _)| used.contains(id));
         }
+        gather_discards(&mut lines);
         lines
+    }
+
+    /// Takes the cards off the table if they serve only to make some numbers to choose from, as in
+    /// `choose (pack | map rank)`. They would lie there untouched, as if they were what was chosen.
+    pub fn clear_idle_cards(&mut self) {
+        let is_choice = |draft: &Draft| matches!(draft.line.action, Action::Choice | Action::Announcement);
+        let uses_cards = |Draft { line, .. }: &Draft| {
+            let gives_piles = matches!(line.action, Action::Move | Action::Choice | Action::Gap | Action::Outcome);
+            line.card.is_some()
+                || line
+                    .piles
+                    .iter()
+                    .any(|pile| pile.is_variable || (gives_piles && line.value.is_none() && pile.is_in_use))
+        };
+        let is_about_cards = |draft: &Draft| matches!(draft.line.action, Action::Start | Action::Look);
+        if self.0.iter().any(is_choice) && !self.0.iter().any(uses_cards) {
+            self.0.retain(|draft| !is_about_cards(draft));
+            self.0.iter_mut().for_each(|draft| (draft.line.piles, draft.line.names) = Default::default());
+        }
+    }
+}
+
+/// Puts the nameless piles that have been set aside in one heap, with the latest on top. The few of a trick stay apart.
+fn gather_discards(lines: &mut [Line]) {
+    const MOST_APART: usize = 3;
+    let is_discard = |pile: &Pile| pile.is_set_aside && pile.name.is_none();
+    let needs_heap = |Line { piles, .. }: &Line| {
+        piles.iter().any(|pile| pile.is_variable) || piles.iter().filter(|pile| is_discard(pile)).count() > MOST_APART
+    };
+    if !lines.iter().any(needs_heap) {
+        return;
+    }
+    let mut heap = Vec::new();
+    for line in lines.iter_mut().filter(|line| line.action != Action::Heading) {
+        let discards = line.piles.extract_if(.., |pile| is_discard(pile));
+        let mut cards: Vec<_> = discards.flat_map(|pile| pile.cards).collect();
+        cards.sort_by_cached_key(|card| heap.iter().position(|old| old == card));
+        heap.clone_from(&cards);
+        line.piles.extend((!cards.is_empty()).then(|| Pile { cards, is_set_aside: true, ..Pile::default() }));
     }
 }

@@ -76,7 +76,7 @@ impl Tabletop {
                 number: was.and_then(|it| it.number),
                 name,
                 is_in_use: true,
-                is_set_aside: false,
+                ..Pile::default()
             }
         };
         let mut laid: Vec<_> = piles.iter().zip(&homes).map(inherit).collect();
@@ -107,7 +107,7 @@ impl Tabletop {
         let taken: HashSet<_> = cards_of(piles).collect();
         let mut sources = Vec::new();
         for card in cards_of(piles) {
-            if let Some((index, source)) = self.piles.iter_mut().enumerate().find(|(_, pile)| holds(pile, card)) {
+            if let Some((index, source)) = self.piles.iter_mut().enumerate().find(|(_, pile)| pile.holds(card)) {
                 source.cards.retain(|(id, _)| !taken.contains(id));
                 source.is_set_aside = true;
                 sources.push(index);
@@ -133,6 +133,22 @@ impl Tabletop {
         }
     }
 
+    /// Makes a pile after all the others, and changes nothing else about those that its cards come from.
+    pub fn lay_beside(&mut self, pile: Pile) {
+        if let Some(same) = self.piles.iter_mut().find(|old| old.cards == pile.cards) {
+            (same.name, same.is_set_aside) = (pile.name, pile.is_set_aside);
+        } else {
+            self.piles.iter_mut().for_each(|old| old.cards.retain(|&(card, _)| !pile.holds(card)));
+            self.piles.push(pile);
+        }
+    }
+
+    /// Turns a card where it lies, and gives whether that changed it.
+    pub fn turn(&mut self, card: CardId, face_up: bool) -> bool {
+        let lying = self.piles.iter_mut().flat_map(|pile| &mut pile.cards).find(|(id, _)| *id == card);
+        lying.is_some_and(|(_, is_face_up)| std::mem::replace(is_face_up, face_up) != face_up)
+    }
+
     /// Makes a pile of one card.
     pub fn take_out(&mut self, card: CardId) {
         let cards = self.piles.iter().flat_map(|pile| &pile.cards).copied().filter(|&(id, _)| id == card).collect();
@@ -145,7 +161,7 @@ impl Tabletop {
 
     /// Marks as in use the piles that have any of these cards, and no others.
     pub fn point_at(&mut self, cards: &[CardId]) {
-        self.piles.retain(|pile| !pile.cards.is_empty());
+        self.piles.retain(|pile| !pile.cards.is_empty() || pile.is_variable);
         self.piles.iter_mut().for_each(|pile| pile.is_in_use = pile.cards.iter().any(|(id, _)| cards.contains(id)));
     }
 
@@ -186,12 +202,22 @@ pub fn cards_of(piles: &[Pile]) -> impl Iterator<Item = CardId> {
     piles.iter().flat_map(|pile| &pile.cards).map(|&(id, _)| id)
 }
 
-fn holds(pile: &Pile, card: CardId) -> bool {
-    pile.cards.iter().any(|&(id, _)| id == card)
+impl Pile {
+    /// The cards of a list, each facing the way that its item does.
+    pub(super) fn facing_as(items: &List, cards: &[CardId]) -> Pile {
+        Pile {
+            cards: cards.iter().copied().zip(items.iter().map(|item| is_face_up(&item))).collect(),
+            ..Pile::default()
+        }
+    }
+
+    pub(super) fn holds(&self, card: CardId) -> bool {
+        self.cards.iter().any(|&(id, _)| id == card)
+    }
 }
 
 fn has_same_cards(a: &Pile, b: &Pile) -> bool {
-    !a.cards.is_empty() && a.cards.len() == b.cards.len() && a.cards.iter().all(|&(id, _)| holds(b, id))
+    !a.cards.is_empty() && a.cards.len() == b.cards.len() && a.cards.iter().all(|&(id, _)| b.holds(id))
 }
 
 pub fn face_down(item: Value) -> Value {
@@ -218,9 +244,16 @@ pub enum Provenance<'a> {
 
 /// The items of one list, face down, and the cards that have been found for them so far.
 #[derive(Clone)]
-struct PartialMatch {
-    items: Vec<Value>,
-    found: Vec<Option<CardId>>,
+pub struct PartialMatch {
+    pub items: Vec<Value>,
+    pub found: Vec<Option<CardId>>,
+}
+
+impl PartialMatch {
+    pub fn of(items: impl IntoIterator<Item = Value>) -> PartialMatch {
+        let items: Vec<_> = items.into_iter().map(face_down).collect();
+        PartialMatch { found: vec![None; items.len()], items }
+    }
 }
 
 impl Tabletop {
@@ -245,14 +278,30 @@ impl Tabletop {
             }
             let found = search.found.into_iter().zip(search.items);
             let ids: Vec<_> = found.map(|(card, item)| card.unwrap_or_else(|| self.add_card(item))).collect();
-            let cards = ids.iter().copied().zip(items.iter().map(|item| is_face_up(&item))).collect();
-            piles.push(Pile { cards, name: key.as_ref().map(written), ..Pile::default() });
-            self.known.insert(address(items), (items.clone(), ids));
+            piles.push(Pile { name: key.as_ref().map(written), ..Pile::facing_as(items, &ids) });
+            self.remember(items, ids);
         }
         piles
     }
 
-    fn add_card(&mut self, card: Value) -> CardId {
+    pub fn remember(&mut self, list: &List, cards: Vec<CardId>) {
+        self.known.insert(address(list), (list.clone(), cards));
+    }
+
+    /// The cards of a list that has been met, if it has some and they are all on the table.
+    pub fn lying_cards_of(&self, list: &Value) -> Option<Vec<CardId>> {
+        let (_, cards) = self.known.get(&address(list.as_list()?))?;
+        let lying: HashSet<_> = cards_of(&self.piles).collect();
+        (!cards.is_empty() && cards.iter().all(|card| lying.contains(card))).then(|| cards.clone())
+    }
+
+    /// The card on the table that a value is, if it is a playing card.
+    pub fn playing_card(&self, value: &Value) -> Option<CardId> {
+        let value = Some(face_down(value.clone())).filter(|value| value.kind() == Kind::Card)?;
+        cards_of(&self.piles).find(|&card| self.cards[card] == value)
+    }
+
+    pub fn add_card(&mut self, card: Value) -> CardId {
         self.cards.push(card);
         self.cards.len() - 1
     }
@@ -277,7 +326,12 @@ impl Tabletop {
     }
 
     /// Of equal cards, this takes those that keep the longest runs together, as a cut does.
-    fn find_in(&self, pool: &[CardId], PartialMatch { items, found }: &mut PartialMatch, used: &mut HashSet<CardId>) {
+    pub fn find_in(
+        &self,
+        pool: &[CardId],
+        PartialMatch { items, found }: &mut PartialMatch,
+        used: &mut HashSet<CardId>,
+    ) {
         for index in 0..items.len() {
             let fits = |&(card, at): &(&CardId, usize)| {
                 found[at].is_none() && self.cards[*card] == items[at] && !used.contains(card)

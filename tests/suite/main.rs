@@ -35,3 +35,4 @@ mod trace;
 mod tuning;
 mod unstable;
 mod warnings;
+mod watch;

@@ -179,7 +179,8 @@ play (hand ++ [top shoe]) (drop 1 shoe)
 fn a_decision_is_a_choice_that_follows_the_best_play_and_what_is_seen_is_not_laid_out() {
     let text = trace("odds { let d = [AS KH] | cut 1; decide [Black, Red] [top d, 16] == Red } | len");
     let given: Vec<_> = text.lines().filter_map(|line| Some(line.split_once('│')?.1.trim())).collect();
-    assert_eq!(given, ["AS  KH", "KH  AS", "KH", "Red", "true"], "{text}");
+    assert_eq!(given, ["AS  KH", "KH  AS", "KH", "true"], "{text}");
+    assert!(text.contains("\nYou played Red. "), "{text}");
 }
 
 #[test]

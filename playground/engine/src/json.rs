@@ -134,6 +134,7 @@ fn line(line: &Line, offsets: &Offsets<'_>) -> Json {
         Action::Start => "start",
         Action::Move => "move",
         Action::Choice => "choice",
+        Action::Announcement => "announcement",
         Action::Look => "look",
         Action::Heading => "heading",
         Action::Outcome => "outcome",
@@ -154,12 +155,13 @@ fn line(line: &Line, offsets: &Offsets<'_>) -> Json {
     })
 }
 
-fn pile(Pile { cards, number, name, is_in_use, is_set_aside }: &Pile) -> Json {
+fn pile(Pile { cards, number, name, is_variable, is_in_use, is_set_aside }: &Pile) -> Json {
     json!({
         "cards": cards.iter().map(|&(card, _)| card).collect::<Json>(),
         "faceUp": cards.iter().filter(|(_, is_face_up)| *is_face_up).map(|&(card, _)| card).collect::<Json>(),
         "number": number,
         "name": name,
+        "isVariable": is_variable,
         "isInUse": is_in_use,
         "isSetAside": is_set_aside,
     })

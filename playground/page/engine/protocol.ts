@@ -109,7 +109,7 @@ export interface Trace {
 export type CardId = number;
 
 export interface Line {
-  action: "start" | "move" | "choice" | "look" | "heading" | "outcome" | "gap";
+  action: "start" | "move" | "choice" | "announcement" | "look" | "heading" | "outcome" | "gap";
   label: string;
   isPiped: boolean;
   meaning: string;
@@ -128,6 +128,7 @@ export interface Pile {
   faceUp: CardId[];
   number: number | null;
   name: string | null;
+  isVariable: boolean;
   isInUse: boolean;
   isSetAside: boolean;
 }

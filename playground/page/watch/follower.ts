@@ -1,7 +1,8 @@
 import { byId, element } from "../dom.ts";
 import { cardKey, cardName } from "../draw/card.ts";
 import type { CardId, Line, Trace } from "../engine/protocol.ts";
-import { pileName, type Table } from "./table.ts";
+import { pileName } from "./piles.ts";
+import type { Table } from "./table.ts";
 
 const MOST_OFFERED = 500;
 

@@ -6,6 +6,8 @@ export interface Performance {
   trace: Trace;
   /** Its statement. */
   range: Range;
+  /** How many performances of that statement came before it. */
+  index: number;
   /** How a proof came out in this performance. */
   verdict: string | null;
 }
@@ -23,6 +25,18 @@ export interface Scene {
 
 export function watchLabel({ trace }: Performance): string {
   return { statement: "Watch", sample: "Watch one performance", failure: "Watch the failing case" }[trace.occasion];
+}
+
+/** Enough to find a performance again in another run. */
+export type Bookmark = Pick<Performance, "range" | "index">;
+
+/** The one that a bookmark is for, or else the first with cards in it. */
+export function findPerformance(performances: Performance[], bookmark: Bookmark | null): Performance | null {
+  const overlaps = ({ range }: Performance): boolean =>
+    bookmark !== null && range.from < bookmark.range.to && bookmark.range.from < range.to;
+  const ofItsStatement = performances.filter(overlaps);
+  const withCards = performances.find(({ trace }) => trace.lines.some(({ piles }) => piles.length > 0));
+  return ofItsStatement[bookmark?.index ?? 0] ?? ofItsStatement[0] ?? withCards ?? performances[0] ?? null;
 }
 
 /** Gathers the performances of one statement after another. */
@@ -52,11 +66,12 @@ export class PerformanceBuilder {
 
   /** The moves of a silent `let` are watched under the results that use it. */
   endStatement(range: Range, isLast: boolean): Performance[] {
-    const isWanted = ({ occasion, cards }: Trace): boolean =>
-      occasion !== "statement" || (cards.length > 0 && (isLast || !this.isSilent));
+    const isWanted = ({ occasion, lines }: Trace): boolean =>
+      occasion !== "statement" ||
+      lines.some(({ action, piles }) => action === "announcement" || (piles.length > 0 && (isLast || !this.isSilent)));
     const performances = this.traces
       .filter(isWanted)
-      .map((trace) => ({ trace, range, verdict: trace.occasion === "statement" ? null : this.verdict }));
+      .map((trace, index) => ({ trace, range, index, verdict: trace.occasion === "statement" ? null : this.verdict }));
     this.traces = [];
     this.isSilent = true;
     this.verdict = null;

@@ -3,7 +3,7 @@ import { drawSentence } from "../draw/text.ts";
 import type { Editor } from "../editor/editor.ts";
 import type { Line, Trace } from "../engine/protocol.ts";
 import { Follower } from "./follower.ts";
-import { isInner, type Performance, type Scene, scenesOf } from "./performance.ts";
+import { type Bookmark, isInner, type Performance, type Scene, scenesOf } from "./performance.ts";
 import { drawChoices, drawLabel, drawValue, drawWithin } from "./scene.ts";
 import { Table } from "./table.ts";
 
@@ -36,12 +36,19 @@ export class Player {
     onClick("play", () => (this.timer === null ? this.play() : this.pause()));
     this.slider.addEventListener("input", () => this.stepTo(this.slider.valueAsNumber - 1));
     this.inside.addEventListener("change", () => this.listScenes(this.scenes[this.current]?.line));
-    this.table.element.addEventListener("keydown", (event) => this.stepByKey(event));
-    this.steps.addEventListener("keydown", (event) => this.stepByKey(event));
+    addEventListener("keydown", (event) => this.stepByKey(event));
+    // The table has no size once its drawer is closed, or another panel is shown.
+    new ResizeObserver(() => this.table.isShowing || this.pause()).observe(this.table.element);
   }
 
   get loaded(): Performance | null {
     return this.performance;
+  }
+
+  /** Where the statement that is being watched is now, after any edits. */
+  get bookmark(): Bookmark | null {
+    const range = this.performance && this.editor.locate(this.performance.range);
+    return range && { range, index: this.performance?.index ?? 0 };
   }
 
   /** For another script, whose cards are others. */
@@ -59,7 +66,7 @@ export class Player {
     if (!performance) return this.editor.lightUp(null, false);
 
     const { trace, range } = performance;
-    const hasChoices = trace.lines.some(({ action }) => action === "choice");
+    const hasChoices = trace.lines.some(({ action }) => action === "choice" || action === "announcement");
     byId("performance", HTMLElement).textContent = `${TITLES[trace.occasion]}, line ${this.editor.lineOf(range)}`;
     byId("inside-option", HTMLElement).hidden = !trace.lines.some(isInner);
     byId("again", HTMLElement).hidden = trace.occasion === "failure" || !hasChoices;
@@ -71,6 +78,7 @@ export class Player {
 
   play(): void {
     this.pause();
+    if (!this.table.isShowing) return;
     if (this.current === this.scenes.length - 1) this.show(0, true);
     byId("play", HTMLElement).textContent = "Pause";
     this.timer = window.setInterval(() => {
@@ -90,7 +98,11 @@ export class Player {
     if (index !== this.current) this.show(index, true);
   }
 
+  /** The keys step wherever the focus is in the panel, or if nothing has it, unless a list needs them. */
   private stepByKey(event: KeyboardEvent): void {
+    const { target: focused, altKey, ctrlKey, metaKey } = event;
+    const isInPanel = focused instanceof Element && focused.matches("body, #player :not(select)");
+    if (!isInPanel || !this.table.isShowing || altKey || ctrlKey || metaKey) return;
     const targets: Record<string, number> = {
       ArrowLeft: this.current - 1,
       ArrowRight: this.current + 1,

@@ -13,7 +13,8 @@ export function drawLabel({ action, label, isPiped, round }: Line): HTMLElement 
   if (action === "gap") return element("span", {}, `… ${label}`);
   const sign = action === "outcome" ? "= " : isPiped && round === null ? "| " : "";
   const number = round === null ? null : element("span", { class: "round" }, `Round ${round}: `);
-  return element("span", {}, number, drawSource(sign + label));
+  const said = action === "announcement" ? element("b", {}, label) : drawSource(sign + label);
+  return element("span", {}, number, said);
 }
 
 /** The innermost headings say the most, and a round's own label says what its loop does. */
