@@ -2,21 +2,23 @@
 
 import { byId, onClick } from "./dom.ts";
 import { loadLanguage } from "./engine/language.ts";
-import { bin, drafts, lists, renameNamesakes } from "./keep/library.ts";
-import { warnOfUnstored } from "./keep/room.ts";
+import { countUnreadable, renameNamesakes } from "./keep/library.ts";
+import { guardRecords } from "./keep/safety.ts";
 import { onRecordsChange } from "./keep/shelf.ts";
 import { addToNotice, showNotice } from "./notice.ts";
 import { FilesPanel } from "./panels/files.ts";
 import { drawGallery } from "./panels/gallery.ts";
 import { HelpPanel } from "./panels/help.ts";
 import { Intake } from "./panels/intake.ts";
+import { listenForPastedLists } from "./panels/misplaced-list.ts";
 import { Tabs } from "./panels/tabs.ts";
 import { enlivenTutorial } from "./panels/tutorial.ts";
 import { counted, listed } from "./wording.ts";
 import { Workspace } from "./workspace.ts";
 
 async function start(): Promise<void> {
-  const workspace: Workspace = new Workspace(await loadLanguage(), {
+  const module = await loadLanguage();
+  const workspace: Workspace = new Workspace(module, {
     scriptOpened: (): void => files.draw(),
     showScript: (): void => tabs.closeDrawer(),
     showTable: (): void => tabs.show("watch"),
@@ -33,15 +35,13 @@ async function start(): Promise<void> {
     if (panel === "files") files.draw();
   });
   const help: HelpPanel = new HelpPanel(tabs, (program) => visit("example.trick", `${program}\n`));
-  const intake = new Intake(workspace);
-  const files = new FilesPanel(workspace, (list, isAttached) => intake.replace(list, isAttached));
-  onRecordsChange(() => {
-    warnOfUnstored();
-    files.draw();
-  });
+  const files = new FilesPanel(workspace);
+  guardRecords();
+  onRecordsChange(() => files.draw());
   await openFirstScript(workspace);
 
-  intake.listen();
+  new Intake(workspace).listen();
+  listenForPastedLists(workspace, module);
   listenToButtons(workspace);
   listenToKeys(workspace, help);
 }
@@ -83,7 +83,7 @@ function listenToKeys(workspace: Workspace, help: HelpPanel): void {
 async function openFirstScript(workspace: Workspace): Promise<void> {
   const renamed = renameNamesakes();
   await workspace.open.followHistory();
-  const unreadable = drafts.countUnreadable() + lists.countUnreadable() + bin.countUnreadable();
+  const unreadable = countUnreadable();
   if (renamed.length > 0) {
     addToNotice(`Some of your scripts had the same name, so you now also have ${listed(renamed)}.`);
   }

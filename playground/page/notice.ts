@@ -13,6 +13,11 @@ export interface Terms {
   holds?: (() => boolean) | undefined;
 }
 
+/** What to tell the visitor about one of several things that have happened. */
+export interface Outcome extends Terms {
+  sentence: string;
+}
+
 let stillHolds: Terms["holds"];
 
 /** Takes the place of the last notice. */
@@ -30,6 +35,15 @@ export function showNotice(message: Child, { offer, holds }: Terms = {}): void {
   );
   stillHolds = holds;
   byId("notice", HTMLElement).replaceChildren(notice);
+}
+
+/** Says them all in one notice, which has room for one offer: the last. */
+export function tell(outcomes: Outcome[]): void {
+  if (outcomes.length === 0) return;
+  showNotice(outcomes.map(({ sentence }) => sentence).join(" "), {
+    offer: outcomes.at(-1)?.offer,
+    holds: () => outcomes.every(({ holds }) => holds?.() ?? true),
+  });
 }
 
 /** Says one more thing, without hiding what is being said. */

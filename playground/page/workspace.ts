@@ -1,9 +1,10 @@
-import { byId, download } from "./dom.ts";
+import { byId } from "./dom.ts";
 import { Editor } from "./editor/editor.ts";
+import type { Problem } from "./engine/protocol.ts";
 import { Runner } from "./engine/runner.ts";
 import { introduce } from "./keep/introduction.ts";
 import { OpenScript } from "./keep/open-script.ts";
-import { filesNeeded, share } from "./keep/sharing.ts";
+import { Sharing } from "./keep/sharing.ts";
 import { dropNoticeIfFalse, showNotice } from "./notice.ts";
 import { forgetGame, savedGame } from "./play/saved.ts";
 import { Sitting } from "./play/sitting.ts";
@@ -35,6 +36,7 @@ export class Workspace {
   private readonly seedField: SeedField = new SeedField((seed, keepsSeed) => this.open.setSeed(seed, keepsSeed));
   private readonly runner: Runner;
   private readonly checker: Checker;
+  private readonly sharing: Sharing;
   private readonly surroundings: Surroundings;
   private readonly sitting: Sitting;
   /** Those of the latest run, until its results are outdated. */
@@ -44,6 +46,7 @@ export class Workspace {
   constructor(module: WebAssembly.Module, surroundings: Surroundings) {
     this.runner = new Runner(module);
     this.checker = new Checker(module);
+    this.sharing = new Sharing(this.open, module);
     this.surroundings = surroundings;
     this.sitting = new Sitting(this.runner, {
       showGame: surroundings.showGame,
@@ -65,14 +68,9 @@ export class Workspace {
   }
 
   /** Opens an example. The draft that was open stays as it is. */
-  visit(name: string, source: string): void {
+  visit(name: string, source: string, isExample: boolean = true): void {
     forgetGame(source);
-    this.open.visit(name, source);
-    this.surroundings.showScript();
-  }
-
-  adopt(name: string, source: string): void {
-    this.open.adopt(name, source);
+    this.open.visit(name, source, isExample);
     this.surroundings.showScript();
   }
 
@@ -82,18 +80,11 @@ export class Workspace {
   }
 
   save(): void {
-    download(this.open.script.name, this.open.script.source);
+    this.sharing.save();
   }
 
   share(): void {
-    if (!this.checkSeed()) return;
-    const { script } = this.open;
-    const attachments = filesNeeded(script, [...(this.inputs?.read ?? [])]);
-    const shared = new Inputs(
-      script,
-      attachments.map(({ name }) => name),
-    );
-    void share({ ...script, attachments }, () => shared.match(this.open.script));
+    if (this.checkSeed()) void this.sharing.share(this.inputs?.read ?? []);
   }
 
   run(): void {
@@ -175,7 +166,6 @@ export class Workspace {
   /** The answers are those that a person has already given, in a game with the same seed. */
   private start(afterwards: () => void, answers: Answer[] = [], isAgain: boolean = false): void {
     const inputs = new Inputs(this.open.script);
-    const { isLink } = this.open;
     this.inputs = null;
     this.runner.stop();
     const watched = this.player.bookmark;
@@ -184,7 +174,8 @@ export class Workspace {
     this.inputs = inputs;
     const run = new Run(this.editor, {
       watch: (performance): void => this.watch(performance),
-      fileRead: (name): string | null => inputs.noteRead(name, isLink),
+      fileRead: (name): string | null => inputs.noteRead(name),
+      explain: (problem): Problem => inputs.explain(problem),
       runEnded: (performances): void => {
         this.performances = performances;
         const failure = isAgain ? null : performances.find(({ trace }) => trace.occasion === "failure");

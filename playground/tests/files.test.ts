@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import {
+  becomes,
   cards,
   chooseFile,
   downloaded,
@@ -14,6 +15,7 @@ import {
   run,
   script,
   showPanel,
+  texts,
   visit,
   write,
 } from "./playground.ts";
@@ -35,22 +37,80 @@ mainJob("a deck list can be dropped, chosen or pasted, and survives a reload", a
 
 scenario("a second list of one name destroys nothing, whether it is pasted or dropped", async (page) => {
   await showPanel(page, "Files");
-  await paste(page, "1 First");
-  await paste(page, "1 Second");
+  await paste(page, "1 First", "deck_60.txt");
+  await notice(page, /Added deck_60.txt/u);
+  await paste(page, "1 Second", "deck_60.txt");
+  await press(page, "Cancel");
+  assert.equal(await page.getByLabel("Paste a list").inputValue(), "1 Second");
+  await press(page, "Add the list");
+  await press(page, "Keep both");
+  await notice(page, /Added deck_60.txt as deck_60_2.txt/u);
   await drop(page, [
-    ["deck.txt", "1 Third"],
-    ["deck.txt", "1 Fourth"],
+    ["deck_60.txt", "1 Second"],
+    ["deck_60.txt", "1 Third"],
+    ["deck_60.txt", "1 Fourth"],
   ]);
-  await notice(page, /You already have deck.txt, so this is deck_4.txt/u);
-  await run(page, 'load "deck.txt" ++ load "deck_2.txt" ++ load "deck_3.txt" ++ load "deck_4.txt"');
+  await press(page, "Keep both");
+  await notice(page, /as deck_60_4.txt/u);
+  await run(page, 'load "deck_60.txt" ++ load "deck_60_2.txt" ++ load "deck_60_3.txt" ++ load "deck_60_4.txt"');
   assert.deepEqual(await cards(page), ["First", "Second", "Third", "Fourth"]);
+});
+
+scenario("a newer script reads the library and list that arrive with it, whichever answer is given", async (page) => {
+  const dropVersion = (version: string) =>
+    drop(page, [
+      ["main.trick", `use "lib.trick"\n[Main${version}] ++ extra ++ load "deck.txt"`],
+      ["lib.trick", `let extra = [Lib${version}]`],
+      ["deck.txt", `1 Deck${version}`],
+    ]);
+  await dropVersion("a");
+  await becomes(() => cards(page), ["Maina", "Liba", "Decka"]);
+  await dropVersion("b");
+  await page
+    .getByRole("dialog", { name: "You already have a different main.trick, lib.trick and deck.txt." })
+    .waitFor();
+  await press(page, "Replace");
+  await becomes(() => cards(page), ["Mainb", "Libb", "Deckb"]);
+  await showPanel(page, "Files");
+  assert.deepEqual(await listed(page, "bin"), ["deck.txt", "lib.trick", "main.trick"]);
+  await dropVersion("c");
+  await press(page, "Keep both");
+  await becomes(() => cards(page), ["Mainc", "Libc", "Deckc"]);
+  await page.locator("#drafts .entry", { hasText: "main.trick" }).click();
+  await becomes(() => cards(page), ["Mainb", "Libb", "Deckb"]);
+});
+
+scenario("a deck list that is pasted into the script can be kept as a file", async (page) => {
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate(() => navigator.clipboard.writeText("Deck\r\n1 Fire and Ice (MH2) 290\r\n2 Island\r\n"));
+  await write(page, "#");
+  await page.keyboard.press("Control+A");
+  await page.keyboard.press("Control+V");
+  await page.keyboard.press("Control+Enter");
+  await press(page, "Keep it as a file");
+  await becomes(() => cards(page), ["Fire and Ice", "Island", "Island"]);
+  assert.match(await script(page), /^let cards = load "deck.txt"\n/u);
+  await page.locator(".cm-content").press("Control+Z");
+  assert.match(await script(page), /^Deck\n1 Fire/u);
+
+  await write(page, "let mine = ");
+  await page.keyboard.insertText("name,count\nMage,2");
+  await press(page, "Keep it as a file");
+  assert.equal(await script(page), 'let mine = load "deck_2.txt"');
+
+  // `load` would take these lines for the names of two cards.
+  await write(page, "let x = y\npack | shufle");
+  await page.locator(".cm-lintRange").first().waitFor();
+  assert.deepEqual(await texts(page, ".notice"), []);
 });
 
 scenario("replacing or removing a list can be undone", async (page) => {
   await showPanel(page, "Files");
   await paste(page, "1 Old");
+  await notice(page, /Added deck.txt/u);
   await paste(page, "1 New", "deck.txt");
-  await press(page, "Replace deck.txt");
+  await press(page, "Replace");
+  await notice(page, /Replaced deck.txt/u);
   assert.deepEqual([await listed(page, "files"), await listed(page, "bin")], [["deck.txt"], ["deck.txt"]]);
   await press(page, "Undo");
   await press(page, "Remove deck.txt");

@@ -1,9 +1,10 @@
 // Opens the built page in a browser, from file:// with the network off, and uses it as a visitor does.
 
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { basename, delimiter, join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { isDeepStrictEqual } from "node:util";
 import { chromium, firefox, type Browser, type BrowserContextOptions, type Page } from "playwright-core";
 
@@ -12,12 +13,18 @@ export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, is
 /** Only so that a fault ends in a failure rather than a wait. */
 const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
 
+const FIREFOX_DOWNLOADS = fileURLToPath(new URL("../dist/downloads", import.meta.url));
+
 export type Make = "Chromium" | "Firefox";
 
 export function launch(make: Make = "Chromium") {
   // This channel drives an ordinary Firefox, where the default needs Playwright's own build.
   if (make === "Firefox")
-    return firefox.launch({ channel: "moz-firefox", executablePath: find("FIREFOX", ["firefox-esr", "firefox"]) });
+    return firefox.launch({
+      channel: "moz-firefox",
+      executablePath: find("FIREFOX", ["firefox-esr", "firefox"]),
+      downloadsPath: FIREFOX_DOWNLOADS,
+    });
   // The headless shell is the same browser without its windows, and opens a page in under half the time.
   const executablePath = find("CHROMIUM", ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]);
   return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
@@ -70,8 +77,11 @@ export async function write(page: Page, source: string) {
   await page.getByRole("textbox", { name: "Script", exact: true }).focus();
   await page.keyboard.press("Control+A");
   // In Firefox, Playwright would insert the text behind the editor's back.
-  const isFirefox = page.context().browser()?.browserType().name() !== "chromium";
-  await (isFirefox ? page.keyboard.type(source) : page.keyboard.insertText(source));
+  await (isFirefox(page) ? page.keyboard.type(source) : page.keyboard.insertText(source));
+}
+
+function isFirefox(page: Page) {
+  return page.context().browser()?.browserType().name() !== "chromium";
 }
 
 export async function start(page: Page, source: string) {
@@ -110,8 +120,27 @@ export async function notice(page: Page, pattern: RegExp) {
 }
 
 export async function downloaded(page: Page, buttonName: string) {
+  if (isFirefox(page)) return downloadedInFirefox(page, buttonName);
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, buttonName)]);
   return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
+}
+
+/** Playwright hears of no download from an ordinary Firefox, so this waits for the file itself. */
+async function downloadedInFirefox(page: Page, buttonName: string) {
+  rmSync(FIREFOX_DOWNLOADS, { recursive: true, force: true });
+  mkdirSync(FIREFOX_DOWNLOADS);
+  await press(page, buttonName);
+  // Until the download is whole, Firefox keeps an empty file of its name beside a `.part`.
+  await becomes(
+    async () => firefoxDownloads().map((path) => !path.endsWith(".part") && statSync(path).size > 0),
+    [true],
+  );
+  const [path] = firefoxDownloads();
+  return { name: basename(path), text: readFileSync(path, "utf8") };
+}
+
+function firefoxDownloads() {
+  return readdirSync(FIREFOX_DOWNLOADS).map((name) => join(FIREFOX_DOWNLOADS, name));
 }
 
 export async function chooseFile(page: Page, buttonName: string, name: string, buffer: Buffer) {

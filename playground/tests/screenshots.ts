@@ -99,6 +99,11 @@ const SCENES: Record<string, (page: Page) => Promise<unknown>> = {
     await paste(page, "2 Island");
     await press(page, "Remove deck_2.txt");
   },
+  replace: async (page) => {
+    await showPanel(page, "Files");
+    await paste(page, "4 Bolt");
+    await paste(page, "2 Island", "deck.txt");
+  },
   list: async (page) => {
     await showPanel(page, "Files");
     await paste(page, "4 Bolt\n20 Mountain");

@@ -53,7 +53,7 @@ export class Editor {
   }
 
   /** Makes a change that came from elsewhere. Only the part that differs is replaced, so the cursor and results stay. */
-  change(source: string): void {
+  change(source: string, isUndoable: boolean = false): void {
     const old = this.source;
     if (old === source) return;
     const shorter = Math.min(old.length, source.length);
@@ -62,7 +62,7 @@ export class Editor {
     let tail = 0;
     while (from + tail < shorter && old.at(-1 - tail) === source.at(-1 - tail)) tail += 1;
     const changes = { from, to: old.length - tail, insert: source.slice(from, source.length - tail) };
-    this.view.dispatch({ changes, annotations: Transaction.addToHistory.of(false) });
+    this.view.dispatch({ changes, annotations: Transaction.addToHistory.of(isUndoable) });
   }
 
   focus(): void {

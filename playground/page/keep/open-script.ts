@@ -6,10 +6,22 @@ import type { DataFile } from "../engine/protocol.ts";
 import { showNotice } from "../notice.ts";
 import { randomSeed } from "../run/seed.ts";
 import { hasContents } from "./files.ts";
-import { addDraft, copyToBin, type Draft, drafts, draftsLatestFirst, freeName } from "./library.ts";
+import {
+  add,
+  bin,
+  copyToBin,
+  type Draft,
+  drafts,
+  draftsLatestFirst,
+  freeName,
+  isDraft,
+  newDraft,
+  restore,
+} from "./library.ts";
 import { readHash } from "./link.ts";
+import { withExamplesFiles } from "./reach.ts";
 import { readScript, type Script, scriptName, withPlainLineEnds } from "./script.ts";
-import { type Fields, onRecordsChange } from "./shelf.ts";
+import { asFields, onRecordsChange } from "./shelf.ts";
 
 export interface Watcher {
   /** Another script is open. */
@@ -38,33 +50,46 @@ export class OpenScript {
     return this.id;
   }
 
-  get isLink(): boolean {
-    return location.hash !== "";
-  }
-
   /** Opens what this entry of the tab's history stands for. */
   async followHistory(): Promise<void> {
     const { hash } = location;
-    const { draftId, visit } = (history.state ?? {}) as Fields;
-    const remembered = typeof draftId === "string" ? drafts.get(draftId) : readScript((visit ?? {}) as Fields);
+    const { draftId, visit } = asFields(history.state);
+    const remembered = typeof draftId === "string" ? drafts.get(draftId) : readScript(asFields(visit));
     if (remembered) return this.open(remembered, hash);
     const linked = hash === "" ? null : await readHash(hash);
     if (hash !== location.hash) return;
     if (linked && "script" in linked) return this.open({ ...linked.script, name: freeName(linked.script.name) }, hash);
     this.open((this.id === null ? null : drafts.get(this.id)) ?? this.latest());
     if (linked) showNotice(linked.refusal);
-    else if (draftId !== undefined) showNotice("The script that was open here is no longer kept.");
+    else if (typeof draftId === "string") this.tellOfRemoval(draftId);
   }
 
-  visit(name: string, source: string): void {
-    this.goTo(this.fresh(name, source));
+  /** An example, unless it is there to read the visitor's own files. */
+  visit(name: string, source: string, isExample: boolean = true): void {
+    const script = { ...this.fresh(name, source), name: freeName(scriptName(name)) };
+    this.goTo(isExample ? withExamplesFiles(script) : script);
   }
 
-  /** Opens a script from a file. Unless the same is kept already, it becomes a new draft. */
-  adopt(name: string, source: string): void {
-    const script = this.fresh(name, source);
-    const same = draftsLatestFirst().find((draft) => draft.name === scriptName(name) && draft.source === script.source);
-    this.goTo(same ?? addDraft(script));
+  /** A script that is not open yet. A seed that is kept goes on to it. */
+  fresh(name: string, source: string): Script {
+    const { keepsSeed } = this.current;
+    const seed = keepsSeed ? this.current.seed : randomSeed();
+    return { name: scriptName(name), source: withPlainLineEnds(source), seed, keepsSeed, attachments: [] };
+  }
+
+  /** Gives a function that opens this script again, if by then another is open. */
+  wayBack(): () => void {
+    const { id, current } = this;
+    const { name, source, seed, keepsSeed, attachments } = current;
+    return () => {
+      if (id === null ? this.current === current : this.id === id) return;
+      this.goTo((id === null ? null : drafts.get(id)) ?? { name, source, seed, keepsSeed, attachments });
+    };
+  }
+
+  /** Makes a draft of a visit. */
+  keep(): void {
+    if (this.id === null) this.edit({});
   }
 
   resume(id: string): void {
@@ -75,11 +100,12 @@ export class OpenScript {
   setSource(source: string): void {
     if (source === this.current.source) return;
     const kept = this.id === null ? null : drafts.get(this.id);
-    const isBehind = kept !== null && kept.source !== this.current.source;
-    if (isBehind) copyToBin(kept);
+    const binned = kept !== null && kept.source !== this.current.source ? copyToBin(kept) : null;
     this.edit({ source });
-    if (isBehind)
-      showNotice(`Another tab changed ${kept.name} at the same time. Its version is in the bin, under Files.`);
+    if (binned === null) return;
+    showNotice(`Another tab changed ${this.current.name} at the same time. Its version is in the bin, under Files.`, {
+      holds: () => bin.get(binned) !== null,
+    });
   }
 
   rename(typed: string): void {
@@ -91,14 +117,11 @@ export class OpenScript {
     if (name !== wanted) showNotice(`You already have ${wanted}, so this is ${name}.`, { holds });
   }
 
-  /** Replaces a file that came with the script, or with null, lets the script do without. */
-  replaceAttachment(name: string, file: DataFile | null): void {
+  /** The files that came with the script by these names go to the bin, and any others are put in their place. */
+  replaceAttachments(names: string[], others: DataFile[] = []): void {
     const { attachments } = this.current;
-    attachments
-      .filter(hasContents)
-      .filter((old) => old.name === name)
-      .forEach(copyToBin);
-    this.edit({ attachments: attachments.flatMap((old) => (old.name === name ? (file ?? []) : old)) });
+    for (const old of attachments.filter(hasContents)) if (names.includes(old.name)) copyToBin(old);
+    this.edit({ attachments: [...attachments.filter(({ name }) => !names.includes(name)), ...others] });
   }
 
   /** A seed alone is no reason to make a draft of a visit. */
@@ -121,7 +144,7 @@ export class OpenScript {
     if (kept) {
       drafts.put(kept.id, { ...kept, ...change, touched: Date.now() });
     } else {
-      this.id = addDraft(this.current).id;
+      this.id = add(newDraft(this.current)).id;
       this.bookmark("");
     }
     this.watcher.changed();
@@ -131,23 +154,31 @@ export class OpenScript {
     if (this.id === null) return this.watcher.changed();
     const kept = drafts.get(this.id);
     if (!kept) {
-      const { name } = this.current;
+      const removed = this.id;
       this.open(this.latest());
-      return showNotice(`${name} has been removed. Look for it in the bin, under Files.`);
+      return this.tellOfRemoval(removed);
     }
     this.current = { ...kept, seed: kept.keepsSeed ? kept.seed : this.current.seed };
     this.watcher.changed();
   }
 
-  private latest(): Script | Draft {
-    return draftsLatestFirst()[0] ?? this.fresh("welcome.trick", bundled.welcome);
+  private tellOfRemoval(id: string): void {
+    const versions = [...bin.all()].filter(([, { item }]) => isDraft(item) && item.id === id);
+    const [last] = versions.toSorted(([, one], [, other]) => other.when - one.when);
+    if (!last) return showNotice("The script that was open here has been deleted.", { holds: () => !drafts.get(id) });
+    const [binned, { item }] = last;
+    const take = (): void => {
+      restore(binned);
+      this.resume(id);
+    };
+    showNotice(`${item.name} was open here, and has been moved to the bin.`, {
+      offer: { label: "Restore", take },
+      holds: () => bin.get(binned) !== null && !drafts.get(id),
+    });
   }
 
-  /** A seed that is kept goes on to the next example. */
-  private fresh(name: string, source: string): Script {
-    const { keepsSeed } = this.current;
-    const seed = keepsSeed ? this.current.seed : randomSeed();
-    return { name: freeName(scriptName(name)), source: withPlainLineEnds(source), seed, keepsSeed, attachments: [] };
+  private latest(): Script | Draft {
+    return draftsLatestFirst()[0] ?? this.fresh("welcome.trick", bundled.welcome);
   }
 
   private goTo(script: Script | Draft): void {

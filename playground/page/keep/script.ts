@@ -1,11 +1,11 @@
 import { isSeed } from "../run/seed.ts";
-import type { Fields } from "./shelf.ts";
+import { asFields, type Fields } from "./shelf.ts";
 
 /** For a script from a file or a link. */
 export const MOST_SCRIPT_BYTES = 500_000;
 const LONGEST_NAME = 100;
 
-/** A file that came with a script in a link. That script reads it in place of any other of its name. */
+/** A file that came with a script, in a link or otherwise. That script reads it in place of any other of its name. */
 export interface Attachment {
   name: string;
   /** Null if it was too large for the link. */
@@ -35,7 +35,7 @@ export function readScript({ name, source, seed, keepsSeed, attachments = [] }: 
 }
 
 function isAttachment(value: unknown): value is Attachment {
-  const { name, base64 } = (value ?? {}) as Fields;
+  const { name, base64 } = asFields(value);
   return typeof name === "string" && (base64 === null || typeof base64 === "string");
 }
 

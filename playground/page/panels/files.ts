@@ -3,7 +3,8 @@
 import { fromBase64 } from "../bytes.ts";
 import { byId, download, element, onClick, singleButton } from "../dom.ts";
 import type { DataFile } from "../engine/protocol.ts";
-import { hasContents, isWorkbook, loadCall } from "../keep/files.ts";
+import { downloadEverything } from "../keep/backup.ts";
+import { hasContents, isWorkbook, loadCall, scriptToShow } from "../keep/files.ts";
 import {
   bin,
   type Binned,
@@ -11,10 +12,12 @@ import {
   drafts,
   draftsLatestFirst,
   freeName,
+  isDraft,
   type Kept,
   lists,
   namesInUse,
   remove,
+  replace,
   restore,
 } from "../keep/library.ts";
 import type { Attachment } from "../keep/script.ts";
@@ -29,12 +32,12 @@ type Actions = Record<string, () => void>;
 
 export class FilesPanel {
   private readonly workspace: Workspace;
-  private readonly listEditor: ListEditor;
+  private readonly listEditor: ListEditor = new ListEditor();
   private readonly panel: HTMLElement = byId("files-panel", HTMLElement);
 
-  constructor(workspace: Workspace, replaceList: (list: DataFile, isAttached: boolean) => void) {
+  constructor(workspace: Workspace) {
     this.workspace = workspace;
-    this.listEditor = new ListEditor(replaceList);
+    onClick("download-everything", downloadEverything);
     onClick("empty-bin", askToEmptyBin);
   }
 
@@ -86,7 +89,7 @@ export class FilesPanel {
       lists.unstored().has(name) ? UNSTORED : loadCall(name),
       () => showCards(this.workspace, name),
       {
-        ...this.editing(list, false),
+        ...(isWorkbook(list) ? {} : { Edit: (): void => this.listEditor.open(list, changeOwnList) }),
         Download: () => downloadKept(list),
         Remove: () => this.remove(list),
       },
@@ -94,14 +97,27 @@ export class FilesPanel {
   }
 
   private drawAttachment(file: Attachment): HTMLElement {
-    const removal = { Remove: (): void => this.workspace.open.replaceAttachment(file.name, null) };
+    const removal = { Remove: (): void => this.workspace.open.replaceAttachments([file.name]) };
     if (!hasContents(file)) return drawRow(file.name, "Too large for the link. Drop it on this page.", null, removal);
-    const actions = { ...this.editing(file, true), Download: (): void => downloadKept(file) };
-    return drawRow(file.name, "From the link", null, { ...actions, ...removal });
+    return drawRow(file.name, `Only for ${this.workspace.open.script.name}`, null, {
+      ...(isWorkbook(file) ? {} : { Edit: (): void => this.editAttachment(file) }),
+      Download: () => downloadKept(file),
+      ...removal,
+    });
   }
 
-  private editing(list: DataFile, isAttached: boolean): Actions {
-    return isWorkbook(list) ? {} : { Edit: () => this.listEditor.open(list, isAttached) };
+  private editAttachment(file: DataFile): void {
+    const { open } = this.workspace;
+    // The browser's Back button can open another script behind the dialog.
+    let returnToScript = open.wayBack();
+    this.listEditor.open(file, (list) => {
+      returnToScript();
+      open.replaceAttachments([list.name], [list]);
+      returnToScript = open.wayBack();
+      showNotice(`Changed the ${list.name} that came with this script.`, {
+        holds: () => open.script.attachments.some(({ base64 }) => base64 === list.base64),
+      });
+    });
   }
 
   private drawBinned(id: string, { item, when }: Binned): HTMLElement {
@@ -117,11 +133,11 @@ export class FilesPanel {
   }
 
   private remove(item: Kept): void {
-    const wasOpen = "id" in item && item.id === this.workspace.open.draftId;
+    const wasOpen = isDraft(item) && item.id === this.workspace.open.draftId;
     const id = remove(item);
     const undo = (): void => {
       const restored = restore(id);
-      if (wasOpen && restored && "id" in restored) this.workspace.open.resume(restored.id);
+      if (wasOpen && restored && isDraft(restored)) this.workspace.open.resume(restored.id);
     };
     const terms = { offer: { label: "Undo", take: undo }, holds: (): boolean => bin.get(id) !== null };
     // If it was open, another script opens first, and has its own notice.
@@ -131,7 +147,17 @@ export class FilesPanel {
 
 /** Opens a script that loads the list. */
 export function showCards(workspace: Workspace, name: string): void {
-  workspace.visit("my_deck.trick", `let cards = ${loadCall(name)}\ncards\ncards | tally | chart\n`);
+  workspace.visit("my_deck.trick", scriptToShow(name), false);
+}
+
+function changeOwnList(list: DataFile): void {
+  const old = lists.get(list.name);
+  const binned = replace(list);
+  if (!old || binned === null) return;
+  showNotice(`Changed ${list.name}. The earlier one is in the bin.`, {
+    offer: { label: "Undo", take: () => void replace(old) },
+    holds: () => lists.get(list.name)?.base64 === list.base64 && bin.get(binned) !== null,
+  });
 }
 
 function fill(id: string, rows: HTMLElement[]): void {
@@ -148,7 +174,7 @@ function drawRow(name: string, detail: string, open: (() => void) | null, action
 }
 
 function downloadKept(item: Kept): void {
-  download(item.name, "source" in item ? item.source : fromBase64(item.base64));
+  download(item.name, isDraft(item) ? item.source : fromBase64(item.base64));
 }
 
 function dated(time: number): string {

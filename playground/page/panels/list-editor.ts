@@ -8,27 +8,27 @@ import { showNotice } from "../notice.ts";
 export class ListEditor {
   private readonly dialog: HTMLDialogElement = byId("list-dialog", HTMLDialogElement);
   private readonly text: HTMLTextAreaElement = byId("list-text", HTMLTextAreaElement);
-  private readonly replace: (list: DataFile, isAttached: boolean) => void;
-  private editing: { name: string; isAttached: boolean; before: string } | null = null;
+  private editing: { name: string; kept: string; store: (list: DataFile) => void } | null = null;
 
-  constructor(replace: (list: DataFile, isAttached: boolean) => void) {
-    this.replace = replace;
+  constructor() {
     this.dialog.addEventListener("close", () => this.keep());
+    // A phone may drop a page that is out of sight, and tell it nothing more.
+    document.addEventListener("visibilitychange", () => this.keep());
     addEventListener("pagehide", () => this.keep());
   }
 
-  open(file: DataFile, isAttached: boolean): void {
+  open(file: DataFile, store: (list: DataFile) => void): void {
     const decoded = ask({ kind: "decode", file });
     if ("refusal" in decoded) return showNotice(`${decoded.refusal}.`);
     byId("list-name", HTMLElement).textContent = file.name;
     this.text.value = decoded.text;
-    this.editing = { name: file.name, isAttached, before: this.text.value };
+    this.editing = { name: file.name, kept: this.text.value, store };
     this.dialog.showModal();
   }
 
   private keep(): void {
-    if (!this.editing || this.text.value === this.editing.before) return;
-    this.editing.before = this.text.value;
-    this.replace(textFile(this.editing.name, this.text.value), this.editing.isAttached);
+    if (!this.editing || this.text.value === this.editing.kept) return;
+    this.editing.kept = this.text.value;
+    this.editing.store(textFile(this.editing.name, this.text.value));
   }
 }

@@ -1,41 +1,60 @@
-import { bundled } from "../bundled.ts";
-import type { ScriptWithFiles } from "../engine/protocol.ts";
-import { filesInReach, hasContents, type Reachable } from "../keep/files.ts";
+import type { DataFile, Problem, ScriptWithFiles } from "../engine/protocol.ts";
+import { hasContents } from "../keep/files.ts";
+import { filesInReach, type Reachable } from "../keep/reach.ts";
 import type { Script } from "../keep/script.ts";
 
 /** All that decides the results of one run, as it was when the run began. */
 export class Inputs {
   readonly script: Script;
+  readonly files: Map<string, Reachable>;
   /** The names of the files that the run has asked for. */
-  readonly read: Set<string>;
-  private readonly files: Map<string, Reachable>;
+  readonly read: Set<string> = new Set();
 
-  constructor(script: Script, read: string[] = []) {
+  constructor(script: Script) {
     this.script = script;
-    this.read = new Set(read);
     this.files = filesInReach(script);
   }
 
   forEngine(): ScriptWithFiles {
     const { name, source } = this.script;
-    return { name, source, files: [...this.files.values()].filter(hasContents) };
+    return { name, source, files: [...this.files.values()].filter(isReadable) };
   }
 
   /** Whether a run of this script would give the same results. */
   match(script: Script): boolean {
     if (script.source !== this.script.source || script.seed !== this.script.seed) return false;
+    if (this.read.size === 0) return true;
     const files = filesInReach(script);
-    return [...this.read].every((name) => files.get(name)?.base64 === this.files.get(name)?.base64);
+    return [...this.read].every((name) => {
+      const [then, now] = [this.files.get(name), files.get(name)];
+      return then?.base64 === now?.base64 && then?.isDisputed === now?.isDisputed;
+    });
   }
 
-  /** Gives what to say if the file may not be the one that the script's author meant. */
-  noteRead(name: string, isLink: boolean): string | null {
-    const origin = this.read.has(name) ? undefined : this.files.get(name)?.origin;
+  /** Gives a remark that says whose file it is, unless it cannot be read. */
+  noteRead(name: string): string | null {
     this.read.add(name);
-    if (origin === undefined || origin === "attached") return null;
-    if (isLink)
-      return `${name} did not come with the link, so this reads ${origin === "own" ? "your own" : "an example’s"}.`;
-    const hidesExample = origin === "own" && bundled.files.some((file) => file.name === name);
-    return hidesExample ? `This reads your own ${name}, not the example’s.` : null;
+    const file = this.files.get(name);
+    if (!file || !isReadable(file)) return null;
+    return `Read ${file.description}${file.rival === null ? "" : `, not ${file.rival}`}.`;
   }
+
+  /** The engine can only say that a file is not there. If it was kept from the engine, this says why. */
+  explain(problem: Problem): Problem {
+    const file = [...this.files.values()].find((each) => this.read.has(each.name) && !isReadable(each));
+    if (!file || problem.code !== "trick::file") return problem;
+    const message = file.isDisputed ? disputeOver(file) : `${file.description} was too large for its link`;
+    const help = file.isDisputed
+      ? "remove one of the two under Files, or add one of them under another name"
+      : "ask for the file, and drop it on this page while the script from the link is open";
+    return { ...problem, message, help };
+  }
+}
+
+function isReadable(file: Reachable): file is Reachable & DataFile {
+  return hasContents(file) && !file.isDisputed;
+}
+
+export function disputeOver({ name, description, rival }: Reachable): string {
+  return `the name ${name} could mean ${description}, or ${rival}`;
 }

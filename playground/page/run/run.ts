@@ -17,6 +17,8 @@ export interface Audience {
   watch: (performance: Performance) => void;
   /** Gives anything that should be said of the file. */
   fileRead: (name: string) => string | null;
+  /** Gives the problem as the page would put it. */
+  explain: (problem: Problem) => Problem;
   runEnded: (performances: Performance[]) => void;
 }
 
@@ -27,6 +29,8 @@ interface Entry {
   element: HTMLElement | null;
   /** Margins that no chart has shown yet. */
   estimates: string[];
+  /** The files that it has said it read. */
+  files: Set<string>;
   /** How many cards and cells it has. */
   size: number;
 }
@@ -57,11 +61,14 @@ export class Run implements Listener {
         return clearProgress();
       case "read": {
         const text = this.audience.fileRead(report.name);
-        if (text !== null) this.take({ kind: "note", text }, null);
+        if (text !== null && !this.entry?.files.has(report.name)) this.take({ kind: "note", text }, null);
+        this.entry?.files.add(report.name);
         return;
       }
-      case "result":
-        return this.take(report.result, report.printed);
+      case "result": {
+        const { result, printed } = report;
+        return this.take(result.kind === "problem" ? this.audience.explain(result) : result, printed);
+      }
       case "progress":
         return showProgress(this.entry ? this.editor.lineOf(this.entry.range) : 1, report.done, report.total);
       case "turn":
@@ -147,5 +154,5 @@ function entryOutsideStatements(result: Result): Entry {
 }
 
 function newEntry(range: Range): Entry {
-  return { range, element: null, estimates: [], size: 0 };
+  return { range, element: null, estimates: [], files: new Set(), size: 0 };
 }
