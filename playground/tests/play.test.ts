@@ -259,7 +259,7 @@ scenario(
   "a game shows each line once, goes on by its old rules after an edit, and tells of an error",
   async (page) => {
     const source = `"<b>Before</b>"
-seat [You: human] { for n in 1..2 do { print "Round {n}"; let _ = decide ["<i>On</i>", Off] none }; 0 }
+seat [You: human] { for n in 1..2 do { print "Round {n}"; if decide ["<i>On</i>", Off] none == Off then break }; 0 }
 seat [You: human] { 1 / decide [1, 0] none }`;
     await begin(page, source);
     await playFirst(page);
