@@ -26,6 +26,7 @@ mod poker;
 mod properties;
 mod refusals;
 mod released;
+mod resumable;
 mod samplers;
 mod solver;
 mod statistics;
