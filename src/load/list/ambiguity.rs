@@ -7,7 +7,7 @@ use crate::load::number::is_number;
 use crate::load::playing_cards::{CARD_SPELLINGS, card, items, leading_rank, suit, suit_sign};
 use crate::load::sections::heading;
 use crate::load::text::{
-    SEPARATORS, has_columns, is_digits, is_space, starts_in_any_case, strip_prefix_in_any_case, trim,
+    SEPARATORS, has_columns, is_digits, is_space, label, starts_in_any_case, strip_prefix_in_any_case, trim,
 };
 
 const ONE_OR_SEVERAL: &str = "put each card on its own line; if this is one name, put the name in double quotes";
@@ -109,15 +109,19 @@ impl<'a> Ambiguity<'a> {
         // One line may be a link, a deck code, or `4 Mage 2 Rogue`.
         let is_alone = input.with_body(input.text).content().nth(1).is_none();
         let may_be_several = self.first_bare.is_some() || entry.name.split(is_space).rev().skip(1).any(is_count);
-        if rows.len() * 2 > self.sample.len() {
-            Err(self.several_cells(rows[0].0))
+        // A table whose cells are parted by single spaces shows itself by its header, or by the numbers below that.
+        let has_name_title = first.contains(is_space) && first.split(is_space).any(|word| label(word) == "name");
+        let heads_numbers = self.sample.len() > 2 && self.all_end_in_numbers(1) && !self.all_end_in_numbers(0);
+        let is_header = entry.count == Count::Absent && !entry.quoted && (has_name_title || heads_numbers);
+        if rows.len() * 2 > self.sample.len() || is_header {
+            Err(self.several_cells(if is_header { first } else { rows[0].0 }))
         } else if let Some((line, _)) = word {
             let help = "if it is a set, write it in capitals; if not, put the whole name in double quotes";
             Err(input.refuse(line, "ends in what could be a set's code, or part of the name", help))
         } else if let Some((bare, counted)) = self.first_bare.zip(self.first_counted) {
             let help = "put a count such as `1x` before every card, and a `:` after every title or heading";
             Err(input.refuse(bare, &format!("has no count, though line {} has one", input.line_of(counted)), help))
-        } else if self.all_end_in_numbers() {
+        } else if self.all_end_in_numbers(0) {
             let help = "write a count like `Mage x4`; if the number is part of the name, put `1x` before every line";
             Err(input.refuse(first, "ends in a number that could be a count or part of the name", help))
         } else if self.is_numbered() {
@@ -138,9 +142,9 @@ impl<'a> Ambiguity<'a> {
     }
 
     /// Whether the lines are like `Mage 4`. `Red 2` after `Red 1` is not, so the words before the number must change.
-    fn all_end_in_numbers(&self) -> bool {
+    fn all_end_in_numbers(&self, skipped: usize) -> bool {
         let mut last_stem = "";
-        self.sample.iter().all(|(_, entry)| {
+        self.sample[skipped..].iter().all(|(_, entry)| {
             let (stem, last) = entry.name.rsplit_once(is_space).unwrap_or_default();
             let is_new = std::mem::replace(&mut last_stem, stem) != stem;
             is_new && entry.count == Count::Absent && entry.aside.is_none() && is_digits(last.trim_matches(['(', ')']))

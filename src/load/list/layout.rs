@@ -94,8 +94,7 @@ pub struct Titles<'a> {
     has_cards: bool,
     /// Where `Deck` stands, if no counted card comes before it. Whatever is above it is a title.
     deck_start: usize,
-    /// Whether the list writes a single card as `1 Mage`, or starts several groups with a line that has no count.
-    /// Without either habit, `Rogue` above `4 Mage` is as likely to be a card as a heading.
+    /// Whether the list writes a single card as `1 Mage`. If not, `Rogue` above `4 Mage` may well be a card.
     shows_its_habit: bool,
 }
 
@@ -106,10 +105,7 @@ impl<'a> Titles<'a> {
         let mut before_cards = first_lines.take_while(|(_, line)| !line.is_counted());
         let deck = before_cards.find(|(_, line)| matches!(line, ListLine::Heading(Heading::Main)));
         let deck_start = deck.map_or(0, |(written, _)| list.input.range_of(written).start);
-        let groups = || lines.split(|(_, line)| matches!(line, ListLine::Blank)).filter(|group| !group.is_empty());
-        let is_headed = |group: &&[(&str, ListLine<'_>)]| matches!(group, [(_, ListLine::Card(_)), _, ..]);
-        let heads_groups = groups().filter(is_headed).count() > 1 && groups().all(|group| !group[0].1.is_counted());
-        let shows_its_habit = heads_groups || lines.iter().any(|(_, line)| line.copies() == Some(1));
+        let shows_its_habit = lines.iter().any(|(_, line)| line.copies() == Some(1));
         Titles { list, above: Above::Nothing, has_cards: false, deck_start, shows_its_habit }
     }
 
