@@ -1,5 +1,17 @@
 import assert from "node:assert/strict";
-import { becomes, finished, isInView, PHONE, press, run, script, texts, write } from "./playground.ts";
+import {
+  becomes,
+  finished,
+  isDimmed,
+  isInView,
+  PHONE,
+  press,
+  run,
+  script,
+  showPanel,
+  texts,
+  write,
+} from "./playground.ts";
 import { mainJob, scenario } from "./scenario.ts";
 
 scenario("colours come from the lexer, and an operation loses its colour to a name of one's own", async (page) => {
@@ -126,6 +138,21 @@ scenario("a warning's underline stays until its line changes", async (page) => {
   assert.equal(await underlinedLines(), 1);
 });
 
+scenario("a run's error stays underlined and legible until its own line changes", async (page) => {
+  await run(page, "6 * 7\n1..5 | sandwich\n");
+  const underlined = async () => (await texts(page, ".cm-lintRange-error")).join("");
+  await page.keyboard.type("oops");
+  await becomes(underlined, "sandwichoops");
+  assert.deepEqual([await isDimmed(page, ".value"), await isDimmed(page, ".problem")], [true, false]);
+
+  // What a check can find, it can also find to be mended.
+  await page.keyboard.press("Control+Enter");
+  await finished(page);
+  await page.keyboard.press("Control+Home");
+  await page.keyboard.type("let oops = ");
+  await becomes(underlined, "");
+});
+
 scenario("all of a script's mistakes are underlined at once, and a run explains each", async (page) => {
   await write(
     page,
@@ -154,6 +181,34 @@ scenario(
         .locator("#hint")
         .evaluate((hint) => [hint, hint.firstElementChild!].every((part) => part.scrollHeight <= hint.clientHeight)),
     );
+  },
+  PHONE,
+);
+
+scenario(
+  "on a phone the editor has 16 px, and a line that wraps hangs below its start, in the tutorial too",
+  async (page) => {
+    await write(page, `{\n    ${"1 + ".repeat(30)}1\n}`);
+    assert.equal(await page.locator(".cm-content").evaluate((text) => getComputedStyle(text).fontSize), "16px");
+    await showPanel(page, "Tutorial");
+    for (const selector of [".cm-line", "#tutorial-panel .example .line"]) {
+      const hangs = await page.locator(selector).evaluateAll((lines) =>
+        lines.flatMap((line) => {
+          const walker = document.createTreeWalker(line, NodeFilter.SHOW_TEXT);
+          const words: DOMRect[] = [];
+          while (walker.nextNode()) {
+            for (const { index } of walker.currentNode.textContent!.matchAll(/\S+/gu)) {
+              const range = new Range();
+              range.setStart(walker.currentNode, index);
+              range.setEnd(walker.currentNode, index + 1);
+              words.push(range.getBoundingClientRect());
+            }
+          }
+          return words.filter(({ top }) => top > words[0].bottom - 2).map(({ left }) => left > words[0].left + 10);
+        }),
+      );
+      assert.deepEqual([...new Set(hangs)], [true], selector);
+    }
   },
   PHONE,
 );

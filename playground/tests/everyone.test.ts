@@ -5,7 +5,7 @@ import { cards, finished, PHONE, press, run, showPanel, texts, write } from "./p
 import { scenario } from "./scenario.ts";
 
 const EVERY_KIND =
-  "[^AS KH] | reverse\n[Island]\n1..2\n[a: [b: 1/3]]\n[[1, 2]: Hit, [2, 2]: [Hit, Stand]]\ncsv [a: 1]\nodds { rank (choose pack) == rank (choose pack) } | len\nodds { choose 1..2 }\nprove { 1..3 | shuffle | len == 3 }\nprove { 1..3 | free_cut | top == 1 }";
+  "[^AS KH] | reverse\n[Island]\n1..2\n[a: [b: 1/3]]\n[[1, 2]: Hit, [2, 2]: [Hit, Stand]]\nstrategy { if ask_secretly Ann [H, T] 1 == ask_secretly Bob [H, T] 2 then Ann else Bob }\nplaytest 10 [Ann: at_random] { ask Ann 1..2 none }\n1..20 | map { [it, 1] } | to_map\ncsv [a: 1]\nodds { rank (choose pack) == rank (choose pack) } | len\nodds { choose 1..2 }\nprove { 1..3 | shuffle | len == 3 }\nprove { 1..3 | free_cut | top == 1 }";
 
 scenario(
   "at 360 px everything fits, and works by touch",
@@ -64,28 +64,45 @@ scenario("a screen reader meets each result after its line's number, and cards b
   assert.equal(await page.getByRole("status").innerText(), "Finished, with 1 result.");
 });
 
-scenario("axe finds no fault in any panel, in light or in dark", async (page) => {
-  await run(page, EVERY_KIND);
-  await page.evaluate(axe.source);
-  const papers = new Set();
-  for (const colorScheme of ["light", "dark"] as const) {
-    await page.emulateMedia({ colorScheme });
-    papers.add(await page.locator(".sheet").evaluate((sheet) => getComputedStyle(sheet).backgroundColor));
-    for (const panel of ["Examples", "Tutorial", "Help", "Files", "Watch"]) {
-      await showPanel(page, panel);
-      // What is outside the panels need be checked only once.
-      const { violations } = await page.evaluate<axe.AxeResults>(
-        `axe.run("${panel === "Watch" ? "html" : "#aside"}", { resultTypes: ["violations"] })`,
+scenario(
+  "every control has a name and a role, and axe finds no fault in any panel, in light or in dark",
+  async (page) => {
+    await run(page, EVERY_KIND);
+    await page.evaluate(axe.source);
+    const papers = new Set();
+    // CodeMirror lets this box take the focus from a click, but it is no control, and Tab passes it by.
+    await page.locator(".cm-scroller").evaluate((box) => box.removeAttribute("tabindex"));
+    const browser = await page.context().newCDPSession(page);
+    const unnamedControls = async () => {
+      const { nodes } = await browser.send("Accessibility.getFullAXTree");
+      const controls = nodes.filter(({ properties }) =>
+        properties?.some(({ name, value }) => name === "focusable" && value.value),
       );
-      assert.deepEqual(
-        violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
-        [],
-        `${panel}, ${colorScheme}`,
-      );
+      assert.ok(controls.length > 20);
+      return controls
+        .map(({ role, name }) => [role?.value, name?.value])
+        .filter(([role, name]) => role === "generic" || !name);
+    };
+    for (const colorScheme of ["light", "dark"] as const) {
+      await page.emulateMedia({ colorScheme });
+      papers.add(await page.locator(".sheet").evaluate((sheet) => getComputedStyle(sheet).backgroundColor));
+      for (const panel of ["Examples", "Tutorial", "Help", "Files", "Watch"]) {
+        await showPanel(page, panel);
+        if (colorScheme === "light") assert.deepEqual(await unnamedControls(), [], panel);
+        // What is outside the panels need be checked only once.
+        const { violations } = await page.evaluate<axe.AxeResults>(
+          `axe.run("${panel === "Watch" ? "html" : "#aside"}", { resultTypes: ["violations"] })`,
+        );
+        assert.deepEqual(
+          violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`)),
+          [],
+          `${panel}, ${colorScheme}`,
+        );
+      }
     }
-  }
-  assert.equal(papers.size, 2);
-});
+    assert.equal(papers.size, 2);
+  },
+);
 
 scenario(
   "with reduced motion, nothing slides or plays by itself",

@@ -20,6 +20,33 @@ scenario("the tutorial sends nobody to a terminal, and its names lead to help", 
   );
 });
 
+scenario("no blurb or page of help speaks of a terminal, and `help decide` leads to its page", async (page) => {
+  const OF_A_TERMINAL = /terminal|command line|\bREPL\b|standard input|working directory|(?<!\S)--\w|trick \S+\.trick/u;
+  await showPanel(page, "Examples");
+  assert.deepEqual(
+    (await texts(page, ".gallery li")).filter((blurb) => OF_A_TERMINAL.test(blurb)),
+    [],
+  );
+  await showPanel(page, "Help");
+  const pages = await page.getByLabel("Search the help").evaluate((search: HTMLInputElement) => {
+    const shown = document.getElementById("help-page")!;
+    const topics = Array.from(shown.querySelectorAll("h2, [data-topic]"), (name) => name.textContent);
+    return topics.map((topic) => {
+      search.value = topic;
+      search.dispatchEvent(new Event("input"));
+      return shown.textContent;
+    });
+  });
+  assert.deepEqual([pages.length > 200, pages.filter((text) => OF_A_TERMINAL.test(text))], [true, []]);
+
+  await showPanel(page, "Tutorial");
+  await press(page, "Help on decide");
+  assert.match(await page.locator("#help-page").innerText(), /^decide options seen/u);
+  await run(page, "help cut");
+  await press(page, "Help on cut");
+  assert.match(await page.locator("#help-page").innerText(), /^cut n deck/u);
+});
+
 scenario("a check that stops a run links to its help", async (page) => {
   await run(page, "[AS KH 2D] | flip");
   await press(page, "Help on flip_on_cards");

@@ -1,6 +1,17 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
-import { cards, downloaded, press, run, seedField, texts } from "./playground.ts";
+import {
+  cards,
+  downloaded,
+  finished,
+  PHONE,
+  press,
+  readProjectFile,
+  rename,
+  run,
+  seedField,
+  texts,
+} from "./playground.ts";
 import { mainJob, scenario } from "./scenario.ts";
 
 /** The lines and the results, from the top of the page down. Overlapping ones fail. */
@@ -68,12 +79,12 @@ scenario("odds are a chart, with at least, at most and the mean", async (page) =
   assert.deepEqual(await texts(page, ".mean"), ["Mean 5/2 = 2.5"]);
   assert.equal(
     (await downloaded(page, "Download CSV")).text,
-    "\uFEFFat most,chance,exactly\n1,0.25,1 / 4\n2,0.75,3 / 4\n5,1,1\n",
+    "\uFEFFat most,chance,fraction\n1,0.25,1 / 4\n2,0.75,3 / 4\n5,1,1\n",
   );
   await press(page, "Exactly");
   assert.equal(
     (await downloaded(page, "Download CSV")).text,
-    "\uFEFFoutcome,chance,exactly\n1,0.25,1 / 4\n2,0.5,1 / 2\n5,0.25,1 / 4\n",
+    "\uFEFFoutcome,chance,fraction\n1,0.25,1 / 4\n2,0.5,1 / 2\n5,0.25,1 / 4\n",
   );
 });
 
@@ -122,17 +133,36 @@ scenario("far down a long script, results are still under their lines", async (p
   assert.deepEqual([order[line - 1], order[line + 1]], ["1099", "1100"]);
 });
 
-scenario("At least has its own margin, and no remark about rows that it shows", async (page) => {
+scenario("a long chart has the same rows however it is read, and keeps its reading from run to run", async (page) => {
   await seedField(page).fill("1");
-  await run(page, "simulate 1000 { choose 1..99 }");
-  assert.match((await texts(page, "#results .remark")).join(), /^Not shown: 79 more.*±1\.\d points/u);
-  for (const reading of ["At least", "At most"]) {
-    await press(page, reading);
-    assert.equal(await page.locator(".chart tbody tr").count(), 99);
-    assert.deepEqual(await texts(page, "#results .remark"), [
-      "An estimate from 1,000 trials: each percentage is within ±3.1 points, at 95% confidence.",
-    ]);
-  }
+  await run(page, "odds { choose 1..2 }\nsimulate 10_000 { choose 1..200 }");
+  await rename(page, "dice");
+  const long = page.locator(".chart").last();
+  const choose = (name: string) => long.getByRole("button", { name }).click();
+  const rows = () => long.locator("tbody th").allTextContents();
+  const remarks = async () => (await long.locator(".remark").allTextContents()).join(" ");
+  const likeliest = await rows();
+  assert.match(await remarks(), /^Not shown: 180 more outcomes, [^|]*±0\.\d+ points/u);
+  assert.match(await long.locator(".mean").innerText(), /^Mean \d+\.\d ± 1\.2$/u);
+  await choose("At least");
+  assert.deepEqual(
+    await rows(),
+    likeliest.map((outcome) => `≥ ${outcome}`),
+  );
+  await choose("Show all 200 rows");
+  assert.equal(
+    await remarks(),
+    "An estimate from 10,000 trials: each percentage is within ±0.98 points, at 95% confidence.",
+  );
+
+  await page.getByRole("textbox", { name: "Script", exact: true }).press("Control+Home");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Control+Enter");
+  await finished(page);
+  assert.deepEqual(await texts(page, '.chart [aria-pressed="true"]'), ["Exactly", "At least"]);
+  assert.equal((await rows()).length, 200);
+  const [download] = await Promise.all([page.waitForEvent("download"), choose("Download CSV")]);
+  assert.equal(download.suggestedFilename(), "dice_line_3_at_least.csv");
 });
 
 scenario("a map whose rows are maps has columns, on the page and in its CSV", async (page) => {
@@ -182,3 +212,124 @@ mainJob("a map from pairs to a few options is a coloured grid", async (page) => 
   assert.deepEqual([new Set(painted.map(String)).size, new Set(painted.map(([, colour]) => colour)).size], [3, 3]);
   assert.equal(await page.getByRole("img", { name: "Split or Stand" }).count(), 1);
 });
+
+/** The text of each cell of the last such part of the page. */
+function cells(page: Page, selector: string) {
+  return page
+    .locator(selector)
+    .last()
+    .locator("tr")
+    .evaluateAll((all) => all.map((row) => Array.from(row.children, (cell) => cell.textContent)));
+}
+
+/** Where such elements start and end, as percentages of their parent's width. */
+function stretches(page: Page, selector: string) {
+  return page.locator(selector).evaluateAll((all) =>
+    all.map((part) => {
+      const [own, whole] = [part.getBoundingClientRect(), part.parentElement!.getBoundingClientRect()];
+      return [own.left, own.right].map((edge) => Math.abs(Math.round((100 * (edge - whole.left)) / whole.width)));
+    }),
+  );
+}
+
+scenario("a strategy says what is seen and what is played, and shows where the play changes", async (page) => {
+  const stakes =
+    "let bets n = strategy { let chips = choose 1..n; if decide [Fold, Bet] chips == Bet then chips - 150 else 0 }";
+  await run(page, `${stakes}\nbets 200`);
+  assert.deepEqual(await cells(page, ".table"), [
+    ["chips", "plays"],
+    ["1", "Fold"],
+    ["⋮ and the same for 148 more"],
+    ["150", "Fold"],
+    ["151", "Bet"],
+    ["⋮ and the same for 48 more"],
+    ["200", "Bet"],
+  ]);
+  await press(page, "Show all 200 rows");
+  assert.equal((await cells(page, ".table")).length, 201);
+  assert.ok(await page.locator(".scrolls").evaluate((box) => box.scrollHeight === box.clientHeight));
+
+  await run(
+    page,
+    `strategy { decide [Fold, Bet] [hand: [AS KH], pot: 3, round: 1] == Bet }
+strategy { let [mine, up] = [choose 1..2, choose 3..4]; decide [Fold, Bet] [mine, up] == Bet }
+[[total: 9, dealer: 2]: Hit]
+[[9, 2]: Hit]`,
+  );
+  assert.deepEqual(await cells(page, ".table"), [
+    ["hand", "pot", "round", "plays"],
+    ["AS KH", "3", "1", "Bet"],
+  ]);
+  assert.deepEqual(await texts(page, ".axes"), [
+    "Down: mine. Across: up.",
+    "Down: total. Across: dealer.",
+    "Down: the first of the key. Across: the second of the key.",
+  ]);
+});
+
+scenario("a mixed strategy shows its chances, a playtest its margins, and a code its crib sheets", async (page) => {
+  const kuhn = /^let kuhn[^]*?^\}/mu.exec(readProjectFile("scripts/kuhn.trick"))![0];
+  await run(page, `${kuhn}\nstrategy { kuhn () }`);
+  assert.deepEqual(await texts(page, ".player"), ["Ann", "Bob"]);
+  assert.deepEqual((await cells(page, ".table")).slice(0, 3), [
+    ["sees", "plays"],
+    ["JS, Bet", "Fold"],
+    ["JS, Check", "Check 2/3 or Bet 1/3"],
+  ]);
+  const [[, check]] = await stretches(page, ".table:last-child .mix > *");
+  assert.ok(Math.abs(check - 200 / 3) < 2, `${check}`);
+
+  await run(page, "playtest 100 [Ann: at_random, Bob: at_random] { ask Ann 1..2 none; Bob }");
+  assert.deepEqual((await cells(page, ".table")).slice(1, 3), [
+    ["wins for Ann", "0.0%", "±\u00A03.7%", ""],
+    ["wins for Bob", "100.0%", "±\u00A03.7%", ""],
+  ]);
+  assert.deepEqual(await stretches(page, ".gauge .margin"), [
+    [0, 4],
+    [96, 100],
+    [0, 4],
+  ]);
+
+  await run(page, "compare_plays { decide [-1, 3] none }");
+  assert.deepEqual((await cells(page, ".table"))[0], ["first play", "mean outcome", ""]);
+  assert.deepEqual(await stretches(page, ".gauge .filled"), [
+    [0, 25],
+    [25, 100],
+  ]);
+
+  await run(
+    page,
+    "strategy { let c = choose [AS]; ask Assistant [[1, 2]] [c, c]; ask Magician [AS] none == c } | get Assistant",
+  );
+  assert.deepEqual(await cells(page, ".table"), [
+    ["sees", "plays"],
+    ["AS AS", "1, 2"],
+  ]);
+});
+
+scenario(
+  "on a phone, a fraction breaks only at its bar, and a simulated mean has its margin",
+  async (page) => {
+    const long = "(7 ** 23) / (3 ** 41)";
+    await run(page, `${long}\n[a: ${long}]\nodds { pack | draw_hand 13 | count hearts }\n"It is {${long}}."`);
+    const lines = await page.locator("#results :is(.value, td)").evaluateAll((all) =>
+      all.flatMap((part) => {
+        const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+        const counts = [];
+        while (walker.nextNode()) {
+          for (const { 0: digits, index } of walker.currentNode.textContent!.matchAll(/\d{6,}/gu)) {
+            const range = new Range();
+            range.setStart(walker.currentNode, index);
+            range.setEnd(walker.currentNode, index + digits.length);
+            counts.push(new Set(Array.from(range.getClientRects(), ({ top }) => top)).size);
+          }
+        }
+        return counts;
+      }),
+    );
+    assert.deepEqual([lines.length > 25, [...new Set(lines)]], [true, [1]]);
+    await run(page, "simulate 10_000 { choose [1, 7] } | mean");
+    assert.match(await page.locator("#results .remark").innerText(), /their mean within ±0\.059,/u);
+  },
+  PHONE,
+);

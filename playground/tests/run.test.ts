@@ -10,6 +10,7 @@ import {
   notice,
   PHONE,
   press,
+  reload,
   run,
   script,
   showPanel,
@@ -69,34 +70,59 @@ const EXCESSES: [string, string, RegExp][] = [
   [
     "endless recursion",
     "let deeper n = 1 + deeper (n + 1)\ndeeper 0",
-    /calls in progress[^]*needs a case where it stops/u,
+    /calls in progress[^]*Line 1 deeper \(n \+ 1\)[^]*needs a case where it stops/u,
   ],
   ["a million cards", "1..1_000_000 | shuffle", /1,000,000 cards; the top 208 are shown/u],
   ["a million piles", "1..1_000_000 | chunks 1", /1,000,000 piles/u],
-  ["a huge chart", "1..100_000 | tally | chart", /The first 120 of 100,000 rows/u],
+  ["a huge chart", "1..100_000 | tally | chart", /Not shown: 99,000 more outcomes/u],
   ["one huge value", "copies (10 ** 9) 1", /memory limit of 2 GiB/u],
   [
     "many large values",
     Array.from({ length: 9 }, (_, index) => `let d${index} = copies 20_000_000 ${index}`).join("\n"),
     /more memory than the playground has/u,
   ],
-  ["deep nesting", `${"[".repeat(300)}1${"]".repeat(300)}`, /nesting limit|calls in progress/u],
+  ["deep nesting", `${"[".repeat(300)}1${"]".repeat(300)}`, /nesting limit/u],
 ];
 
 for (const [name, draft, shown] of EXCESSES) {
   scenario(`${name} leaves a working page and the draft`, async (page) => {
     await run(page, draft);
-    assert.match(await page.locator("#results").innerText(), shown);
+    const said = await page.locator("#results").innerText();
+    assert.match(said, shown);
+    assert.doesNotMatch(said, /--\w|max_/u, "the page has no flags");
     await checkStillWorks(page, draft);
   });
 }
 
-mainJob("a tail call takes no stack, so a long game by recursion has its odds", async (page) => {
-  const ruin = "let bet chips = if chips == 0 or chips == 24 then chips else bet (chips + choose [-1, 1])";
-  const countdown = 'let down n = if n == 0 then "done" else down (n - 1)';
-  await run(page, `${ruin}\n(odds { bet 12 } | chance 24) * 100\n${countdown}\nlen (letters (down 200_000))`);
-  assert.deepEqual(await texts(page, ".value"), ["50", "4"]);
+/** A gambler's ruin to 24 chips, by calls that are not the last thing that their functions do. */
+const RUIN = `let wins chips = chips == 24 or chips > 0 and wins (chips + choose [-1, 1])
+let bets chips = if chips == 0 or chips == 24 then 0 else 1 + bets (chips + choose [-1, 1])
+(odds { wins 12 } | chance true) * 100
+odds { bets 12 } | mean`;
+const TOTAL = "let total n = if n == 0 then 0 else n + total (n - 1)";
+
+mainJob("recursion goes far deeper than the browser's own stack, and a tail call takes none", async (page) => {
+  const countdown = "let down n = if n == 0 then 0 else down (n - 1)\nodds { down 200_000 + choose [7] } | mean";
+  await run(page, `${RUIN}\n${TOTAL}\ntotal 5000\n${countdown}`);
+  assert.deepEqual(await texts(page, ".value"), ["50", "144", "12502500", "7"]);
 });
+
+scenario(
+  "a browser that has only one stack solves a long game, and points at a recursion that is too deep",
+  async (page) => {
+    // The worker's code is the page's only script that is made from a blob.
+    await page.addInitScript(`Blob = class extends Blob {
+    constructor(parts, options) {
+      super(options?.type === "text/javascript" ? ["delete WebAssembly.promising;", ...parts] : parts, options);
+    }
+  }`);
+    await reload(page);
+    await run(page, `${RUIN}\n${TOTAL}\ntotal 5000`);
+    assert.deepEqual(await texts(page, ".value"), ["50", "144"]);
+    assert.match(await page.locator(".problem").innerText(), /calls in progress are all that this browser allows/u);
+    assert.equal((await texts(page, ".cm-lintRange-error")).join(""), "total (n - 1)");
+  },
+);
 
 scenario("markup in a card, a script or a file name stays text", async (page) => {
   const name = "<img src=x onerror=alert(1)>";

@@ -10,7 +10,7 @@ const markdown = new Marked({
       const escaped = narrowed.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
       return lang === "trick"
         ? `<div class="example"><pre>${escaped}</pre></div>`
-        : `<pre tabindex="0">${escaped}</pre>`;
+        : `<pre tabindex="0" role="group" aria-label="What it shows">${escaped}</pre>`;
     },
     // The page has its own first heading.
     heading(this: Renderer, { depth, tokens }: Tokens.Heading): string {

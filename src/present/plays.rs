@@ -57,7 +57,9 @@ fn strategy(plays: &Map, seen: &[String], is_alone: bool) -> Option<Shape> {
         [only] if only != "none" => only,
         _ => "sees",
     };
-    let suits_a_grid = is_alone || plays.entries().values().all(|play| play.kind() != Kind::List);
+    // Among several players a key is a little history, which reads best as a row until there are many.
+    let is_long = plays.entries().len() > Table::SHORT;
+    let suits_a_grid = is_alone || (is_long && plays.entries().values().all(|play| play.kind() != Kind::List));
     let pair = if heading == "sees" { "what is seen" } else { heading };
     if let Some(grid) = Grid::of(&plays, pair).filter(|_| suits_a_grid) {
         return Some(Shape::Grid(grid.into()));

@@ -76,6 +76,9 @@ pub struct Csv {
 }
 
 impl Table {
+    /// The most rows that can be taken in at a glance.
+    pub(super) const SHORT: usize = 16;
+
     /// A row for each entry. If the values are all maps, their keys name the columns.
     pub(super) fn of_map(map: &Map) -> Option<Table> {
         match columns_of(map.entries().values().cloned()) {
@@ -106,13 +109,12 @@ impl Table {
     /// The rows to show at first, by their indexes. A long table leaves out the middle of each run of rows that differ
     /// only in their keys, so that the places where it changes are in sight. If it is still long, it is cut short.
     pub fn outline(&self) -> Vec<usize> {
-        const ALWAYS_SHOWN: usize = 16;
         const SHORTEST_RUN: usize = 5;
         const LONGEST: usize = 60;
         let texts = |row: usize| self.rows[row][self.key_columns..].iter().map(|cell| &cell.text);
         let all = Vec::from_iter(0..self.rows.len());
         let ends = |run: &[usize]| match run {
-            &[first, .., last] if run.len() >= SHORTEST_RUN && all.len() > ALWAYS_SHOWN => vec![first, last],
+            &[first, .., last] if run.len() >= SHORTEST_RUN && all.len() > Table::SHORT => vec![first, last],
             _ => run.to_vec(),
         };
         let outline: Vec<_> = all.chunk_by(|&row, &next| texts(row).eq(texts(next))).flat_map(ends).collect();

@@ -63,7 +63,8 @@ export function scrolling(kind: string, header: string[], rows: HTMLElement[][])
 }
 
 function drawCell({ text, decimal, options }: Cell, isKey: boolean): HTMLElement {
-  const content = options.length > 0 ? drawPlay(options) : [...withWholeNumbers(text), drawDecimal(decimal)];
+  const unbroken = withWholeNumbers(text.replace(/^± /u, "±\u00A0"));
+  const content = options.length > 0 ? drawPlay(options) : [...unbroken, drawDecimal(decimal)];
   return isKey ? element("th", { scope: "row" }, ...content) : element("td", {}, ...content);
 }
 
