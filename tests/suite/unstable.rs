@@ -428,7 +428,7 @@ fn an_answer_about_a_game_keeps_its_headings_through_names_and_functions() {
     let headers: [(&str, &[&str]); 7] = [
         ("let f n = strategy { let die = choose 1..n; decide 1..2 die == die }; f 2", &["die", "plays"]),
         ("strategy { let a = choose 1..2; decide 1..2 [a, a + 1, 0] }", &["a", "a + 1", "0", "plays"]),
-        ("strategy { decide 1..2 [coin: choose [H, T]] }", &["coin", "plays"]),
+        ("strategy { let c = choose 1..2; decide 1..2 [coin: c] == c }", &["coin", "plays"]),
         ("strategy { let a = choose 1..2; decide 1..2 a + decide 1..2 (a + 5) }", &["sees", "plays"]),
         (&format!("{mixed} | get Bob"), &["sees", "plays"]),
         // These add up to 1, but are no chances.
