@@ -32,7 +32,7 @@ pub struct Beliefs {
 /// For each state, whether every decision that it can lead to has an observation that no other state has. In a game that
 /// shows the players everything, that is true of every state.
 pub fn transparent_states(graph: &StateGraph) -> Vec<bool> {
-    let mut states_with = vec![0usize; graph.observations.len()];
+    let mut states_with = vec![0usize; graph.observation_ids().len()];
     graph.states().filter_map(|state| state.observation()).for_each(|observation| states_with[observation] += 1);
     let is_ambiguous = |node: NodeId| graph.state(node).observation().is_some_and(|it| states_with[it] > 1);
     graph.mdp.can_reach(is_ambiguous, |_, _| true).into_iter().map(|can| !can).collect()
@@ -125,7 +125,7 @@ impl Beliefs {
             reward += chance * &rewards[action];
             starts.extend(mdp.edges(action).iter().map(|edge| (edge.to, chance * &mdp.chances[edge.chance])));
         }
-        let sight_at = |node: NodeId| graph.sight_at(node, &graph.observations[0].player);
+        let sight_at = |node: NodeId| graph.sight_at(node, graph.first_player());
         let stops_at = |node: NodeId| self.is_transparent[node] || sight_at(node).is_some();
         let edges = |node: NodeId| if stops_at(node) { &[][..] } else { mdp.all_edges(node) };
         let mut successors = Vec::new();

@@ -78,7 +78,7 @@ impl<'a> BestPlay<'a> {
 
     /// What is seen at a node: by whoever decides there, or else by the player who holds the beliefs.
     pub fn sight(&self, node: NodeId) -> Option<SightId> {
-        let told = || self.graph.sight_at(self.some_state(node), &self.graph.observations[0].player);
+        let told = || self.graph.sight_at(self.some_state(node), self.graph.first_player());
         self.observation(node).map(SightId::Asked).or_else(told)
     }
 
@@ -89,7 +89,7 @@ impl<'a> BestPlay<'a> {
 
     /// The option that an action of a decision stands for.
     pub fn option_value(&self, node: NodeId, action: ActionId) -> Value {
-        let options = self.observation(node).and_then(|id| self.graph.observation(id).options.0.as_list());
+        let options = self.observation(node).and_then(|id| self.graph.options(id).as_list());
         options.map(|options| options.at(self.graph.mdp.option(node, action))).into()
     }
 
@@ -127,12 +127,12 @@ impl<'a> BestPlay<'a> {
     pub fn policy(&self) -> Policy {
         let mut players: Vec<PlayerPolicy> = Vec::new();
         for ((from, sight), to) in self.tracking() {
-            let (observation, chosen) = match sight {
-                SightId::Asked(id) => (self.graph.observation(id), Move::Take(self.option_taken(to))),
-                SightId::Told(_) => (&self.graph.observations[0], Move::Note),
+            let (player, chosen) = match sight {
+                SightId::Asked(id) => (self.graph.player(id), Move::Take(self.option_taken(to))),
+                SightId::Told(_) => (self.graph.first_player(), Move::Note),
             };
-            let index = players.iter().position(|known| known.player == observation.player).unwrap_or_else(|| {
-                players.push(PlayerPolicy { player: observation.player.clone(), moves: HashMap::default() });
+            let index = players.iter().position(|known| known.player == *player).unwrap_or_else(|| {
+                players.push(PlayerPolicy { player: player.clone(), moves: HashMap::default() });
                 players.len() - 1
             });
             players[index].moves.insert((from.map(NodeId::index), self.graph.sight(sight)), (to.index(), chosen));

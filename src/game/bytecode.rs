@@ -39,6 +39,17 @@ pub enum SlotOrConstant {
     Constant(Value),
 }
 
+impl SlotOrConstant {
+    /// Its value, given the slots of its frame.
+    #[inline]
+    pub fn among<'a>(&'a self, slots: &'a [Value]) -> &'a Value {
+        match self {
+            SlotOrConstant::Slot(slot) => &slots[*slot],
+            SlotOrConstant::Constant(value) => value,
+        }
+    }
+}
+
 /// The target of a jump is the index of an instruction. Only `EndRound` jumps backwards.
 pub enum Instruction {
     Copy {
@@ -57,6 +68,8 @@ pub enum Instruction {
         span: Span,
         /// Whether the function calls itself here and negates the result, as in `not wins rest`.
         is_negated_recursion: bool,
+        /// Whether it is written with brackets, as `scores[player]` is.
+        gets_part: bool,
     },
     /// `let [first, ..rest] = from`
     Destructure {

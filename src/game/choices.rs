@@ -5,12 +5,12 @@ use std::cmp::Ordering;
 
 use super::bytecode::SlotOrConstant;
 use super::hands::{other_places, unread_by_pile};
-use super::hidden::{Hidden, MOST_PILES, MOST_PLACES, PileId};
+use super::hidden::{Hidden, MOST_PILES, MOST_PLACES, PileId, holds_hidden};
 use super::interpreter::{Computation, Interpreter, Interruption, Result};
 use super::messages;
 use super::operations::hides_only_whole_items;
 use super::run::{FAILS, Pause, Paused, PendingDecision, Run, RunEnd, ShuffledPile};
-use crate::chance::choices::{Cursor, Indexed};
+use crate::chance::choices::{Choice, Cursor, Indexed, OneOf};
 use crate::chance::{self, Observation, Pick, Trail};
 use crate::core::markov::Chances;
 use crate::flow::{Exit, Restart, unboxed};
@@ -43,7 +43,14 @@ impl Interpreter<'_> {
             // Runs that have forked may meet here, and then this choice is followed once for them all.
             _ if run.has_forked && !is_cheaper_than_a_state => return Err(Pause::End(RunEnd::Checkpoint)),
             // A die or a list of names is nearly always told apart in full, so lumping it would only cost restarts.
-            (Rule::Choose, Some(options)) if !matches!(options.items(), Items::Cards(_)) => {}
+            (Rule::Choose, Some(options)) if !matches!(options.items(), Items::Cards(_)) => {
+                // A die is thrown in nearly every state of its game, so it is spared the search in `results_of`.
+                if is_die && !options.is_empty() && !holds_hidden(&arguments[0]) {
+                    self.effort.spend(8)?;
+                    let sides = OneOf(options).cursor(&self.effort.budget).map_err(Interruption::from)?;
+                    return Err(Pause::Choice(sides, call.site()));
+                }
+            }
             (Rule::Choose | Rule::FreeCut | Rule::Moves(_) | Rule::Mixes(..), Some(deck)) => {
                 arguments[arguments.len() - 1] = self.lump(run, &deck)?
             }

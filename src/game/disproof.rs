@@ -131,7 +131,7 @@ pub fn disproof(
     let failing = [path_as_seen(other)?, losing.path_to_loss(other, one_needs[0])?].concat();
     let heading = format!(
         "The player sees {}, and needs {}. This case looks just the same, but needs {}:",
-        graph.observation(play.observation(belief)?).seen.0.brief(),
+        graph.seen(play.observation(belief)?).brief(),
         named(&other_needs),
         named(&one_needs)
     );

@@ -18,6 +18,7 @@ use super::counters::{Counters, Location, kept_values, may_hold_counters};
 use super::hidden::{Classes, CounterSet, Hidden, PileId, Refinement, TableId, holds_hidden};
 use super::interpreter::{Interpreter, Interruption, Result};
 use super::run::{CallFrame, Run, ShuffledPile};
+use crate::chance::Observation;
 use crate::ops::operators;
 use crate::source::Span;
 use crate::value::number::Arithmetic;
@@ -117,7 +118,17 @@ impl StateEncoder {
             self.words.extend([frame.code.function as u32, frame.next as u32]);
             let at = counters.and_then(|counters| Some((counters, counters.in_frame(run, frame)?)));
             for (slot, value) in kept_values(run, frame) {
-                self.write_value(classes, run, value, at.map(|(counters, frame)| (counters, frame.part(slot))))?;
+                match at {
+                    None if !holds_hidden(value) => self.write_known(value),
+                    _ => {
+                        _ = self.write_value(
+                            classes,
+                            run,
+                            value,
+                            at.map(|(counters, frame)| (counters, frame.part(slot))),
+                        )?
+                    }
+                }
             }
         }
         for pile in &self.piles {
@@ -126,6 +137,15 @@ impl StateEncoder {
             self.words.extend(left);
         }
         Ok(())
+    }
+
+    /// Writes an observation in place of the key, and leaves the key's counters as they are. It starts with the indexes of
+    /// its player and its options, for [`StateEncoder::interned`].
+    pub fn write_observation(&mut self, Observation { player, options, seen }: &Observation) {
+        let indexes = [self.intern(player), self.intern(&options.0)];
+        self.words.clear();
+        self.words.extend(indexes);
+        self.write_known(&seen.0);
     }
 
     /// Writes one value, and gives whether any part of it is hidden.
@@ -300,6 +320,10 @@ impl StateEncoder {
         index as u32
     }
 
+    pub fn interned(&self, index: u32) -> &Value {
+        &self.known.get_index(index as usize).expect("a key holds only indexes that were given out").0.0
+    }
+
     /// The bytes of the interned values from an index on, and the index after the last.
     pub fn bytes_since(&self, first: usize) -> (u64, usize) {
         (self.known[first..].keys().map(|value| 64 + value.0.footprint().bytes).sum(), self.known.len())
@@ -323,16 +347,28 @@ impl StateEncoder {
         run
     }
 
+    /// The inverse of [`StateEncoder::write_known`].
+    pub fn read_known(&self, words: &mut &[u32]) -> Value {
+        let word = take(words) as u32;
+        let payload = word / TAGS;
+        match word % TAGS {
+            SMALL_NUMBER => Value::Int(payload.into()),
+            KNOWN => self.interned(payload).clone(),
+            NONE_OR_TRUTH => (payload > 0).then_some(payload == 2).into(),
+            _ => (0..payload).map(|_| self.read_known(words)).collect::<Vec<_>>().into(),
+        }
+    }
+
     fn read_values(&self, interpreter: &mut Interpreter<'_>, words: &mut &[u32], count: usize) -> Vec<Value> {
         let mut values = Vec::with_capacity(count);
         while values.len() < count {
+            if matches!(words[0] % TAGS, SMALL_NUMBER | KNOWN | NONE_OR_TRUTH) {
+                values.push(self.read_known(words));
+                continue;
+            }
             let word = take(words) as u32;
             let payload = (word / TAGS) as usize;
-            let known = || self.known.get_index(payload).map(|(value, ())| value.0.clone()).unwrap_or_default();
             let value = match word % TAGS {
-                SMALL_NUMBER => payload.into(),
-                KNOWN => known(),
-                NONE_OR_TRUTH => (payload > 0).then_some(payload == 2).into(),
                 // A list that is one row of unread cards shares the storage of its pile.
                 LIST if matches!(**words, [tag, _, _, length, ..] if tag % TAGS == UNREAD && length as usize == payload) =>
                 {
@@ -342,7 +378,8 @@ impl StateEncoder {
                 }
                 LIST => self.read_values(interpreter, words, payload).into(),
                 SHAPE => {
-                    known().with_parts(self.read_values(interpreter, words, known().parts().len())).unwrap_or_default()
+                    let shape = self.interned(payload as u32);
+                    shape.with_parts(self.read_values(interpreter, words, shape.parts().len())).unwrap_or_default()
                 }
                 LUMPED => Hidden::Lumped(TableId::new(payload)).into(),
                 UNREAD => {
@@ -352,10 +389,7 @@ impl StateEncoder {
                     );
                     continue;
                 }
-                _ => {
-                    let offset = self.read_values(interpreter, words, 1).swap_remove(0);
-                    interpreter.classes.count(CounterSet::only(payload), offset)
-                }
+                _ => interpreter.classes.count(CounterSet::only(payload), self.read_known(words)),
             };
             values.push(value);
         }

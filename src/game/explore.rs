@@ -10,13 +10,13 @@ use super::counters::{Counters, Location, Suspect};
 use super::encoding::{CounterUpdate, StateEncoder};
 use super::hidden::is_hidden;
 use super::interpreter::{Interpreter, Interruption, Result};
-use super::keys::StateKeys;
+use super::keys::KeySet;
 use super::run::{Run, RunEnd};
-use crate::chance::{Announcement, Form, Observation, Pick, Sight, Site, Trail};
+use crate::chance::{Announcement, Form, Observation, Pick, Sight, Site};
 use crate::core::markov::{ChanceId, Chances, Edge, EdgeId, Mdp, NodeId, index_type};
 use crate::ops::rule::Asking;
 use crate::source::Span;
-use crate::value::Value;
+use crate::value::{List, Same, Value};
 
 /// The state in which the game starts.
 pub const START: NodeId = NodeId::new(0);
@@ -24,6 +24,8 @@ pub const START: NodeId = NodeId::new(0);
 const TRIAL_STATES: usize = 48;
 /// With this many states, it is worth trying a running total as a counter as soon as it grows.
 const MANY_STATES: usize = 1000;
+/// The overdue runs that have been seen lately are forgotten when they take this many bytes, so they stay in the cache.
+const RECENT_BYTES: usize = 128 << 10;
 
 index_type! {
     /// Something that a player can be shown at a decision: the options, and `seen`.
@@ -82,11 +84,15 @@ pub struct EdgeDetail {
 #[derive(Default)]
 pub struct StateGraph {
     states: Vec<GameState>,
-    keys: StateKeys,
+    keys: KeySet,
     /// Its first nodes are the states. `beliefs.rs` adds more.
     pub mdp: Mdp,
     pub details: Vec<EdgeDetail>,
-    pub observations: IndexSet<Observation, RandomState>,
+    /// A large game may have one for each state, and as keys they take a fifth of the room that values would.
+    observations: KeySet,
+    /// The keys of some overdue runs, and for each, the state that it came to, unless that has a counter.
+    recent: KeySet,
+    recent_states: Vec<Option<NodeId>>,
     pub announcements: IndexSet<Announcement, RandomState>,
     updates: IndexSet<SmallVec<[CounterUpdate; 1]>, RandomState>,
     encoder: StateEncoder,
@@ -110,20 +116,28 @@ impl StateGraph {
         // is multiplied once, which is cheaper than adding fractions. Each entry has that count, and the index of the
         // first such run.
         let mut edges: IndexMap<(NodeId, UpdatesId, ChanceId), (u64, u32), RandomState> = IndexMap::default();
+        let mut action = Run::default();
         for index in 0.. {
             if index == self.states.len() || self.failure.is_some() || (self.is_trial && index == TRIAL_STATES) {
                 break;
             }
             let node = NodeId::new(index);
-            let starts = self.runs_from(interpreter, node, None);
-            if starts.is_empty() {
+            let Some(at_state) = self.run_at(interpreter, node) else {
                 self.hold(interpreter, 16)?;
                 self.mdp.add_action([]);
-            }
-            for start in starts {
+                self.mdp.finish_node();
+                continue;
+            };
+            let options = self.state(node).observation().and_then(|id| self.options(id).as_list());
+            for option in 0..options.map_or(1, List::len) {
+                action.copy_from(&at_state);
+                self.take_option(&mut action, node, option);
                 let mut runs = 0;
-                let followed = interpreter.follow(start, &mut |interpreter, run, end| {
-                    let to = self.add_state(interpreter, counters, run, end, Some(node))?;
+                let followed = interpreter.follow(&mut action, &mut |interpreter, run, end| {
+                    let to = match end {
+                        RunEnd::Overdue => self.finish_overdue(interpreter, counters, run, node)?,
+                        end => self.add_state(interpreter, counters, run, end, Some(node))?,
+                    };
                     let updates = &self.encoder.updates;
                     let updates = match &updates[..] {
                         [] => 0,
@@ -153,22 +167,45 @@ impl StateGraph {
         Ok(())
     }
 
-    /// The run that starts each of a state's actions. There are none if the game is over.
-    pub fn runs_from(&self, interpreter: &mut Interpreter<'_>, node: NodeId, picks: Option<Trail>) -> Vec<Run> {
-        let Some(run) = self.run_at(interpreter, node).map(|run| Run { picks, ..run }) else { return Vec::new() };
-        let (results, site) = match self.state(node).kind {
-            StateKind::Decision { observation, site, .. } => (self.observation(observation).options.0.parts(), site),
-            StateKind::Announces(id, site) => (vec![self.announcements[id.index()].value.0.clone()], site),
-            _ => return vec![run],
+    /// Takes a run that is at a state into one of the state's actions.
+    pub fn take_option(&self, run: &mut Run, node: NodeId, option: usize) {
+        let (result, site): (Value, _) = match self.state(node).kind {
+            StateKind::Decision { observation, site, .. } => {
+                run.has_forked = true;
+                (self.options(observation).as_list().map(|options| options.at(option)).into(), site)
+            }
+            StateKind::Announces(id, site) => (self.announcements[id.index()].value.0.clone(), site),
+            _ => return,
         };
-        let has_forked = self.state(node).observation().is_some();
-        let give = |(mut run, result): (Run, Value)| {
-            run.has_forked = has_forked;
-            run.record_picks(|| vec![Pick { site, value: result.clone() }]);
-            run.finish_call(result);
-            run
-        };
-        std::iter::repeat_n(run, results.len()).zip(results).map(give).collect()
+        run.record_picks(|| vec![Pick { site, value: result.clone() }]);
+        run.finish_call(result);
+    }
+
+    /// The state that an overdue run comes to. It cannot fork on the way, so that is the state which any run with its key
+    /// came to. Such runs tend to come close together: in Pig, a 4 after a total of 10 is followed soon by a 3 after 11.
+    fn finish_overdue(
+        &mut self,
+        interpreter: &mut Interpreter<'_>,
+        counters: &mut Counters,
+        run: &mut Run,
+        from: NodeId,
+    ) -> Result<NodeId> {
+        if self.recent.bytes() > RECENT_BYTES {
+            (self.recent, self.recent_states) = Default::default();
+        }
+        self.encoder.start_key(run.has_decided.into());
+        self.encoder.write_run(&interpreter.classes, run, None)?;
+        interpreter.effort.spend(self.encoder.steps())?;
+        let number = self.recent.number_of(&self.encoder.words);
+        if let Some(&Some(node)) = self.recent_states.get(number) {
+            return Ok(node);
+        }
+        let mut node = START;
+        interpreter.follow(run, &mut |interpreter, run, end| {
+            self.add_state(interpreter, counters, run, end, Some(from)).map(|state| node = state)
+        })?;
+        self.recent_states.resize(self.recent.count(), self.encoder.updates.is_empty().then_some(node));
+        Ok(node)
     }
 
     /// The node of the state that a run has come to, which is added if it is new.
@@ -188,7 +225,7 @@ impl StateGraph {
         let may_count = run.has_decided || interpreter.form != Form::ComparePlays;
         let encoder = &mut self.encoder;
         let variant = match end {
-            RunEnd::Checkpoint => 0,
+            RunEnd::Checkpoint | RunEnd::Overdue => 0,
             RunEnd::Decides(_) => 1,
             RunEnd::Gives(_) => 2,
             RunEnd::Dropped(_) => 3,
@@ -197,14 +234,14 @@ impl StateGraph {
         };
         encoder.start_key(2 * variant + u32::from(has_decided));
         match &end {
-            RunEnd::Checkpoint | RunEnd::Decides(_) | RunEnd::Announces(..) => {
+            RunEnd::Checkpoint | RunEnd::Overdue | RunEnd::Decides(_) | RunEnd::Announces(..) => {
                 encoder.write_run(&interpreter.classes, run, may_count.then_some(counters))?
             }
             RunEnd::Gives(outcome) => _ = encoder.write_value(&interpreter.classes, run, outcome, None)?,
             RunEnd::Dropped(_) | RunEnd::Fails => {}
         }
         interpreter.effort.spend(encoder.steps())?;
-        let node = self.keys.node_for(&encoder.words);
+        let node = NodeId::new(self.keys.number_of(&encoder.words));
         if interpreter.classes.is_nearly_full() || self.keys.is_nearly_full() {
             return Err(Interruption::TooLarge);
         } else if node.index() < self.states.len() {
@@ -219,11 +256,12 @@ impl StateGraph {
         let at = if let RunEnd::Dropped(at) = end { at } else { run.loop_at };
         let mut bytes = 112 + 4 * encoder.words.len() as u64;
         let kind = match end {
-            RunEnd::Checkpoint => StateKind::Chance,
+            RunEnd::Checkpoint | RunEnd::Overdue => StateKind::Chance,
             RunEnd::Decides(decision) if interpreter.check_decision(run, &decision)? => {
-                let (index, is_new) = self.observations.insert_full(decision.observation);
-                // What is seen is mostly made of values that the states hold too.
-                bytes += if is_new { 176 } else { 0 };
+                encoder.write_observation(&decision.observation);
+                let known = self.observations.count();
+                let index = self.observations.number_of(&encoder.words);
+                bytes += if index == known { 32 + 4 * encoder.words.len() as u64 } else { 0 };
                 let (asking, site) = (decision.asking, decision.call.site());
                 StateKind::Decision { observation: ObservationId::new(index), asking, site }
             }
@@ -315,14 +353,39 @@ impl StateGraph {
         self.states.get(node.index()).map(|state| &state.kind)
     }
 
-    pub fn observation(&self, id: ObservationId) -> &Observation {
-        &self.observations[id.index()]
+    pub fn observation_ids(&self) -> impl ExactSizeIterator<Item = ObservationId> + use<> {
+        (0..self.observations.count()).map(ObservationId::new)
+    }
+
+    pub fn observation(&self, id: ObservationId) -> Observation {
+        Observation {
+            player: self.player(id).clone(),
+            options: Same(self.options(id).clone()),
+            seen: Same(self.seen(id)),
+        }
+    }
+
+    pub fn player(&self, id: ObservationId) -> &Value {
+        self.encoder.interned(self.observations.get(id.index())[0])
+    }
+
+    pub fn options(&self, id: ObservationId) -> &Value {
+        self.encoder.interned(self.observations.get(id.index())[1])
+    }
+
+    pub fn seen(&self, id: ObservationId) -> Value {
+        self.encoder.read_known(&mut &self.observations.get(id.index())[2..])
+    }
+
+    /// Whoever is asked first. In a game with beliefs, that is the one player who thinks.
+    pub fn first_player(&self) -> &Value {
+        self.player(ObservationId::new(0))
     }
 
     /// What a player sees on coming to a state, if anything.
     pub fn sight_at(&self, node: NodeId, player: &Value) -> Option<SightId> {
         match self.state(node).kind {
-            StateKind::Decision { observation, .. } if self.observation(observation).player == *player => {
+            StateKind::Decision { observation, .. } if self.player(observation) == player => {
                 Some(SightId::Asked(observation))
             }
             StateKind::Announces(id, _) if self.announcements[id.index()].reaches(player) => Some(SightId::Told(id)),
@@ -332,7 +395,7 @@ impl StateGraph {
 
     pub fn sight(&self, id: SightId) -> Sight {
         match id {
-            SightId::Asked(id) => Sight::Asked(self.observation(id).clone()),
+            SightId::Asked(id) => Sight::Asked(self.observation(id)),
             SightId::Told(id) => Sight::Told(self.announcements[id.index()].clone()),
         }
     }
@@ -345,7 +408,7 @@ impl StateGraph {
     /// A state as a run, unless the game is over there.
     pub fn run_at(&self, interpreter: &mut Interpreter<'_>, node: NodeId) -> Option<Run> {
         let state = self.states.get(node.index()).filter(|state| state.is_under_way())?;
-        let key = self.keys.get(node);
+        let key = self.keys.get(node.index());
         Some(Run { has_decided: state.has_decided, ..self.encoder.read_run(interpreter, &key[1..], state.at) })
     }
 }

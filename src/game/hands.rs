@@ -66,13 +66,19 @@ impl Interpreter<'_> {
     }
 
     /// Splits a pile into two, one with these places and one with the rest, and follows each way to share out its cards.
-    pub fn follow_hands(&mut self, mut run: Run, pile: PileId, places: &[usize], on_end: &mut OnEnd<'_>) -> Result<()> {
+    pub fn follow_hands(
+        &mut self,
+        run: &mut Run,
+        pile: PileId,
+        places: &[usize],
+        on_end: &mut OnEnd<'_>,
+    ) -> Result<()> {
         let (hand, rest) = (PileId::new(run.piles.len()), PileId::new(run.piles.len() + 1));
         if rest.index() >= MOST_PILES {
             return Err(Interruption::TooLarge);
         }
         self.effort.spend(run.pile(pile).places)?;
-        let others = other_places(&run, pile, places);
+        let others = other_places(run, pile, places);
         let mut moved = |hidden: Hidden| match hidden {
             Hidden::Unread { pile: old, place, table } if old == pile => {
                 let within = |pile: PileId, places: &[usize]| {
@@ -96,13 +102,14 @@ impl Interpreter<'_> {
             run.pile(pile).unread_types().map(|card_type| Value::from(card_type.index())).collect::<Vec<_>>().into();
         let effort = self.effort.clone();
         SortedDraw(Draw { count: places.len(), deck }).cursor(&effort.budget)?.for_each(&effort.budget, |cards| {
-            let mut fork = self.fork_by_weight(&run, &cards.weight())?;
-            fork.cards_left(hand).fill(0);
-            for card_type in cards.value().parts().iter().filter_map(Value::as_count) {
-                fork.cards_left(hand)[card_type] += 1;
-                fork.cards_left(rest)[card_type] -= 1;
-            }
-            self.follow(fork, on_end)
+            let chance = self.chance_of(&cards.weight());
+            self.follow_fork(run, chance, on_end, |fork| {
+                fork.cards_left(hand).fill(0);
+                for card_type in cards.value().parts().iter().filter_map(Value::as_count) {
+                    fork.cards_left(hand)[card_type] += 1;
+                    fork.cards_left(rest)[card_type] -= 1;
+                }
+            })
         })
     }
 }

@@ -1,4 +1,4 @@
-//! The keys of all the states, and a hash table that finds a state by its key.
+//! A set of keys, which are numbered in the order that they were added. The states of a game are kept in one.
 //!
 //! Most runs come to a state that is known already, and in a large game the time for that goes on waiting for memory. A
 //! general hash map with a box for each key waits four times. This waits twice, and allocates nothing for a key.
@@ -6,8 +6,6 @@
 use std::hash::BuildHasher;
 
 use foldhash::quality::FixedState;
-
-use crate::core::markov::NodeId;
 
 #[derive(Clone, Copy, Default)]
 struct Bucket {
@@ -17,17 +15,25 @@ struct Bucket {
 }
 
 #[derive(Default)]
-pub struct StateKeys {
-    /// For each state in turn: its node, the length of its key, and the key.
+pub struct KeySet {
+    /// For each key in turn: its number, its length, and its words.
     words: Vec<u32>,
     starts: Vec<u32>,
     /// A key is in the first bucket from its hash on that was empty. At least a quarter of them are.
     buckets: Vec<Bucket>,
 }
 
-impl StateKeys {
-    pub fn get(&self, node: NodeId) -> &[u32] {
-        self.starting_at(self.starts[node])
+impl KeySet {
+    pub fn get(&self, number: usize) -> &[u32] {
+        self.starting_at(self.starts[number])
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * (self.words.len() + self.starts.len()) + 8 * self.buckets.len()
     }
 
     fn starting_at(&self, start: u32) -> &[u32] {
@@ -39,8 +45,8 @@ impl StateKeys {
         self.words.len() > u32::MAX as usize / 2
     }
 
-    /// The node with this key. If there is none, the key is given the next one.
-    pub fn node_for(&mut self, key: &[u32]) -> NodeId {
+    /// The number of a key. If it is new, it is given the next one.
+    pub fn number_of(&mut self, key: &[u32]) -> usize {
         if 4 * self.starts.len() >= 3 * self.buckets.len() {
             let larger = vec![Bucket::default(); (2 * self.buckets.len()).max(16)];
             for bucket in std::mem::replace(&mut self.buckets, larger).into_iter().filter(|it| it.start > 0) {
@@ -56,7 +62,7 @@ impl StateKeys {
             self.starts.push(self.words.len() as u32);
             self.words.extend(key);
         }
-        NodeId::new(self.words[self.buckets[index].start as usize - 2] as usize)
+        self.words[self.buckets[index].start as usize - 2] as usize
     }
 
     /// The first bucket from a hash on that is empty, or is the one wanted.

@@ -222,7 +222,10 @@ impl Lowering<'_> {
                 let start = self.instructions.len();
                 self.instructions.push(Instruction::NextItem { list, to: item, exit: 0 });
                 let from = SlotOrConstant::Slot(item);
-                self.instructions.push(Instruction::Destructure { from, pattern: pattern.clone() });
+                self.instructions.push(match *pattern {
+                    Pattern::Bind(to) => Instruction::Copy { from, to },
+                    _ => Instruction::Destructure { from, pattern: pattern.clone() },
+                });
                 (start, start)
             }
         };
@@ -286,7 +289,8 @@ impl Lowering<'_> {
         };
         let arguments = parts.chain(piped).collect();
         let is_negated_recursion = self.negated_calls.contains(&expr.span);
-        Instruction::Call { callee, arguments, to, span: expr.span, is_negated_recursion }
+        let gets_part = matches!(call.callee, Callee::Operation(id) if id == ops::get_part());
+        Instruction::Call { callee, arguments, to, span: expr.span, is_negated_recursion, gets_part }
     }
 
     /// Emits a jump whose target is not known yet, and gives its index, for [`Lowering::land`] to fill that in.

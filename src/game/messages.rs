@@ -82,7 +82,7 @@ pub fn unbounded_gain(site: Site) -> Error {
         .help("give the game a last turn, or make going on cost something")
 }
 
-pub fn stalls(at: Span, decision: Option<&Observation>) -> Error {
+pub fn stalls(at: Span, decision: Option<Observation>) -> Error {
     let seen = decision.map(|it| format!(", as when {} sees {}", it.player.as_name(), it.seen.0.brief()));
     Code::Chance
         .error("a player can do best to keep this game going for ever, and nothing says what that is worth")
@@ -96,7 +96,7 @@ pub fn no_decision(form: Form) -> Error {
         .help("a decision is `decide options seen`, or an `ask` of a player with no seat; for a game of pure chance, use `odds`")
 }
 
-pub fn several_first_decisions(site: Site, count: usize, [one, other]: [&Observation; 2]) -> Error {
+pub fn several_first_decisions(site: Site, count: usize, [one, other]: [Observation; 2]) -> Error {
     let label = match [[&one.seen.0, &other.seen.0], [&one.options.0, &other.options.0]].iter().find(|[a, b]| a != b) {
         Some([one, other]) => format!("the player may have {} or {}", one.brief(), other.brief()),
         None => "what comes before this may differ".to_owned(),

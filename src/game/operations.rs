@@ -16,19 +16,6 @@ use crate::value::number::Arithmetic;
 use crate::value::{Kind, List, Value};
 
 impl Interpreter<'_> {
-    /// A short cut for small whole numbers, which are most of what a game computes with.
-    pub fn of_small_numbers(&mut self, opcode: Opcode, left: &Value, right: &Value) -> Option<Value> {
-        let (&Value::Int(a), &Value::Int(b)) = (left, right) else { return None };
-        match opcode {
-            Opcode::Arithmetic(operator) => operator.small(a, b).map(Value::Int),
-            Opcode::Compare(comparison) => {
-                self.greatest_compared = self.greatest_compared.max(a.unsigned_abs().max(b.unsigned_abs()));
-                Some(comparison.holds(a.cmp(&b)).into())
-            }
-            _ => None,
-        }
-    }
-
     pub fn run_opcode(&mut self, run: &Run, opcode: Opcode, operands: &mut [Value]) -> Paused<Value> {
         let computation = Computation::Opcode(opcode);
         match (opcode, &mut *operands) {

@@ -121,7 +121,7 @@ impl CounterFlow {
         let may_be_lost = self.mdp.can_reach(|node| node == LOST, |_, _| true);
         let unsure: Vec<_> = self.mdp.nodes().filter(|&node| self.may_count[node] && may_be_lost[node]).collect();
         let Some(&first) = unsure.first() else { return Ok(HashMap::default()) };
-        if !graph.observations.is_empty() {
+        if graph.observation_ids().len() > 0 {
             // With a total that can be lost, the best play depends on how much is at stake, so that must be in the state.
             let (state, counter) = self.owners[first];
             counters.rule_out(graph.state(state).counters[counter]);

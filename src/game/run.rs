@@ -1,10 +1,8 @@
 //! A *run* is one way that the game is going, from one state to the next: a call stack, and the cards that are left.
 //!
-//! At a choice, the run is cloned once for each result.
+//! At a choice, the run is copied once for each result.
 
 use std::rc::Rc;
-
-use smallvec::SmallVec;
 
 use super::bytecode::{Bytecode, Instruction, SlotOrConstant};
 use super::hidden::{CardType, Classes, Hidden, PileId, holds_hidden, replace_hidden};
@@ -102,11 +100,11 @@ pub struct ReadCard {
 
 #[derive(Clone, Default)]
 pub struct Run {
-    pub frames: SmallVec<[CallFrame; 2]>,
+    pub frames: Vec<CallFrame>,
     /// The slots of all the frames.
     pub slots: Vec<Value>,
-    pub piles: SmallVec<[ShuffledPile; 1]>,
-    pub reads: SmallVec<[ReadCard; 2]>,
+    pub piles: Vec<ShuffledPile>,
+    pub reads: Vec<ReadCard>,
     /// Whether the player has made a decision since the start of the game.
     pub has_decided: bool,
     /// Whether this is no part of the game, and only finds out what a caller would do with a result.
@@ -124,12 +122,16 @@ pub struct Run {
     /// The result of each choice and decision since the last state. It is `None` except while `witness.rs` runs a path
     /// again.
     pub picks: Option<Trail>,
+    /// The last of its forks, whose storage the next one uses again.
+    pub spare: Option<Box<Run>>,
 }
 
 /// How a run ends, and so what kind of state it has come to.
 pub enum RunEnd {
     /// The game goes on, but other runs may come to this same point, so it is made a state.
     Checkpoint,
+    /// It has only stopped on its way to a state, which `explore.rs` may know already. If not, it is followed on from here.
+    Overdue,
     Decides(Box<PendingDecision>),
     Announces(Box<Announcement>, Site),
     /// The body of the form gives its outcome.
@@ -141,7 +143,7 @@ pub enum RunEnd {
 
 impl RunEnd {
     pub fn goes_on(&self) -> bool {
-        matches!(self, RunEnd::Checkpoint | RunEnd::Decides(_) | RunEnd::Announces(..))
+        matches!(self, RunEnd::Checkpoint | RunEnd::Overdue | RunEnd::Decides(_) | RunEnd::Announces(..))
     }
 }
 
@@ -228,7 +230,15 @@ impl Run {
         }
         self.end_if_overdue()?;
         self.is_overdue = true;
-        if self.frame().code.decides && !self.is_look_ahead { Ok(()) } else { self.end_if_overdue() }
+        if !self.frame().code.decides || self.is_look_ahead {
+            return self.end_if_overdue();
+        }
+        // It is the throws of dice that often meet here. The key of a run with cards or counters would cost too much.
+        let hides = |frame: &CallFrame| {
+            holds_hidden(&frame.continuation) || self.live(frame).any(|(_, value)| holds_hidden(value))
+        };
+        let may_meet = self.chance != Chances::CERTAIN && self.piles.is_empty() && !self.frames.iter().any(hides);
+        if may_meet { Err(Pause::End(RunEnd::Overdue)) } else { Ok(()) }
     }
 
     pub fn end_if_overdue(&self) -> Paused<()> {
@@ -237,6 +247,38 @@ impl Run {
 
     pub fn new(loop_at: Span) -> Run {
         Run { chance: Chances::CERTAIN, loop_at, ..Run::default() }
+    }
+
+    /// Becomes a copy of another run, in the storage that it has. A slot that is not live may keep what it held.
+    pub fn copy_from(&mut self, other: &Run) {
+        let Run {
+            frames,
+            slots,
+            piles,
+            reads,
+            picks,
+            has_decided,
+            is_look_ahead,
+            chance,
+            has_forked,
+            is_overdue,
+            rounds,
+            loop_at,
+            spare: _,
+        } = self;
+        frames.clone_from(&other.frames);
+        slots.resize(other.slots.len(), Value::None);
+        for frame in &other.frames {
+            other.live(frame).for_each(|(slot, value)| slots[frame.base + slot].set(value.clone()));
+        }
+        if !(piles.is_empty() && other.piles.is_empty()) {
+            piles.clone_from(&other.piles);
+            reads.clone_from(&other.reads);
+        }
+        picks.clone_from(&other.picks);
+        (*has_decided, *is_look_ahead, *chance) = (other.has_decided, other.is_look_ahead, other.chance);
+        (*has_forked, *is_overdue, *rounds, *loop_at) =
+            (other.has_forked, other.is_overdue, other.rounds, other.loop_at);
     }
 
     /// The frame of the function that is running.
@@ -250,10 +292,7 @@ impl Run {
     }
 
     pub fn get<'a>(&'a self, operand: &'a SlotOrConstant) -> &'a Value {
-        match operand {
-            SlotOrConstant::Slot(slot) => &self.slots[self.frame().base + slot],
-            SlotOrConstant::Constant(value) => value,
-        }
+        operand.among(&self.slots[self.frame().base..])
     }
 
     pub fn set(&mut self, slot: Slot, value: Value) {
@@ -296,7 +335,9 @@ impl Run {
     }
 
     pub fn record_picks(&mut self, picks: impl FnOnce() -> Vec<Pick>) {
-        self.picks = self.picks.take().map(|earlier| earlier.then(picks()));
+        if let Some(earlier) = self.picks.take() {
+            self.picks = Some(earlier.then(picks()));
+        }
     }
 
     /// Each live slot of a frame, with its value.

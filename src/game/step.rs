@@ -4,14 +4,15 @@ use super::bytecode::{Instruction, Opcode, SlotOrConstant};
 use super::calls::CallArguments;
 use super::hidden::{CardType, PileId, holds_hidden, is_hidden};
 use super::interpreter::{Computation, Interpreter, Interruption, Result};
-use super::run::{FAILS, OnEnd, Pause, Paused, ReadCard, Run, RunEnd};
+use super::run::{CallFrame, FAILS, OnEnd, Pause, Paused, ReadCard, Run, RunEnd};
 use crate::chance::choices::{Cursor, Weight};
 use crate::chance::{Pick, Site};
 use crate::core::markov::ChanceId;
 use crate::limits::stack;
 use crate::ops::rule::Rule;
-use crate::resolve::tree::{Pattern, Slot};
+use crate::resolve::tree::{Binary, Pattern, Slot};
 use crate::resolve::{Portion, portions};
+use crate::syntax::ast::Comparison;
 use crate::value::{Callable, Value};
 
 /// Each fork is followed by a recursive call, so the engine gives up when less of Rust's stack than this is left.
@@ -19,34 +20,35 @@ const STACK_RESERVE: usize = 4 << 20;
 
 impl Interpreter<'_> {
     /// Follows each way that a run can go, depth first, and tells `on_end` how it ends.
-    pub fn follow(&mut self, run: Run, on_end: &mut OnEnd<'_>) -> Result<()> {
+    pub fn follow(&mut self, run: &mut Run, on_end: &mut OnEnd<'_>) -> Result<()> {
         stack::with_room(STACK_RESERVE, || self.follow_with_room(run, on_end)).unwrap_or(Err(Interruption::TooLarge))
     }
 
-    fn follow_with_room(&mut self, mut run: Run, on_end: &mut OnEnd<'_>) -> Result<()> {
+    fn follow_with_room(&mut self, run: &mut Run, on_end: &mut OnEnd<'_>) -> Result<()> {
         loop {
-            let Err(pause) = self.step(&mut run) else { continue };
+            self.do_simple_steps(run);
+            let Err(pause) = self.step(run) else { continue };
             match pause {
-                Pause::End(end) => return on_end(self, &mut run, end),
+                Pause::End(end) => return on_end(self, run, end),
                 Pause::Interrupted(interruption) => return Err(interruption),
                 Pause::Hand { .. } | Pause::Read { .. } if run.is_overdue => {
-                    return on_end(self, &mut run, RunEnd::Checkpoint);
+                    return on_end(self, run, RunEnd::Checkpoint);
                 }
-                Pause::Choice(results, site) => return self.follow_results(&run, results, site, on_end),
+                Pause::Choice(results, site) => return self.follow_results(run, results, site, on_end),
                 Pause::Hand { pile, places } => return self.follow_hands(run, pile, &places, on_end),
                 Pause::Read { pile, place } => {
                     let left = &run.pile(pile).left;
                     let total: u32 = left.iter().sum();
                     // With only one type of card left, reading it is no fork.
                     if let Some(only) = left.iter().position(|&count| count == total) {
-                        read_card(&mut run, pile, place, CardType::new(only));
+                        read_card(run, pile, place, CardType::new(only));
                         continue;
                     }
-                    for (index, &count) in left.iter().enumerate().filter(|&(_, &count)| count > 0) {
+                    for (index, count) in left.clone().into_iter().enumerate().filter(|&(_, count)| count > 0) {
                         let chance = self.chances.ratio(count.into(), total.into());
-                        let mut fork = self.fork(&run, chance)?;
-                        read_card(&mut fork, pile, place, CardType::new(index));
-                        self.follow(fork, on_end)?;
+                        self.follow_fork(run, chance, on_end, |fork| {
+                            read_card(fork, pile, place, CardType::new(index))
+                        })?;
                     }
                     return Ok(());
                 }
@@ -54,17 +56,25 @@ impl Interpreter<'_> {
         }
     }
 
-    fn fork(&mut self, run: &Run, chance: ChanceId) -> Result<Run> {
+    /// Follows a copy of the run, which has this chance, once `change` has sent it its own way.
+    pub fn follow_fork(
+        &mut self,
+        run: &mut Run,
+        chance: ChanceId,
+        on_end: &mut OnEnd<'_>,
+        change: impl FnOnce(&mut Run),
+    ) -> Result<()> {
         self.effort.spend(3 + run.slots.len() / 8 + run.reads.len())?;
-        Ok(Run { chance: self.chances.times(run.chance, chance), has_forked: true, ..run.clone() })
+        let mut fork = run.spare.take().unwrap_or_default();
+        fork.copy_from(run);
+        (fork.chance, fork.has_forked) = (self.chances.times(run.chance, chance), true);
+        change(&mut fork);
+        self.follow(&mut fork, on_end)?;
+        run.spare = Some(fork);
+        Ok(())
     }
 
-    pub fn fork_by_weight(&mut self, run: &Run, weight: &Weight) -> Result<Run> {
-        let chance = self.chance_of(weight);
-        self.fork(run, chance)
-    }
-
-    fn chance_of(&mut self, weight: &Weight) -> ChanceId {
+    pub fn chance_of(&mut self, weight: &Weight) -> ChanceId {
         match ((&weight.ways).try_into(), (&weight.out_of).try_into()) {
             (Ok(ways), Ok(out_of)) => self.chances.ratio(ways, out_of),
             _ => self.chances.intern(weight.into()),
@@ -74,7 +84,7 @@ impl Interpreter<'_> {
     /// Follows each result of a choice.
     fn follow_results(
         &mut self,
-        run: &Run,
+        run: &mut Run,
         mut results: Box<dyn Cursor>,
         site: Site,
         on_end: &mut OnEnd<'_>,
@@ -83,46 +93,93 @@ impl Interpreter<'_> {
         let uniform = results.is_uniform().then(|| self.chance_of(&results.weight()));
         results.for_each(&effort.budget, |result| {
             let chance = uniform.unwrap_or_else(|| self.chance_of(&result.weight()));
-            let mut fork = self.fork(run, chance)?;
             let value = result.value();
             self.effort.spend((value.footprint().bytes / 64) as usize)?;
-            fork.record_picks(|| {
-                result.trail().map_or_else(|| vec![Pick { site, value: value.clone() }], |trail| trail.picks())
-            });
-            fork.finish_call(value);
-            self.follow(fork, on_end)
+            self.follow_fork(run, chance, on_end, |fork| {
+                fork.record_picks(|| {
+                    result.trail().map_or_else(|| vec![Pick { site, value: value.clone() }], |trail| trail.picks())
+                });
+                fork.finish_call(value);
+            })
         })
     }
 
-    /// Does the next instruction. If it pauses to read cards, the run is left as it was, so that it can be tried again.
+    /// Does instructions for as long as they only copy, jump, look up a part, or work on small whole numbers and names.
+    /// Those are most of what a game does, and they cannot pause, so this loop can keep hold of the frame.
+    pub fn do_simple_steps(&mut self, run: &mut Run) {
+        let Some(CallFrame { code, next, base, .. }) = run.frames.last_mut() else { return };
+        let slots = &mut run.slots[*base..];
+        loop {
+            match &code.instructions[*next] {
+                Instruction::Copy { from, to } => {
+                    let value = from.among(slots).clone();
+                    slots[*to].set(value);
+                }
+                Instruction::Compute { opcode, from, to }
+                    if let [left, right] = &from[..]
+                        && let Some(value) = self.compute_simply(opcode, left.among(slots), right.among(slots)) =>
+                {
+                    slots[*to].set(value)
+                }
+                Instruction::Call { gets_part: true, arguments, to, .. }
+                    if let Some(part) = known_part(arguments[0].among(slots), arguments[1].among(slots)) =>
+                {
+                    slots[*to].set(part)
+                }
+                Instruction::Destructure { pattern: Pattern::Ignore, .. } => {}
+                Instruction::JumpIf { condition, is, to } if let Some(truth) = condition.among(slots).as_truth() => {
+                    *next = if truth == *is { *to } else { *next + 1 };
+                    continue;
+                }
+                Instruction::Jump(to) => {
+                    *next = *to;
+                    continue;
+                }
+                _ => return,
+            }
+            *next += 1;
+        }
+    }
+
+    #[inline]
+    fn compute_simply(&mut self, opcode: &Opcode, left: &Value, right: &Value) -> Option<Value> {
+        match (opcode, left, right) {
+            (Opcode::Arithmetic(operator), &Value::Int(a), &Value::Int(b)) => operator.small(a, b).map(Value::Int),
+            (Opcode::Compare(comparison), Value::Int(a), Value::Int(b)) => {
+                self.greatest_compared = self.greatest_compared.max(a.unsigned_abs().max(b.unsigned_abs()));
+                Some(comparison.holds(a.cmp(b)).into())
+            }
+            (Opcode::Compare(Comparison::Equal), Value::Text(_), Value::Text(_)) => Some((left == right).into()),
+            (Opcode::Binary(Binary::Field), Value::Map(_), key) => known_part(key, left),
+            _ => None,
+        }
+    }
+
+    /// Does the next instruction, which is one that [`Interpreter::do_simple_steps`] has stopped at. If it pauses to read
+    /// cards, the run is left as it was, so that it can be tried again.
     ///
     /// Most instructions are too quick to be worth counting one by one, so a call or a round is charged for those in it.
     pub fn step(&mut self, run: &mut Run) -> Paused<()> {
         let (code, index) = (run.frame().code.clone(), run.frame().next);
-        let values = |operands: &[SlotOrConstant]| {
-            let mut values = CallArguments::new();
-            operands.iter().for_each(|operand| values.push(run.get(operand).clone()));
-            values
-        };
         let mut next = index + 1;
         match &code.instructions[index] {
-            Instruction::Copy { from, to } => run.set(*to, run.get(from).clone()),
+            Instruction::Copy { .. } | Instruction::Jump(_) => unreachable!("these are always simple"),
             Instruction::Compute { opcode: Opcode::List, from, to } => {
                 self.effort.spend(1 + from.len() / 8)?;
                 let list = Value::from(from.iter().map(|item| run.get(item).clone()).collect::<Vec<_>>());
                 run.set(*to, list.admitted(&self.effort.budget)?);
             }
             Instruction::Compute { opcode, from, to } => {
-                let value = match from[..] {
-                    [ref a, ref b] if let Some(small) = self.of_small_numbers(*opcode, run.get(a), run.get(b)) => small,
-                    _ => self.run_opcode(run, *opcode, &mut values(from))?,
-                };
+                let mut operands = CallArguments::new();
+                from.iter().for_each(|operand| operands.push(run.get(operand).clone()));
+                let value = self.run_opcode(run, *opcode, &mut operands)?;
                 run.set(*to, value);
             }
             Instruction::Call { callee, arguments, span, to, .. } => {
                 let Value::Function(function) = run.get(callee).clone() else { return Err(FAILS) };
                 let span = if code.is_prelude { run.loop_at } else { *span };
-                let mut given = values(arguments);
+                let mut given = CallArguments::new();
+                arguments.iter().for_each(|argument| given.push(run.get(argument).clone()));
                 // The commonest call, such as `len hand`, has nothing in it that the game could pause for.
                 let is_plain = |value: &Value| !holds_hidden(value) && !value.footprint().holds_function();
                 if let Callable::Native(id) = function.callable
@@ -146,7 +203,6 @@ impl Interpreter<'_> {
                 }
                 return self.call(run, &function, given, span);
             }
-            Instruction::Destructure { from, pattern: Pattern::Bind(to) } => run.set(*to, run.get(from).clone()),
             Instruction::Destructure { from, pattern } => {
                 let mut bound = Vec::new();
                 self.destructure(run, pattern, run.get(from).clone(), &mut bound)?;
@@ -176,7 +232,6 @@ impl Interpreter<'_> {
                 let may_fork = chooses || !run.piles.is_empty();
                 return run.end_round((run.has_forked && may_fork) || run.is_look_ahead);
             }
-            Instruction::Jump(to) => next = *to,
             Instruction::JumpIf { condition, is, to } if self.truth(run, condition)? == *is => next = *to,
             Instruction::Expect(condition) if !self.truth(run, condition)? => return Err(FAILS),
             Instruction::Given(condition, span) if !self.truth(run, condition)? => {
@@ -212,6 +267,17 @@ impl Interpreter<'_> {
         }
         Ok(())
     }
+}
+
+/// An item of a list or a value of a map, if there is one for this key, and it is not hidden.
+#[inline]
+fn known_part(key: &Value, whole: &Value) -> Option<Value> {
+    let part = match (key, whole) {
+        (Value::Int(_) | Value::Text(_), Value::Map(map)) => map.entries().get(key)?.clone(),
+        (_, Value::List(list)) => list.at(key.as_count()?.checked_sub(1).filter(|&index| index < list.len())?),
+        _ => return None,
+    };
+    (!is_hidden(&part)).then_some(part)
 }
 
 fn read_card(run: &mut Run, pile: PileId, place: usize, card_type: CardType) {

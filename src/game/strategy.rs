@@ -17,7 +17,7 @@ use crate::ops::YOU;
 use crate::value::{Distinct, Entries, Map, Same, Value};
 
 /// The decisions that each entry of the table is for. They are grouped by `==`, as the keys of a map are.
-type DecisionsBySeen<'a> = IndexMap<&'a Value, Vec<NodeId>, RandomState>;
+type DecisionsBySeen = IndexMap<Value, Vec<NodeId>, RandomState>;
 
 /// One decision of a thinker's.
 pub struct Row {
@@ -56,7 +56,7 @@ pub fn table(thinkers: &[Value], mut rows: Vec<Row>) -> (Value, Vec<Value>) {
     (Map::from_iter(thinkers.iter().cloned().zip(tables)).into(), several)
 }
 
-impl<'a> BestPlay<'a> {
+impl BestPlay<'_> {
     /// For the player of `decide`: a map from each thing seen to its best option, and a note if some entry has to list several.
     ///
     /// One `seen` may come up at many nodes, and the table has one entry for them all. So ties are broken afresh, for a
@@ -97,12 +97,12 @@ impl<'a> BestPlay<'a> {
     /// Groups the decisions by their `seen`. If best play can lead to some `seen`, its group has only the nodes that
     /// best play can come to, so a node that follows a mistake cannot spoil its entry. A `seen` that comes up only
     /// after a mistake still gets a group, with all its nodes.
-    fn decisions_by_seen(&self) -> DecisionsBySeen<'a> {
+    fn decisions_by_seen(&self) -> DecisionsBySeen {
         let (graph, start) = (self.graph, self.beliefs.start());
         let group = |nodes: Vec<NodeId>| {
             let mut groups = DecisionsBySeen::default();
             for (node, observation) in nodes.into_iter().filter_map(|node| Some((node, self.observation(node)?))) {
-                groups.entry(&graph.observation(observation).seen.0).or_default().push(node);
+                groups.entry(graph.seen(observation)).or_default().push(node);
             }
             groups
         };

@@ -119,7 +119,7 @@ impl Interpreter<'_> {
     fn look_ahead(&mut self, real: &Run, result: Value) -> Paused<Option<LookAhead>> {
         let caller = real.frame();
         let run = &mut Run {
-            frames: [CallFrame { base: 0, continuation: Value::None, ..caller.clone() }].into_iter().collect(),
+            frames: vec![CallFrame { base: 0, continuation: Value::None, ..caller.clone() }],
             slots: real.slots[caller.base..].to_vec(),
             piles: real.piles.clone(),
             reads: real.reads.clone(),
@@ -130,6 +130,8 @@ impl Interpreter<'_> {
         let is_pending = |value: &Value| matches!(value, Value::Hidden(_)) && holds_pending(value);
         let mut found = LookAhead::default();
         loop {
+            // None of these can be given the pending result, apart from a copy, which does not use it.
+            self.do_simple_steps(run);
             let frame = run.frame().clone();
             let instruction = &frame.code.instructions[frame.next];
             match instruction {

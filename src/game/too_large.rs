@@ -76,7 +76,7 @@ fn endless_number<'a>(interpreter: &Interpreter<'_>, graph: &StateGraph, counter
 
 /// How to let bots play, if anyone has no seat. The players who would be asked later in the game are not known.
 fn bots_advice(interpreter: &Interpreter<'_>, graph: &StateGraph, asking: Option<Asking>) -> Option<String> {
-    let players: IndexSet<&Value, RandomState> = graph.observations.iter().map(|it| &it.player).collect();
+    let players: IndexSet<&Value, RandomState> = graph.observation_ids().map(|id| graph.player(id)).collect();
     let players: Vec<Value> = players.into_iter().cloned().collect();
     match asking {
         _ if interpreter.form.is_proof() || matches!(interpreter.form, Form::Strategy) => None,

@@ -152,11 +152,12 @@ pub fn picks_along(
 
 /// The run at the end of a step, with its picks, and whether the game goes on from there.
 fn run_again(interpreter: &mut Interpreter<'_>, graph: &StateGraph, step: PathStep) -> Option<(Run, bool)> {
-    let start = graph.runs_from(interpreter, step.from, Some(Trail::default())).swap_remove(step.option);
+    let mut start = Run { picks: Some(Trail::default()), ..graph.run_at(interpreter, step.from)? };
+    graph.take_option(&mut start, step.from, step.option);
     let mut runs_before = 0..step.run;
     let mut found = None;
     // An interruption is the way to stop once the run has been found.
-    let _ = interpreter.follow(start, &mut |_, run, end| {
+    let _ = interpreter.follow(&mut start, &mut |_, run, end| {
         found = runs_before.next().is_none().then(|| (run.clone(), end.goes_on()));
         if found.is_some() { Err(Interruption::TooLarge) } else { Ok(()) }
     });

@@ -211,18 +211,29 @@ impl Mdp {
         is_allowed: impl Fn(NodeId, ActionId) -> bool,
     ) -> Vec<bool> {
         let mut reaches: Vec<bool> = self.nodes().map(is_goal).collect();
-        let mut waiting: Vec<NodeId> = self.nodes().filter(|&node| reaches[node]).collect();
-        if waiting.is_empty() {
+        if !reaches.contains(&true) {
             return reaches;
         }
+        let successors = |node: NodeId| {
+            let allowed = &is_allowed;
+            self.actions(node)
+                .filter(move |&action| allowed(node, action))
+                .flat_map(|it| self.edges(it))
+                .map(|it| it.to)
+        };
+        // Most edges lead to a later node, so one pass from the last node to the first leaves little to search.
+        for node in self.nodes().rev() {
+            reaches[node] = reaches[node] || successors(node).any(|to| reaches[to]);
+        }
+        let mut waiting: Vec<NodeId> = self.nodes().filter(|&node| reaches[node]).collect();
         // The edges into each node make a linked list, which saves allocating a `Vec` for each of a million nodes. An
         // entry of `links` has the node that an edge comes from, and the index of the next entry.
         const END_OF_LIST: u32 = u32::MAX;
         let mut first_link = vec![END_OF_LIST; reaches.len()];
-        let mut links = Vec::with_capacity(self.edges.len());
-        for node in self.nodes() {
-            for edge in self.actions(node).filter(|&action| is_allowed(node, action)).flat_map(|it| self.edges(it)) {
-                let next = std::mem::replace(&mut first_link[edge.to], links.len() as u32);
+        let mut links = Vec::new();
+        for node in self.nodes().filter(|&node| !reaches[node]) {
+            for to in successors(node) {
+                let next = std::mem::replace(&mut first_link[to], links.len() as u32);
                 links.push((node, next));
             }
         }

@@ -120,7 +120,7 @@ fn rewards_of(graph: &StateGraph, scores: &Scores, player: usize) -> Vec<RBig> {
 
 /// The second of two opponents. Endless play might be worth as much as any outcome, or as a draw.
 fn opponent(graph: &StateGraph, scores: &Scores) -> Opponent {
-    let is_second = |id| graph.observation(id).player == scores.thinkers()[1];
+    let is_second = |id| *graph.player(id) == scores.thinkers()[1];
     let acts_at = graph.states().map(|state| state.observation().is_some_and(is_second)).collect();
     let ends = || graph.mdp.nodes().filter(|&node| scores.is_end(node));
     let draws = ends().take(1).map(|end| (scores.score(end, 0) + scores.score(end, 1)) / RBig::from(2u8));

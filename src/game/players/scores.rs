@@ -33,7 +33,7 @@ impl Scores {
         for (node, state) in graph.mdp.nodes().zip(graph.states()) {
             match &state.kind {
                 &StateKind::Decision { observation, site, .. } => {
-                    let player = &graph.observation(observation).player;
+                    let player = graph.player(observation);
                     if !thinkers.contains_key(player) {
                         thinkers.insert(player.clone(), site);
                     }

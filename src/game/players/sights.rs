@@ -36,10 +36,10 @@ impl<'a> Sights<'a> {
             let StateKind::Decision { observation, asking, .. } = state.kind else { return Rc::default() };
             let is_open = asking == Asking::Openly;
             let plays = known.entry((observation, is_open)).or_insert_with(|| {
-                let asked = graph.observation(observation);
                 let mut plays: IndexMap<AnnouncementId, Play, RandomState> = IndexMap::default();
-                for (option, value) in asked.options.0.parts().into_iter().enumerate() {
-                    let (index, _) = announcements.insert_full(Announcement::of_play(&asked.player, value, is_open));
+                for (option, value) in graph.options(observation).parts().into_iter().enumerate() {
+                    let (index, _) =
+                        announcements.insert_full(Announcement::of_play(graph.player(observation), value, is_open));
                     let announcement = AnnouncementId::new(index);
                     plays.entry(announcement).or_insert(Play { option, announcement });
                 }

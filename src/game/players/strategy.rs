@@ -17,9 +17,9 @@ use crate::game::strategy::{Row, table};
 pub fn strategy(play: &BestPlay<'_>, scores: &Scores, effort: &GameEffort) -> Result<Solution> {
     let graph = play.graph;
     let row = |node: NodeId| {
-        let observation = graph.observation(play.observation(node)?);
-        let thinker = scores.thinkers().iter().position(|player| *player == observation.player)?;
-        Some(Row { thinker, keys: vec![observation.seen.0.clone()], play: play.option_value(node, play.actions[node]) })
+        let observation = play.observation(node)?;
+        let thinker = scores.thinkers().iter().position(|player| player == graph.player(observation))?;
+        Some(Row { thinker, keys: vec![graph.seen(observation)], play: play.option_value(node, play.actions[node]) })
     };
     let nodes = graph.mdp.reachable(play.beliefs.start(), |node| graph.mdp.actions(node));
     let (mut entries, mut several) = table(scores.thinkers(), nodes.into_iter().filter_map(row).collect());

@@ -122,7 +122,7 @@ impl<'a> Unfolding<'a> {
                         self.leaf_sequences.extend(views.iter().map(|view| view.sequence));
                     }
                     StateKind::Decision { observation, .. } => {
-                        let player = &graph.observation(observation).player;
+                        let player = graph.player(observation);
                         let thinker = thinkers.iter().position(|it| it == player).unwrap_or_default();
                         let is_opening = views.iter().all(|view| view.sequence == Sequences::EMPTY);
                         let plays = match only_play.filter(|_| is_opening) {
