@@ -52,8 +52,13 @@ scenario("a second list of one name destroys nothing, whether it is pasted or dr
   ]);
   await press(page, "Keep both");
   await notice(page, /as deck_60_4.txt/u);
-  await run(page, 'load "deck_60.txt" ++ load "deck_60_2.txt" ++ load "deck_60_3.txt" ++ load "deck_60_4.txt"');
-  assert.deepEqual(await cards(page), ["First", "Second", "Third", "Fourth"]);
+  await paste(page, "1 First", "deck.txt");
+  await notice(page, /Added deck.txt\./u);
+  await run(
+    page,
+    'load "deck.txt" ++ load "deck_60.txt" ++ load "deck_60_2.txt" ++ load "deck_60_3.txt" ++ load "deck_60_4.txt"',
+  );
+  assert.deepEqual(await cards(page), ["First", "First", "Second", "Third", "Fourth"]);
 });
 
 scenario("a newer script reads the library and list that arrive with it, whichever answer is given", async (page) => {

@@ -1,6 +1,6 @@
 // Adds files that arrive together, in one drop or in a backup, without touching anything that is kept already.
 
-import { add, allKept, asFile, isDraft, isNamedAfter, type Kept, namesInUse } from "./library.ts";
+import { add, allKept, asFile, isDraft, isNamedAfter, type Kept } from "./library.ts";
 import { asAttachment, filesInReach, filesNeeded } from "./reach.ts";
 import type { Attachment } from "./script.ts";
 
@@ -18,19 +18,18 @@ export interface Added {
  */
 export function addTogether(items: Kept[]): Added[] {
   const before = allKept();
-  const taken = namesInUse();
+  const taken = new Set(before.map(({ name }) => name));
   const clashing = items.filter((item) => hasRival(item, before));
   const addOne = (item: Kept): Added => {
-    const twins = before.filter((old) => isNamedAfter(old.name, item.name) && hasAllOf(old, item));
+    // If its name is taken, it may have been added under a number the last time that it came.
+    const earlier = taken.has(item.name) ? before.filter(({ name }) => isNamedAfter(name, item.name)) : [];
+    const twins = earlier.filter((old) => hasAllOf(old, item));
     const twin = twins.find(({ name }) => name === item.name) ?? twins[0];
     return { name: item.name, kept: twin ?? add(withItsFiles(item, items, clashing)), isNew: !twin };
   };
   // Those whose names are free go first, so that no other is given one of those names.
-  const [free, others] = [
-    items.filter(({ name }) => !taken.includes(name)),
-    items.filter(({ name }) => taken.includes(name)),
-  ];
-  return [...free, ...others].map(addOne);
+  const free = items.filter(({ name }) => !taken.has(name));
+  return [...free, ...items.filter(({ name }) => taken.has(name))].map(addOne);
 }
 
 /** Whether something different has its name. */
@@ -51,12 +50,8 @@ function withItsFiles(item: Kept, together: Kept[], clashing: Kept[]): Kept {
   const reach = filesInReach(item, together);
   const renamed = clashing.map(({ name }) => name);
   // A name that the script works out as it runs may be that of any list.
-  const mayLoad = filesNeeded(item, reach).computesAName ? clashing.filter((each) => !isDraft(each)) : [];
-  const { files } = filesNeeded(
-    item,
-    reach,
-    mayLoad.map(({ name }) => name),
-  );
+  const renamedLists = clashing.filter((each) => !isDraft(each)).map(({ name }) => name);
+  const { files } = filesNeeded(item, reach, filesNeeded(item, reach).computesAName ? renamedLists : []);
   const lacking = files.filter(({ name }) => !item.attachments.some((file) => file.name === name));
   if (!lacking.some(({ name }) => renamed.includes(name))) return item;
   return { ...item, attachments: [...item.attachments, ...lacking.map(asAttachment)] };

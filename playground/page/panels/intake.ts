@@ -23,7 +23,6 @@ interface Arrival {
 
 export class Intake {
   private readonly workspace: Workspace;
-  /** Files that come while a question about others is open wait their turn. */
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(workspace: Workspace) {
@@ -36,7 +35,7 @@ export class Intake {
     listenToChooser("bring-back", "backup-chooser", (files) => this.take(files, true));
     byId("paste-form", HTMLFormElement).addEventListener("submit", (event) => {
       event.preventDefault();
-      void this.takePastedList();
+      this.inTurn(() => this.takePastedList());
     });
     addEventListener("dragover", (event) => {
       if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
@@ -65,9 +64,12 @@ export class Intake {
   }
 
   private take(files: File[], areBackups: boolean = false): void {
-    const takeNow = async (): Promise<unknown> =>
-      this.keep(await Promise.all(files.map((file) => this.read(file, areBackups))));
-    this.queue = this.queue.then(takeNow, takeNow);
+    this.inTurn(async () => this.keep(await Promise.all(files.map((file) => this.read(file, areBackups)))));
+  }
+
+  /** Files that come while a question about others is open wait for its answer. */
+  private inTurn(take: () => Promise<unknown>): void {
+    this.queue = this.queue.then(take, take);
   }
 
   private async read(chosen: File, mustBeBackup: boolean): Promise<Arrival> {
@@ -102,7 +104,10 @@ export class Intake {
     const items = all.filter((item) => !awaited.includes(item)).map(asItWasSaved);
     const clashing = items.filter((item) => hasRival(item));
     const verdict = clashing.length > 0 ? await askToReplace(clashing.map(({ name }) => name)) : "keepBoth";
-    if (verdict === "cancel") return false;
+    if (verdict === "cancel") {
+      tell(outcomes);
+      return false;
+    }
 
     if (awaited.length > 0) outcomes.push(this.completeLink(awaited.map(asFile)));
     const replacing = verdict === "replace" ? clashing : [];
