@@ -23,9 +23,9 @@ function layout(page: Page) {
     const isWithin = ({ top, bottom, left, right }: DOMRect) =>
       top >= frame.top && bottom <= Math.min(frame.bottom, innerHeight) && left >= frame.left && right <= frame.right;
     const names = boxes(".tag");
-    const covers = (a: DOMRect, b: DOMRect) =>
-      a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-    const clearNames = names.filter((name) => isWithin(name) && !names.some((other) => covers(name, other))).length;
+    const isCovered = (a: DOMRect) =>
+      names.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
+    const clearNames = names.filter((name) => isWithin(name) && !isCovered(name)).length;
     return { cards: boxes(".card").filter((box) => isWithin(box)).length, clearNames };
   });
 }

@@ -102,6 +102,7 @@ impl Painter<'_> {
                 format!("{}: ", terminal_safe(name))
             }
             Some(number) => format!("{number}: "),
+            None if is_game => "aside: ".to_owned(),
             None if piles.len() > 1 => "-: ".to_owned(),
             None => String::new(),
         };

@@ -23,6 +23,7 @@ impl Narrator<'_> {
     pub(super) fn follow_in_game(&mut self, entry: &RecordEntry) -> Option<CardId> {
         if entry.deals_out() {
             self.begin_game(entry.inputs.last().and_then(|deck| deck.span).unwrap_or(entry.span));
+            self.game.deals_left -= 1;
             self.game.is_random |= entry.is_choice;
             return None;
         }
@@ -46,8 +47,14 @@ impl Narrator<'_> {
             self.show_pending_moves();
             self.game.open_statements = 0;
         }
+        let is_loop = matches!(entry.kind, EntryKind::Loop);
+        self.game.open_loops += usize::from(is_loop);
         self.follow_inner(entry);
+        self.game.open_loops -= usize::from(is_loop);
         self.game.open_statements = outer_statements;
+        if is_loop && outer_statements == 0 {
+            self.end_game_after_last_deal();
+        }
         if entry.has_own_variables() {
             self.table.restore_names(outer_names);
             self.game.is_on &= was_on || self.variables.list_any_cards();
@@ -112,8 +119,12 @@ impl Narrator<'_> {
             self.name_loose_cards(self.sources.text(*name), value, &mut loose);
         }
         self.show_moves(entry.span, has_lines);
-        // After the last deal of a performance that has no players, what is done to the cards is a trick again.
-        self.game.is_on &= self.game.has_decisions || self.game.assignments_left > 0;
+        self.end_game_after_last_deal();
+    }
+
+    /// If a performance has no players, what is then done to the cards is a trick again.
+    fn end_game_after_last_deal(&mut self) {
+        self.game.is_on &= self.game.has_decisions || self.game.deals_left > 0 || self.game.open_loops > 0;
     }
 
     /// Shows what the statement that is under way has moved so far, so that another line can follow.

@@ -28,15 +28,14 @@ pub fn narrate(
 ) -> Option<Trace<Value>> {
     let entries = Vec::from_iter(lead_up.iter().copied().chain(own));
     let at_any_depth = Vec::from_iter(entries.iter().flat_map(|entry| entry.with_all_inside()));
-    let assignments = at_any_depth.iter().filter(|entry| !entry.assigned.is_empty()).count();
     let mut narrator = Narrator {
         sources,
         decks: CardLists::of(&entries),
         variables: CardVariables::of(&at_any_depth, sources),
         game: GameProgress {
-            has_variables: assignments > 0,
+            has_variables: at_any_depth.iter().any(|entry| !entry.assigned.is_empty()),
             has_decisions: at_any_depth.iter().any(|entry| entry.decides()),
-            assignments_left: assignments,
+            deals_left: at_any_depth.iter().filter(|entry| entry.deals_out()).count(),
             ..GameProgress::default()
         },
         table: Tabletop::default(),
@@ -73,8 +72,10 @@ pub(super) struct GameProgress {
     /// Whether the record sets any variable, and whether it has any decision.
     pub has_variables: bool,
     pub has_decisions: bool,
-    /// How many of its statements that set variables are still to come.
-    pub assignments_left: usize,
+    /// How many of its uses of `from` are still to come.
+    pub deals_left: usize,
+    /// How many of its loops are under way.
+    pub open_loops: usize,
     /// Whether cards now move only when variables are set.
     pub is_on: bool,
     /// How many statements are under way, one inside another.
@@ -441,7 +442,6 @@ impl Narrator<'_> {
         self.game.open_statements += 1;
         let given = self.follow_all(&entry.inner);
         self.game.open_statements -= 1;
-        self.game.assignments_left -= usize::from(!entry.assigned.is_empty());
         self.variables.set(entry, self.sources);
         if self.game.is_on {
             return self.end_statement_of_game(entry, names, self.outline.len() > first);

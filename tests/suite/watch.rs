@@ -26,7 +26,7 @@ impl Viewer for Onlooker {
     }
 
     fn read_file(&mut self, path: &Path) -> io::Result<Vec<u8>> {
-        fs::read(path)
+        fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("scripts").join(path))
     }
 }
 
@@ -128,7 +128,10 @@ fn a_false_count_is_only_looked_at() {
 #[test]
 fn captions_give_the_real_numbers() {
     assert_eq!(meanings("1..6 | chunks 2")[1], "Splits a list into packets of 2.");
-    assert_eq!(meanings("1..6 | repeat 1 (cut 4)")[1], "`cut`: Moves the top 4 cards to the bottom.");
+    assert_eq!(
+        meanings("[1..6] | map (cut 4)")[1].split_once("`cut`: ").unwrap().1,
+        "Moves the top 4 cards to the bottom."
+    );
     let trace = trace_of("1..40 | repeat 9 free_cut | repeat 9 riffle");
     for [before, after] in Vec::from_iter(steps(&trace)).array_windows() {
         let [old, new] = [before, after].map(|line| cards_on_table(line));
@@ -179,7 +182,7 @@ const TRICKS: &str = "let tricks () = {
       hands[player] |= without [card]
       table ++= [card]
     }
-    show \"{table | keep spades | max} wins.\"
+    show \"{table | keep spades | max_by rank} wins.\"
   }
   Ann
 }
@@ -210,7 +213,7 @@ fn a_play_that_is_taken_back_and_a_bots_trial_games_leave_no_trace() {
             .replace("{ options seen -> top options }", "bot 20")
             .replace("4S 5H", "4H 5H")
             .replace("if any spades", "if false and any spades");
-        let trace = traces_of("game", &game.replace("keep spades | max", "max"), answers).pop().unwrap();
+        let trace = traces_of("game", &game.replace("keep spades | max_by", "max_by"), answers).pop().unwrap();
         Vec::from_iter(steps(&trace).filter(|line| line.label.contains(" played ")).map(|line| line.label.clone()))
     };
     let plays = told(vec![Reply::Pick(0), Reply::Undo, Reply::Hint, Reply::Pick(1)]);
