@@ -12,22 +12,21 @@ const SCREENS = [
 ];
 
 /** How many cards are wholly within the table and the window, and which of their names cover another. */
-function layout(page: Page) {
-  return page.evaluate(async () => {
+async function layout(page: Page) {
+  const [[frame], cards, names] = await page.evaluate(async () => {
     // The table is fitted to a new size in the frame after it gets that.
     await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
-    const table = document.getElementById("table")!;
-    const frame = table.getBoundingClientRect();
-    const boxes = (selector: string) =>
-      Array.from(table.querySelectorAll(selector), (it) => it.getBoundingClientRect());
-    const isWithin = ({ top, bottom, left, right }: DOMRect) =>
-      top >= frame.top && bottom <= Math.min(frame.bottom, innerHeight) && left >= frame.left && right <= frame.right;
-    const names = boxes(".tag");
-    const isCovered = (a: DOMRect) =>
-      names.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
-    const clearNames = names.filter((name) => isWithin(name) && !isCovered(name)).length;
-    return { cards: boxes(".card").filter((box) => isWithin(box)).length, clearNames };
+    return ["#table", "#table .card", "#table .tag"].map((selector) =>
+      Array.from(document.querySelectorAll(selector), (part) => part.getBoundingClientRect().toJSON() as DOMRect),
+    );
   });
+  const lowest = Math.min(frame.bottom, page.viewportSize()!.height);
+  const isWithin = ({ top, bottom, left, right }: DOMRect) =>
+    top >= frame.top && bottom <= lowest && left >= frame.left && right <= frame.right;
+  const isCovered = (a: DOMRect) =>
+    names.some((b) => a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom);
+  const clearNames = names.filter((name) => isWithin(name) && !isCovered(name)).length;
+  return { cards: cards.filter((box) => isWithin(box)).length, clearNames };
 }
 
 scenario(
