@@ -3,9 +3,9 @@
 use super::compile::Compiler;
 use super::machine::Machine;
 use super::operand::{Evaluate, Operand};
+use super::watch::new_part;
 use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
-use crate::ops;
 use crate::resolve::tree::{Expr, Node, Pattern};
 use crate::resolve::{Portion, portions};
 use crate::source::Span;
@@ -22,9 +22,7 @@ impl Compiler<'_> {
             }
             Node::Let(pattern, value) => Binding { pattern: pattern.clone(), value: self.operand(value) },
             // Setting a part of a variable is reported under the part's own name.
-            &Node::Assign(slot, ref value)
-                if self.watched && !value.calls(|it| std::ptr::eq(it, ops::set_part().operation())) =>
-            {
+            &Node::Assign(slot, ref value) if self.watched && new_part(value).is_none() => {
                 Binding { pattern: Pattern::Ignore, value: self.watched_let(&Pattern::Bind(slot), value, statement) }
             }
             &Node::Assign(slot, ref value) => Binding { pattern: Pattern::Bind(slot), value: self.operand(value) },

@@ -168,10 +168,18 @@ impl Compiler<'_> {
 /// stands in for a part while it is being changed.
 fn part_set_by(statement: &Expr) -> Option<(Slot, Span)> {
     let Node::Assign(variable, value) = &statement.node else { return None };
-    let value = if let Node::Remembered(work) = &value.node { work } else { value };
-    let Node::Call(call) = &value.node else { return None };
-    let sets_part = matches!(call.callee, Callee::Operation(id) if id == ops::set_part());
-    (sets_part && call.arguments[1].as_constant().is_none()).then_some((*variable, statement.span))
+    new_part(value)?.as_constant().is_none().then_some((*variable, statement.span))
+}
+
+/// If a variable's new value is its old one with one part changed, gives that part.
+pub(super) fn new_part(value: &Expr) -> Option<&Expr> {
+    match &value.node {
+        Node::Remembered(work) => new_part(work),
+        Node::Call(call) if matches!(call.callee, Callee::Operation(id) if id == ops::set_part()) => {
+            call.arguments.get(1)
+        }
+        _ => None,
+    }
 }
 
 /// A pipeline is a block too, but its last item is only its last stage.

@@ -14,6 +14,8 @@ use crate::value::{self, List, Value};
 pub struct CardLists {
     /// What the performance's cards are. Lists of another kind are cards only if they are shuffled.
     kind: Option<value::Kind>,
+    /// Whether any one list has a playing card twice. If none has, piles that share a card cannot lie side by side.
+    has_equal_cards: bool,
     decks: HashSet<usize>,
     /// What was read from cards, as by `map rank`.
     readings: HashSet<usize>,
@@ -34,7 +36,11 @@ impl CardLists {
         let kind = entries.iter().filter_map(|entry| likeliest_deck(entry)).max().map(|(.., kind)| kind);
         // A game has lists of players, bids and options, which are turned and joined just as cards are.
         let kind = kind.filter(|_| !entries.iter().any(|entry| entry.has(RecordEntry::decides)));
-        let mut decks = CardLists { kind, ..CardLists::default() };
+        let mut decks = CardLists {
+            kind,
+            has_equal_cards: entries.iter().any(|entry| entry.has(gets_or_gives_equal_cards)),
+            ..CardLists::default()
+        };
         entries.iter().for_each(|entry| decks.judge(entry, true));
         decks
     }
@@ -70,7 +76,7 @@ impl CardLists {
     }
 
     pub fn is_possibilities(&self, value: &Value) -> bool {
-        is_in(&self.possibilities, value)
+        is_in(&self.possibilities, value) || (!self.has_equal_cards && has_playing_card_twice(&flat_lists(value)))
     }
 
     /// Whether a value that is no cards was made from some.
@@ -119,7 +125,9 @@ impl CardLists {
 
         if moves_cards {
             let with_loose_cards = (has_piles && (entry.is_choice || entry.deals_out())).then_some(result);
-            self.decks.extend(inputs.iter().chain(&outputs).chain(with_loose_cards).filter_map(Value::address));
+            let lists =
+                inputs.iter().chain(&outputs).filter(|list| !is_of_possibilities || !is_in(&self.readings, list));
+            self.decks.extend(lists.chain(with_loose_cards).filter_map(Value::address));
         } else if has_deck || entry.is_large || entry.inputs.iter().any(|input| self.is_about_cards(&input.value)) {
             self.readings.extend(outputs.iter().chain([result]).filter_map(Value::address));
         } else if is_outermost && entry.operation().is_some_and(|operation| operation.facts.reads_order) {
@@ -167,6 +175,16 @@ impl CardLists {
 fn repeats_cards(entry: &RecordEntry, result: &Value) -> bool {
     let got: usize = entry.inputs.iter().map(|input| count_items(&input.value)).sum();
     entry.handling() != Handling::Delegates && !entry.is_choice && count_items(result) > got + 1
+}
+
+fn gets_or_gives_equal_cards(entry: &RecordEntry) -> bool {
+    let values = entry.inputs.iter().map(|input| &input.value).chain(&entry.result);
+    values.flat_map(flat_lists).any(|list| has_playing_card_twice(&[list]))
+}
+
+fn has_playing_card_twice(lists: &[Value]) -> bool {
+    let mut seen = HashSet::default();
+    items_of(lists).into_iter().filter(|item| item.kind() == value::Kind::Card).any(|card| !seen.insert(card))
 }
 
 /// The list that a loop picks its results from. In `1..8 | map { nth it d }` that is the deck, and not the positions.

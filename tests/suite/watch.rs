@@ -44,12 +44,16 @@ fn trace_of(source: &str) -> Trace<View> {
 
 /// A script of the gallery, made quicker in ways that change none of its moves.
 fn quick(path: &Path) -> String {
-    let source = fs::read_to_string(path).unwrap().replace("copies 51 0", "copies 9 0");
-    let with_short_thoughts = |(index, piece): (usize, &str)| match piece.trim_start_matches(char::is_numeric) {
-        rest if index > 0 && rest != piece => format!("2{rest}"),
-        _ => piece.to_owned(),
+    let with_count = |source: String, (word, count): (&str, usize)| {
+        let mut pieces = source.split(word).map(str::to_owned);
+        let start = pieces.next().unwrap();
+        pieces.fold(start, |text, piece| match piece.trim_start_matches(|it: char| it.is_numeric() || it == '_') {
+            rest if rest != piece => format!("{text}{word}{count}{rest}"),
+            _ => text + word + &piece,
+        })
     };
-    Vec::from_iter(source.split("bot ").enumerate().map(with_short_thoughts)).join("bot ")
+    let source = fs::read_to_string(path).unwrap().replace("copies 51 0", "copies 9 0");
+    [("bot ", 2), ("simulate ", 200)].into_iter().fold(source, with_count)
 }
 
 fn steps(trace: &Trace<View>) -> impl Iterator<Item = &Line> {
@@ -85,6 +89,8 @@ fn meanings(source: &str) -> Vec<String> {
 
 #[test]
 fn no_step_of_a_script_in_the_gallery_makes_or_loses_a_card() {
+    /// These operations really do give other cards than they get.
+    const ENCHANTMENTS: [&str; 4] = ["double", "triple3", "capitalize", "decode"];
     let folders = ["scripts", "scripts/games"].map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     let paths = folders.iter().flat_map(|folder| fs::read_dir(folder).unwrap()).map(|entry| entry.unwrap().path());
     let mut checked = 0;
@@ -99,8 +105,10 @@ fn no_step_of_a_script_in_the_gallery_makes_or_loses_a_card() {
                 let playing_cards = Vec::from_iter(lying.iter().filter_map(playing_card));
                 assert_eq!(after.len(), lying.len(), "a card lies in two places in {place}");
                 assert_eq!(HashSet::<_>::from_iter(&playing_cards).len(), playing_cards.len(), "a copy in {place}");
-                assert!(after.is_superset(&before), "a card is lost in {place}");
-                assert!(after == before || line.action == Action::Start, "a card is made in {place}");
+                if !ENCHANTMENTS.iter().any(|name| line.label.starts_with(name)) {
+                    assert!(after.is_superset(&before), "a card is lost in {place}");
+                    assert!(after == before || line.action == Action::Start, "a card is made in {place}");
+                }
                 before = after;
                 checked += usize::from(!before.is_empty());
             }
@@ -240,6 +248,12 @@ fn a_whole_deal_of_hearts_is_shown_with_every_hand() {
 fn a_score_is_not_taken_for_a_card_and_discards_are_one_pile() {
     let sums = story("var stock = [3, 1, 2, 3]\nvar total = 0\nfor _ in 1..3 do total += top from stock\ntotal");
     assert_eq!(sums[3], "total += top from stock => stock: 3 / -: 2 / aside: 1 3");
+    let by_colour = "var piles = [AS 2H 3C] | group_by color\nvar row = []\nfor c in [red, black] do row ++= [top from piles[c]]\nrow";
+    assert!(
+        story(by_colour).pop().unwrap().ends_with("piles[black]: 3C / piles[red]: / row: 2H AS"),
+        "{:#?}",
+        story(by_colour)
+    );
     let recursion =
         story("let reds d = if d == [] then 0 else count red [top d] + reds (drop 1 d)\nreds [AS 2H 3C 4D 5S 6H]");
     assert!(recursion.iter().all(|step| step.matches("aside").count() <= 1), "{recursion:#?}");

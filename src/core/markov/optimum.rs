@@ -127,7 +127,7 @@ impl<'a> Optimum<'a> {
     }
 
     /// An action's value in floating point, and the most that this can be out.
-    fn estimate_action(&self, action: ActionId) -> (f64, f64) {
+    pub fn estimate_action(&self, action: ActionId) -> (f64, f64) {
         let edges = self.mdp.edges(action).iter();
         let terms = edges.map(|edge| (self.estimated_chances[edge.chance], self.estimated_values[edge.to]));
         terms.chain([(1.0, estimate(&self.rewards[action]))]).fold((0.0, TINY), |(sum, error), (chance, value)| {
