@@ -3,10 +3,10 @@
 use super::compile::Compiler;
 use super::machine::Machine;
 use super::operand::{Evaluate, Operand};
-use super::watch::new_part;
 use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
-use crate::resolve::tree::{Expr, Node, Pattern};
+use crate::ops;
+use crate::resolve::tree::{Callee, Expr, Node, Pattern};
 use crate::resolve::{Portion, portions};
 use crate::source::Span;
 use crate::value::Value;
@@ -28,6 +28,17 @@ impl Compiler<'_> {
             &Node::Assign(slot, ref value) => Binding { pattern: Pattern::Bind(slot), value: self.operand(value) },
             _ => Binding { pattern: Pattern::Ignore, value: self.operand(statement) },
         }
+    }
+}
+
+/// If a variable's new value is its old one with one part changed, gives that part.
+pub(super) fn new_part(value: &Expr) -> Option<&Expr> {
+    match &value.node {
+        Node::Remembered(work) => new_part(work),
+        Node::Call(call) if matches!(call.callee, Callee::Operation(id) if id == ops::set_part()) => {
+            call.arguments.get(1)
+        }
+        _ => None,
     }
 }
 

@@ -5,13 +5,12 @@ use smallvec::SmallVec;
 use super::compile::Compiler;
 use super::machine::{Compiled, Machine, Runnable, runnable};
 use super::operand::{Evaluate, Operand};
-use super::pattern::Binding;
+use super::pattern::{Binding, new_part};
 use super::recorder::Explorations;
 use super::sides::Sides;
 use crate::error::Result;
 use crate::frontend::{Event, Occasion};
-use crate::ops;
-use crate::resolve::tree::{Binary, Callee, Ending, Expr, Node, Pattern, Slot};
+use crate::resolve::tree::{Binary, Ending, Expr, Node, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::trace::{EntryKind, RecordEntry, fits, is_flat, narrate};
@@ -169,17 +168,6 @@ impl Compiler<'_> {
 fn part_set_by(statement: &Expr) -> Option<(Slot, Span)> {
     let Node::Assign(variable, value) = &statement.node else { return None };
     new_part(value)?.as_constant().is_none().then_some((*variable, statement.span))
-}
-
-/// If a variable's new value is its old one with one part changed, gives that part.
-pub(super) fn new_part(value: &Expr) -> Option<&Expr> {
-    match &value.node {
-        Node::Remembered(work) => new_part(work),
-        Node::Call(call) if matches!(call.callee, Callee::Operation(id) if id == ops::set_part()) => {
-            call.arguments.get(1)
-        }
-        _ => None,
-    }
 }
 
 /// A pipeline is a block too, but its last item is only its last stage.

@@ -124,29 +124,27 @@ impl<'a> BestPlay<'a> {
         tracking
     }
 
-    /// With several players, the rewards are the scores of the one who is `first_asked`.
-    fn move_at(&self, node: NodeId, first_asked: Option<ObservationId>) -> Move {
-        let sign = if self.direction == Ordering::Less { -1.0 } else { 1.0 };
-        let means = self.graph.mdp.actions(node).map(|action| sign * self.optimum.estimate_action(action).0);
+    /// The option that the player takes, and what each is worth. With several players, that is to the first of them.
+    pub fn move_at(&self, node: NodeId) -> Move {
         if !self.unsettled.is_empty() {
             return Move::Take(self.option_taken(node));
         }
+        let sign = if self.direction == Ordering::Less { -1.0 } else { 1.0 };
+        let means = self.graph.mdp.actions(node).map(|action| sign * self.optimum.estimate_action(action).0).collect();
         let has_counters = |state: NodeId| !self.graph.state(state).counters.is_empty();
         let is_relative = self.beliefs.information_set(node).chain([self.some_state(node)]).any(has_counters);
-        let to = first_asked.map(|id| self.graph.player(id).clone());
-        Move::Best(self.option_taken(node), Worths { means: means.collect(), to, is_relative })
+        let kind = &self.graph.state(self.some_state(node)).kind;
+        let is_alone = matches!(kind, StateKind::Decision { asking: Asking::Alone(_), .. });
+        let to = (!is_alone).then(|| self.graph.first_player().clone());
+        Move::Best(self.option_taken(node), Worths { means, to, is_relative })
     }
 
     /// This play in the form that a random performance can follow.
     pub fn policy(&self) -> Policy {
         let mut players: Vec<PlayerPolicy> = Vec::new();
-        let first_asked = self.graph.states().find_map(|state| match state.kind {
-            StateKind::Decision { asking: Asking::Openly | Asking::Secretly, observation, .. } => Some(observation),
-            _ => None,
-        });
         for ((from, sight), to) in self.tracking() {
             let (player, chosen) = match sight {
-                SightId::Asked(id) => (self.graph.player(id), self.move_at(to, first_asked)),
+                SightId::Asked(id) => (self.graph.player(id), self.move_at(to)),
                 SightId::Told(_) => (self.graph.first_player(), Move::Note),
             };
             let index = players.iter().position(|known| known.player == *player).unwrap_or_else(|| {

@@ -156,11 +156,13 @@ fn worth_of_each(options: &[Value], taken: usize, Worths { means, to, is_relativ
     let gap = |index: usize| means[index] - means[taken];
     let mut order = Vec::from_iter(0..options.len().min(means.len()));
     order.sort_by(|&a, &b| (a != taken).cmp(&(b != taken)).then(gap(a).abs().total_cmp(&gap(b).abs())));
-    let worth = |index: usize| match is_relative {
-        true => {
-            format!("{} {}{}", prose(&options[index]), if gap(index) > 0.0 { "+" } else { "" }, rounded(gap(index)))
-        }
-        false => format!("{} {}", prose(&options[index]), rounded(means[index])),
+    let worth = |index: usize| {
+        let sign = if *is_relative && gap(index) > 0.0 { "+" } else { "" };
+        format!(
+            "{sign}{} for {}",
+            rounded(if *is_relative { gap(index) } else { means[index] }),
+            prose(&options[index])
+        )
     };
     let to = to.as_ref().map(|player| format!(" to {}", prose(player))).unwrap_or_default();
     let beside = if *is_relative { ", beside the best" } else { "" };
@@ -171,7 +173,8 @@ fn mixture(totals: &RunningTotals) -> String {
     let (mut before, all) = (RBig::ZERO, RBig::from(totals[totals.len() - 1].1.clone()));
     let share = |(option, total): &(Value, UBig)| {
         let so_far = RBig::from(total.clone()) / &all;
-        format!("{} {}", prose(option), percent(&(&so_far - std::mem::replace(&mut before, so_far.clone()))))
+        let share = &so_far - std::mem::replace(&mut before, so_far.clone());
+        format!("{} for {}", percent(&share), prose(option))
     };
     format!("The best play here is a mix: {}.", first_few(totals.iter().map(share).collect()))
 }

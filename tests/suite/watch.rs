@@ -137,7 +137,7 @@ fn a_false_count_is_only_looked_at() {
 fn captions_give_the_real_numbers() {
     assert_eq!(meanings("1..6 | chunks 2")[1], "Splits a list into packets of 2.");
     assert_eq!(
-        meanings("[1..6] | map (cut 4)")[1].split_once("`cut`: ").unwrap().1,
+        meanings("[(1..6)] | map (cut 4)")[1].split_once("`cut`: ").unwrap().1,
         "Moves the top 4 cards to the bottom."
     );
     let trace = trace_of("1..40 | repeat 9 free_cut | repeat 9 riffle");
@@ -154,21 +154,24 @@ fn captions_give_the_real_numbers() {
 #[test]
 fn a_decision_says_what_each_option_is_worth_there() {
     let reroll = "let r = choose [2]; if decide [Keep, Reroll] none == Keep then r else choose 1..6";
-    assert_eq!(meanings(&format!("odds {{ {reroll} }}"))[1], "Worth on average: Reroll 3.5, Keep 2.");
+    assert_eq!(meanings(&format!("odds {{ {reroll} }}"))[1], "Worth on average: 3.5 for Reroll, 2 for Keep.");
     let least = reroll.replace("decide", "decide_least");
-    assert_eq!(meanings(&format!("odds {{ {least} }}"))[1], "Worth on average: Keep 2, Reroll 3.5.");
+    assert_eq!(meanings(&format!("odds {{ {least} }}"))[1], "Worth on average: 2 for Keep, 3.5 for Reroll.");
 
     let duel =
         meanings("odds { let a = ask Ann 1..2 none; let b = ask Bob 1..2 none; [Ann: a - 3 * b, Bob: 3 * b - a] }");
-    assert_eq!(duel[..2], ["Worth to Ann on average: 2 -4, 1 -5.", "Worth to Ann on average: 2 -4, 1 -1."]);
+    assert_eq!(
+        duel[..2],
+        ["Worth to Ann on average: -4 for 2, -5 for 1.", "Worth to Ann on average: -4 for 2, -1 for 1."]
+    );
     let pennies = meanings("odds { if ask_secretly Ann [H, T] none == ask Bob [H, T] none then Bob else Ann }");
-    assert_eq!(pennies[0], "The best play here is a mix: H 50.00%, T 50.00%.");
+    assert_eq!(pennies[0], "The best play here is a mix: 50.00% for H, 50.00% for T.");
 
     // The engine keeps a count of turns out of its states, so it knows only how the options differ.
     let turns = "var n = 1; while choose 1..(decide_least [50, 100] none) > 1 do n += 1; n";
     assert_eq!(
         meanings(&format!("odds {{ {turns} }} | mean"))[..].iter().rfind(|it| it.starts_with("Worth")).unwrap(),
-        "Worth on average, beside the best: 50 0, 100 +0.5."
+        "Worth on average, beside the best: 0 for 50, +0.5 for 100."
     );
 }
 

@@ -48,10 +48,10 @@ impl Knowledge {
         Ok(Some(Knowledge(automata)))
     }
 
-    /// The play that takes `option_at` each state, in the form that a random performance can follow.
-    pub fn into_policy(self, option_at: impl Fn(NodeId) -> usize) -> Policy {
+    /// The play that makes the `move_at` each state, in the form that a random performance can follow.
+    pub fn into_policy(self, move_at: impl Fn(NodeId) -> Move) -> Policy {
         let entry = |Transition { from, sight, to, decision }| {
-            let chosen = decision.map_or(Move::Note, |node| Move::Take(option_at(node)));
+            let chosen = decision.map_or(Move::Note, &move_at);
             (((from > 0).then_some(from), sight), (to, chosen))
         };
         let policy = |(player, transitions): (Value, Vec<Transition>)| PlayerPolicy {

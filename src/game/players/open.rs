@@ -108,7 +108,7 @@ pub fn with_best_play(
         }
         _ => chain.solution(form, Mean::Known(mean), effort)?,
     };
-    let policy = knowledge.map_or_else(|| play.policy(), |it| it.into_policy(|node| play.option_taken(node)));
+    let policy = knowledge.map_or_else(|| play.policy(), |it| it.into_policy(|node| play.move_at(node)));
     solution.policy = Some(policy.into());
     solved(shortened(solution, interpreter.tolerance)?)
 }
