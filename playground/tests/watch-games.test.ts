@@ -37,7 +37,7 @@ scenario(
   async (page) => {
     const luck = await watch(page, readProjectFile("scripts/push_your_luck.trick"), 0);
     const decisions = luck.filter(({ caption }) => caption.startsWith("You played"));
-    assert.equal(decisions[0].meaning, "Worth on average: 9.2888 for Hit, 0 for Stay.");
+    assert.equal(decisions[0].meaning, "Worth on average: 9.289 for Hit, 0 for Stay.");
     for (const decision of decisions.slice(1)) {
       const total = pileOf(decision, "hand")!.reduce((sum, card) => sum + Number(card), 0);
       assert.match(decision.meaning, new RegExp(` ${total} for Stay`, "u"));
