@@ -136,10 +136,7 @@ fn a_false_count_is_only_looked_at() {
 #[test]
 fn captions_give_the_real_numbers() {
     assert_eq!(meanings("1..6 | chunks 2")[1], "Splits a list into packets of 2.");
-    assert_eq!(
-        meanings("1..6 | repeat 1 (cut 4)")[1],
-        "Moves the top 4 cards to the bottom."
-    );
+    assert_eq!(meanings("1..6 | repeat 1 (cut 4)")[1], "Moves the top 4 cards to the bottom.");
     let trace = trace_of("1..40 | repeat 9 free_cut | repeat 9 riffle");
     for [before, after] in Vec::from_iter(steps(&trace)).array_windows() {
         let [old, new] = [before, after].map(|line| cards_on_table(line));
