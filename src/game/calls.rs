@@ -48,7 +48,6 @@ impl Interpreter<'_> {
                 if let Rule::Decide(asking) = rule
                     && let Some(arguments) = self.by_rule(run, asking, &arguments)?
                 {
-                    run.end_if_overdue()?;
                     return self.enter(run, prelude_function_named("by_rule", self.program), None, arguments, span);
                 } else if may_pause_inside && let Some(mapped) = self.map_at_once(run, call, &arguments)? {
                     mapped

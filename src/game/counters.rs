@@ -20,6 +20,8 @@ use crate::value::{Kind, Value};
 const GROWING: usize = 4;
 /// A list or a map with more parts than this is taken for a deck, and is not searched for counters.
 const MOST_PARTS: usize = 12;
+/// Stands in for a slot, in the location of a frame's continuation.
+const CONTINUATION: usize = usize::MAX;
 
 /// Where a value lies in a state: at an instruction, in a slot, and at some path of indexes within that. It is only a
 /// hash of those, since a collision is just another wrong guess.
@@ -43,7 +45,7 @@ impl Location {
 
 /// The values that a frame adds to a state, each with a number for its location: the live slots, and then the continuation.
 pub fn kept_values<'a>(run: &'a Run, frame: &'a CallFrame) -> impl Iterator<Item = (usize, &'a Value)> {
-    run.live(frame).chain([(usize::MAX, &frame.continuation)])
+    run.live(frame).chain([(CONTINUATION, &frame.continuation)])
 }
 
 /// Whether a value is a list or a map that is small enough to be a record, such as `[pot: 3, bets: 0]`.
@@ -123,7 +125,11 @@ impl Counters {
         // The lower frames of a deep stack have been seen in earlier states.
         for frame in run.frames.iter().rev().take(4) {
             let of_frame = Location::of_frame(run, frame);
-            for (slot, value) in kept_values(run, frame) {
+            // A copy that is only for a seat's rule to see grows as its original does, and that is watched in any case.
+            let asks = frame.code.instructions[frame.next].asking().is_some();
+            let is_only_shown =
+                |slot: usize| asks && slot != CONTINUATION && !frame.code.live[frame.next + 1].contains(&slot);
+            for (slot, value) in kept_values(run, frame).filter(|&(slot, _)| !is_only_shown(slot)) {
                 let is_total = frame.code.is_total.get(slot) != Some(&false) && value.kind() == Kind::Number;
                 let enough = if is_large && is_total { 1 } else { GROWING };
                 let growing = self.watch_value(of_frame.part(slot), value, run.loop_at, distance, enough);

@@ -32,6 +32,7 @@ impl Interpreter<'_> {
         });
         let Some(rule) = rule else { return Ok(None) };
         self.seated.insert(player.clone(), Some(asking));
+        run.end_if_overdue()?;
         let play = play_as_function(if asking == Asking::Openly { player } else { Value::None });
         Ok(Some([rule, play].into_iter().chain(arguments[arguments.len() - 2..].iter().cloned()).collect()))
     }

@@ -130,7 +130,7 @@ impl Interpreter<'_> {
         let is_pending = |value: &Value| matches!(value, Value::Hidden(_)) && holds_pending(value);
         let mut found = LookAhead::default();
         loop {
-            // None of these can be given the pending result, apart from a copy, which does not use it.
+            // A simple step may copy the pending result, but never uses it.
             self.do_simple_steps(run);
             let frame = run.frame().clone();
             let instruction = &frame.code.instructions[frame.next];

@@ -1,4 +1,5 @@
-//! Games whose players are asked by name. `docs/players-engine.md` defines the terms, and names the methods.
+//! Games with decisions. The player of `decide` needs only `open.rs`, and the rest is for players who are asked by name.
+//! `docs/players-engine.md` defines the terms, and names the methods.
 //!
 //! The states have been found as for any game. A *thinker* is a player with no seat, whose best play is wanted. How the
 //! game is solved depends on what the thinkers know:

@@ -60,6 +60,21 @@ fn pig_has_the_value_that_plain_iteration_gives_even_if_both_may_hold_at_once() 
     }
 }
 
+#[test]
+fn pig_against_a_rule_is_worth_the_same_with_a_seat_as_with_the_rule_written_in() {
+    let rule = "seat [Bob: { _ seen -> if seen[2] < 6 then Roll else Hold }]";
+    let seated = pig("turn == 0") + &format!("odds {{ {rule} {{ pig 14 }} }} | chance Ann");
+    let written_in = pig("turn == 0 or (player == Bob and turn < 6)").replace("ask player", "player == Ann and decide");
+    let written_in = written_in + "odds { pig 14 == Ann } | chance true";
+    assert_eq!(value(&seated).to_string(), value(&written_in).to_string());
+}
+
+#[test]
+fn a_failure_between_a_throw_and_the_next_decision_is_shown() {
+    let game = "var n = 0; while n < 9 and decide [Go, Stop] (1 / (7 - n)) == Go do n += choose 1..2; n";
+    assert!(refusal(&format!("odds {{ {game} }}")).contains("zero"));
+}
+
 const WAITING: &str = "let game prize = {
   while true do {
     if ask Ann [Wait, Go] none == Go then return prize ()
@@ -91,6 +106,14 @@ fn worth_gives_a_short_decimal_whether_it_comes_from_bounds_or_from_fractions() 
     assert_eq!(value("worth 0.001 { choose [0, 1, 3 * (10 ** 400)] } - (10 ** 400) == 0.333").to_string(), "true");
     assert_eq!(
         value("worth (1 / (10 ** 30)) { choose 1..3 == 1 } * (10 ** 30) == (10 ** 30) // 3").to_string(),
+        "true"
+    );
+    // The score of a third player, who has a seat, is always worked out exactly.
+    let pennies = "let won = if ask_secretly Ann 1..3 none == ask_secretly Bob 1..3 none then 1 else 0
+      ask Cy [Clap] none
+      [Ann: won, Bob: -won, Cy: won]";
+    assert_eq!(
+        value(&format!("(worth 0.001 {{ seat [Cy: at_random] {{ {pennies} }} }}).Cy == 0.333")).to_string(),
         "true"
     );
     // A fair bet that may be repeated for ever has no bounds.
@@ -125,6 +148,9 @@ fn a_refusal_blames_the_fractions_or_the_states_and_its_advice_works() {
     let said = with_limit(300_000, &(pig("turn == 0") + "odds { pig 1000 }"));
     assert!(said.contains("seat [Ann: bot 100, Bob: bot 100]") && said.contains("300,000 cases"), "{said}");
     assert!(!said.contains("cap") && !said.contains("`seen`"), "{said}");
+
+    let said = with_limit(1000, "worth 0.1 { let n = sum (map rank (draw 9 pack)); ask Cy [Cy, Di] n }");
+    assert!(said.contains("seat [Name: bot 100, …]") && !said.contains("Bob"), "{said}");
 }
 
 #[test]
