@@ -54,10 +54,10 @@ scenario(
     );
 
     const gamble = /^let gamble [^]*?^\}$/mu.exec(readProjectFile("docs/games.md"))![0];
-    const drawn = await watch(page, `${gamble}\nseat [You: { options seen -> Draw }] { gamble (take 9 pack) }`);
+    const drawn = await watch(page, `${gamble}\nseat [You: { options seen -> Draw }] { gamble [AS 2H 3C 4D 5S 6H] }`);
     assert.deepEqual(
       drawn.at(-1)!.piles.map(({ caption }) => caption),
-      ["stock: 0 cards", "Set aside: 9 cards"],
+      ["stock: 0 cards", "Set aside: 6 cards"],
     );
   },
   STILL,

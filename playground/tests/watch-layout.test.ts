@@ -33,12 +33,12 @@ scenario(
   "on any screen, every card and name is in view with the controls",
   async (page) => {
     const hearts = readProjectFile("scripts/games/hearts.trick").replaceAll(/human|bot \d+/gu, "at_random");
-    const named = "let [first_card, second_card, third_card, fourth_card, fifth_card, ..rest] = d";
+    const named = "first_card, second_card, third_card, fourth_card, fifth_card";
     for (const [source, step, clearNames] of [
       [readProjectFile("scripts/miraskill.trick"), "last", 0],
       [readProjectFile("scripts/gilbreath.trick").split("# The dealing matters")[0], "last", 0],
       [hearts, "20", 0],
-      [`let d = shuffle pack\n${named}\nd | cut 41`, "last", 5],
+      [`let [${named}, ..rest] = shuffle pack\n[${named}] ++ rest | cut 41`, "last", 5],
     ] as const) {
       await page.setViewportSize(SCREENS[0]);
       await run(page, source);

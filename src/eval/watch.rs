@@ -27,8 +27,8 @@ impl Compiler<'_> {
                 let form = self.form(*kind, parts);
                 return Some(runnable(move |machine, frame| machine.with_unwatched_code(|it| form(it, frame))));
             }
-            Node::Block(items) if items.iter().any(|item| part_set_by(item).is_some()) => {
-                return Some(self.watched_setting_of_parts(items, span));
+            Node::Block(items) if is_one_assignment(items, span) => {
+                return Some(self.watched_assignment(items, span));
             }
             &Node::Global(index) => return Some(self.watched_global(index, span)),
             _ => return None,
@@ -102,8 +102,8 @@ impl Compiler<'_> {
         })
     }
 
-    /// A statement such as `hands[player] = hand` has been made into several, and is reported as one.
-    fn watched_setting_of_parts(&mut self, items: &[Expr], span: Span) -> Runnable {
+    /// A statement such as `hands[player] = hand` may have been made into several, and is reported as one.
+    fn watched_assignment(&mut self, items: &[Expr], span: Span) -> Runnable {
         let variables: Vec<_> = items.iter().filter_map(part_set_by).collect();
         let code = self.block(items);
         runnable(move |machine, frame| {
@@ -161,6 +161,15 @@ impl Compiler<'_> {
             Ok(holds.into())
         })
     }
+}
+
+/// Whether a block is what the resolver has made of one assignment, or of a `from` on a part of a variable.
+fn is_one_assignment(items: &[Expr], whole: Span) -> bool {
+    let [first, .., last @ Expr { node: Node::Assign(..), .. }] = items else {
+        return items.iter().any(|item| part_set_by(item).is_some());
+    };
+    // Between a script's own braces, no statement starts or ends where the block does.
+    part_set_by(last).is_some() || last.span.start == whole.start || first.span == whole
 }
 
 /// The variable that a statement gives a new part, and where that part is written. A constant is only the filler that

@@ -245,6 +245,14 @@ fn a_whole_deal_of_hearts_is_shown_with_every_hand() {
 }
 
 #[test]
+fn a_statement_is_one_step_however_many_variables_it_sets() {
+    let steps = story(
+        "var s = [AS 2H 3C]\nvar a = top from s\nvar b = none\nfor _ in [1] do { b = top from s; [a, b] = [b, a] }",
+    );
+    assert_eq!(steps[2..], ["b = top from s => s: 3C / a: AS / b: 2H", "[a, b] = [b, a] => s: 3C / a: 2H / b: AS"]);
+}
+
+#[test]
 fn a_score_is_not_taken_for_a_card_and_discards_are_one_pile() {
     let sums = story("var stock = [3, 1, 2, 3]\nvar total = 0\nfor _ in 1..3 do total += top from stock\ntotal");
     assert_eq!(sums[3], "total += top from stock => stock: 3 / -: 2 / aside: 1 3");
