@@ -45,7 +45,8 @@ impl Interpreter<'_> {
             // A die or a list of names is nearly always told apart in full, so lumping it would only cost restarts.
             (Rule::Choose, Some(options)) if !matches!(options.items(), Items::Cards(_)) => {
                 // A die is thrown in nearly every state of its game, so it is spared the search in `results_of`.
-                if is_die && !options.is_empty() && !holds_hidden(&arguments[0]) {
+                let is_plain_die = is_die && !options.is_empty() && !holds_hidden(&arguments[0]);
+                if is_plain_die {
                     self.effort.spend(8)?;
                     let sides = OneOf(options).cursor(&self.effort.budget).map_err(Interruption::from)?;
                     return Err(Pause::Choice(sides, call.site()));
