@@ -97,7 +97,7 @@ scenario("an estimate shows its margin once, however it is read", async (page) =
   assert.deepEqual(margins, [["±28"], ["±28"], ["±31"]]);
 });
 
-scenario("a table downloads as CSV, in which a text stays a text", async (page) => {
+mainJob("a table downloads as CSV, in which a text stays a text", async (page) => {
   await run(page, '[[name: "=A1,é", share: 1/4], [name: Bo, share: 2]]');
   assert.deepEqual(await texts(page, ".table :is(th, td)"), ["name", "share", "=A1,é", "1/4 = 0.25", "Bo", "2"]);
   assert.equal((await downloaded(page, "Download CSV")).text, `\uFEFFname,share\n"'=A1,é",0.25\nBo,2\n`);
