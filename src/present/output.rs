@@ -4,7 +4,7 @@ use dashu_ratio::RBig;
 
 use super::chart::{rows_at_first, widest_estimate};
 use super::figure::Figures;
-use super::plays::GameAnswer;
+use super::plays::{GameAnswer, playtest};
 use super::shape::{Shape, View};
 use super::summary::Summary;
 use super::text;
@@ -102,7 +102,7 @@ impl Presenter {
         {
             return Ok(Shape::Chart(Figures::of(&weights, rows_at_first(&weights), origin, budget)?.into()));
         }
-        Ok(Shape::of(value))
+        Ok(playtest(value).unwrap_or_else(|| Shape::of(value)))
     }
 
     /// Whole numbers that no `simulate` gave may be a tally, or no weights at all.

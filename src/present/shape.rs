@@ -5,7 +5,6 @@ use foldhash::HashSet;
 
 use super::figure::Figures;
 use super::grid::Grid;
-use super::plays;
 use super::table::{Csv, Table};
 use crate::core::cards::Card;
 use crate::value::{Kind, List, Value};
@@ -34,11 +33,10 @@ pub enum Shape {
 }
 
 impl Shape {
-    /// For any value but those that only the run can recognise: odds, the counts of a `simulate`, and a strategy.
+    /// For any value but odds, the counts of a `simulate` and the answers about a game, which the presenter looks for first.
     pub(super) fn of(value: &Value) -> Shape {
         let shape = match value {
             _ if is_cards(value) => Some(Shape::Cards(View::of(value))),
-            _ if let Some(playtest) = plays::playtest(value) => Some(playtest),
             Value::Text(text) => Csv::in_text(text).map(Shape::Csv),
             Value::Map(map) => match Grid::of(map, "the key") {
                 Some(grid) => Some(Shape::Grid(grid.into())),

@@ -425,7 +425,7 @@ fn the_mean_of_an_estimate_has_a_margin() {
 #[test]
 fn an_answer_about_a_game_keeps_its_headings_through_names_and_functions() {
     let mixed = "strategy { if ask_secretly Ann [H, T] 1 == ask_secretly Bob [H, T] 2 then Ann else Bob }";
-    let headers: [(&str, &[&str]); 7] = [
+    let headers: [(&str, &[&str]); 8] = [
         ("let f n = strategy { let die = choose 1..n; decide 1..2 die == die }; f 2", &["die", "plays"]),
         ("strategy { let a = choose 1..2; decide 1..2 [a, a + 1, 0] }", &["a", "a + 1", "0", "plays"]),
         ("strategy { let c = choose 1..2; decide 1..2 [coin: c] == c }", &["coin", "plays"]),
@@ -434,6 +434,7 @@ fn an_answer_about_a_game_keeps_its_headings_through_names_and_functions() {
         // These add up to 1, but are no chances.
         ("compare_plays { decide [1/4, 3/4] none }", &["first play", "mean outcome"]),
         (&mixed.replace("strategy", "worth 0"), &["player", "worth"]),
+        ("playtest 10 [Ann: at_random] { ask Ann 1..2 none }", &["", "mean", "margin"]),
     ];
     for (source, header) in headers {
         let Shape::Table(table) = shape(source) else { panic!("{source} gave {:?}", shape(source)) };
