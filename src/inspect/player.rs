@@ -21,6 +21,7 @@ use crate::check::{NOTHING_CHOSEN, SEES_ALL_HANDS, SEES_THE_DECK};
 use crate::source::Span;
 use crate::value::{Kind, List, Value};
 
+/// The most values that any one list of notes in this file keeps.
 const MOST_REMEMBERED: usize = 64;
 
 /// Finds out, in one performance, whether the player is shown the *stock*: the cards that are yet to be dealt.
@@ -31,9 +32,10 @@ const MOST_REMEMBERED: usize = 64;
 pub struct Stock {
     /// Each `decide` that was shown the rest of a shuffled deck, with the numbers of those cards.
     shown: Vec<(Span, Range<i64>)>,
-    /// The cards that have been dealt one at a time, and the lists whose order has been read, as by `top`.
+    /// The numbers of the cards that the game deals from: each card that was taken alone, and each list whose order was
+    /// read, as `top stock` reads that of `stock`.
     pub dealt_from: Vec<Range<i64>>,
-    /// The counts that have been given to moves, such as the 5 of `take 5`.
+    /// The counts that have been given to moves, such as the 5 of `take 5`. Any list of that many cards may be a hand.
     pub counts: Vec<Value>,
 }
 
@@ -71,14 +73,16 @@ impl Stock {
     }
 }
 
-/// Whether `seen` holds a map with an entry for this player, and cards under another key that are neither face up nor among
-/// what has been `shown`.
+/// Whether `seen` gives away another player's hand, as `hands` does in `ask Ann hands[Ann] hands`.
 ///
-/// Only the first `ask` of a game is judged so. Later, such a map may be of cards that were played in the open, such as the
+/// A map with this player among its keys is taken to be everyone's hands. Another entry of it is secret if it has cards that
+/// are not face up, and that `show` has not been given. `shown` is all that `show` has been given.
+///
+/// Only the first `ask` of a game is checked. Later, such a map may be of cards that were played in the open, such as the
 /// tricks that each has taken.
 pub fn has_another_hand(seen: &Value, player: &Value, shown: &[Value], deal: &Deal) -> bool {
     let is_hand = |cards: &Value| facing(cards).map_or(deal.tracked(cards).is_some(), |is_face_up| !is_face_up);
-    let is_hidden_hand = |cards: &Value| is_hand(cards) && !shown.iter().any(|shown| has_part(shown, cards));
+    let is_hidden_hand = |cards: &Value| is_hand(cards) && !shown.iter().any(|shown| is_or_holds(shown, cards));
     match seen {
         Value::Map(map) if map.entries().contains_key(player) => {
             map.entries().iter().any(|(owner, cards)| owner != player && is_hidden_hand(cards))
@@ -87,8 +91,9 @@ pub fn has_another_hand(seen: &Value, player: &Value, shown: &[Value], deal: &De
     }
 }
 
-fn has_part(whole: &Value, part: &Value) -> bool {
-    whole == part || (whole.address().is_some() && whole.parts().iter().any(|inner| has_part(inner, part)))
+/// Whether a value is this one, or has it inside at any depth.
+fn is_or_holds(whole: &Value, part: &Value) -> bool {
+    whole == part || (whole.address().is_some() && whole.parts().iter().any(|inner| is_or_holds(inner, part)))
 }
 
 /// What is gathered about the player over all the performances of a form.
@@ -100,8 +105,9 @@ pub struct Knowledge {
     pub offered: Vec<Value>,
     /// What [`Stock::future_seen`] gave, in the first performance where it gave anything.
     pub future_seen: Option<Span>,
-    /// Whether shown cards are ever taken from the bottom, or from a place that the player picks. A stock is dealt from the
-    /// top, so such cards are a row that lies open, as in a game of taking from either end.
+    /// Whether the cards that the player was shown are ever taken from the bottom, or from a place that the player picks.
+    /// A stock is dealt only from the top. So those cards are no stock, but a row that lies open for all to see, as in a
+    /// game of taking from either end.
     pub takes_from_a_row: bool,
     /// The lists that the form deals from without having shuffled them.
     pub dealt_unshuffled: Vec<Value>,
@@ -131,9 +137,11 @@ impl Knowledge {
 
     /// Checks a game that has decisions but no chance, in case its author forgot to shuffle.
     ///
-    /// The sign of that is a deck with more cards than the player is ever shown, since the author must think that the rest
-    /// are hidden. But a proof may well be about one known deal. So in a proof the deck must also be large and still in
-    /// its sorted order, as `pack` is.
+    /// Suppose that it deals from 52 cards, and the player is never shown more than five. Its author must think that the
+    /// other cards are hidden, but with no shuffle the best play knows them all. So the sign is a deck with more cards than
+    /// the player is ever shown.
+    ///
+    /// A proof may well be about one known deal. So there the deck must also look new: large, and sorted, as `pack` is.
     pub fn never_shuffled(&self, form: Span, is_proof: bool) -> Option<Finding> {
         let most_shown = self.seen.iter().map(count_items).max()?;
         let is_new = |deck: &List| deck.len() > 20 && deck.iter().is_sorted();
@@ -143,21 +151,24 @@ impl Knowledge {
         (has_hidden_deck && !self.rearranges).then(|| NOTHING_CHOSEN.at(form, message).into())
     }
 
-    /// Checks the `earlier` values: those that the form reads, and that came from chance before it began.
+    /// Checks the `earlier` values: those that the form reads, and that came from chance before it began, as `d` does in
+    /// `let d = shuffle pack; odds { play d }`.
     ///
-    /// Such a value is the same in every case of the form, so the best play knows it. That is right if the player is shown
-    /// the value. If not, it is a slip in two cases. One is that the form deals from it without shuffling it again. The
-    /// other is that the player plainly has no way to learn it: it is not shuffled again, it is not the list of options,
-    /// and nothing that the player sees could have been worked out from it.
+    /// Such a value is the same in every case of the form, so the best play knows it. That is right if it is in `seen`. If
+    /// it is not, there is a slip when either of these holds.
+    ///
+    /// - The form deals from it just as it lies.
+    /// - Nothing could excuse the player's knowing it. The excuses are that the form shuffles it again, that it is the list
+    ///   of options, and that the player sees something that may have been worked out from it, such as a total.
     pub fn chosen_outside(&self, earlier: &[(Value, Span)], form: Span) -> Option<Finding> {
         let parts = |seen: &Value| if is_nested(seen) { seen.parts() } else { vec![seen.clone()] };
         let shown: Vec<_> = self.seen.iter().flat_map(parts).chain(self.seen.iter().cloned()).collect();
-        // If the player sees anything besides earlier values, such as a total, that may have been worked out from this one.
-        let is_earlier = |seen: Value| seen.kind() == Kind::None || earlier.iter().any(|it| it.0 == seen);
-        let sees_no_more = self.seen.iter().flat_map(parts).all(is_earlier) && !self.offered.iter().any(is_nested);
+        // There is no telling what a value was worked out from, so any but `none` and the earlier values may be a clue.
+        let is_no_clue = |seen: Value| seen.kind() == Kind::None || earlier.iter().any(|it| it.0 == seen);
+        let has_a_clue = !self.seen.iter().flat_map(parts).all(is_no_clue) || self.offered.iter().any(is_nested);
         let (_, made_at) = earlier.iter().find(|(value, _)| {
-            let is_open = self.shuffled.contains(value) || self.offered.contains(value) || !sees_no_more;
-            !shown.contains(value) && (self.dealt_unshuffled.contains(value) || !is_open)
+            let is_excused = self.shuffled.contains(value) || self.offered.contains(value) || has_a_clue;
+            !shown.contains(value) && (self.dealt_unshuffled.contains(value) || !is_excused)
         })?;
         let error = SEES_THE_DECK.at(form, "a choice was made outside these braces, so the player knows how it fell");
         let help = "shuffle or choose inside the braces; if the player does see the result, put it in `seen`";
@@ -175,7 +186,7 @@ fn is_small(value: &Value) -> bool {
     value.footprint().bytes < 1 << 16 && value.as_list().is_none_or(|list| list.len() < 1 << 12)
 }
 
-/// Whether it is a small list or map with others inside it.
+/// Whether it is a list or a map with others inside it, such as `[hand, stock]`, and is small enough to search.
 fn is_nested(value: &Value) -> bool {
     (2..5).contains(&value.footprint().depth()) && is_small(value)
 }

@@ -3,7 +3,10 @@
 //! In `let d = shuffle pack; take 2 d ++ take 2 d`, each call is sound, and yet the hand has the same cards twice. To see
 //! that, something must follow the cards from call to call. So the evaluator runs the form's braces a few times, and tells
 //! the [`Rehearsal`] of each call twice. [`Rehearsal::before`] sees the arguments, and says what the call will do with
-//! cards, as a [`Dealing`]. [`Rehearsal::after`] sees the result, and records which cards are in it (`deal.rs`).
+//! cards, as a [`Dealing`]. [`Rehearsal::after`] sees the result, and records which cards are in it.
+//!
+//! Cards are followed by *number* (`deal.rs`). Here the shuffle numbers its cards from 0 to 51, each `take 2` gives the
+//! numbers `[0, 1]`, and so `++` is seen to join two lists that have cards in common.
 //!
 //! On the way, it notes what `drawn_twice.rs` and `player.rs` need. They give their findings once the last performance
 //! has ended.
@@ -42,9 +45,11 @@ pub struct Rehearsal {
     pub names: HashSet<Text>,
     /// For each test of a list's items, such as `all`, whether the list has always been empty.
     pub is_always_empty: IndexMap<Span, bool, RandomState>,
-    /// For each `draw_hand` whose order is read: where that is done, and whether the hand is compared with an unsorted
-    /// list. `second_look.rs` finds out if that order matters.
+    /// A hand from `draw_hand` is sorted, so its `top` is its lowest card and not a random one. This has the place of each
+    /// `draw_hand` whose order is read, with where it is read, and whether that is by comparing it with an unsorted list.
+    /// `second_look.rs` then finds out whether the order changes the outcome.
     pub doubted_hands: IndexMap<Span, (Span, bool), RandomState>,
+    /// The findings that are reported only if every performance that comes to the same place has them.
     pub suspicions: Suspicions,
     pub draws: SeparateDraws,
     pub knowledge: Knowledge,
@@ -53,16 +58,19 @@ pub struct Rehearsal {
     pub stock: Stock,
     /// Whether it has picked one of a list of numbers, which a later call may use as a position.
     pub has_chosen_a_number: bool,
+    /// Whether it has come to a decision yet.
     pub has_asked: bool,
     /// What `show` has been given.
     pub shown: Vec<Value>,
-    /// The joins that have put one card in a list twice. They are not judged again in this performance.
+    /// The joins that have put one card in a list twice. They are not checked again in this performance, since a later
+    /// round of a loop that passed the check would clear the suspicion.
     pub faulty_joins: Vec<Span>,
 }
 
 impl Rehearsal {
     /// Notes a call that is about to run, and says what it will do with cards, if it does anything that can be followed.
-    /// `is_chosen` says that its position or count may have been chosen, as in `nth (decide 1..5 row) row`.
+    /// `is_chosen` says that its position or count may have been chosen, as in `nth (decide 1..5 row) row`. `listing` is the
+    /// script, for a finding to quote.
     pub fn before(&mut self, call: InspectedCall<'_>, is_chosen: bool, listing: Listing<'_>) -> Option<Dealing> {
         let InspectedCall { operation, span: at, arguments } = call;
         let (last, settings) = arguments.split_last()?;
@@ -79,8 +87,8 @@ impl Rehearsal {
             return Some(self.join(&last.parts(), at, listing));
         }
         let Some(tracked) = self.deal.tracked(last).cloned() else {
-            // This list is not known to come from a shuffle. But brackets make a list with no call, so it may be a pair
-            // such as `[top deck, top deck]`, and this is the first chance to check that.
+            // This list is not known to come from a shuffle. But it may have been written as `[top deck, top deck]`.
+            // Brackets are not a call, so the rehearsal did not see that list being made, and checks it here as a join.
             let cards = if list.len() == 2 { self.deal.identify(last) } else { &[] };
             let is_one_deck = matches!(cards, [one, other] if one.parent.is_some() && one.parent == other.parent);
             self.suspicions.note(at, check_joined(cards, &self.deal, listing).filter(|_| is_one_deck));
@@ -93,13 +101,14 @@ impl Rehearsal {
         if operation.facts.reads_order {
             self.stock.dealt_from.extend(tracked.range());
         } else if operation.rule == Rule::Unique {
-            // Whoever looks for the different cards in a list knows that it may have some twice.
+            // Whoever calls `unique` knows that the list may have a card twice, so the join that made it is cleared.
             self.suspicions.note(tracked.made_at, None);
         }
         match (&tracked.numbers, operation.rule) {
             // A move such as `take 3` is made again on the cards' numbers, which shows exactly where each card goes.
             (Some(numbers), _) if operation.moves_by_position() => {
-                // `deal [5, 5]` has its counts in a list, and the last is for the packet that may reach the bottom.
+                // The counts help to tell the last hand that is dealt from the stock. Of a list of counts, as in
+                // `deal [5, 5]`, only the last can be for that hand.
                 let counts = settings.iter().map(|it| it.parts().pop().unwrap_or(it.clone()));
                 counts.for_each(|count| remember(&mut self.stock.counts, &count));
                 let arguments = settings.iter().cloned().chain([numbers.clone().into()]).collect();
@@ -202,13 +211,14 @@ impl Rehearsal {
         let Some(result) = self.deal.identify(cards).first() else { return };
         let Some((all, taken)) = from.range().zip(result.range()) else { return };
         self.stock.dealt_from.extend((taken.end - taken.start == 1).then(|| taken.clone()));
-        // To take the bottom card, or all but that, is to play from the wrong end for a stock.
+        // `bottom row` and `drop_last 1 row` both play from the bottom, which is never done with a stock.
         let last = all.end - 1;
         let takes_the_bottom = all.start + 1 < last && [last..all.end, all.start..last].contains(&taken);
         self.knowledge.takes_from_a_row |= takes_the_bottom && self.stock.has_shown(from);
     }
 
-    /// A pattern such as `[card, ..rest]` has dealt from a list. `rest` has what is left, and the index that it starts at.
+    /// A pattern such as `[card, ..rest]` has dealt from a list. If it has a `..` part, `rest` is what that part got, and
+    /// the index in the list where it starts.
     pub fn taken_apart(&mut self, list: &Value, rest: Option<(&Value, usize)>, at: Span) {
         let Some(tracked) = self.deal.tracked(list).cloned() else {
             if rest.is_some() {
@@ -222,6 +232,7 @@ impl Rehearsal {
         }
     }
 
+    /// Keeps what the checks need from the present performance, and clears the rest for the next.
     pub fn end_performance(&mut self, is_complete: bool, listing: Listing<'_>) {
         self.draws.end_performance(&self.deal, is_complete, listing);
         self.knowledge.future_seen = self.knowledge.future_seen.or(self.stock.future_seen());
@@ -244,13 +255,13 @@ impl Rehearsal {
     }
 }
 
-/// What `second_look.rs` gathers from its performances.
+/// What `second_look.rs` gathers. It makes thousands of performances, to settle a doubt that the rehearsal has left.
 #[derive(Default)]
 pub struct SecondLook {
-    /// The `draw_hand` whose hands are cut.
+    /// The doubted `draw_hand`, if its hands are being cut to see whether their order changes the outcome.
     pub hand: Option<Span>,
     /// The options that the present performance has chosen from.
     pub offered: Vec<Value>,
-    /// For each earlier performance, those options, and a list of its outcome, which is empty if it had none.
+    /// For each earlier performance, those options, and then `[outcome]`, or `[]` if it did not come to one.
     pub performances: Vec<[Value; 2]>,
 }
