@@ -151,10 +151,19 @@ const EMPTY: PacketId = PacketId::MAX;
 type PacketState = SmallVec<[PacketId; 4]>;
 type PacketStates = Vec<(PacketState, UBig)>;
 
+#[derive(Clone, Copy)]
+struct Packet {
+    /// Its top card, as its group, and what lies under that.
+    group: usize,
+    under: PacketId,
+    len: usize,
+    /// Whether its cards are all of that group.
+    is_plain: bool,
+}
+
 #[derive(Default)]
 struct Packets {
-    /// Each packet's top card, as its group, and what lies under it.
-    parts: Vec<(usize, PacketId)>,
+    parts: Vec<Packet>,
     numbers: HashMap<(usize, PacketId), PacketId>,
 }
 
@@ -164,7 +173,9 @@ impl Packets {
         budget.admit(0, 4 * size_of_val(&self.parts[..]) as u64)?;
         let mut add = |under: PacketId, &group: &usize| {
             *self.numbers.entry((group, under)).or_insert_with(|| {
-                self.parts.push((group, under));
+                let below = self.parts.get(under as usize);
+                let is_plain = below.is_none_or(|below| below.is_plain && below.group == group);
+                self.parts.push(Packet { group, under, len: 1 + below.map_or(0, |below| below.len), is_plain });
                 (self.parts.len() - 1) as PacketId
             })
         };
@@ -174,6 +185,29 @@ impl Packets {
         Ok(state)
     }
 
+    /// If the cards that are left are all alike, their group and number, and the ways for them to drop from these states.
+    /// When one card is followed through a riffle, this saves all the work after it has dropped.
+    fn plain_ending(&self, states: &PacketStates, budget: &Budget) -> Result<Option<(usize, usize, UBig)>> {
+        let part = |packet: &PacketId| self.parts[*packet as usize];
+        // Every state has the same cards left, so the first speaks for all.
+        let mut packets = states[0].0.iter().map(part);
+        let group = packets.clone().next().map_or(0, |packet| packet.group);
+        if !packets.all(|packet| packet.group == group && packet.is_plain) {
+            return Ok(None);
+        }
+        let (mut cards, mut total) = (0, UBig::ZERO);
+        for (state, ways) in states {
+            let mut ways = ways.clone();
+            cards = 0;
+            for Packet { len, .. } in state.iter().map(part) {
+                cards += len;
+                ways *= binomial(&cards.into(), &len.into(), budget)?;
+            }
+            total += ways;
+        }
+        Ok(Some((group, cards, total)))
+    }
+
     /// Each card that could drop next, with the states that it leaves. The lowest group comes last.
     fn branches(&self, states: &PacketStates, budget: &Budget) -> Result<Vec<(usize, PacketStates)>> {
         let mut drops = Vec::with_capacity(2 * states.len());
@@ -181,7 +215,7 @@ impl Packets {
             budget.poll()?;
             budget.reserve(state.len(), size_of_val(&state[..]))?;
             for (index, &packet) in state.iter().enumerate() {
-                let (group, under) = self.parts[packet as usize];
+                let Packet { group, under, .. } = self.parts[packet as usize];
                 let mut left = PacketState::from_slice(state);
                 left[index] = under;
                 left.sort_unstable();
@@ -234,7 +268,7 @@ impl Packets {
 struct Interleavings {
     faces: List,
     packets: Packets,
-    /// The current result, as groups, and for each of its cards the branches that are still to be tried.
+    /// The current result, as groups, and for each card before its plain ending, the branches that are still to be tried.
     groups: Vec<usize>,
     untried: Vec<Vec<(usize, PacketStates)>>,
     weight: Weight,
@@ -268,11 +302,13 @@ impl Interleavings {
     /// Follows the first branch from these states until every card has dropped.
     fn descend(&mut self, mut states: PacketStates, budget: &Budget) -> Result<()> {
         loop {
-            let mut branches = self.packets.branches(&states, budget)?;
-            let Some((group, next)) = branches.pop() else {
-                self.weight.ways = states.iter().map(|(_, ways)| ways).sum();
+            if let Some((group, cards, ways)) = self.packets.plain_ending(&states, budget)? {
+                self.groups.extend(std::iter::repeat_n(group, cards));
+                self.weight.ways = ways;
                 return Ok(());
-            };
+            }
+            let mut branches = self.packets.branches(&states, budget)?;
+            let Some((group, next)) = branches.pop() else { unreachable!("an ending with no cards is plain") };
             self.groups.push(group);
             self.untried.push(branches);
             states = next;
@@ -294,6 +330,7 @@ impl Cursor for Interleavings {
     }
 
     fn advance(&mut self, budget: &Budget) -> Result<bool> {
+        self.groups.truncate(self.untried.len());
         while let Some(branches) = self.untried.last_mut() {
             self.groups.pop();
             if let Some((group, states)) = branches.pop() {
