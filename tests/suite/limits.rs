@@ -34,6 +34,16 @@ fn nesting_in_data_and_in_values() {
 }
 
 #[test]
+fn rounds_of_a_loop_in_one_case() {
+    // A low limit on cases does not cut a loop short, and a loop that never ends still stops.
+    let count = |test: &str| {
+        trick(&["--max-cases", "1000", "-e", &format!("odds {{ var n = 0; while {test} do n += 1; n }} | mean")])
+    };
+    assert_eq!(count("n < 1_000_000").success(), "1000000");
+    count("n >= 0").fails(1, "rounds in one case");
+}
+
+#[test]
 fn long_flat_source_is_fine() {
     assert_eq!(run("0".to_owned() + &" + 1".repeat(200_000)).success(), "200000");
     assert_eq!(run("1..3".to_owned() + &" | rotate".repeat(200_000)).success(), "[3, 1, 2]");
