@@ -44,6 +44,8 @@ pub enum Attempt {
     TooLarge(Error),
     /// As `TooLarge`, from an engine whose method found nothing to work on, so that the other is the likelier to answer.
     Unsuited(Error),
+    /// As `TooLarge`, from an engine whose method suits the question well, so that it may only need more steps.
+    Promising(Error),
 }
 
 #[derive(Default)]

@@ -31,6 +31,8 @@ pub enum Turn {
     GaveUp(Error),
     /// As `GaveUp`, and the other engine is the likelier to answer.
     Unsuited(Error),
+    /// As `GaveUp`, and this engine is the likelier to answer.
+    Promising(Error),
 }
 
 pub fn take_turn(question: &mut dyn Question, plan: Plan, engine: Engine, steps: u64) -> Result<Turn, Halt> {
@@ -51,7 +53,7 @@ pub fn take_turn(question: &mut dyn Question, plan: Plan, engine: Engine, steps:
     let attempt = attempt.map(|attempt| attempt.unwrap_or_else(Attempt::TooLarge));
     budget.report_progress(0, None);
     if let Err(mut stopped) = budget.poll() {
-        if let Some(Attempt::TooLarge(error) | Attempt::Unsuited(error)) =
+        if let Some(Attempt::TooLarge(error) | Attempt::Unsuited(error) | Attempt::Promising(error)) =
             attempt.filter(|_| stopped.code == Code::Limit)
         {
             // Time ran out during this turn. The engine's own error points at the code that took the time, so its
@@ -78,5 +80,6 @@ pub fn take_turn(question: &mut dyn Question, plan: Plan, engine: Engine, steps:
         Attempt::Refused(error) => Err(error.into()),
         Attempt::TooLarge(error) => Ok(Turn::GaveUp(error)),
         Attempt::Unsuited(error) => Ok(Turn::Unsuited(error)),
+        Attempt::Promising(error) => Ok(Turn::Promising(error)),
     }
 }

@@ -92,8 +92,12 @@ struct Portfolio<'a> {
     has_decisions: bool,
     /// Whether the engine for games is likelier to answer than the solver, and so goes first in each round.
     suits_games: bool,
+    /// Whether the solver has only had to compare the choices, as with birthdays. It then goes first even so.
+    suits_solver: bool,
     /// How many simple cases take as long as one of this question's, if it has a loop and the plain search may finish.
     case_weight: u64,
+    /// Each turn of a round that came to nothing, with its budget and its error.
+    given_up: Vec<(Engine, u64, Error)>,
     /// What the performances for a spot check gave, and those for an estimate, so that each are made only once.
     spot_checked: Option<Result<Performed, Halt>>,
     performed: Option<Performed>,
@@ -111,7 +115,9 @@ impl<'a> Portfolio<'a> {
             uses_threads: is_outermost,
             has_decisions: false,
             suits_games: false,
+            suits_solver: false,
             case_weight: 1,
+            given_up: Vec::new(),
             spot_checked: None,
             performed: None,
         }
@@ -140,7 +146,7 @@ impl<'a> Portfolio<'a> {
             // A short turn of the engine for games shows whether there are players, whom only that engine knows of.
             (Form::Worth, _) => match self.turn(Engine::Game, FIRST_BUDGET.min(self.last_budget))? {
                 Turn::Answered(solution) => Ok(*solution),
-                Turn::GaveUp(_) => Err(Halt::Restart(Restart::Decision)),
+                Turn::GaveUp(_) | Turn::Promising(_) => Err(Halt::Restart(Restart::Decision)),
                 Turn::Unsuited(_) => self.take_turns(),
             },
             // Which example is found depends on the engine that finds it. A check has too few calls to follow the usual
@@ -178,7 +184,7 @@ impl<'a> Portfolio<'a> {
     fn only(&mut self, engine: Engine, budget: u64) -> Result<Solution, Halt> {
         match self.turn(engine, budget)? {
             Turn::Answered(solution) => Ok(*solution),
-            Turn::GaveUp(error) | Turn::Unsuited(error) => Err(error.into()),
+            Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => Err(error.into()),
         }
     }
 
@@ -201,13 +207,9 @@ impl<'a> Portfolio<'a> {
                 _ => {}
             }
             budget = next_budget(budget, wanted, self.last_budget);
-            // A middle round keeps the solver from taking far longer than the plain search would. If that cannot finish,
-            // the solver waits for the last round, and does not do the start of its work twice.
-            let solver_waits =
-                refusal.is_some() && !self.suits_games && budget < self.last_budget && wanted > self.last_budget;
-            match if solver_waits { self.turn(Engine::Game, budget / LONG_SHOT) } else { self.round(budget) }? {
+            match self.round(budget)? {
                 Turn::Answered(solution) => return Ok(*solution),
-                Turn::GaveUp(error) | Turn::Unsuited(error) => refusal = Some(error),
+                Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => refusal = Some(error),
             }
             // An engine's failing case is the easier to read, since its cards lie in order wherever they can. But a
             // failure that most performances come to should not wait for the longer rounds.
@@ -240,13 +242,16 @@ impl<'a> Portfolio<'a> {
     /// A turn for the solver and one for the engine for games. If both give up, the error is that of the engine for games
     /// if the program has a loop, since only that engine can close one.
     fn round(&mut self, budget: u64) -> Result<Turn, Halt> {
-        let [first, second] =
-            if self.suits_games { [Engine::Game, Engine::Solver] } else { [Engine::Solver, Engine::Game] };
-        let refusal = match self.turn(first, budget.saturating_mul(self.case_weight).min(self.last_budget))? {
-            Turn::GaveUp(error) | Turn::Unsuited(error) => error,
+        let [first, second] = if self.suits_games && !self.suits_solver {
+            [Engine::Game, Engine::Solver]
+        } else {
+            [Engine::Solver, Engine::Game]
+        };
+        let refusal = match self.longer_turn(first, budget.saturating_mul(self.case_weight).min(self.last_budget))? {
+            Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => error,
             answered => return Ok(answered),
         };
-        match self.turn(second, if self.suits_games { budget } else { budget / LONG_SHOT }) {
+        match self.longer_turn(second, if self.suits_games { budget } else { budget / LONG_SHOT }) {
             // Time ran out. If the first engine saw a cause, such as a number with no bound, more time will not help.
             Err(Halt::Failed(mut failure))
                 if failure.error.code == Code::Limit
@@ -257,11 +262,25 @@ impl<'a> Portfolio<'a> {
                 failure.error.help.clone_from(&refusal.help);
                 Err(failure.into())
             }
-            Ok(Turn::GaveUp(_) | Turn::Unsuited(_)) if second == Engine::Game || self.question.may_go_round() => {
+            Ok(Turn::GaveUp(_) | Turn::Unsuited(_) | Turn::Promising(_))
+                if (first == Engine::Game) == self.question.may_go_round() =>
+            {
                 Ok(Turn::GaveUp(refusal))
             }
             turn => turn,
         }
+    }
+
+    /// A turn, unless the engine has given up with this budget before, which `case_weight` can bring about.
+    fn longer_turn(&mut self, engine: Engine, budget: u64) -> Result<Turn, Halt> {
+        if let Some((.., error)) = self.given_up.iter().find(|earlier| earlier.0 == engine && earlier.1 >= budget) {
+            return Ok(Turn::GaveUp(error.clone()));
+        }
+        let turn = self.turn(engine, budget)?;
+        if let Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) = &turn {
+            self.given_up.push((engine, budget, error.clone()));
+        }
+        Ok(turn)
     }
 
     fn turn(&mut self, engine: Engine, budget: u64) -> Result<Turn, Halt> {
@@ -273,7 +292,10 @@ impl<'a> Portfolio<'a> {
         match &turn {
             Turn::Answered(solution) => self.check(engine, solution)?,
             _ if engine == Engine::Game => {}
-            Turn::GaveUp(_) => self.suits_games = self.question.may_go_round(),
+            Turn::GaveUp(_) | Turn::Promising(_) => {
+                self.suits_games = self.question.may_go_round();
+                self.suits_solver = matches!(turn, Turn::Promising(_));
+            }
             Turn::Unsuited(_) => self.suits_games = true,
         }
         Ok(match turn {

@@ -44,11 +44,12 @@ pub fn solve(
     let Callable::Script(code) = body.callable else { unreachable!("the body of a form is script code") };
     let mut choice_mode = ChoiceMode::ByCounts;
     let mut cases_finished = 0;
-    let mut only_compares = false;
+    // The last of the modes that only compare to have run out of steps, and not come to anything that it cannot do.
+    let mut suited = None;
     let (stop, mut solver) = loop {
         // Leaving choices unknown is a gamble, so it gets only some of the steps.
         let steps = match choice_mode {
-            ChoiceMode::ByLabels | ChoiceMode::ByCounts => task.steps / 3,
+            ChoiceMode::ByCounts | ChoiceMode::ByLabels | ChoiceMode::ByNames => task.steps / 3,
             ChoiceMode::LeftUnknown => task.steps / 2,
             ChoiceMode::WhileFew | ChoiceMode::ByCases => task.steps,
         };
@@ -68,15 +69,22 @@ pub fn solve(
                 Err(stop) => break stop,
             }
         };
-        only_compares |= choice_mode.only_compares() && solver.effort().has_run_out();
+        if choice_mode.only_compares() && solver.effort().has_run_out() {
+            suited = Some(choice_mode);
+        }
         choice_mode = match (stop, choice_mode) {
-            // These two modes come first since, unless the program only compares its choices, they give up at once.
-            (SolverStop::TooLarge, ChoiceMode::ByCounts) if solver.state.has_chosen() => ChoiceMode::ByLabels,
-            (SolverStop::TooLarge, ChoiceMode::ByLabels | ChoiceMode::ByCounts) => ChoiceMode::WhileFew,
-            (SolverStop::ManyChoices, _) => ChoiceMode::LeftUnknown,
+            // These modes come first since, unless the program only compares its choices, they give up at once.
+            (SolverStop::TooLarge, ChoiceMode::ByCounts) if solver.state.has_chosen => ChoiceMode::ByLabels,
+            (SolverStop::TooLarge, ChoiceMode::ByLabels) if solver.state.has_unknown_key => ChoiceMode::ByNames,
+            (SolverStop::TooLarge, ChoiceMode::ByCounts | ChoiceMode::ByLabels) => ChoiceMode::WhileFew,
+            (SolverStop::TooLarge | SolverStop::Fails, ChoiceMode::ByNames) => ChoiceMode::WhileFew,
+            // A diagram of the values themselves is larger than one of their labels.
+            (SolverStop::ManyChoices, _) if suited.is_none_or(|mode| mode == ChoiceMode::ByCounts) => {
+                ChoiceMode::LeftUnknown
+            }
             // One diagram for all the choices may be too large where a diagram for each is not. That is worth trying
             // only if there is a shuffle: the plain search is quicker at choices alone.
-            (SolverStop::TooLarge, ChoiceMode::LeftUnknown) if solver.state.has_shuffled() => ChoiceMode::ByCases,
+            (SolverStop::TooLarge, ChoiceMode::LeftUnknown) if solver.state.has_shuffled => ChoiceMode::ByCases,
             _ => break (stop, solver),
         };
     };
@@ -91,9 +99,12 @@ pub fn solve(
     let error = Code::Limit.error("there are too many possibilities to work this out exactly");
     let error = solver.effort().with_what_ran_out(error.label(at, "they grow too many here"));
     // With no shuffle and no choice left unknown, a first case that never ends is a merge of ever more decks.
-    let is_unsuited =
-        choice_mode == ChoiceMode::WhileFew && !solver.state.has_shuffled() && cases_finished == 0 && !only_compares;
-    if is_unsuited { Attempt::Unsuited(error) } else { Attempt::TooLarge(error) }
+    let is_unsuited = choice_mode == ChoiceMode::WhileFew && !solver.state.has_shuffled && cases_finished == 0;
+    match (suited.is_some(), is_unsuited) {
+        (true, _) => Attempt::Promising(error),
+        (_, true) => Attempt::Unsuited(error),
+        _ => Attempt::TooLarge(error),
+    }
 }
 
 /// Runs the body once for each case, and adds up the outcomes.

@@ -34,7 +34,7 @@ fn the_solver_agrees_with_the_oracle_on_generated_programs() {
 
 #[test]
 fn the_shortcuts_for_choices_agree_with_the_oracle_on_generated_programs() {
-    let count = programs(500);
+    let count = programs(1000);
     let judges = || (CHOICES.oracle(3000), solver_for(&CHOICES, Settings::default().rule_of));
     let [odds, proofs, errors, gave_up, _] = compare_many(count, |dice| CHOICES.fill("program", 2, dice), judges);
     assert!(odds > count / 3 && proofs > count / 50 && errors > count / 20 && gave_up < count / 50);
@@ -58,6 +58,9 @@ fn the_traps_hold() {
         "odds { let n = 1..3 | shuffle | top; { it + n } }",
         "odds { let e = 1..4 | draw 3; given top e > 1; let f = shuffle e; [top f, top f] }",
         "odds { let e = [AS ^AS KH] | shuffle; e | without [bottom e] | count is_face_up }",
+        "odds { var a = [:]; var b = [:]; let x = choose 1..3; let y = choose 1..3
+           for _ in 1..2 do { let z = choose 1..3; a[z] = 1; a[x] = 1; b[x] = 1; b[z] = 1 }
+           keys a == keys b }",
         "prove { let n = choose [3, 4]; let _ = [1, 2, 3] | draw_until { given it != n; it == 1 }; n == 4 }",
     ] {
         assert!(matches!(compare(program, &mut oracle, &mut solver), Verdict::Odds | Verdict::Error), "{program}");

@@ -72,6 +72,7 @@ pub enum LeafOp {
     Position(i64),
     Print,
     Range,
+    RunLength,
     SortedEnd(Ordering, usize),
     Turn,
 }

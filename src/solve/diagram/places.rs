@@ -26,7 +26,7 @@ pub struct Deck {
     /// Whether its cards all differ, and are all numbers, all texts or all face-down cards. Then one matches another only
     /// if it is the same one.
     pub is_plain: bool,
-    /// A *weighted* deck stands for a total, whose values are its faces. They may come in more ways than a count of copies
+    /// The faces of a *weighted* deck, such as the totals of many dice, may come in more ways than a count of copies
     /// could hold, so this has the ways of each face, and their sum. Only its top card is ever dealt.
     pub weights: Option<(Vec<UBig>, UBig)>,
 }

@@ -8,7 +8,7 @@ use super::moves::moves;
 use crate::ops::rule::DECK;
 use crate::solve::diagram::KindSet;
 use crate::solve::effort::Result;
-use crate::solve::symbolic::{LazyOrder, Sym};
+use crate::solve::symbolic::{ChoiceMode, LazyOrder, Sym};
 use crate::solve::walk::{OperationCall, Solver};
 use crate::value::{Kind, List, Value};
 
@@ -30,7 +30,7 @@ pub fn choose(solver: &mut Solver<'_>, call: OperationCall, options: &Sym) -> Re
         Value::List(list) => Some(list.clone()).filter(|list| (1..=MOST_CARDS).contains(&list.len())),
         _ => as_deck(solver, call, vec![known.clone()], |chosen| chosen),
     };
-    match unknown_choices(solver, cards, 1)?.and_then(|mut chosen| chosen.pop()) {
+    match unknown_choices(solver, call, cards, 1)?.and_then(|mut chosen| chosen.pop()) {
         Some(chosen) => solver.state.record(call.site(), chosen).map(Some),
         None => solver.each_way(call, vec![known.clone()], |chosen| Sym::known(chosen.clone())).map(Some),
     }
@@ -42,7 +42,7 @@ pub fn roll(solver: &mut Solver<'_>, call: OperationCall, count: &Sym, die: &Sym
     };
     let cards = as_deck(solver, call, vec![1i64.into(), die.clone()], |rolled| rolled.parts().swap_remove(0));
     let cards = cards.filter(|cards| !KindSet::of(&cards.clone().into()).has(KindSet::ANY_MAP));
-    let Some(dice) = unknown_choices(solver, cards, count)? else { return Ok(None) };
+    let Some(dice) = unknown_choices(solver, call, cards, count)? else { return Ok(None) };
     let rolled = match Sym::list(dice) {
         known @ Sym::Known(_) => known,
         dice => solver.state.lazy(dice, LazyOrder::Sorted, Vec::new()),
@@ -52,7 +52,12 @@ pub fn roll(solver: &mut Solver<'_>, call: OperationCall, count: &Sym, die: &Sym
 
 /// `count` independent choices from a deck, as unknowns. Gives `None` if they are to be cases instead, or there is no
 /// deck.
-fn unknown_choices(solver: &mut Solver<'_>, cards: Option<List>, count: usize) -> Result<Option<Vec<Sym>>> {
+fn unknown_choices(
+    solver: &mut Solver<'_>,
+    call: OperationCall,
+    cards: Option<List>,
+    count: usize,
+) -> Result<Option<Vec<Sym>>> {
     let Some(cards) = cards else { return Ok(None) };
     solver.state.split_on_guards()?;
     let deck = solver.state.deck(&cards)?;
@@ -61,6 +66,9 @@ fn unknown_choices(solver: &mut Solver<'_>, cards: Option<List>, count: usize) -
         return Ok(None);
     }
     let one = |_| {
+        if solver.state.choice_mode == ChoiceMode::ByNames {
+            return solver.state.choose_name(call.span, &deck);
+        }
         solver.state.count_orders(1, || deck.copies.len().into())?;
         Ok(solver.state.new_shuffle(deck.clone(), 1)?.swap_remove(0))
     };

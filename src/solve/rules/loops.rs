@@ -4,7 +4,7 @@
 use super::ranks::call_on_item;
 use crate::solve::diagram::LeafOp;
 use crate::solve::effort::Result;
-use crate::solve::symbolic::{Control, GuardedItem, Sym};
+use crate::solve::symbolic::{Control, FALSE, GuardedItem, Sym, TRUE};
 use crate::solve::walk::{OperationCall, Solver};
 use crate::source::Span;
 use crate::value::{Kind, List, Value};
@@ -94,7 +94,7 @@ fn in_rounds(
         step(solver, round, value).and_then(Sym::within_limits)
     };
     if rounds > 1 && function.facts().may_choose {
-        return solver.merge_rounds(at, rounds, start.clone(), step);
+        return solver.merge_rounds(at, rounds, start.clone(), |_| false, step);
     }
     (0..rounds).try_fold(start.clone(), |value, round| step(solver, round, value))
 }
@@ -104,14 +104,23 @@ pub fn until(solver: &mut Solver<'_>, call: OperationCall, test: &Sym, step: &Sy
     solver.check_function(test, 1)?;
     solver.check_function(step, 1)?;
     solver.state.check_reachable()?;
-    let mut value = start.clone();
-    loop {
+    // The state is a list: whether the loop is over, and the value so far.
+    let round = |solver: &mut Solver<'_>, _, state: Sym| {
         solver.effort().spend(1)?;
+        let value = state.part(1).clone();
         let is_done = solver.call(test, vec![value.clone()], call.span)?;
         let is_done = solver.state.of_kind(Kind::Truth, is_done)?;
-        if solver.state.split_on_truth(&is_done)? {
-            return Ok(value);
-        }
-        value = solver.call(step, vec![value], call.span)?.within_limits()?;
+        let is_done = solver.state.split_on_truth(&is_done)?;
+        let value = if is_done { value } else { solver.call(step, vec![value], call.span)?.within_limits()? };
+        Ok(Sym::List(vec![Sym::known(is_done), value].into()))
+    };
+    let is_over = |state: &Sym| *state.part(0) == TRUE;
+    let mut state = Sym::List(vec![FALSE, start.clone()].into());
+    if solver.state.choice_mode.only_compares() && step.facts().may_choose {
+        state = solver.merge_rounds(call.span, usize::MAX, state, is_over, round)?;
     }
+    while !is_over(&state) {
+        state = round(solver, 0, state)?;
+    }
+    Ok(state.part(1).clone())
 }

@@ -44,8 +44,8 @@ fn operate(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sym]) -> R
         if let Some(result) = solver.run_operation(call, values)? {
             return Ok(Sym::known(result));
         }
-    } else if let Some((map, entries)) = arguments.last().and_then(|map| Some((map, map.lazy_entries()?))) {
-        return totals::of_lazy_map(solver, call, map, entries);
+    } else if let Some(result) = totals::of_lazy_map(solver, call, arguments)? {
+        return Ok(result);
     } else if let Some(result) = moves::at_each_key(solver, call, arguments)? {
         return Ok(result);
     } else if !operation.chooses && arguments.iter().all(Sym::is_single) && !only_moves_unknowns(call, arguments) {
@@ -107,7 +107,7 @@ fn in_any_order(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sym])
         _ => return Ok(None),
     };
     let may_compare = matches!(rule, Rule::Search(_) | Rule::Unique | Rule::Map);
-    let counted = if may_compare { solver.state.by_counts(call.span, list)? } else { None };
+    let counted = if may_compare { solver.state.by_symmetry(call.span, list)? } else { None };
     let has_an_order = counted.is_none() && !matches!(list, Sym::Lazy(_));
     let items = counted.map_or_else(|| solver.state.unordered(list), Ok)?;
     if items == *list || (gives_a_list && has_an_order) {
@@ -208,6 +208,7 @@ fn by_rule(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sym]) -> R
 /// Works out the order of a lazy list.
 fn put_in_order(solver: &mut Solver<'_>, lazy: &LazyList) -> Result<Sym> {
     match (lazy.order, &lazy.inputs[..]) {
+        (LazyOrder::Sorted, _) if let Some(sorted) = solver.state.sort_unread(&lazy.items)? => Ok(sorted),
         (LazyOrder::Sorted | LazyOrder::After(..), _) if let Some(cards) = reshuffles::forget_order(solver, lazy)? => {
             Ok(cards)
         }

@@ -45,6 +45,9 @@ pub fn move_sorted(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sy
         let subsets = Sym::list(subsets.iter().map(sorted).collect::<Result<_>>()?);
         return Ok(Some(solver.state.lazy(subsets, LazyOrder::After(call.id, call.span), arguments.to_vec())));
     }
+    if solver.state.choice_mode.only_compares() {
+        return Ok(None);
+    }
     let (Some(&lowest), Some(&highest)) = (wanted.first(), wanted.last()) else { return Ok(Some(Sym::known(ranks))) };
     // Work from whichever end of the sorted list reaches all the wanted ranks sooner.
     let (end, count, first) = if highest < items.len() - lowest {

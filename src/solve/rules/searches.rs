@@ -206,17 +206,16 @@ pub fn one_of(solver: &mut Solver<'_>, call: OperationCall, list: &Sym, value: &
 /// An item stays where no earlier item that is present equals it.
 pub fn unique(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {
     let items = solver.items(list)?;
+    if let Some(kept) = solver.state.first_appearances(&items)? {
+        return Ok(Sym::of_items(kept));
+    }
     let mut kept = Vec::new();
     for (index, GuardedItem { present, value }) in items.iter().enumerate() {
         let mut is_new = present.clone();
-        if let Some(is_repeat) = solver.state.is_among(value, &items[..index])? {
+        for earlier in &items[..index] {
+            let equal = solver.equal(&earlier.value, value)?;
+            let is_repeat = solver.state.and(&earlier.present, &equal)?;
             is_new = solver.state.if_then_else(&is_repeat, &FALSE, &is_new)?;
-        } else {
-            for earlier in &items[..index] {
-                let equal = solver.equal(&earlier.value, value)?;
-                let is_repeat = solver.state.and(&earlier.present, &equal)?;
-                is_new = solver.state.if_then_else(&is_repeat, &FALSE, &is_new)?;
-            }
         }
         kept.push(GuardedItem { present: is_new, value: value.clone() });
     }

@@ -11,7 +11,7 @@ use crate::ops::operators::{check_ordered, order};
 use crate::ops::rule::{Part, Rule};
 use crate::solve::diagram::{KindSet, LeafOp};
 use crate::solve::effort::{Result, SolverStop};
-use crate::solve::symbolic::{Control, GuardedItem, LazyOrder, NONE, Sym, SymbolicState, TRUE};
+use crate::solve::symbolic::{ChoiceMode, Control, GuardedItem, LazyOrder, NONE, Sym, SymbolicState, TRUE};
 use crate::solve::walk::{OperationCall, Solver, arithmetic_at_leaves};
 use crate::value::number::Arithmetic;
 use crate::value::{Kind, Map, Value};
@@ -160,22 +160,43 @@ fn lazy_map(
     Some(state.lazy(entries, LazyOrder::MapAfter(call.id, call.span), arguments.to_vec()))
 }
 
-/// `len` of a lazy map, or a move that lists it, such as `values`. Nothing else can be done with one.
-pub fn of_lazy_map(solver: &mut Solver<'_>, call: OperationCall, map: &Sym, entries: &Sym) -> Result<Sym> {
-    let mut placeholders = Placeholders::default();
-    let mut model = Vec::new();
-    for entry in solver.listed(entries)? {
-        let entry = placeholders.list(solver.listed(&entry)?);
-        model.push((entry.at(0), entry.at(1)));
-    }
-    let model = Value::from(Map::from_iter(model));
-    match call.operation().rule {
-        Rule::Length => length(solver, entries),
-        Rule::Moves([Part::Map]) if let Ok(list) = solver.run(call, &mut [model]) => {
-            Ok(solver.state.lazy(placeholders.restore(&list), LazyOrder::After(call.id, call.span), vec![map.clone()]))
+/// An operation on a lazy map, or one that makes a lazy map by putting a name in an empty one. It is run on a model of the
+/// map that is made of placeholders, so only `len` and the moves, such as `values` and `put`, can be done.
+pub fn of_lazy_map(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sym]) -> Result<Option<Sym>> {
+    let (rule, Some((map, before))) = (call.operation().rule, arguments.split_last()) else { return Ok(None) };
+    let is_first_key = matches!((rule, before), (Rule::Moves([Part::Read, Part::Item, _]), [Sym::Unknown(_), _]))
+        && matches!(map.value(), Some(Value::Map(map)) if map.entries().is_empty());
+    solver.state.has_unknown_key |= is_first_key;
+    let entries = match map.lazy_entries() {
+        Some(entries) if rule == Rule::Length => return length(solver, entries).map(Some),
+        Some(entries) => solver.listed(entries)?,
+        None if is_first_key && solver.state.choice_mode == ChoiceMode::ByNames => Vec::new(),
+        None => return Ok(None),
+    };
+    let pairs = || entries.iter().filter_map(|entry| if let Sym::List(pair) = entry { Some(pair) } else { None });
+    let can_be_modelled = match rule {
+        Rule::Moves([Part::Map]) => true,
+        Rule::Moves([Part::Read, .., Part::Map | Part::Whole]) => {
+            solver.state.are_told_apart(pairs().map(|pair| &pair[0]).chain([&before[0]]))
         }
-        _ => Err(SolverStop::TooLarge),
+        _ => false,
+    };
+    if !can_be_modelled {
+        return Err(SolverStop::TooLarge);
     }
+    solver.effort().spend(entries.len())?;
+    let mut placeholders = Placeholders::shared();
+    let mut model = |value: &Sym| placeholders.placeholder(value.clone());
+    let mut models: Vec<_> = before.iter().map(&mut model).collect();
+    models.push(pairs().map(|pair| (model(&pair[0]), model(&pair[1]))).collect::<Map>().into());
+    let (order, items) = match solver.run_operation(call, models)?.ok_or(SolverStop::TooLarge)? {
+        map @ Value::Map(_) => {
+            (LazyOrder::MapAfter(call.id, call.span), map.items_or_entries().ok_or(SolverStop::TooLarge)?)
+        }
+        Value::List(list) => (LazyOrder::After(call.id, call.span), list),
+        value => return Ok(Some(placeholders.restore(&value))),
+    };
+    Ok(Some(solver.state.lazy(placeholders.restore(&items.into()), order, arguments.to_vec())))
 }
 
 /// The map from each key to its group. A symbolic map has known keys, so this splits on which keys occur. `wrap` gets

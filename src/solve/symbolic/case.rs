@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use dashu_int::UBig;
 
+use super::names::Names;
 use super::sym::Sym;
 use crate::chance::choices::{CERTAIN, Weight};
 use crate::chance::{State, Trail};
@@ -21,6 +22,10 @@ pub(super) struct SymbolicCase {
     /// The order of each lazy shuffle or cut, by its id, or `None` if it has not been forced.
     pub forced: Rc<Vec<Option<Sym>>>,
     pub stand_ins: Rc<Vec<StandIn>>,
+    pub names: Option<Rc<Names>>,
+    /// If choices that are only compared have been sorted: for each position, the place that stands for what is there now,
+    /// and the place that was there before.
+    pub sorted: Rc<[[CardPlace; 2]]>,
     /// The product of the numbers of results of each `choose` and `roll` since cases last merged.
     pub breadth: u64,
     /// The probability of its choices. Times that of the path condition, this is the case's probability.
@@ -33,12 +38,14 @@ pub(super) struct SymbolicCase {
 
 impl SymbolicCase {
     pub fn new(path_condition: Diagram) -> SymbolicCase {
-        let (places, forced, stand_ins, picks) = Default::default();
+        let (places, forced, stand_ins, names, sorted, picks) = Default::default();
         SymbolicCase {
             path_condition,
             places,
             forced,
             stand_ins,
+            names,
+            sorted,
             breadth: 1,
             chance: CERTAIN.clone(),
             orders: UBig::ONE,
@@ -98,10 +105,11 @@ pub(super) struct MergeKey {
 
 impl MergeKey {
     fn future(&self) -> impl Eq + Hash {
-        let Branch { value, case: SymbolicCase { path_condition, places, forced, stand_ins, .. } } = &self.branch;
+        let Branch { value, case: SymbolicCase { path_condition, places, forced, stand_ins, names, sorted, .. } } =
+            &self.branch;
         let own = value.facts().first_lazy.map_or(forced.len(), |first| first.0);
         let stand_ins = Vec::from_iter(stand_ins.iter().map(|it| (&it.places, &it.value, &it.shortcut)));
-        (value, path_condition, places, &forced[..self.lazy_before], &forced[own..], stand_ins)
+        (value, path_condition, places, &forced[..self.lazy_before], &forced[own..], stand_ins, names, sorted)
     }
 }
 

@@ -65,7 +65,7 @@ pub trait Control: Sized {
     /// A fork for a random choice, which is made only in the deals that reach it.
     fn choose(&mut self, at: Span, branches: impl FnOnce(&mut Self) -> Result<Vec<Branch>>) -> Result<Sym> {
         if self.state().choice_mode.only_compares() {
-            // These modes do not merge, so the cases of such a choice could multiply without end.
+            // This choice is not left unknown, so its cases would only repeat the work of the later modes.
             return Err(SolverStop::TooLarge);
         }
         self.state().split_on_guards()?;
@@ -84,28 +84,38 @@ pub trait Control: Sized {
 
     /// Runs a loop breadth first: every case goes through one round, and equal cases merge before the next. So ten free
     /// cuts of a pack make 52 cases and not 52¹⁰. To the code around it, the whole loop is one fork, with a branch for
-    /// each case that is left.
+    /// each case that is left. A case leaves the loop early if its value `is_over`.
     fn merge_rounds(
         &mut self,
         at: Span,
         rounds: usize,
         start: Sym,
+        is_over: fn(&Sym) -> bool,
         mut step: impl FnMut(&mut Self, usize, Sym) -> Result<Sym>,
     ) -> Result<Sym> {
-        if self.state().choice_mode.only_compares() {
-            return (0..rounds).try_fold(start, |value, round| step(self, round, value));
-        }
-        self.choose(at, |owner| {
-            let first = vec![owner.state().branch(start, &CERTAIN, Vec::new())];
-            let lazy_before = owner.state().case.forced.len();
+        self.state().split_on_guards()?;
+        let (choice_mode, fixed_names) = (self.state().choice_mode, self.state().names_in_use());
+        if !choice_mode.only_compares() {
             // A choice that is left unknown makes a new shuffle each round, so no two cases would be equal.
-            let choice_mode = std::mem::replace(&mut owner.state().choice_mode, ChoiceMode::ByCases);
-            let last = (0..rounds).try_fold(first, |branches, round| {
-                next_round(owner, branches, lazy_before, |owner, value| step(owner, round, value))
-            });
-            owner.state().choice_mode = choice_mode;
-            last
-        })
+            self.state().choice_mode = ChoiceMode::ByCases;
+        }
+        let merged = self.fork(LogKey::Choice(at), |owner| {
+            let (mut going, mut over) = (vec![owner.state().branch(start, &CERTAIN, Vec::new())], Vec::new());
+            let lazy_before = owner.state().case.forced.len();
+            for round in 0..rounds {
+                going = next_round(owner, going, lazy_before, |owner, value| match step(owner, round, value)? {
+                    value if choice_mode == ChoiceMode::ByNames => owner.state().rename(&value, fixed_names),
+                    value => Ok(value),
+                })?;
+                over.extend(going.extract_if(.., |branch| is_over(&branch.value)));
+                if going.is_empty() {
+                    break;
+                }
+            }
+            Ok([over, going].concat())
+        });
+        self.state().choice_mode = choice_mode;
+        merged
     }
 
     /// Runs the first stages of a pipeline as one round, and merges the equal cases. If the stages read new places,

@@ -19,6 +19,7 @@ mod conditions;
 mod control;
 mod deal;
 mod merging;
+mod names;
 mod replay;
 mod shuffles;
 mod stand_ins;
@@ -29,6 +30,7 @@ mod unknowns;
 use std::mem::Discriminant;
 use std::rc::Rc;
 
+use dashu_int::UBig;
 use dashu_ratio::RBig;
 use foldhash::HashMap;
 
@@ -51,9 +53,10 @@ use crate::value::Value;
 /// How `choose` and `roll` are handled. The solver tries these in turn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ChoiceMode {
-    /// Each choice is an unknown that may only be compared with others. These two are the methods of `compared.rs`.
+    /// Each choice is an unknown that may only be compared with others. These three are the methods of `compared.rs`.
     ByCounts,
     ByLabels,
+    ByNames,
     /// Each result is a case, but the run stops if their combinations become too many.
     WhileFew,
     /// Each choice is an unknown, as a card is.
@@ -64,7 +67,7 @@ pub enum ChoiceMode {
 
 impl ChoiceMode {
     pub fn only_compares(self) -> bool {
-        matches!(self, ChoiceMode::ByLabels | ChoiceMode::ByCounts)
+        matches!(self, ChoiceMode::ByCounts | ChoiceMode::ByLabels | ChoiceMode::ByNames)
     }
 }
 
@@ -76,6 +79,8 @@ pub struct SymbolicState {
     counter: ModelCounter,
     /// Each deck that has been shuffled, by the leaf that holds its list of cards.
     decks: HashMap<Diagram, Rc<Deck>>,
+    /// Each weighted deck, by its cards and their weights.
+    weighted_decks: HashMap<(Diagram, Vec<UBig>), Rc<Deck>>,
     /// The memo of `same_for_any_two_cards`.
     pairs: HashMap<(NodeId, DeckId), Option<Value>>,
     /// The weighted deck for each total, by what is totalled and the decks that its cards come from.
@@ -100,10 +105,13 @@ pub struct SymbolicState {
     /// Whether a proof may still take a lazy list to be in any order, and whether it has. See `rules/reshuffles.rs`.
     pub may_forget_orders: bool,
     pub has_forgotten_an_order: bool,
-    choice_mode: ChoiceMode,
+    pub choice_mode: ChoiceMode,
+    /// Whether any case has come to a `choose` or a `roll`, and whether any has made an unknown the first key of a map.
+    pub has_chosen: bool,
+    pub has_unknown_key: bool,
     /// Whether any case has come to a shuffle or a draw in the script. Those that the solver makes up, to stand for a
     /// riffle or a die, do not count.
-    has_shuffled: bool,
+    pub has_shuffled: bool,
 }
 
 impl SymbolicState {
@@ -117,6 +125,7 @@ impl SymbolicState {
             counter: ModelCounter::new(effort.clone()),
             effort,
             decks: HashMap::default(),
+            weighted_decks: HashMap::default(),
             pairs: HashMap::default(),
             totals: HashMap::default(),
             stretches: HashMap::default(),
@@ -130,6 +139,8 @@ impl SymbolicState {
             may_forget_orders: is_proof,
             has_forgotten_an_order: false,
             choice_mode,
+            has_chosen: false,
+            has_unknown_key: false,
             has_shuffled: false,
         }
     }
@@ -148,17 +159,9 @@ impl SymbolicState {
         if self.choice_mode.only_compares() { Err(SolverStop::TooLarge) } else { Ok(()) }
     }
 
-    /// Whether the running case has made a choice that is left unknown, or could have been.
-    pub fn has_chosen(&self) -> bool {
-        self.case.breadth > 1
-    }
-
-    pub fn has_shuffled(&self) -> bool {
-        self.has_shuffled
-    }
-
     /// Notes a choice with so many results, and says whether it is to be left unknown.
     pub fn leaves_unknown(&mut self, ways: u64, most_combinations: u64) -> Result<bool> {
+        self.has_chosen = true;
         self.case.breadth = self.case.breadth.saturating_mul(ways);
         match self.choice_mode {
             ChoiceMode::WhileFew if self.case.breadth > most_combinations => Err(SolverStop::ManyChoices),

@@ -47,8 +47,19 @@ impl SymbolicState {
         Ok(deck)
     }
 
-    pub(super) fn new_deck_id(&self) -> DeckId {
-        (self.decks.len() + self.totals.len()).into()
+    /// A deck of different cards, in which each has so many ways to be on top.
+    pub(super) fn weighted_deck(&mut self, cards: impl Iterator<Item = Value>, weights: Vec<UBig>) -> Result<Rc<Deck>> {
+        let leaves = cards.map(|card| self.builder.leaf(card)).collect::<Result<_>>()?;
+        let (id, card, size) = (self.new_deck_id(), self.builder.table(leaves)?, weights.len());
+        let deck = self.weighted_decks.entry((card.clone(), weights.clone())).or_insert_with(|| {
+            let all_ways = weights.iter().sum();
+            Deck { id, copies: vec![1; size], size, card, is_plain: false, weights: Some((weights, all_ways)) }.into()
+        });
+        Ok(deck.clone())
+    }
+
+    fn new_deck_id(&self) -> DeckId {
+        (self.decks.len() + self.weighted_decks.len()).into()
     }
 
     /// The top `count` cards of a new shuffle of the deck, which is independent of every other.

@@ -162,10 +162,7 @@ impl SymbolicState {
             steps_back.push(steps);
         }
         let (totals, weights): (Vec<Same>, Vec<UBig>) = totals.into_iter().unzip();
-        let leaves = totals.iter().map(|total| self.builder.leaf(total.0.clone())).collect::<Result<_>>()?;
-        let (card, size, all_ways) = (self.builder.table(leaves)?, totals.len(), weights.iter().sum());
-        let weights = Some((weights, all_ways));
-        let deck = Deck { id: self.new_deck_id(), copies: vec![1; size], size, card, is_plain: false, weights };
+        let deck = self.weighted_deck(totals.iter().map(|total| total.0.clone()), weights)?;
         let faces = move |total: &Value| {
             let mut index = totals.iter().position(|it| it.0.is_same(total)).unwrap_or_default() as u32;
             let step_back = |steps: &Vec<(u32, Option<Face>)>| {
@@ -176,7 +173,7 @@ impl SymbolicState {
             let backwards: Vec<_> = steps_back.iter().rev().filter_map(step_back).collect();
             backwards.into_iter().rev().collect()
         };
-        Ok(Some((Rc::new(deck), Rc::new(faces))))
+        Ok(Some((deck, Rc::new(faces))))
     }
 }
 

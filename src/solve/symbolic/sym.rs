@@ -199,6 +199,12 @@ impl Sym {
         if let Sym::Known(Same(value)) = self { Some(value) } else { None }
     }
 
+    /// A part of a `Sym::List` that the solver has made for itself, to hold the state of a loop.
+    pub fn part(&self, index: usize) -> &Sym {
+        let Sym::List(parts) = self else { unreachable!("a state is a list") };
+        &parts[index]
+    }
+
     /// Its place and its table, if it is one.
     pub fn as_table(&self) -> Option<(CardPlace, &Diagram)> {
         let Sym::Unknown(Unknown { diagram, subject: Some(Subject::Place(place)) }) = self else { return None };

@@ -47,7 +47,12 @@ impl SymbolicState {
         if let Some(level) = self.case.places.level_of(place) {
             return Ok(level);
         } else if self.choice_mode.only_compares() {
-            return Err(SolverStop::TooLarge);
+            // If names have been put in place of a known list, the real list may still do.
+            return Err(if self.is_probing && self.is_named(place) {
+                SolverStop::OrderMatters
+            } else {
+                SolverStop::TooLarge
+            });
         }
         self.check_current(place)?;
         self.check_no_stand_in(place)?;

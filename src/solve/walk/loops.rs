@@ -4,13 +4,15 @@
 //! guards of the deals that leave and the values that they leave with. It then goes on under one more guard: that the exit
 //! was not taken. At the end of the loop, the values of all the exits are merged with those of the deals that got there.
 //!
-//! That is just what the walk of a recursive function would do, so a loop costs what its recursive twin does.
+//! That is just what the walk of a recursive function would do, so a loop costs what its recursive twin does. But a loop
+//! whose rounds make choices is run breadth first where it can be, so that equal cases merge after each round.
 
 use super::Solver;
 use crate::resolve::tree::{Expr, Loop, Node, Pattern, Rounds, Slot, read_slots, write_slots};
 use crate::solve::effort::{Result, SolverStop};
-use crate::solve::symbolic::{Control, FALSE, GuardedItem, Sym, TRUE};
+use crate::solve::symbolic::{Control, FALSE, GuardedItem, NONE, Sym, TRUE};
 use crate::value::Kind;
+use crate::value::number::Arithmetic;
 
 pub struct EarlyExit {
     /// All the guards that were in force there.
@@ -81,51 +83,86 @@ impl Solver<'_> {
 
     pub fn looping(&mut self, looping: &Loop, frame: &mut [Sym]) -> Result<Sym> {
         let after = self.catching(false, &looping.results, |solver| {
-            match &looping.rounds {
-                Rounds::Each(pattern, list) => solver.for_loop(looping, pattern, list, frame)?,
-                Rounds::While(test) => solver.while_loop(test, &looping.body, frame)?,
-            }
-            Ok(frame.to_vec())
+            let items = match &looping.rounds {
+                Rounds::Each(_, list) => match solver.eval(list, frame)? {
+                    whole if let Some(after) = solver.reduce(looping, &whole, frame)? => return Ok(after),
+                    whole => Some(solver.items_or_entries(&whole)?),
+                },
+                Rounds::While(_) => None,
+            };
+            solver.rounds(looping, items.as_deref(), frame).map(|()| frame.to_vec())
         })?;
         frame.clone_from_slice(&after);
         Ok(TRUE)
     }
 
-    fn while_loop(&mut self, test: &Expr, body: &Expr, frame: &mut [Sym]) -> Result<()> {
-        loop {
-            // Both sides of an unknown test are run, so the loop would go on for ever if it did not ask whether any deal does.
-            self.state.check_reachable()?;
-            let goes_on = self.eval_as(Kind::Truth, test, frame)?;
-            if goes_on == FALSE {
-                return Ok(());
-            }
-            let stops = self.state.not(&goes_on)?;
-            self.past_exits(|solver| solver.under(&stops, |solver| solver.exit_early(None, frame)).map(|_| TRUE))?;
-            self.eval(body, frame)?;
+    /// Runs a `for` without working out the order of its items, if it is a [reduction](is_reduction). Gives the frame after it.
+    fn reduce(&mut self, looping: &Loop, whole: &Sym, frame: &[Sym]) -> Result<Option<Vec<Sym>>> {
+        if (whole.is_single() && !self.state.choice_mode.only_compares()) || !is_reduction(looping) {
+            return Ok(None);
         }
+        let items = match self.state.by_symmetry(looping.heading, whole)? {
+            Some(items) => items,
+            None if matches!(whole, Sym::Lazy(_)) => self.state.unordered(whole.lazy_entries().unwrap_or(whole))?,
+            None => return Ok(None),
+        };
+        let (items, mut frame) = (self.items(&items)?, frame.to_vec());
+        self.probe(|solver| solver.rounds(looping, Some(&items), &mut frame).map(|()| Some(frame)))
     }
 
-    fn for_loop(&mut self, looping: &Loop, pattern: &Pattern, list: &Expr, frame: &mut [Sym]) -> Result<()> {
-        let whole = self.eval(list, frame)?;
-        let items = self.items_or_entries(&whole)?;
-        let Loop { body, carried, heading, .. } = looping;
-        let may_choose = body.may_choose() || frame.iter().any(|value| value.facts().may_choose);
-        if items.len() < 2 || !may_choose || body.has(&|node| matches!(node, Node::Break | Node::Return(_))) {
-            return items.iter().try_for_each(|item| self.round(looping, pattern, item, frame));
-        }
-        // Its rounds make choices, so cases with equal variables are merged after each, as in `fold`.
-        let state = |frame: &[Sym]| Sym::List(read_slots(carried, frame).into());
-        let resume = |state: &Sym, frame: &mut [Sym]| {
-            let Sym::List(values) = state else { return };
-            write_slots(carried, values.iter().cloned(), frame);
+    /// Runs a round for each item, or for a `while`, which has none, until every deal has taken an exit.
+    fn rounds(&mut self, looping: &Loop, items: Option<&[GuardedItem]>, frame: &mut [Sym]) -> Result<()> {
+        let Loop { rounds, body, carried, results, heading } = looping;
+        let round = |solver: &mut Self, index: usize, frame: &mut [Sym]| match rounds {
+            Rounds::Each(pattern, _) => solver.for_round(looping, pattern, &items.unwrap_or_default()[index], frame),
+            Rounds::While(test) => solver.while_round(test, body, frame),
         };
-        let last = self.merge_rounds(*heading, items.len(), state(frame), |solver, index, before| {
-            let frame = &mut frame.to_vec()[..];
-            resume(&before, frame);
-            solver.round(looping, pattern, &items[index], frame).map(|()| state(frame))
+        let count = items.map_or(usize::MAX, <[_]>::len);
+        let may_choose = body.may_choose() || frame.iter().any(|value| value.facts().may_choose);
+        // To merge, each exit must be split on. Where cards are read, it is cheaper to leave the exits as guards.
+        let has_exits = items.is_none() || body.has(&|node| matches!(node, Node::Break | Node::Return(_)));
+        if count < 2 || !may_choose || (has_exits && !self.state.choice_mode.only_compares()) {
+            return (0..count).try_for_each(|index| round(self, index, frame));
+        }
+        // A state starts with `none` while the loop goes on, and then has its variables. After `break` it starts with
+        // `false`, and after `return` it is `true` and the value.
+        let state = |ending: Sym, values: Vec<Sym>| Sym::List([vec![ending], values].concat().into());
+        let resume = |state: &Sym, slots: &[Slot], frame: &mut [Sym]| {
+            write_slots(slots, (1..=slots.len()).map(|index| state.part(index).clone()), frame)
+        };
+        let (start, is_over) = (state(NONE, read_slots(carried, frame)), |state: &Sym| *state.part(0) != NONE);
+        let last = self.merge_rounds(*heading, count, start, is_over, |solver, index, before| {
+            let (frame, first_exit) = (&mut frame.to_vec()[..], solver.exits.len());
+            resume(&before, carried, frame);
+            let result = solver.assuming(|solver| round(solver, index, frame));
+            let exits = solver.exits.split_off(first_exit);
+            if matches!(result, Ok(()) | Err(SolverStop::Impossible)) {
+                for EarlyExit { guards, is_return, values } in exits {
+                    let is_taken = solver.all_hold(&guards)?;
+                    if solver.state.split_on_truth(&is_taken)? {
+                        return Ok(state(
+                            Sym::known(is_return),
+                            if is_return { values } else { read_slots(results, &values) },
+                        ));
+                    }
+                }
+            }
+            result.map(|()| state(NONE, read_slots(carried, frame)))
         })?;
-        resume(&last, frame);
+        if *last.part(0) == TRUE {
+            return self.exit_early(Some(last.part(1).clone()), frame).map(drop);
+        }
+        resume(&last, if is_over(&last) { results } else { carried }, frame);
         Ok(())
+    }
+
+    fn while_round(&mut self, test: &Expr, body: &Expr, frame: &mut [Sym]) -> Result<()> {
+        // Both sides of an unknown test are run, so the loop would go on for ever if it did not ask whether any deal does.
+        self.state.check_reachable()?;
+        let goes_on = self.eval_as(Kind::Truth, test, frame)?;
+        let stops = self.state.not(&goes_on)?;
+        self.past_exits(|solver| solver.under(&stops, |solver| solver.exit_early(None, frame)).map(|_| TRUE))?;
+        self.eval(body, frame).map(drop)
     }
 
     fn items_or_entries(&mut self, whole: &Sym) -> Result<Vec<GuardedItem>> {
@@ -139,7 +176,7 @@ impl Solver<'_> {
     }
 
     /// One round of a `for`. It changes nothing in the deals where its item is not in the list.
-    fn round(&mut self, looping: &Loop, pattern: &Pattern, item: &GuardedItem, frame: &mut [Sym]) -> Result<()> {
+    fn for_round(&mut self, looping: &Loop, pattern: &Pattern, item: &GuardedItem, frame: &mut [Sym]) -> Result<()> {
         let run = |solver: &mut Self, frame: &mut [Sym]| {
             solver.bind(pattern, item.value.clone(), frame)?;
             solver.eval(&looping.body, frame)
@@ -165,4 +202,29 @@ impl Solver<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether a loop is a *reduction*, whose rounds can be run in any order. That is so if it has no exit, and each of its
+/// variables is either only added to, as in `total += die`, or only set to one constant, as in `found = true`.
+fn is_reduction(Loop { body, carried, .. }: &Loop) -> bool {
+    let is_reduced = |&variable: &Slot| {
+        let (mut waiting, mut updates) = (vec![body], Vec::new());
+        let is_read = |node: &Node| matches!(node, Node::Local { slot, .. } if *slot == variable);
+        while let Some(expr) = waiting.pop() {
+            match &expr.node {
+                Node::Assign(slot, value) if *slot == variable => match &value.node {
+                    Node::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, sides) if is_read(&sides[0].node) => {
+                        updates.push(None);
+                        waiting.push(&sides[1]);
+                    }
+                    Node::Constant(constant) => updates.push(Some(Sym::known(constant.clone()))),
+                    _ => return false,
+                },
+                node if is_read(node) => return false,
+                _ => waiting.extend(expr.parts()),
+            }
+        }
+        updates.iter().all(|update| *update == updates[0])
+    };
+    !body.has(&|node| matches!(node, Node::Break | Node::Return(_))) && carried.iter().all(is_reduced)
 }

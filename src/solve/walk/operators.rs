@@ -9,7 +9,7 @@ use crate::ops::rule::{Rule, Search};
 use crate::resolve::tree::Binary;
 use crate::solve::diagram::LeafOp;
 use crate::solve::effort::Result;
-use crate::solve::symbolic::{FALSE, LazyOrder, Sym, TRUE};
+use crate::solve::symbolic::{ChoiceMode, FALSE, LazyOrder, Sym, TRUE};
 use crate::syntax::ast::Comparison;
 use crate::value::number::Arithmetic;
 use crate::value::{Kind, Same, Value};
@@ -100,11 +100,13 @@ impl Solver<'_> {
 
     /// The truth that two values are equal. Values of different kinds are just unequal. Neither may hold a function.
     pub fn equal(&mut self, left: &Sym, right: &Sym) -> Result<Sym> {
-        if left == right || self.are_sorted_alike(left, right)? {
+        // With names, the order of a map is lost, so the keys of two maps may look alike and yet be in different orders.
+        let can_tell = self.state.choice_mode != ChoiceMode::ByNames || left.is_single();
+        if can_tell && (left == right || self.are_sorted_alike(left, right)?) {
             return Ok(TRUE);
         } else if !left.kinds().shares_a_kind(right.kinds()) {
             return Ok(FALSE);
-        } else if is_filtered_from(left, right) || is_filtered_from(right, left) {
+        } else if can_tell && (is_filtered_from(left, right) || is_filtered_from(right, left)) {
             let [left, right] = [self.items(left.in_some_order())?, self.items(right.in_some_order())?];
             let left = self.state.count_true(left.iter().map(|item| &item.present))?;
             let right = self.state.count_true(right.iter().map(|item| &item.present))?;
