@@ -14,7 +14,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { byId } from "../dom.ts";
-import type { Placement } from "../draw/table.ts";
+import { newViewpoint, type Placement } from "../draw/table.ts";
 import type { Problem, Range } from "../engine/protocol.ts";
 import { assistance, builtInAt } from "./assistance.ts";
 import { gaps, spotlight } from "./decorations.ts";
@@ -87,10 +87,11 @@ export class Editor {
 
   /** For the results of the statement that the latest run gave this range for. */
   placementOf(range: Range): Placement {
-    const line = this.lineOf(range);
+    const [line, place] = [this.lineOf(range), this.locate(range)];
     const name = byId("script-name", HTMLInputElement);
     return {
-      viewpoint: this.results.viewpointAt(this.locate(range) ?? range),
+      // The statement may have been deleted while it ran.
+      viewpoint: place ? this.results.viewpointAt(place) : newViewpoint(),
       fileName: () => `${name.defaultValue.replace(/\.trick$/u, "")}_line_${line}`,
     };
   }
