@@ -1,6 +1,7 @@
 // Writes pictures of the page to dist/screenshots, to be looked at. With words after it, only the scenes of those names.
 
 import type { Page } from "playwright-core";
+import { options, settled, sitDown } from "./games.ts";
 import {
   fillStorage,
   launch,
@@ -85,6 +86,11 @@ const SCENES: Record<string, (page: Page) => Promise<unknown>> = {
     await page.locator(".cm-lintRange, .cm-lintPoint").waitFor();
     await page.keyboard.type("de");
     await page.getByRole("option").first().waitFor();
+  },
+  game: async (page) => {
+    await sitDown(page, "hearts.trick");
+    await options(page).first().click();
+    await settled(page);
   },
   examples: (page) => showPanel(page, "Examples"),
   tutorial: (page) => showPanel(page, "Tutorial"),

@@ -117,8 +117,11 @@ export class Game {
     }
     this.toRepeat = [];
     saveGame(this.saved);
+    // A script may have several games, and another person's last play may have been secret.
+    const lastPlay = this.hasCompany ? null : this.ownPlay;
+    const beforeThisGame = this.saved.answers.some(isPlay) ? lastPlay : this.introduction[0];
     this.audience.showTurn(turn, {
-      start: turn.past.at(-1) ?? (this.saved.answers.some(isPlay) ? null : (this.introduction[0] ?? null)),
+      start: turn.past.at(-1) ?? beforeThisGame ?? null,
       since: [...this.heard, ...turn.news],
       isFresh: turn.remark === null && !this.isRepeating,
       history: [...this.introduction, ...turn.past, ...turn.news],

@@ -57,7 +57,8 @@ export class NewsRow {
     const { afterwards } = this;
     this.afterwards = null;
     afterwards?.();
-    this.list.scrollTop = this.list.scrollHeight;
+    // The turn may have taken some of the room. Long rules are left at their start.
+    if (this.spoken.hasChildNodes()) this.list.scrollTop = this.list.scrollHeight;
   }
 
   private add(happening: Happening, isArriving: boolean): void {
