@@ -99,6 +99,8 @@ function drawCaption({ cards, number, name, isVariable, isSetAside }: Pile, isCo
 /** Lifts each name that would cover another to a higher lane, and keeps it within its pile. */
 export function arrangeNames(top: HTMLElement): void {
   const GAP = 3;
+  /** A marked card stands a little above its row. */
+  const MOST_RAISED = 5;
   for (const spread of top.querySelectorAll<HTMLElement>(".piles:not(.upright) .spread:has(.tag)")) {
     const tags = Array.from(spread.querySelectorAll<HTMLElement>(".tag"));
     spread.style.minWidth = `${Math.max(...tags.map((tag) => tag.offsetWidth))}px`;
@@ -106,20 +108,22 @@ export function arrangeNames(top: HTMLElement): void {
     const places = tags.map((tag) => {
       const card = tag.parentElement ?? tag;
       const left = Math.min(card.offsetLeft, right - tag.offsetWidth);
-      // A marked card is raised a little, so rows are told apart only roughly.
-      const row = Math.round((card.offsetTop - spread.offsetTop) / card.offsetHeight);
-      return { card, row, left, right: left + tag.offsetWidth + GAP, shift: left - card.offsetLeft, lane: -1 };
+      return {
+        card,
+        left,
+        right: left + tag.offsetWidth + GAP,
+        shift: left - card.offsetLeft,
+        y: card.offsetTop,
+        lane: -1,
+      };
     });
     // From the right, so that the line down from a high name passes no lower one.
     for (const place of places.toReversed()) {
-      const covered = places.filter(
-        (other) => other.row === place.row && other.left < place.right && place.left < other.right,
-      );
-      const lanes = new Set(covered.map(({ lane }) => lane));
-      while (lanes.has(place.lane)) place.lane += 1;
+      const inRow = places.filter(({ y }) => Math.abs(y - place.y) <= MOST_RAISED);
+      const covered = inRow.filter((other) => other.left < place.right && place.left < other.right);
+      place.lane = 1 + Math.max(...covered.map(({ lane }) => lane));
       place.card.style.setProperty("--lane", String(place.lane));
       place.card.style.setProperty("--shift", `${place.shift}px`);
     }
-    spread.style.setProperty("--lanes", String(1 + Math.max(...places.map(({ lane }) => lane))));
   }
 }
