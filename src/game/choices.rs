@@ -42,6 +42,9 @@ impl Interpreter<'_> {
             }
             // Runs that have forked may meet here, and then this choice is followed once for them all.
             _ if run.has_forked && !is_cheaper_than_a_state => return Err(Pause::End(RunEnd::Checkpoint)),
+            (Rule::Draws(Drawing::Hand), Some(deck)) if matches!(deck.items(), Items::Cards(_)) => {
+                return Err(Pause::Choice(self.sorted_hands(run, &arguments[0], &deck)?, call.site()));
+            }
             // A die or a list of names is nearly always told apart in full, so lumping it would only cost restarts.
             (Rule::Choose, Some(options)) if !matches!(options.items(), Items::Cards(_)) => {
                 // A die is thrown in nearly every state of its game, so it is spared the search in `results_of`.

@@ -7,7 +7,7 @@
 //! | Layer | Files |
 //! |---|---|
 //! | The program as data | `bytecode.rs`, `lower.rs`, `prelude.trick` |
-//! | Cards and counts that have not been looked at | `hidden.rs`, `evaluate.rs`, `operations.rs`, `choices.rs`, `hands.rs` |
+//! | Cards and counts that have not been looked at | `hidden.rs`, `evaluate.rs`, `operations.rs`, `choices.rs`, `hands.rs`, `sorted_hands.rs` |
 //! | Running from one state to the next | `interpreter.rs`, `run.rs`, `step.rs`, `calls.rs`, `tail_calls.rs`, `sides.rs`, `seats.rs` |
 //! | Finding all the states | `explore.rs`, `encoding.rs`, `keys.rs`, `counters.rs` |
 //! | Solving | `answer.rs`, `rewards.rs`, `beliefs.rs`, `best_play.rs`, `chain.rs`, `counts.rs`, `strategy.rs`, `worth.rs` |
@@ -42,6 +42,7 @@ mod rewards;
 mod run;
 mod seats;
 mod sides;
+mod sorted_hands;
 mod step;
 mod strategy;
 mod tail_calls;

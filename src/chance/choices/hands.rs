@@ -3,7 +3,7 @@
 use dashu_int::UBig;
 
 use super::groups::{DrawOrder, Groups, count_draws};
-use super::{Choice, Cursor, Draw, Sampled, Weight, within_limit};
+use super::{Choice, Cursor, Draw, Likeness, Sampled, Weight, within_limit};
 use crate::chance::dice::Dice;
 use crate::error::Result;
 use crate::limits::Budget;
@@ -33,6 +33,11 @@ impl Choice for SortedDraw {
     fn measure(self, dice: &mut impl Dice, budget: &Budget) -> Result<Sampled> {
         let drawn = self.0.measure_as(DrawOrder::Ignored, dice, budget)?;
         Ok(Sampled { value: sorted(drawn.value.parts().into(), budget)?.into(), ..drawn })
+    }
+
+    fn find(self, wanted: &Likeness, budget: &Budget) -> Option<Value> {
+        let hand = sorted(self.0.find(wanted, budget)?.as_list()?.clone(), budget).ok()?.into();
+        wanted.fits(&wanted.value, &hand).then_some(hand)
     }
 
     fn cursor(self, budget: &Budget) -> Result<Box<dyn Cursor>> {
