@@ -271,9 +271,10 @@ impl<'a> Portfolio<'a> {
         }
     }
 
-    /// A turn, unless the engine has given up with this budget before, which `case_weight` can bring about.
+    /// A turn, unless the engine has given up with nearly this budget before, which `case_weight` can bring about.
     fn longer_turn(&mut self, engine: Engine, budget: u64) -> Result<Turn, Halt> {
-        if let Some((.., error)) = self.given_up.iter().find(|earlier| earlier.0 == engine && earlier.1 >= budget) {
+        let nearly = if budget < self.last_budget { budget / 4 * 3 } else { budget };
+        if let Some((.., error)) = self.given_up.iter().find(|earlier| earlier.0 == engine && earlier.1 >= nearly) {
             return Ok(Turn::GaveUp(error.clone()));
         }
         let turn = self.turn(engine, budget)?;
