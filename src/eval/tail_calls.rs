@@ -6,7 +6,7 @@
 
 use std::rc::Rc;
 
-use super::machine::Machine;
+use super::machine::{Machine, TailCall};
 use crate::flow::{Exit, Flow};
 use crate::limits::{MAX_CALLS, MAX_TAIL_CALLS, MAX_TAIL_CALLS_IN_A_CASE};
 use crate::source::Span;
@@ -27,10 +27,8 @@ impl Machine<'_> {
         arguments: &mut [Value],
         name: Span,
     ) -> Flow<Value> {
-        let call = &mut self.tail_call;
-        (call.code, call.closure, call.name, call.waiting) = (code, closure, name, None);
-        call.arguments.clear();
-        call.arguments.extend(arguments.iter_mut().map(std::mem::take));
+        let arguments = arguments.iter_mut().map(std::mem::take).collect();
+        self.tail_call = TailCall { code, closure, arguments, name, waiting: None };
         Err(Exit::TailCall.into())
     }
 
@@ -38,18 +36,13 @@ impl Machine<'_> {
     #[cold]
     pub(super) fn make_tail_calls(&mut self) -> Flow<Value> {
         let most = if self.chance.is_searching() { MAX_TAIL_CALLS_IN_A_CASE } else { MAX_TAIL_CALLS };
-        let (mut waiting, mut frame) = (Vec::new(), Vec::new());
+        let mut waiting = Vec::new();
         for _ in 0..most {
-            // Two frames take turns, so that no call allocates one.
-            frame.clear();
-            let call = &mut self.tail_call;
-            std::mem::swap(&mut frame, &mut call.arguments);
-            let (code, closure, name) = (call.code, call.closure.take(), call.name);
-            if let Some(one) = call.waiting.take().filter(|_| waiting.len() < MAX_CALLS) {
-                waiting.push(one);
-            }
+            let TailCall { code, closure, arguments: mut frame, name, waiting: one } =
+                std::mem::take(&mut self.tail_call);
+            waiting.extend(one.filter(|_| waiting.len() < MAX_CALLS));
             let function = &self.functions[code];
-            frame.resize_with(function.frame_size, Value::default);
+            frame.resize(function.frame_size, Value::None);
             closure.inspect(|closure| function.fill_captures(&mut frame, closure));
             match self.enter_once(function, &mut frame) {
                 Ok(result) => {
