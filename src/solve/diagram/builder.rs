@@ -37,6 +37,7 @@ type AtLeaves<'a> = dyn FnMut(&[&Diagram]) -> Result<Option<Value>> + 'a;
 /// captures and that can change its result.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum LeafOp {
+    AddToSet,
     Append,
     AppendNumber,
     Arithmetic(Arithmetic),
@@ -54,6 +55,7 @@ pub enum LeafOp {
     InsertInOrder,
     Is,
     IsKey,
+    IsNew,
     Item(usize),
     ItemAt,
     ItemsAt(usize),

@@ -15,7 +15,7 @@ use crate::solve::diagram::{CardPlace, KindSet, LeafOp};
 use crate::solve::effort::Result;
 use crate::solve::symbolic::{Control, FALSE, GuardedItem, LazyOrder, NONE, Sym, SymFacts, TRUE};
 use crate::solve::walk::{OperationCall, Solver};
-use crate::value::{Kind, Value};
+use crate::value::{Kind, List, Value};
 
 /// Does one of the searches on `arguments`, which are what is wanted and the list. `in_order` says that the list is in
 /// its real order. If it is not, every item is tested, even after the answer is found, since any of them might really
@@ -209,6 +209,12 @@ pub fn unique(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {
     if let Some(kept) = solver.state.first_appearances(&items)? {
         return Ok(Sym::of_items(kept));
     }
+    let has_few_values = |item: &GuardedItem| {
+        item.value.is_plain() && item.value.as_table().is_some_and(|(_, table)| table.children().len() < items.len())
+    };
+    if !solver.state.choice_mode.only_compares() && items.iter().all(has_few_values) {
+        return unique_of_few(solver, items);
+    }
     let mut kept = Vec::new();
     for (index, GuardedItem { present, value }) in items.iter().enumerate() {
         let mut is_new = present.clone();
@@ -220,6 +226,24 @@ pub fn unique(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {
         kept.push(GuardedItem { present: is_new, value: value.clone() });
     }
     Ok(Sym::of_items(kept))
+}
+
+/// With more items than values, as with the suits of a hand, it is cheaper to keep the set of values so far than to compare
+/// each pair of items.
+fn unique_of_few(solver: &mut Solver<'_>, mut items: Vec<GuardedItem>) -> Result<Sym> {
+    let mut seen = Sym::known(List::range(0, 0));
+    for item in &mut items {
+        item.present = solver.state.leaf_by_leaf(LeafOp::IsNew, &[&seen, &item.present, &item.value], |leaves| {
+            Some((*leaves[1] == Value::True && !leaves[0].as_list()?.iter().any(|it| it == *leaves[2])).into())
+        })?;
+        seen = solver.state.leaf_by_leaf(LeafOp::AddToSet, &[&seen, &item.present, &item.value], |leaves| {
+            let mut values = leaves[0].parts();
+            values.extend((*leaves[1] == Value::True).then(|| leaves[2].clone()));
+            values.sort();
+            Some(values.into())
+        })?;
+    }
+    Ok(Sym::of_items(items))
 }
 
 /// Each unwanted item removes the first item that it matches. It is an error if there is none.
