@@ -48,6 +48,10 @@ impl Narrator<'_> {
             self.game.open_statements = 0;
         }
         let is_loop = matches!(entry.kind, EntryKind::Loop);
+        // The first turn works out its options before it comes to a decision.
+        if is_loop && entry.has(RecordEntry::decides) && self.variables.list_any_cards() {
+            self.begin_game(entry.span);
+        }
         self.game.open_loops += usize::from(is_loop);
         self.follow_inner(entry);
         self.game.open_loops -= usize::from(is_loop);

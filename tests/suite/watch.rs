@@ -209,6 +209,8 @@ fn each_play_is_one_step_and_a_list_of_options_moves_nothing() {
         "Bob played 4S. => stock: 5H / hands[Ann]: / hands[Bob]: / table: 2H 4S / aside: AS 3S",
     ];
     assert_eq!(story(TRICKS)[..8], expected);
+    let with_no_deal = TRICKS.replacen("take 2 from stock", "[AS 2H]", 1).replace("take 2 from stock", "[3S 4S]");
+    assert_eq!(story(&with_no_deal)[1], "Ann played AS. => hands[Ann]: 2H / hands[Bob]: 3S 4S / table: AS");
     let (leaves, arrives) = ("hands[player] |= without [card]", "table ++= [card]");
     let the_other_way_round = TRICKS.replace(arrives, "").replace(leaves, &format!("{arrives}; {leaves}"));
     assert_eq!(story(&the_other_way_round)[..8], expected);
