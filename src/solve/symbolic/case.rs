@@ -5,11 +5,10 @@ use std::rc::Rc;
 
 use dashu_int::UBig;
 
-use super::names::Names;
 use super::sym::Sym;
 use crate::chance::choices::{CERTAIN, Weight};
 use crate::chance::{State, Trail};
-use crate::solve::diagram::{CardPlace, Diagram, Face, LeafOp, Places};
+use crate::solve::diagram::{CardPlace, Diagram, Face, LeafOp, Places, ShuffleId};
 use crate::value::{OperationId, Value};
 
 /// The results of the choices so far, together with all the deals that satisfy the path condition. It is cloned for
@@ -131,4 +130,13 @@ impl Hash for MergeKey {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.future().hash(state);
     }
+}
+
+/// The names that `names.rs` has given out in one case.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Names {
+    pub shuffle: ShuffleId,
+    /// The names fall into runs, and this has the length of each. To swap two names of one run would change no value, so a
+    /// choice needs only one branch for each run. The last run is the names that are not in use.
+    pub runs: Vec<usize>,
 }

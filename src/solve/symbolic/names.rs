@@ -13,6 +13,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 
 use super::SymbolicState;
+use super::case::Names;
 use super::control::Control;
 use super::replay::LogKey;
 use super::sym::{LazyList, Sym};
@@ -20,15 +21,6 @@ use crate::chance::choices::Weight;
 use crate::solve::diagram::{CardPlace, Deck, ShuffleId};
 use crate::solve::effort::{Result, SolverStop};
 use crate::source::Span;
-
-/// The names of one case.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) struct Names {
-    pub shuffle: ShuffleId,
-    /// The names fall into runs, and this has the length of each. To swap two names of one run would change no value, so a
-    /// choice needs only one branch for each run. The last run is the names that are not in use.
-    runs: Vec<usize>,
-}
 
 impl SymbolicState {
     /// The shuffle whose places are the names of a deck's cards. A case has names for only one deck.
