@@ -32,7 +32,10 @@ async function checkDrawings(page: Page) {
           const row = cell.closest("tr")!.cells[0].textContent;
           const column = cell.closest("table")!.rows[0].cells[cell.cellIndex].textContent;
           const option = cell.querySelector("[role=img]")!.ariaLabel!;
-          return `[${row}, ${column}]: ${/^\d+$/u.test(option) ? option : `"${option}"`}`;
+          const [down, across] = Array.from(result.querySelectorAll(".axes b"), (axis) => axis.textContent);
+          const isNamed = result.querySelector(".printed")!.textContent.startsWith(`[["${down}":`);
+          const key = isNamed ? `"${down}": ${row}, "${across}": ${column}` : `${row}, ${column}`;
+          return `[${key}]: ${/^\d+$/u.test(option) ? option : `"${option}"`}`;
         }),
       ),
     })),
