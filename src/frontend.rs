@@ -28,8 +28,13 @@ pub enum Event<'a> {
     Note(&'a str),
     Warning(&'a Error, &'a Sources),
     Trace(&'a Trace<Value>),
-    /// The last plays of a game that people have played, which came after their last turns.
-    News(&'a [Announcement]),
+    /// The end of a game that people have played.
+    GameOver {
+        /// What came after their last turns.
+        news: &'a [Announcement],
+        /// All that has reached any of them.
+        history: &'a [Announcement],
+    },
 }
 
 /// A person's turn to play. It holds only what their player knows.

@@ -3,6 +3,7 @@ import axe from "axe-core";
 import type { Page } from "playwright-core";
 import { choose, GAMES, options, plays, settled, sitDown } from "./games.ts";
 import {
+  becomes,
   cards,
   isInView,
   newTab,
@@ -77,7 +78,7 @@ scenario(
         for (const sentence of await plays(page)) heard.add(sentence);
       }
       // The first is the rules. The command does not repeat a person's own plays, and joins one player's runs.
-      const others = [...heard].slice(1).filter((sentence) => !/^You(?::| played| chose)/u.test(sentence));
+      const others = [...heard].slice(1).filter((sentence) => !/^You (?:played|chose)/u.test(sentence));
       const told = transcript.replaceAll(
         /^(\w+) (played|chose) (.*), then (.*)\.$/gmu,
         "$1 $2 $3.\n$1 played $4.\n$1 chose $4.",
@@ -250,6 +251,11 @@ scenario(
     await choose(page, "Show the table to Bob");
     assert.doesNotMatch((await table())!, new RegExp(`Paper|Psst|${fruit}`, "u"));
     assert.equal(await choose(page, "Scissors"), OVER);
+    assert.deepEqual((await plays(page)).slice(0, 3), [
+      "Ann chose Paper.",
+      "Shown only to Ann: Psst",
+      "Bob chose Scissors.",
+    ]);
     assert.ok((await page.locator("button.watch:visible").count()) > 0);
   },
   STILL,
@@ -272,6 +278,13 @@ seat [You: human] { 1 / decide [1, 0] none }`;
     await begin(page, source);
     await choose(page, "<i>On</i>");
     assert.deepEqual(await texts(page, "#results .printed"), ["<b>Before</b>", "Round 1", "Round 2"]);
+    const told = ["<b>Before</b>", "Round 1", "You chose <i>On</i>.", "Round 2"];
+    assert.deepEqual(await plays(page), told);
+    await sitDown(page, "casino_blackjack.trick");
+    await page.goBack();
+    await becomes(() => plays(page), told);
+    await choose(page, "Undo");
+    assert.deepEqual(await plays(page), told.slice(0, 2));
     await start(page, "1 + 1");
     await page.getByRole("tab", { name: "Game" }).waitFor({ state: "hidden" });
   },

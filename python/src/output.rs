@@ -128,7 +128,7 @@ impl Viewer for Relay {
                 self.send_picture(text, html::of_shape(&Shape::Chart(figures)))
             }
             Output::Proof(text) => self.send(Message::Text(text)),
-            Output::News(_) => printed.map_or(Ok(()), |text| self.send(Message::Text(text))),
+            Output::GameOver { .. } => printed.map_or(Ok(()), |text| self.send(Message::Text(text))),
             Output::Note(text) => self.send(Message::Note(text)),
             Output::Estimate(sentence) => {
                 self.estimates.retain(|earlier| *earlier != sentence);

@@ -141,6 +141,9 @@ pub fn help_with_kinds(error: Error, value: &Value, other: Kind) -> Error {
             "to match any one of its items, write `(one_of [1, 2])` or `(between 1 3)`; \
              to ask whether a deck has them all, `all_of [1, 2]`",
         ),
+        (Value::Text(_), Kind::List) => error.help(
+            "`top` takes one item from a list, and `contains` looks for one; among options that are lists, a pass is `[]`",
+        ),
         (_, Kind::List) => error.help("`top` takes one item from a list, and `contains` looks for one"),
         _ => error.help("nothing is converted silently, so both must be of one kind"),
     }

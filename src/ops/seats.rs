@@ -114,12 +114,12 @@ fn seat(cx: &mut Context<'_>, seats: Map, mut game: Callback<1>) -> Flow<Value> 
         let sitting = Sitting { seats: seats.clone(), people, game: game.function(), earlier_chance, record };
         cx.runtime.seats().sit_down(sitting);
         let outcome = game.call(cx, Value::None);
-        let news = if is_played_once && outcome.is_ok() { cx.runtime.seats().last_news() } else { Vec::new() };
+        let told = if is_played_once && outcome.is_ok() { cx.runtime.seats().last_news_and_history() } else { None };
         if cx.runtime.seats().stand_up() {
             *cx.runtime.chance().dice() = dice.clone();
             continue;
-        } else if !news.is_empty() {
-            cx.show(Event::News(&news))?;
+        } else if let Some([news, history]) = &told {
+            cx.show(Event::GameOver { news, history })?;
         }
         let is_playing = |player: &Value| seats.entries().contains_key(player);
         if outcome.as_ref().is_ok_and(|it| it.is_player() || Prize::of(it, is_playing).is_some()) {

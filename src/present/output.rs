@@ -35,8 +35,13 @@ pub enum Output {
     Statement(Place),
     /// The sentence that gives the widest margin of a `simulate` that has just ended.
     Estimate(String),
-    /// The last plays of a game, which came after the people's last turns.
-    News(Vec<NewsItem>),
+    /// The end of a game that people have played.
+    GameOver {
+        /// What came after their last turns.
+        news: Vec<NewsItem>,
+        /// All that has reached any of them.
+        history: Vec<NewsItem>,
+    },
 }
 
 /// Makes the outputs of one run.
@@ -61,7 +66,9 @@ impl Presenter {
             }
             Event::Plot { points, .. } => Output::Chart(Figures::of_plot(points, budget)?.into()),
             Event::Proved(coverage) => Output::Proof(text::proved(coverage)),
-            Event::News(news) => Output::News(NewsItem::all(news)),
+            Event::GameOver { news, history } => {
+                Output::GameOver { news: NewsItem::all(news), history: NewsItem::all(history) }
+            }
             Event::Note(note) => Output::Note(note.to_owned()),
             Event::Trace(&Trace { occasion, ref cards, ref lines, lead_up }) => Output::Trace(Trace {
                 occasion,

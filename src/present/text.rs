@@ -24,7 +24,7 @@ pub fn printed(event: Event<'_>, width: usize, budget: &Budget) -> Result<Option
         Event::Chart(weights) => Some(chart(&Chart::whole(weights, budget)?, width)),
         Event::Plot { points, .. } => Some(chart(&plot(points, budget)?, width)),
         Event::Proved(coverage) => Some(proved(coverage)),
-        Event::News(news) => Some(format!("\n{}", Pen::PLAIN.news(news))),
+        Event::GameOver { news, .. } => (!news.is_empty()).then(|| format!("\n{}", Pen::PLAIN.news(news))),
         Event::Note(_) | Event::Warning(..) | Event::Trace(_) => None,
     })
 }

@@ -18,7 +18,7 @@ const MOST_OPTIONS: usize = 4_096;
 const LARGEST_HAND: usize = 104;
 const MOST_PARTS: usize = 60;
 /// Of a long game, only the latest plays are listed.
-const MOST_NEWS_ITEMS: usize = 500;
+const MOST_NEWS_ITEMS: usize = 5_000;
 
 /// All that a person is shown when it is their turn.
 #[derive(Clone, Debug)]
@@ -107,7 +107,8 @@ impl Turn {
             Value::Map(map) => map.entries().iter().map(|(key, value)| (spoken(key, plain_card), value)).collect(),
             other => vec![("You see".to_owned(), other)],
         };
-        let hand = seen.iter().rposition(|(_, part)| part.as_list().is_some_and(|list| is_hand(list, options)));
+        let hand =
+            seen.iter().rposition(|(label, part)| part.as_list().is_some_and(|list| is_hand(label, list, options)));
         let hand = hand.map(|index| seen.remove(index)).and_then(|(label, part)| Some((label, part.as_list()?)));
         let option = |option: &Value| TurnOption {
             name: menu.name(option, plain_card),
@@ -136,15 +137,17 @@ impl Turn {
 }
 
 /// Whether a list is what the options are played from. Beside playing cards there may be other options, such as `Pass`. But
-/// names and numbers are taken for cards only if all the options are in the list, since one might be there by chance.
-fn is_hand(list: &List, options: &[Value]) -> bool {
+/// names and numbers may be in a list by chance, as in one of past plays. So they must all be there, and it must be called a
+/// hand or cards.
+fn is_hand(label: &str, list: &List, options: &[Value]) -> bool {
     let is_item = |item: Value| matches!(item.kind(), Kind::Card | Kind::Text | Kind::Number);
     if list.is_empty() || list.len() > LARGEST_HAND || !list.iter().all(is_item) {
         return false;
     }
     let is_held = |option: &Value| places_in(list, option).is_some();
     let cards = Vec::from_iter(options.iter().filter(|option| is_playing_cards(option)));
-    if cards.is_empty() { options.iter().all(is_held) } else { cards.into_iter().all(is_held) }
+    let is_called_so = ["hand", "cards"].iter().any(|word| label.to_lowercase().contains(word));
+    if cards.is_empty() { is_called_so && options.iter().all(is_held) } else { cards.into_iter().all(is_held) }
 }
 
 fn is_playing_cards(value: &Value) -> bool {

@@ -33,7 +33,7 @@ impl Seats {
         let has_company = self.people().into_iter().any(|person| *person != player);
         let options: Distinct<()> = options.iter().map(|option| (Same(option), ())).collect();
         Some(Prompt {
-            past: record.past(&player),
+            past: record.told_before(record.start_of_news(&player), &[&player]),
             news: record.news(&[&player]),
             seen,
             options: options.into_keys().map(|Same(option)| option).collect(),
@@ -44,13 +44,17 @@ impl Seats {
         })
     }
 
-    /// What the people have not yet been told, if the game that is ending is the outermost one.
-    pub fn last_news(&self) -> Vec<Announcement> {
+    /// What the people have not yet been told, and all that has reached them. There is neither unless the game that is ending
+    /// is the outermost one, and has people in it.
+    pub fn last_news_and_history(&self) -> Option<[Vec<Announcement>; 2]> {
+        let people = Vec::from_iter(self.people());
         let mut records = self.sittings.iter().filter_map(|sitting| sitting.record.as_ref());
         let is_ending = self.sittings.last().is_some_and(|sitting| sitting.record.is_some());
         match (records.next(), records.next()) {
-            (Some(record), None) if is_ending => record.news(&Vec::from_iter(self.people())),
-            _ => Vec::new(),
+            (Some(record), None) if is_ending && !people.is_empty() => {
+                Some([record.news(&people), record.told_before(record.sights.len(), &people)])
+            }
+            _ => None,
         }
     }
 
@@ -77,10 +81,10 @@ impl GameRecord {
         self.last_turn(person).map_or(0, |asked| asked + 2)
     }
 
-    /// All that has reached this person, up to and with their own last play.
-    fn past(&self, person: &Value) -> Vec<Announcement> {
-        let past = self.sights[..self.start_of_news(person)].iter().filter_map(|sight| match sight {
-            Sight::Told(told) if told.reaches(person) => Some(told.clone()),
+    /// All that has reached any of these people, before the sight with this index.
+    fn told_before(&self, end: usize, people: &[&Value]) -> Vec<Announcement> {
+        let past = self.sights[..end].iter().filter_map(|sight| match sight {
+            Sight::Told(told) if people.iter().any(|person| told.reaches(person)) => Some(told.clone()),
             _ => None,
         });
         past.collect()

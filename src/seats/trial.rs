@@ -183,7 +183,7 @@ impl TrialGame {
             return Ok(());
         };
         let name = self.player.as_name();
-        let message = format!("this game can end in {one} or in {other}, and neither says how well {name} has done");
+        let message = format!("this game can end in {one} or in {other}, and neither says which is better for {name}");
         Err(Code::Slip.error(message).help(format!(
             "end the braces with the winner, such as `{name}`; with a truth, which is `true` for a win; or with a map of scores"
         )))

@@ -219,7 +219,8 @@ impl Frontend for Console {
             Event::Chart(_) | Event::Plot { .. } | Event::Proved(_) => {
                 self.write_line(&text::printed(event, self.width(), budget)?.unwrap_or_default())?;
             }
-            Event::News(news) => self.tell_player(&format!("\n{}\n", self.pen().news(news)))?,
+            Event::GameOver { news: [], .. } => {}
+            Event::GameOver { news, .. } => self.tell_player(&format!("\n{}\n", self.pen().news(news)))?,
             Event::Note(note) => self.note(note),
             Event::Warning(warning, sources) => {
                 let report = Report::warning(warning, sources).render(self.error_width(), self.errors.is_colored);

@@ -98,6 +98,7 @@ fn the_hand_is_the_part_of_what_is_seen_that_the_options_come_from() {
         ("[[AS AS], []]", "[hand: [2C AS AS]]", Some("hand"), vec![Some(vec![1, 1]), Some(vec![])]),
         ("[[AS AS]]", "[hand: [2C AS]]", None, vec![None]),
         ("[Guard, King]", "[hand: [King, Guard]]", Some("hand"), vec![Some(vec![1]), Some(vec![0])]),
+        ("[Heads, Tails]", "[past: [Heads, Tails]]", None, vec![None, None]),
         ("[Guard, King]", "[hand: [King]]", None, vec![None, None]),
     ] {
         let turn = first_turn(options, seen);

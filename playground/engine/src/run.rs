@@ -136,8 +136,8 @@ impl Viewer for Relay<'_> {
             Output::Note(text) => self.send_result(|| json!({ "kind": "note", "text": text }), printed),
             Output::Estimate(text) => self.send_result(|| json!({ "kind": "estimate", "text": text }), printed),
             Output::Trace(trace) => self.send_trace(&trace),
-            Output::News(news) => {
-                page::send(&json!({ "kind": "news", "news": turn::news(&news) }));
+            Output::GameOver { news, history } => {
+                page::send(&json!({ "kind": "gameOver", "news": turn::news(&news), "history": turn::news(&history) }));
             }
             Output::Statement(place) => {
                 page::send(&json!({ "kind": "statement", "range": self.offsets.range(&place) }));

@@ -59,7 +59,7 @@ export type Report =
   | { kind: "result"; result: Result; printed: string | null }
   | { kind: "trace"; trace: Trace }
   | { kind: "turn"; turn: Turn }
-  | { kind: "news"; news: NewsItem[] }
+  | { kind: "gameOver"; news: NewsItem[]; history: NewsItem[] }
   | { kind: "read"; name: string }
   | { kind: "progress"; done: number; total: number | null };
 

@@ -16,8 +16,16 @@ export interface Moment {
   since: Happening[];
   /** Whether that is new to the person, and so is to come one play at a time. */
   isFresh: boolean;
-  /** The rules, and every play that they know of. */
-  history: NewsItem[];
+  /** In sentences: the rules, every play that they know of, and the lines that were printed. */
+  history: string[];
+}
+
+/** What was heard ahead of a turn, other than its news: lines that were printed, and the end of an earlier game. */
+interface Aside {
+  player: string;
+  /** How long that turn's past was. */
+  place: number;
+  heard: Happening[];
 }
 
 export type Outcome = "over" | "failed" | "stopped";
@@ -42,6 +50,9 @@ export class Game {
   private turn: Turn | null = null;
   private ownPlay: NewsItem | null = null;
   private heard: Happening[] = [];
+  private asides: Aside[] = [];
+  /** All the plays of the game that has ended since the last turn, if one has. */
+  private wholeGame: NewsItem[] | null = null;
   private hasCompany: boolean = false;
 
   constructor({ source, seed, answers }: SavedGame, audience: GameAudience, send: (answer: Answer) => void) {
@@ -66,7 +77,10 @@ export class Game {
 
   hear(report: Report): void {
     if (report.kind === "statement") this.statement = report.range;
-    if (report.kind === "news") this.heard.push(...report.news);
+    if (report.kind === "gameOver") {
+      this.heard.push(...report.news);
+      this.wholeGame = report.history;
+    }
     // Of what comes before the game, only words and numbers belong on the table. They may be its rules.
     if (report.kind === "result" && (this.hasBegun || report.result.kind === "value")) this.heard.push(report.result);
     if (report.kind === "turn") this.takeTurn(report.turn);
@@ -76,14 +90,8 @@ export class Game {
     if (!this.turn) return;
     // Several people are told the last plays together, and those include the last person's own.
     const ownPlay = this.hasCompany ? null : this.ownPlay;
-    const news = this.heard.filter(isNews);
-    const history = [
-      ...this.introduction,
-      ...this.turn.past,
-      ...this.turn.news,
-      ...(ownPlay ? [ownPlay] : []),
-      ...news,
-    ];
+    const plays = this.wholeGame ?? [...this.turn.past, ...this.turn.news, ...(this.ownPlay ? [this.ownPlay] : [])];
+    const history = [...this.history(this.turn.player, plays), ...this.heard.flatMap(printedLine)];
     const hasError = this.heard.some((each) => !isNews(each) && each.kind === "problem" && each.severity === "error");
     const outcome = ending.kind === "stopped" ? "stopped" : hasError || ending.kind !== "finished" ? "failed" : "over";
     this.audience.showEnd(outcome, { start: ownPlay, since: this.heard, isFresh: !this.isRepeating, history });
@@ -100,7 +108,6 @@ export class Game {
     const option = answer.kind === "pick" ? this.turn?.options[answer.index] : undefined;
     const player = this.turn?.player ?? "";
     this.ownPlay = option ? { player, thing: option.thing, sentence: `${player}: ${option.name}.` } : null;
-    if (answer.kind !== "hint") this.heard = [];
     this.saved.answers.push(answer);
     this.send(answer);
   }
@@ -109,6 +116,7 @@ export class Game {
     this.turn = turn;
     this.range = this.statement;
     this.hasCompany ||= turn.changesSeats;
+    this.placeAsides(turn);
     const answer = this.toRepeat.shift();
     // A file that the script reads may have changed, and the game with it.
     if (answer && (answer.kind !== "pick" || turn.options[answer.index]?.name === answer.name)) {
@@ -122,15 +130,42 @@ export class Game {
     const beforeThisGame = this.saved.answers.some(isPlay) ? lastPlay : this.introduction[0];
     this.audience.showTurn(turn, {
       start: turn.past.at(-1) ?? beforeThisGame ?? null,
-      since: [...this.heard, ...turn.news],
+      since: [...this.asidesAt(turn.player, turn.past.length), ...turn.news],
       isFresh: turn.remark === null && !this.isRepeating,
-      history: [...this.introduction, ...turn.past, ...turn.news],
+      history: this.history(turn.player, [...turn.past, ...turn.news]),
     });
+  }
+
+  /** An undo shortens the past, and takes back all that was printed after it. A new game starts with none. */
+  private placeAsides({ player, past }: Turn): void {
+    const stays = (aside: Aside): boolean => !this.wholeGame && (aside.player !== player || aside.place <= past.length);
+    this.asides = [...this.asides.filter(stays), { player, place: past.length, heard: this.heard }];
+    this.heard = [];
+    this.wholeGame = null;
+  }
+
+  private asidesAt(player: string, place: number): Happening[] {
+    return this.asides
+      .filter((aside) => aside.player === player && aside.place === place)
+      .flatMap(({ heard }) => heard);
+  }
+
+  private history(player: string, plays: NewsItem[]): string[] {
+    const linesAt = (place: number): string[] => this.asidesAt(player, place).flatMap(printedLine);
+    return [
+      ...this.introduction.map(({ sentence }) => sentence),
+      ...linesAt(0),
+      ...plays.flatMap(({ sentence }, index) => [sentence].concat(linesAt(index + 1))),
+    ];
   }
 }
 
 export function isNews(happening: Happening): happening is NewsItem {
   return "sentence" in happening;
+}
+
+function printedLine(happening: Happening): string[] {
+  return "summary" in happening ? [happening.summary.text] : [];
 }
 
 function isPlay({ kind }: Answer): boolean {

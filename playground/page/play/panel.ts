@@ -116,7 +116,7 @@ export class GamePanel implements GameAudience {
     });
   }
 
-  private offer(turn: Turn, history: NewsItem[]): void {
+  private offer(turn: Turn, history: string[]): void {
     this.options = new Options(turn, (answer) => this.answer(answer));
     this.say(turn.player === "You" ? "Your turn" : `${turn.player} to play`, turn.remark ?? "");
     this.seen.replaceChildren(drawParts(turn.seen));
@@ -185,8 +185,8 @@ export class GamePanel implements GameAudience {
     byId("game-remark", HTMLElement).replaceChildren(...drawSentence(remark));
   }
 
-  private listPlays(history: NewsItem[]): void {
-    const sentences = history.length > 0 ? history.map(({ sentence }) => sentence) : ["Nothing has been played yet."];
+  private listPlays(history: string[]): void {
+    const sentences = history.length > 0 ? history : ["Nothing has been played yet."];
     this.history.replaceChildren(...sentences.map((sentence) => element("li", {}, sentence)));
   }
 

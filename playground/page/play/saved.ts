@@ -1,8 +1,10 @@
-// The game that this tab is playing, kept through a reload. Its script, its seed and the answers so far decide all the rest.
+// The games that this tab has played, kept through a reload and Back. A script, a seed and the answers so far decide all the
+// rest of a game.
 
 import type { Answer } from "./turn.ts";
 
-const KEY = "trick.game";
+const KEY = "trick.games";
+const MOST_GAMES = 10;
 
 export interface SavedGame {
   source: string;
@@ -10,23 +12,30 @@ export interface SavedGame {
   answers: Answer[];
 }
 
-export function saveGame(game: SavedGame): void {
-  try {
-    sessionStorage.setItem(KEY, JSON.stringify(game));
-  } catch {
-    // A browser that keeps nothing can still play, and the page has already warned of it.
-  }
+export function savedGame(source: string): SavedGame | undefined {
+  return read().find((game) => game.source === source);
 }
 
-export function savedGame(source: string): SavedGame | null {
-  try {
-    const game = JSON.parse(sessionStorage.getItem(KEY) ?? "null") as SavedGame | null;
-    return game?.source === source ? game : null;
-  } catch {
-    return null;
-  }
+export function saveGame(game: SavedGame): void {
+  write([game, ...read().filter(({ source }) => source !== game.source)].slice(0, MOST_GAMES));
 }
 
 export function forgetGame(source: string): void {
-  if (savedGame(source)) sessionStorage.removeItem(KEY);
+  if (savedGame(source)) write(read().filter((game) => game.source !== source));
+}
+
+function read(): SavedGame[] {
+  try {
+    return JSON.parse(sessionStorage.getItem(KEY) ?? "[]") as SavedGame[];
+  } catch {
+    return [];
+  }
+}
+
+function write(games: SavedGame[]): void {
+  try {
+    sessionStorage.setItem(KEY, JSON.stringify(games));
+  } catch {
+    // A browser that keeps nothing can still play, and the page has already warned of it.
+  }
 }

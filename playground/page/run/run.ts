@@ -75,7 +75,7 @@ export class Run implements Listener {
         this.builder.noteGame();
         this.editor.results.dropOldUpTo(Infinity);
         return showEnded("Waiting for a play, under Game.");
-      case "news":
+      case "gameOver":
         return;
       default:
         return this.builder.hear(report.trace);

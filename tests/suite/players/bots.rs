@@ -209,7 +209,7 @@ fn a_bot_is_refused_where_it_cannot_play() {
         ),
         ("(bot 5) [1, 2] none", "only as a player's seat"),
         ("seat [You: bot] { decide 1..3 none }", "needs a number of trial games"),
-        ("seat [You: bot 9] { decide [Win, Lose] none }", "neither says how well You has done"),
+        ("seat [You: bot 9] { decide [Win, Lose] none }", "neither says which is better for You"),
         ("seat [You: bot 0] { decide 1..3 none }", "at least one trial"),
         ("seat [You: { options seen -> bot 5 options seen }] { decide 1..3 none }", "(bot 100) options seen"),
         ("seat [You: { options seen -> (bot 5) [1, 9] seen }] { decide 1..3 none }", "not an option for You"),
