@@ -12,7 +12,8 @@ mainJob("the first sight is a trick that has already run", async (page) => {
   assert.ok(chart && chart.y + chart.height < 768, "the chart is in sight");
 });
 
-const words = (text: string) => text.split(/\s+/u).filter((word) => word !== "");
+/** A mixed play is printed as `"Bet": 1/3`, and drawn as "Bet 1/3". */
+const words = (text: string) => text.split(/[\s":]+/u).filter((word) => word !== "");
 
 /** Checks the drawing of each result against the text that the command prints for it. */
 async function checkDrawings(page: Page) {
