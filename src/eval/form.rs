@@ -9,6 +9,7 @@ use super::compile::{Compiler, compile};
 use super::machine::{Machine, Runnable, Written, runnable};
 use super::operand::Evaluate;
 use super::reach::reach;
+use super::recursion::{CallKey, Recursion};
 use crate::chance::{self, Chooser, Failure, Findings, Form, Halt, Player, Precision, Random, Site, merge_while_small};
 use crate::engines;
 use crate::error::{Code, Error, Result};
@@ -20,7 +21,7 @@ use crate::ops::rule::{Asking, Rule};
 use crate::resolve::tree::{Callee, Expr, Node};
 use crate::solve::Evaluator;
 use crate::source::Sources;
-use crate::value::{Portable, Value};
+use crate::value::{Callable, Portable, Value};
 use crate::wording::one_line;
 
 impl Compiler<'_> {
@@ -34,6 +35,10 @@ impl Compiler<'_> {
                 _ => Precision::default(),
             };
             let body = parts[parts.len() - 1].get(machine, frame)?;
+            let question = machine.question_to_remember(form, &body);
+            if let Some(odds) = question.as_ref().and_then(|question| machine.recursion.recall(question)) {
+                return Ok(odds);
+            }
             machine.rehearse(form, &body, keyword)?;
             let findings = machine.uninspected(|machine| machine.answer(form, precision, &body));
             let findings = findings.map_err(|exit| exit.map_error(|error| error.or_at(keyword)))?;
@@ -41,6 +46,9 @@ impl Compiler<'_> {
                 return Ok(findings.value);
             }
             machine.inspect_findings(precision.trials, &findings, keyword)?;
+            if let Some(question) = question.filter(|_| findings.note.is_none()) {
+                machine.recursion.remember(question, &findings.value, machine.budget);
+            }
             Ok(findings.value)
         })
     }
@@ -101,6 +109,16 @@ impl Evaluator for Machine<'_> {
 }
 
 impl Machine<'_> {
+    /// A formula often asks for the same odds again and again, such as those of one throw. Inside another form they are
+    /// worked out each time, since their cases count towards its limit, which must not depend on what one thread has seen.
+    fn question_to_remember(&self, form: Form, body: &Value) -> Option<CallKey> {
+        let (Form::Odds | Form::Mean, Value::Function(body)) = (form, body) else { return None };
+        let Callable::Script(code) = body.callable else { return None };
+        // The seats of a game that is being played would reach into the braces.
+        let stands_alone = self.chance.repeated_by().is_none() && self.seats.running().next().is_none();
+        Recursion::call(code, false, body.captured.iter()).filter(|_| stands_alone && !self.is_shown())
+    }
+
     fn answer(&mut self, form: Form, precision: Precision, body: &Value) -> Flow<Findings> {
         let loose_choices = self.chance.loose_choices();
         let inside = self.seats.for_a_form(loose_choices);

@@ -77,7 +77,7 @@ pub struct Machine<'a> {
     quick_calls: usize,
     /// Those, and all the calls that have been made.
     calls_allowed: usize,
-    recursion: Recursion,
+    pub(super) recursion: Recursion,
     /// How often the world outside has been asked for.
     effects: usize,
     /// The budget's flag, one pointer nearer, since every call reads it.
@@ -231,11 +231,15 @@ impl<'a> Machine<'a> {
         self.calls_allowed.wrapping_sub(self.quick_calls)
     }
 
+    /// Whether the running code will be seen in a trace, so that it may not be skipped.
+    pub(super) fn is_shown(&self) -> bool {
+        self.chance.is_traced() && self.watch.recorder.is_looking()
+    }
+
     fn call_to_remember(&self, function: &Compiled, frame: &[Value]) -> Option<CallKey> {
         let given =
             frame[..function.rememberable?].iter().chain(function.capture_slots.iter().map(|&slot| &frame[slot]));
-        let is_shown = self.chance.is_traced() && self.watch.recorder.is_looking();
-        let index = self.functions.element_offset(function).filter(|_| self.quick_calls == 0 && !is_shown)?;
+        let index = self.functions.element_offset(function).filter(|_| self.quick_calls == 0 && !self.is_shown())?;
         Recursion::call(index, self.chance.repeated_by().is_some(), given)
     }
 

@@ -9,6 +9,15 @@ fn a_long_pipeline_prints_once_and_stage_by_stage() {
 }
 
 #[test]
+fn odds_are_remembered_only_for_the_same_question() {
+    let sixes = "let sixes dice = odds { roll dice 6 | count 6 } | mean\n[1, 2, 1, 2] | map sixes";
+    assert_eq!(value(sixes), "[1/6, 1/3, 1/6, 1/3]");
+    let growing = "var means = []\nvar die = [1]\nfor side in 2..3 do { die ++= [side]; means ++= [odds { choose die } | mean] }\nmeans";
+    assert_eq!(value(growing), "[3/2, 2]");
+    assert_eq!(value("let ask f = odds { f (choose 1..2) } | mean\n[{ it }, { it * 2 }] | map ask"), "[3/2, 3]");
+}
+
+#[test]
 fn a_function_of_a_card_is_remembered_only_if_it_always_gives_the_same() {
     assert_eq!(value("odds { [AS AS] | map { rank it + choose 0..1 } | sum }"), "[2: 1/4, 3: 1/2, 4: 1/4]");
     assert_eq!(value("odds { let n = choose 1..2; [AS AS] | map { rank it + n } | sum }"), "[4: 1/2, 6: 1/2]");
