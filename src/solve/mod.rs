@@ -79,9 +79,7 @@ pub fn solve(
             (SolverStop::TooLarge, ChoiceMode::ByCounts | ChoiceMode::ByLabels) => ChoiceMode::WhileFew,
             (SolverStop::TooLarge | SolverStop::Fails, ChoiceMode::ByNames) => ChoiceMode::WhileFew,
             // A diagram of the values themselves is larger than one of their labels.
-            (SolverStop::ManyChoices, _) if suited.is_none_or(|mode| mode == ChoiceMode::ByCounts) => {
-                ChoiceMode::LeftUnknown
-            }
+            (SolverStop::ManyChoices, _) if suited != Some(ChoiceMode::ByLabels) => ChoiceMode::LeftUnknown,
             // One diagram for all the choices may be too large where a diagram for each is not. That is worth trying
             // only if there is a shuffle: the plain search is quicker at choices alone.
             (SolverStop::TooLarge, ChoiceMode::LeftUnknown) if solver.state.has_shuffled => ChoiceMode::ByCases,

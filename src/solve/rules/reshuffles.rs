@@ -59,6 +59,8 @@ pub fn draw_unknown(
 pub fn forget_order(solver: &mut Solver<'_>, lazy: &LazyList) -> Result<Option<Sym>> {
     if !solver.state.may_forget_orders {
         return Ok(None);
+    } else if let Some(order) = solver.state.forgotten_order(lazy) {
+        return Ok(Some(order.clone()));
     }
     let Sym::List(cards) = solver.state.unordered(&lazy.items)? else { return Ok(None) };
     let (mut cards, alike) = (cards.to_vec(), solver.state.exchangeable(&cards));
@@ -67,9 +69,10 @@ pub fn forget_order(solver: &mut Solver<'_>, lazy: &LazyList) -> Result<Option<S
     if alike.len() < cards.len() || hands() <= solver.settings.most_combinations.into() {
         return Ok(None);
     }
-    solver.state.has_forgotten_an_order = true;
     solver.state.renew(&mut cards, &alike);
-    Ok(Some(Sym::list(cards)))
+    let order = Sym::list(cards);
+    solver.state.forget_order(lazy, order.clone());
+    Ok(Some(order))
 }
 
 /// The cards, with each of those at the indexes in `alike` replaced by the first of them. They then share a

@@ -12,7 +12,7 @@ use crate::ops::rule::{Part, Rule};
 use crate::solve::diagram::{KindSet, LeafOp};
 use crate::solve::effort::{Result, SolverStop};
 use crate::solve::symbolic::{ChoiceMode, Control, GuardedItem, LazyOrder, NONE, Sym, SymbolicState, TRUE};
-use crate::solve::walk::{OperationCall, Solver, arithmetic_at_leaves};
+use crate::solve::walk::{OperationCall, Solver};
 use crate::value::number::Arithmetic;
 use crate::value::{Kind, Map, Value};
 
@@ -29,8 +29,7 @@ pub fn sum(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {
             terms.push(solver.state.if_then_else(&present, &number, &zero)?);
         }
     }
-    let add = |sides: &[&Value]| arithmetic_at_leaves(Arithmetic::Add, sides);
-    solver.state.fold_in_any_order(LeafOp::Arithmetic(Arithmetic::Add), zero, &Vec::from_iter(&terms), add)
+    solver.add_up(&terms)
 }
 
 pub fn mean(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {

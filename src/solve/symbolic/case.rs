@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use dashu_int::UBig;
 
-use super::sym::Sym;
+use super::sym::{LazyList, Sym};
 use crate::chance::choices::{CERTAIN, Weight};
 use crate::chance::{State, Trail};
 use crate::solve::diagram::{CardPlace, Diagram, Face, LeafOp, Places, ShuffleId};
@@ -20,6 +20,8 @@ pub(super) struct SymbolicCase {
     pub places: Rc<Places>,
     /// The order of each lazy shuffle or cut, by its id, or `None` if it has not been forced.
     pub forced: Rc<Vec<Option<Sym>>>,
+    /// The last lazy list that a proof has taken to be in a random order, and that order. See `rules/reshuffles.rs`.
+    pub forgotten: Option<Rc<(LazyList, Sym)>>,
     pub stand_ins: Rc<Vec<StandIn>>,
     pub names: Option<Rc<Names>>,
     /// If choices that are only compared have been sorted: for each position, the place that stands for what is there now,
@@ -37,11 +39,12 @@ pub(super) struct SymbolicCase {
 
 impl SymbolicCase {
     pub fn new(path_condition: Diagram) -> SymbolicCase {
-        let (places, forced, stand_ins, names, sorted, picks) = Default::default();
+        let (places, forced, forgotten, stand_ins, names, sorted, picks) = Default::default();
         SymbolicCase {
             path_condition,
             places,
             forced,
+            forgotten,
             stand_ins,
             names,
             sorted,
@@ -104,11 +107,21 @@ pub(super) struct MergeKey {
 
 impl MergeKey {
     fn future(&self) -> impl Eq + Hash {
-        let Branch { value, case: SymbolicCase { path_condition, places, forced, stand_ins, names, sorted, .. } } =
-            &self.branch;
+        let Branch { value, case } = &self.branch;
+        let SymbolicCase { path_condition, places, forced, forgotten, stand_ins, names, sorted, .. } = case;
         let own = value.facts().first_lazy.map_or(forced.len(), |first| first.0);
         let stand_ins = Vec::from_iter(stand_ins.iter().map(|it| (&it.places, &it.value, &it.shortcut)));
-        (value, path_condition, places, &forced[..self.lazy_before], &forced[own..], stand_ins, names, sorted)
+        (
+            value,
+            path_condition,
+            places,
+            &forced[..self.lazy_before],
+            &forced[own..],
+            forgotten,
+            stand_ins,
+            names,
+            sorted,
+        )
     }
 }
 

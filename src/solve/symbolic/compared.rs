@@ -30,7 +30,10 @@ use crate::value::number::binomial;
 
 impl SymbolicState {
     /// The places of some values and their deck, if each is just the card at a place, and all are from one plain deck.
-    fn plain_places<'s>(&self, values: impl IntoIterator<Item = &'s Sym>) -> Option<(Vec<CardPlace>, Rc<Deck>)> {
+    pub(super) fn plain_places<'s>(
+        &self,
+        values: impl IntoIterator<Item = &'s Sym>,
+    ) -> Option<(Vec<CardPlace>, Rc<Deck>)> {
         let mut values = values.into_iter().peekable();
         let deck = self.case.places.deck(values.peek()?.as_table()?.0.shuffle);
         let is_card = |&(place, table): &(CardPlace, _)| {

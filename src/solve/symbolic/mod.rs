@@ -106,7 +106,8 @@ pub struct SymbolicState {
     pub may_forget_orders: bool,
     pub has_forgotten_an_order: bool,
     pub choice_mode: ChoiceMode,
-    /// Whether any case has come to a `choose` or a `roll`, and whether any has made an unknown the first key of a map.
+    /// Whether any case has come to a `choose` or a `roll`, and whether any has made an unknown the first key of a map,
+    /// or a position in a list of equal items.
     pub has_chosen: bool,
     pub has_unknown_key: bool,
     /// Whether any case has come to a shuffle or a draw in the script. Those that the solver makes up, to stand for a
@@ -150,6 +151,16 @@ impl SymbolicState {
         self.case = SymbolicCase::new(self.builder.truth(true));
         self.dropped = RBig::ZERO;
         self.may_forget_orders &= !std::mem::take(&mut self.has_forgotten_an_order);
+    }
+
+    /// The order that a lazy list has been given in place of its own, if it has.
+    pub fn forgotten_order(&self, list: &LazyList) -> Option<&Sym> {
+        self.case.forgotten.as_deref().filter(|(forgotten, _)| forgotten == list).map(|(_, order)| order)
+    }
+
+    pub fn forget_order(&mut self, list: &LazyList, order: Sym) {
+        self.has_forgotten_an_order = true;
+        self.case.forgotten = Some((list.clone(), order).into());
     }
 
     /// Notes a shuffle or a draw in the script. Its cards are not independent choices, so it is no use going on if those

@@ -73,7 +73,7 @@ pub struct Stretch {
 
 /// A list whose items are at hand, but whose order is not worked out until something *forces* it by reading it. Orders
 /// are costly and often unread: `draw_hand 13 | count red` never needs to sort the hand.
-#[derive(PartialEq, Eq, Hash)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct LazyList {
     /// Its items, as a list in some other order. This is never lazy itself.
     pub items: Sym,
@@ -103,6 +103,9 @@ pub enum LazyOrder {
     /// As `After`, for an operation that gives a map whose keys are unknown. The value is then no list but that map, and
     /// the items are its entries.
     MapAfter(OperationId, Span),
+    /// The list has been set at positions that are [names](super::names), so its order cannot be worked out. The inputs
+    /// are the item that it was filled with, and then a pair for each name: that name, and the item there.
+    AtNames,
 }
 
 /// A lazy shuffle or cut. It is random, so once it is forced the case keeps its order under this id, and every reader sees

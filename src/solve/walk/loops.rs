@@ -84,8 +84,8 @@ impl Solver<'_> {
     pub fn looping(&mut self, looping: &Loop, frame: &mut [Sym]) -> Result<Sym> {
         let after = self.catching(false, &looping.results, |solver| {
             let items = match &looping.rounds {
-                Rounds::Each(_, list) => match solver.eval(list, frame)? {
-                    whole if let Some(after) = solver.reduce(looping, &whole, frame)? => return Ok(after),
+                Rounds::Each(pattern, list) => match solver.eval(list, frame)? {
+                    whole if let Some(after) = solver.reduce(looping, pattern, &whole, frame)? => return Ok(after),
                     whole => Some(solver.items_or_entries(&whole)?),
                 },
                 Rounds::While(_) => None,
@@ -96,18 +96,32 @@ impl Solver<'_> {
         Ok(TRUE)
     }
 
-    /// Runs a `for` without working out the order of its items, if it is a [reduction](is_reduction). Gives the frame after it.
-    fn reduce(&mut self, looping: &Loop, whole: &Sym, frame: &[Sym]) -> Result<Option<Vec<Sym>>> {
-        if (whole.is_single() && !self.state.choice_mode.only_compares()) || !is_reduction(looping) {
-            return Ok(None);
-        }
-        let items = match self.state.by_symmetry(looping.heading, whole)? {
-            Some(items) => items,
-            None if matches!(whole, Sym::Lazy(_)) => self.state.unordered(whole.lazy_entries().unwrap_or(whole))?,
-            None => return Ok(None),
+    /// Runs a `for` without working out the order of its items, if it is a [reduction](totals_of_reduction). Gives the frame
+    /// after it.
+    fn reduce(&mut self, looping: &Loop, pattern: &Pattern, whole: &Sym, frame: &[Sym]) -> Result<Option<Vec<Sym>>> {
+        let may_help = !whole.is_single() || self.state.choice_mode.only_compares();
+        let Some(totals) = may_help.then(|| totals_of_reduction(looping)).flatten() else { return Ok(None) };
+        let items = match (self.state.by_symmetry(looping.heading, whole)?, whole) {
+            (Some(items), _) => items,
+            (None, Sym::Lazy(_)) => self.state.unordered(whole.lazy_entries().unwrap_or(whole))?,
+            (None, Sym::List(_)) if !totals.is_empty() => whole.clone(),
+            _ => return Ok(None),
         };
         let (items, mut frame) = (self.items(&items)?, frame.to_vec());
-        self.probe(|solver| solver.rounds(looping, Some(&items), &mut frame).map(|()| Some(frame)))
+        self.probe(|solver| {
+            // Each round adds to a total of 0, and these terms are added up at the end, which is far cheaper than one by one.
+            let mut terms: Vec<_> = totals.iter().map(|&total| vec![frame[total].clone()]).collect();
+            for item in &items {
+                totals.iter().for_each(|&total| frame[total] = Sym::known(0i64));
+                solver.for_round(looping, pattern, item, &mut frame)?;
+                terms.iter_mut().zip(&totals).for_each(|(terms, &total)| terms.push(frame[total].clone()));
+            }
+            for (mut terms, &total) in terms.into_iter().zip(&totals) {
+                terms[0] = solver.state.of_kind(Kind::Number, terms[0].clone())?;
+                frame[total] = solver.add_up(&terms)?;
+            }
+            Ok(Some(frame))
+        })
     }
 
     /// Runs a round for each item, or for a `while`, which has none, until every deal has taken an exit.
@@ -204,9 +218,11 @@ impl Solver<'_> {
     }
 }
 
-/// Whether a loop is a *reduction*, whose rounds can be run in any order. That is so if it has no exit, and each of its
-/// variables is either only added to, as in `total += die`, or only set to one constant, as in `found = true`.
-fn is_reduction(Loop { body, carried, .. }: &Loop) -> bool {
+/// A *reduction* is a loop whose rounds can be run in any order. It has no exit, and each of its variables is either only
+/// added to, as in `total += die`, or only set to one constant, as in `found = true`. This gives those that are added to, or
+/// `None` if the loop is no reduction.
+fn totals_of_reduction(Loop { body, carried, .. }: &Loop) -> Option<Vec<Slot>> {
+    let mut totals = Vec::new();
     let is_reduced = |&variable: &Slot| {
         let (mut waiting, mut updates) = (vec![body], Vec::new());
         let is_read = |node: &Node| matches!(node, Node::Local { slot, .. } if *slot == variable);
@@ -224,7 +240,9 @@ fn is_reduction(Loop { body, carried, .. }: &Loop) -> bool {
                 _ => waiting.extend(expr.parts()),
             }
         }
+        totals.extend(updates.contains(&None).then_some(variable));
         updates.iter().all(|update| *update == updates[0])
     };
-    !body.has(&|node| matches!(node, Node::Break | Node::Return(_))) && carried.iter().all(is_reduced)
+    let has_exit = body.has(&|node| matches!(node, Node::Break | Node::Return(_)));
+    (!has_exit && carried.iter().all(is_reduced)).then_some(totals)
 }

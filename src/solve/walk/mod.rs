@@ -11,7 +11,6 @@ mod operators;
 
 use std::rc::Rc;
 
-pub use self::operators::arithmetic_at_leaves;
 use crate::chance::{Form, Site};
 use crate::flow::Flow;
 use crate::limits::Budget;

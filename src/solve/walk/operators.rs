@@ -46,6 +46,12 @@ impl Solver<'_> {
         }
     }
 
+    /// The sum of some single numbers.
+    pub fn add_up(&mut self, terms: &[Sym]) -> Result<Sym> {
+        let add = |sides: &[&Value]| arithmetic_at_leaves(Arithmetic::Add, sides);
+        self.state.fold_in_any_order(LeafOp::Arithmetic(Arithmetic::Add), Sym::known(0i64), &Vec::from_iter(terms), add)
+    }
+
     /// `++`, on lists or on anything else that it can join.
     pub fn join(&mut self, left: Sym, right: Sym) -> Result<Sym> {
         let sides = [&left, &right];
@@ -148,7 +154,7 @@ impl Solver<'_> {
     }
 }
 
-pub fn arithmetic_at_leaves(operator: Arithmetic, sides: &[&Value]) -> Option<Value> {
+fn arithmetic_at_leaves(operator: Arithmetic, sides: &[&Value]) -> Option<Value> {
     match sides {
         [Value::Int(a), Value::Int(b)] if let Some(small) = operator.small(*a, *b) => Some(Value::Int(small)),
         _ => operators::arithmetic(operator, sides[0], sides[1]).ok(),
