@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use dashu_ratio::RBig;
 
-use super::beliefs::transparent_states;
+use super::beliefs::{merge_bisimilar, transparent_states};
 use super::chain::{MarkovChain, Mean, with_mean};
 use super::counters::Counters;
 use super::explore::{GameState, START, StateGraph, StateKind};
@@ -28,6 +28,10 @@ pub fn answer(
     graph.mdp.chances = interpreter.chances.clone();
     let decision = check_decisions(graph)?;
     check_that_it_ends(interpreter, graph, decision.is_some())?;
+    // A proof may have to show a failing case, and that is found by running the game along its edges again.
+    if decision.is_some() && !interpreter.form.is_proof() {
+        merge_bisimilar(graph);
+    }
     let asks_by_name = |asking: &Asking| !matches!(asking, Asking::Alone(_));
     let has_named_players = match decision {
         Some((asking, _)) => asks_by_name(&asking),

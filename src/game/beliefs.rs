@@ -14,7 +14,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 use indexmap::map::Entry;
 
-use super::explore::{START, SightId, StateGraph};
+use super::explore::{START, SightId, StateGraph, StateKind};
 use super::interpreter::{GameEffort, Result, spending};
 use crate::core::markov::{Edge, NodeId};
 
@@ -29,13 +29,42 @@ pub struct Beliefs {
     found: IndexMap<Belief, Option<(NodeId, usize)>, RandomState>,
 }
 
+/// Sends the game to one state in place of others that have the same observation and the same actions. Such states are
+/// *bisimilar*, so a player has no need to tell them apart. They differ only in how they hold the same facts, as a pot of 3
+/// and a die of 4 do from a pot of 5 and a die of 2, if only their sum is ever used.
+pub fn merge_bisimilar(graph: &mut StateGraph) {
+    let mdp = &graph.mdp;
+    let behaviour = |node: NodeId| {
+        let asking = if let StateKind::Decision { asking, .. } = graph.state(node).kind { Some(asking) } else { None };
+        (asking, graph.state(node).counters.len(), mdp.all_edges(node))
+    };
+    let actions = |node: NodeId| mdp.actions(node).map(|action| mdp.edges(action).len());
+    let updates =
+        |node: NodeId| mdp.edge_ids(mdp.action(node, 0)).take(mdp.all_edges(node).len()).map(|id| graph.updates(id));
+    let mut first_with = vec![None; graph.observation_ids().len()];
+    let stand_in = |node: NodeId| {
+        let first = graph.state(node).observation().map_or(node, |it| *first_with[it].get_or_insert(node));
+        let is_alike = first != node
+            && behaviour(first) == behaviour(node)
+            && actions(first).eq(actions(node))
+            && updates(first).eq(updates(node));
+        if is_alike { first } else { node }
+    };
+    let stand_ins: Vec<_> = mdp.nodes().map(stand_in).collect();
+    graph.mdp.redirect(&stand_ins);
+}
+
 /// For each state, whether every decision that it can lead to has an observation that no other state has. In a game that
 /// shows the players everything, that is true of every state.
 pub fn transparent_states(graph: &StateGraph) -> Vec<bool> {
+    let mdp = &graph.mdp;
+    let mut is_used = vec![false; graph.states().len()];
+    mdp.nodes().flat_map(|node| mdp.all_edges(node)).for_each(|edge| is_used[edge.to] = true);
     let mut states_with = vec![0usize; graph.observation_ids().len()];
-    graph.states().filter_map(|state| state.observation()).for_each(|observation| states_with[observation] += 1);
+    let used = graph.states().zip(is_used).filter_map(|(state, is_used)| state.observation().filter(|_| is_used));
+    used.for_each(|observation| states_with[observation] += 1);
     let is_ambiguous = |node: NodeId| graph.state(node).observation().is_some_and(|it| states_with[it] > 1);
-    graph.mdp.can_reach(is_ambiguous, |_, _| true).into_iter().map(|can| !can).collect()
+    mdp.can_reach(is_ambiguous, |_, _| true).into_iter().map(|can| !can).collect()
 }
 
 impl Beliefs {
@@ -50,6 +79,7 @@ impl Beliefs {
         let mut beliefs = Beliefs { is_transparent, found: IndexMap::from_iter([(vec![(START, RBig::ONE)], None)]) };
         while let Some((belief, _)) = beliefs.found.get_index(graph.mdp.nodes().len() - beliefs.start().index()) {
             let (belief, node) = (belief.clone(), NodeId::new(graph.mdp.nodes().len()));
+            graph.has_doubt |= belief.len() > 1;
             for option in 0..graph.mdp.actions(belief[0].0).len() {
                 let (successors, reward) = beliefs.update(graph, rewards, &belief, option, effort)?;
                 effort.hold(96 * successors.len() as u64)?;

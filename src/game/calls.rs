@@ -209,7 +209,7 @@ impl Interpreter<'_> {
             return Ok(());
         }
         let is_count = matches!(Hidden::of(&result), Some(Hidden::Count { .. })) && !self.form.is_proof();
-        let outcome = if is_count { result } else { self.reveal(run, &result)? };
+        let outcome = if is_count { self.as_outcome(&result)? } else { self.reveal(run, &result)? };
         let fails = match outcome.as_truth() {
             None if self.form.is_proof() => true,
             // A false claim disproves at once if no decision came before it, since no other play could avoid it.

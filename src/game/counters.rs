@@ -5,13 +5,16 @@
 //!
 //! A number *sets a record* when it is higher or lower than it has been at the same location in any earlier state. One
 //! that keeps doing so is tried as a counter. A wrong guess costs only time: if the program does read the number, it is
-//! ruled out, and exploration starts again.
+//! ruled out, and exploration starts again. If it only subtracts the number or takes a remainder, that gets another
+//! [`CountStyle`] instead.
 
 use std::hash::{BuildHasher, Hash};
 
+use dashu_base::Gcd;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
+use super::hidden::CountStyle;
 use super::run::{CallFrame, Run};
 use crate::source::Span;
 use crate::value::{Kind, Value};
@@ -83,6 +86,7 @@ pub struct Counters {
     /// Those frames again, so that a frame with no counter is quick to pass over.
     frames: HashSet<Location>,
     ruled_out: HashSet<Location>,
+    styles: HashMap<Location, CountStyle>,
     growth: HashMap<Location, Growth>,
 }
 
@@ -106,6 +110,20 @@ impl Counters {
         self.ruled_out.insert(location);
         self.accepted.remove(&location);
         self.frames = self.accepted.values().copied().collect();
+    }
+
+    pub fn style(&self, location: Location) -> CountStyle {
+        self.styles.get(&location).copied().unwrap_or(CountStyle::PLAIN)
+    }
+
+    /// Lets a counter serve as one of this style too, and gives whether that changed it. A step only grows and a negation is
+    /// never undone, so the changes come to an end.
+    pub fn restyle(&mut self, location: Location, wanted: CountStyle) -> bool {
+        let old = self.style(location);
+        let step = (old.step / old.step.gcd(wanted.step)).checked_mul(wanted.step).unwrap_or(old.step);
+        let new = CountStyle { step, is_negated: old.is_negated || wanted.is_negated };
+        self.styles.insert(location, new);
+        new != old
     }
 
     pub fn forget_growth(&mut self) {

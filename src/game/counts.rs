@@ -13,7 +13,6 @@ use indexmap::IndexSet;
 use super::best_play::BestPlay;
 use super::encoding::CounterUpdate;
 use super::explore::{START, StateKind};
-use super::hidden::CounterSet;
 use super::interpreter::{GameEffort, Interruption, Result, spending};
 use super::messages;
 use super::rewards::CounterFlow;
@@ -73,7 +72,7 @@ pub fn outcomes(play: &BestPlay<'_>, effort: &GameEffort) -> Result<Vec<(Value, 
 }
 
 fn updated(values: &[RBig], update: &CounterUpdate) -> RBig {
-    let inherited = values.iter().enumerate().filter(|&(counter, _)| update.from.overlaps(CounterSet::only(counter)));
+    let inherited = values.iter().enumerate().filter(|&(counter, _)| update.from.has(counter));
     inherited.fold(update.increase.0.as_number().unwrap_or_default(), |sum, (_, value)| sum + value)
 }
 

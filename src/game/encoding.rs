@@ -15,7 +15,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use super::counters::{Counters, Location, kept_values, may_hold_counters};
-use super::hidden::{Classes, CounterSet, Hidden, PileId, Refinement, TableId, holds_hidden};
+use super::hidden::{Classes, Count, CountStyle, CounterSet, Hidden, PileId, Refinement, TableId, holds_hidden};
 use super::interpreter::{Interpreter, Interruption, Result};
 use super::run::{CallFrame, Run, ShuffledPile};
 use crate::chance::Observation;
@@ -38,8 +38,9 @@ const SHAPE: u32 = 3;
 const LUMPED: u32 = 4;
 /// The payload is a table. Three words follow: a pile, a first place, and how many cards lie in a row from there.
 const UNREAD: u32 = 5;
-/// The payload is a counter, and what is added to it follows.
+/// The payload is a counter, plus `COUNTERS` times its style. The offset follows.
 const COUNT: u32 = 6;
+const COUNTERS: u32 = CounterSet::CAPACITY as u32;
 /// The payload is 0 for `none`, 1 for `false` and 2 for `true`.
 const NONE_OR_TRUTH: u32 = 7;
 
@@ -50,6 +51,8 @@ const UNNUMBERED: u32 = u32::MAX;
 pub struct CounterUpdate {
     pub from: CounterSet,
     pub increase: Same,
+    /// That of its [`CountStyle`].
+    step: u8,
 }
 
 /// A pile that has come up in the key so far, with the new numbers of its places.
@@ -173,7 +176,8 @@ impl StateEncoder {
             }
             (Some(Hidden::Count { .. }), _) => self.write_count(classes.split_count(value), None)?,
             (None, Some((counters, location))) if value.kind() == Kind::Number && counters.is_counter(location) => {
-                self.write_count(classes.split_count(value), Some(location))?;
+                let count = Count { style: counters.style(location), ..classes.split_count(value) };
+                self.write_count(count, Some(location))?;
             }
             (None, _) if self.write_row(run, value) => {}
             (None, _) => {
@@ -268,28 +272,40 @@ impl StateEncoder {
         })
     }
 
-    /// Writes a count, which is the sum of the old state's counters `from` and an offset. The first count to use those
-    /// counters becomes a counter of the new state, and its offset becomes the increase along the edge. A later one is
-    /// written as its difference from the first. So with the old counter `n` and the new one `m`, `[n + 5, n + 7]` is
-    /// written as `[m, m + 2]`, and the edge notes that `m` is `n + 5`.
-    fn write_count(&mut self, (from, offset): (CounterSet, Value), location: Option<Location>) -> Result<()> {
+    /// Writes a count. The first count to use some counters of the old state makes them a counter of the new state, and its
+    /// offset becomes the increase along the edge. A later one is written as its difference from the first. So with the old
+    /// counter `n` and the new one `m`, `[n + 5, n + 7]` is written as `[m, m + 2]`, and the edge notes that `m` is `n + 5`.
+    /// With a step of 2, they are `[m + 1, m + 3]`, and `m` is `n + 4`.
+    fn write_count(
+        &mut self,
+        Count { counters: from, style, offset }: Count,
+        location: Option<Location>,
+    ) -> Result<()> {
+        let signed = |number: &Value| if style.is_negated { operators::negate(number) } else { Ok(number.clone()) };
         let earlier = self.updates.iter().position(|update| update.from.overlaps(from));
+        let step = earlier.map_or(style.step, |index| self.updates[index].step);
         let difference = match earlier.map(|index| &self.updates[index]) {
             // In `[a, a + b]`, neither count is a fixed difference from the other.
             Some(update) if update.from != from => {
                 return Err(Interruption::ReadsCounters(update.from.intersection(from)));
             }
-            Some(update) => operators::arithmetic(Arithmetic::Subtract, &offset, &update.increase.0)?,
+            Some(update) => operators::arithmetic(Arithmetic::Subtract, &offset, &signed(&update.increase.0)?)?,
             None if self.updates.len() == CounterSet::CAPACITY => {
                 return Err(if from.is_empty() { Interruption::TooLarge } else { Interruption::ReadsCounters(from) });
             }
             None => {
-                self.updates.push(CounterUpdate { from, increase: Same(offset) });
+                let (mut increase, mut remainder) = (offset, Value::Int(0));
+                if step > 1 {
+                    remainder = operators::arithmetic(Arithmetic::Remainder, &increase, &Value::Int(step.into()))?;
+                    increase = operators::arithmetic(Arithmetic::Subtract, &increase, &remainder)?;
+                }
+                self.updates.push(CounterUpdate { from, increase: Same(signed(&increase)?), step });
                 self.new_counters.push(location);
-                Value::Int(0)
+                remainder
             }
         };
-        self.words.push(COUNT + TAGS * earlier.unwrap_or(self.updates.len() - 1) as u32);
+        let counter = earlier.unwrap_or(self.updates.len() - 1) as u32;
+        self.words.push(COUNT + TAGS * (counter + COUNTERS * CountStyle { step, ..style }.bits()));
         self.write_known(&difference);
         Ok(())
     }
@@ -389,7 +405,11 @@ impl StateEncoder {
                     );
                     continue;
                 }
-                _ => interpreter.classes.count(CounterSet::only(payload), self.read_known(words)),
+                _ => interpreter.classes.count(Count {
+                    counters: CounterSet::only(payload % COUNTERS as usize),
+                    style: CountStyle::from_bits(payload as u32 / COUNTERS),
+                    offset: self.read_known(words),
+                }),
             };
             values.push(value);
         }

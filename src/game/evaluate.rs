@@ -6,8 +6,12 @@
 
 use std::rc::Rc;
 
+use dashu_base::Gcd;
+
 use super::bytecode::Opcode;
-use super::hidden::{CounterSet, Hidden, PileId, Refinement, ValueTable, holds_hidden, replace_hidden};
+use super::hidden::{
+    Count, CountStyle, CounterSet, Hidden, PileId, Refinement, ValueTable, holds_hidden, replace_hidden,
+};
 use super::interpreter::{Computation, Interpreter, Interruption};
 use super::run::{FAILS, Pause, Paused, Run, RunEnd};
 use crate::chance::Form;
@@ -24,6 +28,10 @@ use crate::value::{Callable, Entries, Function, List, Map, Same, Value};
 fn split_by(table: &ValueTable, keys: &[Same]) -> Pause {
     let refine = |class| Interruption::Refine(Refinement { class, keys: keys.to_vec() }.into());
     table.class.map_or(Interruption::TooLarge, refine).into()
+}
+
+fn needs_negating(count: &Count) -> Interruption {
+    Interruption::NeedsStyle(count.counters, CountStyle { step: 1, is_negated: true })
 }
 
 /// Nobody sees this error, since the ordinary evaluator replays the case and makes its own.
@@ -243,30 +251,59 @@ impl Interpreter<'_> {
         Ok(results)
     }
 
-    /// Adds or subtracts, which is all that can be done with a counter without reading it.
+    /// Adds or subtracts, without reading any counter.
     pub fn add(&mut self, run: &Run, operator: Arithmetic, left: &Value, right: &Value) -> Paused<Value> {
-        let [(left_counters, left), (right_counters, right)] = [left, right].map(|side| self.classes.split_count(side));
+        let [left, mut right] = [left, right].map(|side| self.classes.split_count(side));
         let computation = Computation::Opcode(Opcode::Arithmetic(operator));
-        let counters = left_counters.union(right_counters);
-        // A count has each of its counters just once, so it cannot hold one that is doubled or subtracted.
-        let cannot_be_kept =
-            if operator == Arithmetic::Add { left_counters.intersection(right_counters) } else { right_counters };
+        let counters = left.counters.union(right.counters);
         if counters.is_empty() {
-            return self.compute(run, computation, &mut [left, right], run.loop_at);
-        } else if !cannot_be_kept.is_empty() {
-            return Err(Interruption::ReadsCounters(cannot_be_kept).into());
+            return self.compute(run, computation, &mut [left.offset, right.offset], run.loop_at);
         }
-        // A count's *offset* is the known number that is added to its counters. That of the pending result in
-        // `tail_calls.rs` is `none` until something is added to it, and counts as 0 here.
-        let offset = |counters: CounterSet, side: Value| match side {
-            Value::None if !counters.is_empty() => Ok(Value::Int(0)),
-            side => self.reveal(run, &side),
+        right.style.is_negated ^= operator == Arithmetic::Subtract;
+        // A count has each of its counters just once, and either adds them all or takes them all away.
+        let style = match [&left, &right] {
+            _ if left.counters.overlaps(right.counters) => {
+                return Err(Interruption::ReadsCounters(left.counters.intersection(right.counters)).into());
+            }
+            _ if right.style.is_negated && right.counters.overlaps(CounterSet::PENDING_RESULT) => {
+                return Err(Interruption::ReadsCounters(right.counters).into());
+            }
+            [known, count] | [count, known] if known.counters.is_empty() => count.style,
+            [added, taken] | [taken, added] if taken.style.is_negated && !added.style.is_negated => {
+                return Err(needs_negating(taken).into());
+            }
+            _ => CountStyle { step: left.style.step.gcd(right.style.step), ..left.style },
         };
-        let offset = match [offset(left_counters, left)?, offset(right_counters, right)?] {
+        // The offset of the pending result in `tail_calls.rs` is `none` until something is added to it, and counts as 0 here.
+        let offset = |side: Count| match side.offset {
+            Value::None if !side.counters.is_empty() => Ok(Value::Int(0)),
+            offset => self.reveal(run, &offset),
+        };
+        let offset = match [offset(left)?, offset(right)?] {
             [Value::Int(a), Value::Int(b)] if let Some(small) = operator.small(a, b) => Value::Int(small),
             mut sides => self.compute_directly(computation, &mut sides, run.loop_at)?,
         };
-        Ok(self.classes.count(counters, offset))
+        Ok(self.classes.count(Count { counters, style, offset }))
+    }
+
+    /// A number that has the same remainder as this one, and if it can be, is no count.
+    pub fn with_same_remainder(&self, number: &Value, divisor: u8) -> Paused<Value> {
+        let Count { counters, style, offset } = self.classes.split_count(number);
+        if counters.is_empty() || style.step.is_multiple_of(divisor) {
+            Ok(offset)
+        } else if counters.overlaps(CounterSet::PENDING_RESULT) {
+            Ok(number.clone())
+        } else {
+            Err(Interruption::NeedsStyle(counters, CountStyle { step: divisor, is_negated: false }).into())
+        }
+    }
+
+    /// A count as the outcome of a game, which must be just one counter, with nothing left in its offset.
+    pub fn as_outcome(&mut self, count: &Value) -> Paused<Value> {
+        match self.classes.split_count(count) {
+            count if count.style.is_negated => Err(needs_negating(&count).into()),
+            Count { counters, offset, .. } => Ok(self.classes.count(Count::plain(counters, offset))),
+        }
     }
 
     /// Whether each of some values is sure to pass a test. A hidden card is if all that it may be passes. A count could

@@ -102,6 +102,8 @@ pub struct StateGraph {
     pub failure: Option<NodeId>,
     /// Whether beliefs are being added, so that they are to blame if the game proves too large.
     pub is_adding_beliefs: bool,
+    /// Whether any of those has had more than one state.
+    pub has_doubt: bool,
     /// Whether this only tries out a counter, on a few states.
     is_trial: bool,
 }
@@ -150,8 +152,17 @@ impl StateGraph {
                     runs += 1;
                     Ok(())
                 });
-                if let Err(Interruption::ReadsCounters(read)) = followed {
-                    counters.rule_out(self.state(node).counters[read.first()]);
+                if let Err(Interruption::ReadsCounters(read) | Interruption::NeedsStyle(read, _)) = followed {
+                    let locations = &self.state(node).counters;
+                    let mut is_restyled = false;
+                    if let Err(Interruption::NeedsStyle(_, style)) = followed {
+                        for counter in (0..locations.len()).filter(|&counter| read.has(counter)) {
+                            is_restyled |= counters.restyle(locations[counter], style);
+                        }
+                    }
+                    if !is_restyled {
+                        counters.rule_out(locations[read.first()]);
+                    }
                     return Err(Interruption::CountersChanged);
                 }
                 followed?;

@@ -49,9 +49,9 @@ pub enum Hidden {
     /// The card at a place of a pile, or a value worked out from it. The table has what it would be for each type of
     /// card in the pile.
     Unread { pile: PileId, place: usize, table: TableId },
-    /// The sum of some counters and a known number, the *offset*. That is kept as a table of one value, so that it fits
-    /// in these bits.
-    Count { counters: CounterSet, offset: TableId },
+    /// A known number, the *offset*, with the sum of some counters added to it or taken from it. The offset is kept as a
+    /// table of one value, so that it fits in these bits.
+    Count { counters: CounterSet, style: CountStyle, offset: TableId },
 }
 
 impl Hidden {
@@ -61,7 +61,11 @@ impl Hidden {
         Some(match bits % 4 {
             0 => Hidden::Lumped(table),
             1 => Hidden::Unread { pile: PileId::new((bits >> 50) as usize), place: rest % MOST_PLACES, table },
-            _ => Hidden::Count { counters: CounterSet(rest as u16), offset: table },
+            _ => Hidden::Count {
+                counters: CounterSet(rest as u16),
+                style: CountStyle::from_bits((rest >> 16) as u32),
+                offset: table,
+            },
         })
     }
 
@@ -88,7 +92,9 @@ impl From<Hidden> for Value {
         let (variant, table, rest) = match hidden {
             Hidden::Lumped(table) => (0, table, 0),
             Hidden::Unread { pile, place, table } => (1, table, place as u64 | (pile.index() as u64) << 24),
-            Hidden::Count { counters, offset } => (2, offset, counters.0.into()),
+            Hidden::Count { counters, style, offset } => {
+                (2, offset, u64::from(counters.0) | u64::from(style.bits()) << 16)
+            }
         };
         Value::Hidden(variant | (table.index() as u64) << 2 | rest << 26)
     }
@@ -149,9 +155,48 @@ impl CounterSet {
         CounterSet(self.0 & !other.0)
     }
 
+    pub fn has(self, counter: usize) -> bool {
+        self.overlaps(CounterSet::only(counter))
+    }
+
     /// The number of the first counter in a set that is not empty.
     pub fn first(self) -> usize {
         self.0.trailing_zeros() as usize
+    }
+}
+
+/// How a count is made from its counters. Every counter starts in the plain style, and gets another if the program needs it.
+#[derive(Clone, Copy, PartialEq)]
+pub struct CountStyle {
+    /// If this is more than 1, the counters hold only whole multiples of it, and the remainder is in the offset. So
+    /// `turns % 2` can be found without reading them.
+    pub step: u8,
+    /// Whether the counters are taken from the offset. If `cost` is kept so, then `prize - cost` is a sum of counters.
+    pub is_negated: bool,
+}
+
+impl CountStyle {
+    pub const PLAIN: CountStyle = CountStyle { step: 1, is_negated: false };
+
+    pub fn bits(self) -> u32 {
+        2 * u32::from(self.step) + u32::from(self.is_negated)
+    }
+
+    pub fn from_bits(bits: u32) -> CountStyle {
+        CountStyle { step: (bits / 2) as u8, is_negated: bits % 2 == 1 }
+    }
+}
+
+/// A [`Hidden::Count`] with its offset at hand. Any other value is a count with no counters, and is its own offset.
+pub struct Count {
+    pub counters: CounterSet,
+    pub style: CountStyle,
+    pub offset: Value,
+}
+
+impl Count {
+    pub fn plain(counters: CounterSet, offset: Value) -> Count {
+        Count { counters, style: CountStyle::PLAIN, offset }
     }
 }
 
@@ -253,20 +298,21 @@ impl Classes {
         self.tables.clear();
     }
 
-    /// A number as the counters in it and what is added to them. Any other value has no counters.
-    pub fn split_count(&self, number: &Value) -> (CounterSet, Value) {
+    pub fn split_count(&self, number: &Value) -> Count {
         match Hidden::of(number) {
-            Some(Hidden::Count { counters, offset }) => (counters, self.table(offset).values[0].0.clone()),
-            _ => (CounterSet::default(), number.clone()),
+            Some(Hidden::Count { counters, style, offset }) => {
+                Count { counters, style, offset: self.table(offset).values[0].0.clone() }
+            }
+            _ => Count::plain(CounterSet::default(), number.clone()),
         }
     }
 
     /// The inverse of [`Classes::split_count`].
-    pub fn count(&mut self, counters: CounterSet, offset: Value) -> Value {
+    pub fn count(&mut self, Count { counters, style, offset }: Count) -> Value {
         if counters.is_empty() {
             offset
         } else {
-            Hidden::Count { counters, offset: self.add_table(None, [offset]) }.into()
+            Hidden::Count { counters, style, offset: self.add_table(None, [offset]) }.into()
         }
     }
 }

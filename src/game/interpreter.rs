@@ -10,7 +10,7 @@ use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
 use super::bytecode::{Bytecode, Opcode};
-use super::hidden::{Classes, CounterSet, Hidden, PileId, Refinement, TableId};
+use super::hidden::{Classes, CountStyle, CounterSet, Hidden, PileId, Refinement, TableId};
 use super::lower::lower;
 use crate::chance::{Form, Task};
 use crate::core::markov::{Chances, OutOfSteps};
@@ -26,13 +26,16 @@ pub type Result<T, E = Interruption> = std::result::Result<T, E>;
 pub type GameEffort = Effort<Interruption>;
 
 /// Why the exploration of a game stops short. After `Refine` or `CountersChanged`, it starts again. `explore.rs` turns
-/// `ReadsCounters` into `CountersChanged`, once it has ruled out a counter that was read.
+/// `ReadsCounters` and `NeedsStyle` into `CountersChanged`, once it has made the change.
 pub enum Interruption {
     /// The program tells apart some cards that were in one class.
     Refine(Box<Refinement>),
     /// The program reads the values of these counters, so they cannot be left out of the state.
     ReadsCounters(CounterSet),
-    /// A number has been made a counter, or has stopped being one.
+    /// The program would not have to read these counters if their step were a multiple of this style's, and if it is negated,
+    /// they were too.
+    NeedsStyle(CounterSet, CountStyle),
+    /// A number has been made a counter, has been given another style, or has stopped being one.
     CountersChanged,
     /// The question has no answer, and this says why.
     Refused(Error),

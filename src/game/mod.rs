@@ -88,7 +88,7 @@ pub fn play(
             Err(Interruption::Refine(refinement)) => interpreter.refine(*refinement),
             Err(Interruption::CountersChanged) => {}
             Err(Interruption::Refused(error)) => return Attempt::Refused(error),
-            Err(Interruption::TooLarge | Interruption::ReadsCounters(_)) => {
+            Err(Interruption::TooLarge | Interruption::ReadsCounters(_) | Interruption::NeedsStyle(..)) => {
                 return too_large::explain(&mut interpreter, &graph, &counters, &start);
             }
         }

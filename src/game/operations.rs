@@ -22,6 +22,10 @@ impl Interpreter<'_> {
             (Opcode::Arithmetic(operator @ (Arithmetic::Add | Arithmetic::Subtract)), [left, right]) => {
                 return self.add(run, operator, left, right);
             }
+            (Opcode::Arithmetic(Arithmetic::Remainder), [number, Value::Int(divisor @ 2..=255)]) => {
+                *number = self.with_same_remainder(number, *divisor as u8)?;
+                return self.compute(run, computation, operands, run.loop_at);
+            }
             // These only put values into a container, or take them out.
             (Opcode::Closure { .. }, _) => {}
             (Opcode::Binary(Binary::Join), [Value::List(_), Value::List(_)] | [Value::Map(_), Value::Map(_)]) => {}

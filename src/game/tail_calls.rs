@@ -11,7 +11,7 @@
 //! copy returns "the pending result plus 1", the continuation is to add 1. If it reads that counter, the call is no tail call.
 
 use super::bytecode::{Bytecode, Instruction, Opcode};
-use super::hidden::{CounterSet, Hidden, holds_hidden};
+use super::hidden::{Count, CounterSet, Hidden, holds_hidden};
 use super::interpreter::{Interpreter, Interruption};
 use super::run::{CallFrame, Continuation, FAILS, Pause, Paused, Run};
 use crate::value::Value;
@@ -90,9 +90,9 @@ impl Interpreter<'_> {
 
     fn continuation_of_number(&mut self, run: &Run) -> Paused<Option<Continuation>> {
         let caller = run.frame();
-        let pending = self.classes.count(CounterSet::PENDING_RESULT, Value::None);
+        let pending = self.classes.count(Count::plain(CounterSet::PENDING_RESULT, Value::None));
         let Some(ahead) = self.look_ahead(run, pending)? else { return Ok(None) };
-        let (counters, mut offset) = self.classes.split_count(&ahead.returns);
+        let Count { counters, style, mut offset } = self.classes.split_count(&ahead.returns);
         // In `let next = result + 1; result`, the result is returned unchanged, but the caller fails if it is no
         // number. To skip the caller must not lose that failure, so 0 is added, which fails in the same way. After
         // any other use of a result that is returned unchanged, the caller has to keep its frame.
@@ -107,7 +107,8 @@ impl Interpreter<'_> {
             Continuation::Either { .. } => return Ok(None),
             outer => matches!(outer, Continuation::SubtractFrom { .. }) != ahead.negates_result,
         };
-        let number = self.classes.count(counters.without(CounterSet::PENDING_RESULT), offset);
+        let number =
+            self.classes.count(Count { counters: counters.without(CounterSet::PENDING_RESULT), style, offset });
         let (number, is_negated) = (self.continue_with(run, number)?, caller.negates_callee());
         if subtracts {
             return Ok(Some(Continuation::SubtractFrom { number, is_negated }));
@@ -150,7 +151,7 @@ impl Interpreter<'_> {
                 {
                     // `left - (pending + offset)` is `(left - offset) + -pending`. From here on the counter stands for
                     // `-pending`, so nothing else may still hold it.
-                    let (counters, offset) = self.classes.split_count(run.get(right));
+                    let Count { counters, offset, .. } = self.classes.split_count(run.get(right));
                     let left = left.first().map_or(Value::Int(0), |left| run.get(left).clone());
                     run.set(*to, Value::None);
                     run.jump_to(frame.next + 1);
@@ -160,7 +161,7 @@ impl Interpreter<'_> {
                     }
                     let offset = if offset == Value::None { Value::Int(0) } else { offset };
                     let rest = self.add(run, Subtract, &left, &offset)?;
-                    let negated = self.classes.count(counters, Value::None);
+                    let negated = self.classes.count(Count::plain(counters, Value::None));
                     let difference = self.add(run, Add, &rest, &negated)?;
                     run.set(*to, difference);
                     found.negates_result = !found.negates_result;

@@ -15,6 +15,7 @@ use super::messages::CAP;
 use super::players::use_bots;
 use super::run::Run;
 use crate::chance::{Attempt, Form};
+use crate::core::markov::NodeId;
 use crate::error::Code;
 use crate::ops::YOU;
 use crate::ops::rule::Asking;
@@ -23,6 +24,7 @@ use crate::wording::grouped;
 
 /// A number is blamed for the states only if it has come to a new high or low on this many turns.
 const STILL_GROWING: usize = 200;
+const MANY_CALLS: usize = 200;
 
 /// For `worth`, a question with no players is `Unsuited`, which lets the other engines try it.
 pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: &Counters, start: &Run) -> Attempt {
@@ -33,7 +35,13 @@ pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: 
         StateKind::Decision { site, .. } => Some(site.span),
         _ => None,
     });
-    let (error, cure) = if let Some(at) = first_decision.filter(|_| graph.is_adding_beliefs) {
+    let (error, cure) = if let Some(at) = first_decision.filter(|_| graph.is_adding_beliefs && !graph.has_doubt) {
+        let error = Code::Limit
+            .error(format!("this game has {states} states, which is too many to follow the player's memory through"))
+            .label(at, "the player needs their memory to tell apart states that look the same here");
+        let cure = "show in `seen` all that the rest of the game depends on, even what the player could remember";
+        (error, Some(cure.to_owned()))
+    } else if let Some(at) = first_decision.filter(|_| graph.is_adding_beliefs) {
         let error = Code::Limit
             .error("the player can come to know too many different things to work out the best play exactly")
             .label(at, "what is not shown here has to be guessed from all that came before");
@@ -51,6 +59,11 @@ pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: 
         if let Some(Growth { latest, loop_at, .. }) = endless_number(interpreter, graph, counters) {
             let label = format!("a number here keeps coming to new values, such as {}", latest.shortened(24));
             (error.label(*loop_at, label), Some(format!("if that number has no bound, {CAP}")))
+        } else if let Some(run) = deep_run(interpreter, graph) {
+            let label = format!("each call here waits for the next, and {} are waiting", grouped(run.frames.len()));
+            let cure = "make that call the last thing that the function does, and pass it what has changed, as in \
+                        `winner (other player)` in place of `other (winner ())`";
+            (error.label(run.loop_at, label), Some(cure.to_owned()))
         } else {
             let at = graph.states().last().map_or(start.loop_at, |state| state.at);
             let count =
@@ -72,6 +85,12 @@ fn endless_number<'a>(interpreter: &Interpreter<'_>, graph: &StateGraph, counter
     let farthest = graph.states().last()?.distance;
     let has_cap = growth.latest.as_number()?.abs() < RBig::from(interpreter.greatest_compared / 20 * 19);
     (interpreter.may_be_endless && !has_cap && growth.distance >= farthest - farthest / 10).then_some(growth)
+}
+
+/// The last state that was found, if it has so many calls in progress that they are likely to blame.
+fn deep_run(interpreter: &mut Interpreter<'_>, graph: &StateGraph) -> Option<Run> {
+    let mut latest_first = (0..graph.states().len()).rev().map(NodeId::new);
+    latest_first.find_map(|node| graph.run_at(interpreter, node)).filter(|run| run.frames.len() >= MANY_CALLS)
 }
 
 /// How to let bots play, if anyone has no seat. The players who would be asked later in the game are not known.

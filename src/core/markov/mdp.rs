@@ -61,7 +61,7 @@ pub type Spend<'a> = &'a dyn Fn(usize) -> Result<(), OutOfSteps>;
 #[derive(Debug)]
 pub struct OutOfSteps;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Edge {
     pub to: NodeId,
     pub chance: ChanceId,
@@ -146,6 +146,11 @@ impl Mdp {
 
     pub fn finish_node(&mut self) {
         self.action_ends.push(self.edge_ends.len() as u32);
+    }
+
+    /// Makes each edge lead to the node that stands in for its own.
+    pub fn redirect(&mut self, stand_ins: &[NodeId]) {
+        self.edges.iter_mut().for_each(|edge| edge.to = stand_ins[edge.to]);
     }
 
     pub fn nodes(&self) -> impl ExactSizeIterator<Item = NodeId> + DoubleEndedIterator + use<> {

@@ -24,7 +24,9 @@ fn listed(players: &[Value]) -> String {
 pub fn use_bots(players: &[Value]) -> String {
     let seats: Vec<_> = players.iter().take(6).map(|player| format!("{}: bot 100", player.as_name())).collect();
     let seats = if seats.is_empty() { "Name: bot 100, …".to_owned() } else { seats.join(", ") };
-    format!("for an estimate, let bots play: `simulate 200 {{ seat [{seats}] {{ … }} }}`")
+    format!(
+        "let bots play, though they may do far worse than the best play: `simulate 200 {{ seat [{seats}] {{ … }} }}`"
+    )
 }
 
 pub fn playing_as_partners(players: &[Value]) -> String {

@@ -154,6 +154,30 @@ fn a_refusal_blames_the_fractions_or_the_states_and_its_advice_works() {
 }
 
 #[test]
+fn a_player_need_not_be_shown_the_parts_of_a_sum() {
+    let pig = |seen: &str| {
+        format!(
+            "let turn me you pot = {{
+              let die = choose 1..6
+              if die == 1 then 0
+              else if me + pot + die >= 16 or decide [Roll, Hold] {seen} == Hold then pot + die
+              else turn me you (pot + die)
+            }}
+            let game () = {{
+              var me = 0; var you = 0
+              while me < 16 and you < 16 do {{ me += turn me you 0; you += choose 0..6 }}
+              me >= 16
+            }}
+            [odds {{ game () }}, strategy {{ game () }} | len]"
+        )
+    };
+    let answers = |seen| Vec::from_iter(Session::new().eval(&pig(seen)).unwrap().items().unwrap());
+    let [parts, sum] = ["[me, you, pot, die]", "[me, you, pot + die]"].map(answers);
+    assert_eq!(sum[0].to_string(), parts[0].to_string());
+    assert!(sum[1].to_f64() < parts[1].to_f64());
+}
+
+#[test]
 fn only_a_game_with_no_cap_is_told_to_add_one() {
     let game =
         |test: &str| format!("odds {{ var n = 0; while {test} decide [Go, Stop] n == Go do n += choose 1..2; n % 2 }}");
