@@ -221,9 +221,11 @@ impl Chance {
             }
             ChoiceSource::Imagined(imagination) => imagination.pick(choice, site.span, budget)?,
             ChoiceSource::Measuring(stands_for) => {
-                let sampled = choice.measure(&mut context.dice, budget)?;
-                *stands_for = stands_for.saturating_mul(sampled.stands_for);
-                sampled.value
+                // A choice cannot be measured if it alone has more results than the limit.
+                let sampled = choice.measure(&mut context.dice, budget);
+                let results = sampled.as_ref().map_or(budget.limits.max_cases, |sampled| sampled.stands_for);
+                *stands_for = stands_for.saturating_mul(results);
+                sampled?.value
             }
             ChoiceSource::Like(likenesses, picks) => {
                 let likeness = likenesses.next().ok_or(Exit::Paused)?;

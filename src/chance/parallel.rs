@@ -26,8 +26,10 @@ const JOBS: u128 = 512;
 
 /// How many cases there are in all, for a report of progress. With one choice that is known. Otherwise it is a guess, from
 /// the number that are `done` and the `share` of the walk that they seem to be.
-fn total_of(widths: &[u64], done: u64, share: f64) -> Option<u64> {
-    if let [only] = *widths { Some(only) } else { (share > 0.0).then(|| (done as f64 / share) as u64) }
+/// An exact search ends at the limit on cases, if not before.
+fn total_of<C: Runs>(widths: &[u64], done: u64, share: f64, budget: &Budget) -> Option<u64> {
+    let total = if let [only] = *widths { Some(only) } else { (share > 0.0).then(|| (done as f64 / share) as u64) };
+    if C::IS_EXACT { total.map(|total| total.min(budget.limits.max_cases)) } else { total }
 }
 
 /// The share of a walk that comes before a path, supposing that the choices of every case have these numbers of results.
@@ -60,8 +62,10 @@ impl Scheduler {
             walk.advance()?;
             if let Some(widths) = widths.filter(|_| !walk.finished) {
                 next_look += (walked / 8).clamp(1, 4096);
-                body.budget()
-                    .report_progress(walked, total_of(&widths, walked, share_before(walk.cases.path(), &widths)));
+                body.budget().report_progress(
+                    walked,
+                    total_of::<C>(&widths, walked, share_before(walk.cases.path(), &widths), body.budget()),
+                );
                 if let Some(elapsed) = self.elapsed_if_due() {
                     finish_on_threads(walk, body, &widths, self.threads, elapsed)?;
                 }
@@ -238,7 +242,7 @@ impl JobQueue {
 
     /// Reads the workers' reports in the order of their jobs, until all the workers have ended. It calls off any worker whose
     /// job no longer matters.
-    fn supervise<C>(&self, reports: &mpsc::Receiver<Message>, totals: &mut JobTotals<'_, C>, widths: &[u64]) {
+    fn supervise<C: Runs>(&self, reports: &mpsc::Receiver<Message>, totals: &mut JobTotals<'_, C>, widths: &[u64]) {
         let mut waiting = BTreeMap::new();
         let mut next = 0;
         loop {
@@ -264,7 +268,7 @@ impl JobQueue {
             }
             let done = totals.walk.covered + totals.counts.dropped;
             let share = self.starts.get(next).map_or(1.0, |start| share_before(start.iter().copied(), widths));
-            totals.budget.report_progress(done, total_of(widths, done, share));
+            totals.budget.report_progress(done, total_of::<C>(widths, done, share, &totals.budget));
         }
     }
 }

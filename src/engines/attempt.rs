@@ -3,12 +3,15 @@
 //! These two are far more intricate than the plain search, so nothing that they say is taken on trust. A failure is
 //! replayed here by the ordinary evaluator, and the portfolio checks an answer against random performances.
 
+use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::chance::{Attempt, Body, Engine, Failure, Form, Halt, Plan, Solution, Task, confirm, messages};
 use crate::error::{Code, Error, Result};
 use crate::flow::Restart;
 use crate::game::play;
+use crate::limits::Progress;
 use crate::solve::{Evaluator, ProgramView, Settings, solve};
 use crate::value::{Function, Value};
 
@@ -35,8 +38,25 @@ pub enum Turn {
     Promising(Error),
 }
 
-pub fn take_turn(question: &mut dyn Question, plan: Plan, engine: Engine, steps: u64) -> Result<Turn, Halt> {
-    let budget = question.budget().clone();
+/// Where a turn lies among all those that a form may take, so that they can share one progress bar.
+pub struct TurnShare {
+    pub part: Range<u64>,
+    pub total: u64,
+}
+
+pub fn take_turn(
+    question: &mut dyn Question,
+    plan: Plan,
+    engine: Engine,
+    steps: u64,
+    TurnShare { part, total }: TurnShare,
+) -> Result<Turn, Halt> {
+    let mut budget = question.budget().clone();
+    let report = budget.on_progress.clone();
+    budget.on_progress = Arc::new(move |progress| {
+        let share = progress.done as f64 / steps as f64;
+        report(Progress { done: part.start + (share * (part.end - part.start) as f64) as u64, total: Some(total) });
+    });
     // If this form is inside code that may make only a few more calls, the engine gets no more steps than that.
     let steps = question.chance().calls_left.map_or(steps, |calls| steps.min(calls as u64));
     let task = Task { form: plan.form, steps, tolerance: plan.tolerance };
@@ -51,7 +71,7 @@ pub fn take_turn(question: &mut dyn Question, plan: Plan, engine: Engine, steps:
     });
     let inner_cases = question.chance().take_choices_back(around);
     let attempt = attempt.map(|attempt| attempt.unwrap_or_else(Attempt::TooLarge));
-    budget.report_progress(0, None);
+    question.budget().report_progress(0, None);
     if let Err(mut stopped) = budget.poll() {
         if let Some(Attempt::TooLarge(error) | Attempt::Unsuited(error) | Attempt::Promising(error)) =
             attempt.filter(|_| stopped.code == Code::Limit)

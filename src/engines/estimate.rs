@@ -16,7 +16,11 @@ pub fn notes(form: Form, performed: &Performed) -> Vec<String> {
     let Performed { outcomes, is_cut_short, .. } = performed;
     let count = outcomes.len();
     let from = format!("{} random performances", grouped(count));
-    if count < FEWEST {
+    if form == Form::Example {
+        let advice =
+            "`example` goes much further if the case is built one choice at a time, with a `given` after each.";
+        return vec![advice.to_owned()];
+    } else if count < FEWEST {
         return Vec::new();
     } else if *is_cut_short {
         // The long performances may be the very ones that decide the answer, so the rest cannot stand for them.

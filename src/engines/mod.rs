@@ -15,7 +15,7 @@ mod tests;
 
 pub use attempt::{Question, WithProgram};
 
-use self::attempt::{Turn, take_turn};
+use self::attempt::{Turn, TurnShare, take_turn};
 use crate::chance::{
     self, Engine, Failure, Findings, Form, Halt, Performed, Plan, Player, Precision, Samples, Solution, fewest_cases,
     messages, spot_check,
@@ -96,6 +96,9 @@ struct Portfolio<'a> {
     suits_solver: bool,
     /// How many simple cases take as long as one of this question's, if it has a loop and the plain search may finish.
     case_weight: u64,
+    /// The budgets of the turns so far, and about what they will add up to if every round comes to nothing.
+    spent: u64,
+    to_spend: u64,
     /// Each turn of a round that came to nothing, with its budget and its error.
     given_up: Vec<(Engine, u64, Error)>,
     /// What the performances for a spot check gave, and those for an estimate, so that each are made only once.
@@ -117,6 +120,8 @@ impl<'a> Portfolio<'a> {
             suits_games: false,
             suits_solver: false,
             case_weight: 1,
+            spent: 0,
+            to_spend: 0,
             given_up: Vec::new(),
             spot_checked: None,
             performed: None,
@@ -182,6 +187,7 @@ impl<'a> Portfolio<'a> {
     }
 
     fn only(&mut self, engine: Engine, budget: u64) -> Result<Solution, Halt> {
+        (self.spent, self.to_spend) = (0, budget);
         match self.turn(engine, budget)? {
             Turn::Answered(solution) => Ok(*solution),
             Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => Err(error.into()),
@@ -214,6 +220,10 @@ impl<'a> Portfolio<'a> {
             // An engine's failing case is the easier to read, since its cards lie in order wherever they can. But a
             // failure that most performances come to should not wait for the longer rounds.
             self.spot_checked.take().transpose()?;
+            // Nor should an example that comes up once in some thousands of performances.
+            if self.plan.form == Form::Example {
+                self.perform_at_random()?;
+            }
         }
     }
 
@@ -247,6 +257,9 @@ impl<'a> Portfolio<'a> {
         } else {
             [Engine::Solver, Engine::Game]
         };
+        let second_share = if self.suits_games { 1 } else { LONG_SHOT };
+        let last_round = self.last_budget.saturating_add(self.last_budget / second_share);
+        self.to_spend = last_round.saturating_add(last_round / (GROWTH - 1));
         let refusal = match self.longer_turn(first, budget.saturating_mul(self.case_weight).min(self.last_budget))? {
             Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => error,
             answered => return Ok(answered),
@@ -289,7 +302,10 @@ impl<'a> Portfolio<'a> {
         if (plan.form, engine) == (Form::Worth, Engine::Solver) {
             plan.form = Form::Mean;
         }
-        let turn = take_turn(self.question, plan, engine, steps(engine, budget))?;
+        let part = self.spent..self.spent.saturating_add(budget);
+        self.spent = part.end;
+        let share = TurnShare { total: self.to_spend.max(part.end), part };
+        let turn = take_turn(self.question, plan, engine, steps(engine, budget), share)?;
         match &turn {
             Turn::Answered(solution) => self.check(engine, solution)?,
             _ if engine == Engine::Game => {}

@@ -15,11 +15,19 @@ struct Terminal {
     bar: Option<ProgressBar>,
     /// When the user last saw something happen. `None` while the script waits for them to type.
     quiet_since: Option<Instant>,
+    /// When the bar last went on to another search.
+    search_since: Option<Instant>,
 }
 
 static TERMINAL: LazyLock<Mutex<Terminal>> = LazyLock::new(|| {
     let out = io::stdout();
-    Mutex::new(Terminal { out_is_terminal: out.is_terminal(), out: BufWriter::new(out), bar: None, quiet_since: None })
+    Mutex::new(Terminal {
+        out_is_terminal: out.is_terminal(),
+        out: BufWriter::new(out),
+        bar: None,
+        quiet_since: None,
+        search_since: None,
+    })
 });
 
 fn lock() -> MutexGuard<'static, Terminal> {
@@ -82,8 +90,14 @@ pub fn show_progress(Progress { done, total }: Progress) {
         return;
     };
     let total = total.unwrap_or(0);
+    // A count that falls belongs to a new search. A script may make many short ones, whose progress says nothing of its own.
+    if let Some(bar) = terminal.bar.as_ref().filter(|bar| done < bar.position()) {
+        bar.reset_eta();
+        terminal.search_since = Some(Instant::now());
+    }
+    let is_new = terminal.search_since.is_some_and(|since| since.elapsed() < Duration::from_secs(1));
     let template = match (done, total) {
-        (0, _) => "{spinner} working, {elapsed}",
+        _ if done == 0 || is_new => "{spinner} working, {elapsed}",
         (_, 0) => "{spinner} {human_pos} so far, {elapsed}",
         // The line stops short of the edge, or the `^C` that a terminal echoes would wrap it beyond clearing.
         _ => "{bar:24} {percent}% done, about {eta} left",

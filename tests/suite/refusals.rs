@@ -68,6 +68,12 @@ fn the_advice_works_when_it_is_followed() {
     let capped = FLIPS.replace("if choose", "if n == 100 or choose");
     assert_eq!(value(&format!("{capped}odds {{ flips 1 > 3 }} | chance true")), "1/8");
 
+    let other = "let other player = if player == Me then You else Me\n";
+    let waits = "let winner () = if choose 1..6 == 6 then Me else other (winner ())\nodds { winner () }";
+    assert!(refusal(&format!("{other}{waits}")).contains("`winner (other player)` in place of"));
+    let passes = "let winner player = if choose 1..6 == 6 then player else winner (other player)\nodds { winner Me }";
+    assert_eq!(value(&format!("{other}{passes} | chance Me")), "6/11");
+
     assert!(refusal(&format!("odds {NEAR_BIRTHDAYS}")).contains("write `simulate 100_000` in place of `odds`"));
     assert_eq!(value(&format!("simulate 100_000 {NEAR_BIRTHDAYS} | chance true | between 0.527 0.547")), "true");
 }
@@ -80,6 +86,14 @@ fn the_limit_that_ran_out_is_named_unless_no_limit_would_do() {
     let cramped = trick(&["--max-memory", "8M", "-e", sum]);
     assert!(on_one_line(&cramped.fails(1, "trick::limit").errors).contains("which you can raise with `--max-memory`"));
     assert!(!refusal("odds { pack | shuffle }").contains("--max"));
+}
+
+#[test]
+fn a_search_whose_first_cases_are_its_only_small_ones_is_seen_to_be_hopeless() {
+    let report = refusal(
+        "odds { let [a, b] = pack | deal_off (choose 1..51); let mixed = interleave [a, b]; mixed | map text | join \"\" }",
+    );
+    assert!(report.contains("A sample of its cases shows"), "{report}");
 }
 
 #[test]

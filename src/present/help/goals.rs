@@ -326,9 +326,9 @@ pub static GOALS: &[Goal] = &[
         title: "When a question is too large",
         search_words: "too slow, too many cases, too many possibilities, timeout, out of memory, faster, speed, hangs",
         advice: "`prove` and `odds` must cover every case, and some questions have too many. Ask about less: a count \
-                 or one card, not a whole order. Use `draw_hand` and `roll` where the order does not matter. Failing \
-                 that, `simulate` gives an estimate. On the command line, `--max-cases` and `--max-memory` allow more \
-                 work, and `--timeout` sets a time to give up.",
+                 or one card, not a whole order. Use `draw_hand` and `roll` where the order does not matter. For a \
+                 game, use `worth`. Failing that, `simulate` gives an estimate. On the command line, `--max-cases` and \
+                 `--max-memory` allow more work, and `--timeout` sets a time to give up.",
         examples: &[("odds { pack | shuffle | take 26 | count red } | chance 13 | percent", "21.81%")],
     },
 ];
