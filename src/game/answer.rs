@@ -38,6 +38,11 @@ pub fn answer(
         None => interpreter.form == Form::Worth && interpreter.seated.values().flatten().any(asks_by_name),
     };
     if has_named_players {
+        // Their scores are read from the states that end the game, so those must be known.
+        if let Some(end) = graph.states().find(|state| state.ends_in_a_count()) {
+            counters.rule_out(end.counters[0]);
+            return Err(Interruption::CountersChanged);
+        }
         return players::answer(interpreter, graph, body);
     }
     let is_no_number = |state: &GameState| {

@@ -1,4 +1,4 @@
-//! Guesses which numbers in a game's states are *counters*: numbers that keep growing, and are only ever added to.
+//! Guesses which numbers in a game's states are *counters*: numbers that keep growing, and whose whole value is not read.
 //!
 //! A count of turns would give a game endless states. But if nothing reads it before the end, the state can leave it
 //! out, and each edge can note how much it goes up. `rewards.rs` works out the mean from those increases.
@@ -108,6 +108,10 @@ impl Counters {
     /// Keeps the number at a location in the state from here on.
     pub fn rule_out(&mut self, location: Location) {
         self.ruled_out.insert(location);
+        self.withdraw(location);
+    }
+
+    fn withdraw(&mut self, location: Location) {
         self.accepted.remove(&location);
         self.frames = self.accepted.values().copied().collect();
     }
@@ -117,11 +121,17 @@ impl Counters {
     }
 
     /// Lets a counter serve as one of this style too, and gives whether that changed it. A step only grows and a negation is
-    /// never undone, so the changes come to an end.
+    /// never undone, so the changes come to an end. A step that would not fit in its type is left as it was.
+    ///
+    /// With a new step it stops being a counter until it has been seen well past that step. A place on a board that goes
+    /// round, as in `place = (place + die) % 40`, never is.
     pub fn restyle(&mut self, location: Location, wanted: CountStyle) -> bool {
         let old = self.style(location);
         let step = (old.step / old.step.gcd(wanted.step)).checked_mul(wanted.step).unwrap_or(old.step);
         let new = CountStyle { step, is_negated: old.is_negated || wanted.is_negated };
+        if step != old.step {
+            self.withdraw(location);
+        }
         self.styles.insert(location, new);
         new != old
     }
@@ -191,7 +201,10 @@ impl Counters {
         (growth.latest, growth.loop_at) = (value.clone(), loop_at);
         growth.records += usize::from(growth.distance < distance);
         growth.distance = distance;
-        (growth.records >= enough && !self.ruled_out.contains(&location) && !self.is_counter(location))
+        let is_growing = growth.records >= enough;
+        let step = i64::from(self.style(location).step);
+        let is_past_step = step == 1 || !(Value::Int(-2 * step)..Value::Int(2 * step)).contains(value);
+        (is_growing && is_past_step && !self.ruled_out.contains(&location) && !self.is_counter(location))
             .then_some(location)
     }
 }

@@ -51,8 +51,8 @@ const UNNUMBERED: u32 = u32::MAX;
 pub struct CounterUpdate {
     pub from: CounterSet,
     pub increase: Same,
-    /// That of its [`CountStyle`].
-    step: u8,
+    /// The new counter is a whole multiple of this, if it is more than 1.
+    step: u16,
 }
 
 /// A pile that has come up in the key so far, with the new numbers of its places.

@@ -286,8 +286,9 @@ impl Interpreter<'_> {
         Ok(self.classes.count(Count { counters, style, offset }))
     }
 
-    /// A number that has the same remainder as this one, and if it can be, is no count.
-    pub fn with_same_remainder(&self, number: &Value, divisor: u8) -> Paused<Value> {
+    /// A number with the same remainder as this one. For a count, that is its offset, so long as its counters are multiples of
+    /// the divisor. If they are not, exploration starts again, to make them so.
+    pub fn with_same_remainder(&self, number: &Value, divisor: u16) -> Paused<Value> {
         let Count { counters, style, offset } = self.classes.split_count(number);
         if counters.is_empty() || style.step.is_multiple_of(divisor) {
             Ok(offset)
@@ -298,7 +299,8 @@ impl Interpreter<'_> {
         }
     }
 
-    /// A count as the outcome of a game, which must be just one counter, with nothing left in its offset.
+    /// Puts a count that ends the game in the plain style. Its whole value then goes into the last state's counter, which is
+    /// where `rewards.rs` looks for it. A negated count cannot be put so until its counters have changed their style.
     pub fn as_outcome(&mut self, count: &Value) -> Paused<Value> {
         match self.classes.split_count(count) {
             count if count.style.is_negated => Err(needs_negating(&count).into()),

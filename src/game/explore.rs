@@ -102,7 +102,7 @@ pub struct StateGraph {
     pub failure: Option<NodeId>,
     /// Whether beliefs are being added, so that they are to blame if the game proves too large.
     pub is_adding_beliefs: bool,
-    /// Whether any of those has had more than one state.
+    /// Whether some belief has had more than one state, so that the player really has to guess.
     pub has_doubt: bool,
     /// Whether this only tries out a counter, on a few states.
     is_trial: bool,
@@ -320,12 +320,16 @@ impl StateGraph {
         let Some(start) = self.run_at(interpreter, node) else { return Ok(()) };
         let mut trial = StateGraph { is_trial: true, ..StateGraph::default() };
         let mut only_this = Counters::default();
+        only_this.restyle(suspect.location, counters.style(suspect.location));
         only_this.accept(suspect);
         let explored = trial.explore(interpreter, &mut only_this, &start);
         interpreter.effort.release(trial.bytes);
+        let is_restyled = counters.restyle(suspect.location, only_this.style(suspect.location));
         match explored {
             Err(Interruption::CountersChanged) if !only_this.is_counter(suspect.location) => {
-                counters.rule_out(suspect.location);
+                if !is_restyled {
+                    counters.rule_out(suspect.location);
+                }
                 Ok(())
             }
             // If it was another of the state's counters that was read, the full exploration will find that again.

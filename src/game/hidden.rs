@@ -9,7 +9,7 @@
 //! each *type* that lie among them. The types are the different values in the deck once it has been lumped, so a pack
 //! whose classes are red and black has two, with 26 of each. The game forks on a place only when it reads that card.
 //!
-//! **Counts.** A number that is only ever added to is a *counter*, and is left out of the state. See `counters.rs`. A
+//! **Counts.** A number whose whole value is never read before the end is a *counter*, and is left out of the state. See `counters.rs`. A
 //! value that is made of counters, such as `turns + 1`, is a *count*.
 //!
 //! Each hidden value has a [`ValueTable`], which lists what it may be. It is never allowed to stand for a function. So
@@ -170,7 +170,7 @@ impl CounterSet {
 pub struct CountStyle {
     /// If this is more than 1, the counters hold only whole multiples of it, and the remainder is in the offset. So
     /// `turns % 2` can be found without reading them.
-    pub step: u8,
+    pub step: u16,
     /// Whether the counters are taken from the offset. If `cost` is kept so, then `prize - cost` is a sum of counters.
     pub is_negated: bool,
 }
@@ -183,7 +183,7 @@ impl CountStyle {
     }
 
     pub fn from_bits(bits: u32) -> CountStyle {
-        CountStyle { step: (bits / 2) as u8, is_negated: bits % 2 == 1 }
+        CountStyle { step: (bits / 2) as u16, is_negated: bits % 2 == 1 }
     }
 }
 

@@ -32,8 +32,7 @@ pub enum Interruption {
     Refine(Box<Refinement>),
     /// The program reads the values of these counters, so they cannot be left out of the state.
     ReadsCounters(CounterSet),
-    /// The program would not have to read these counters if their step were a multiple of this style's, and if it is negated,
-    /// they were too.
+    /// The program subtracts these counters, or takes their remainder. It need not read them if they are given this style.
     NeedsStyle(CounterSet, CountStyle),
     /// A number has been made a counter, has been given another style, or has stopped being one.
     CountersChanged,

@@ -3,7 +3,7 @@
 //! all that it is given, which is always right, and only makes more states.
 
 use super::bytecode::Opcode;
-use super::hidden::{holds_hidden, is_hidden};
+use super::hidden::{Hidden, holds_hidden, is_hidden};
 use super::interpreter::{Computation, Interpreter};
 use super::run::{FAILS, Paused, Run};
 use crate::core::cards::Card;
@@ -22,8 +22,13 @@ impl Interpreter<'_> {
             (Opcode::Arithmetic(operator @ (Arithmetic::Add | Arithmetic::Subtract)), [left, right]) => {
                 return self.add(run, operator, left, right);
             }
-            (Opcode::Arithmetic(Arithmetic::Remainder), [number, Value::Int(divisor @ 2..=255)]) => {
-                *number = self.with_same_remainder(number, *divisor as u8)?;
+            (Opcode::Negate, [number]) if let Some(Hidden::Count { .. }) = Hidden::of(number) => {
+                return self.add(run, Arithmetic::Subtract, &Value::Int(0), number);
+            }
+            (Opcode::Arithmetic(Arithmetic::Remainder), [number, Value::Int(divisor)])
+                if let Ok(divisor @ 2..) = u16::try_from(*divisor) =>
+            {
+                *number = self.with_same_remainder(number, divisor)?;
                 return self.compute(run, computation, operands, run.loop_at);
             }
             // These only put values into a container, or take them out.

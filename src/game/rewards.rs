@@ -93,9 +93,11 @@ impl CounterFlow {
     }
 
     /// Where the game has a loop that gives it endlessly many outcomes, if it does. That is a cycle on which a counter
-    /// only rises, or only falls, and from which it can end up in the outcome.
+    /// only rises, or only falls, and from which it can end up in the outcome. If one rises and another falls they may cancel
+    /// out, so then it cannot tell.
     pub fn endless_count(&self, graph: &StateGraph) -> Option<Span> {
-        let moves_one_way = |nodes: &[NodeId]| {
+        // `None` if the counter never changes on this cycle, and `Some(None)` if it goes both ways.
+        let one_way = |nodes: &[NodeId]| {
             let inside: HashSet<_> = nodes.iter().collect();
             let edges = nodes
                 .iter()
@@ -104,10 +106,15 @@ impl CounterFlow {
                 .filter(|(_, edge)| inside.contains(&edge.to))
                 .map(|(id, _)| self.signs[id])
                 .filter(|sign| sign.is_ne());
-            signs.next().is_some_and(|first| signs.all(|sign| sign == first))
+            signs.next().map(|first| Some(first).filter(|_| signs.all(|sign| sign == first)))
         };
         let components = components(self.mdp.nodes(), |node| self.mdp.all_edges(node), |_| true);
-        let node = components.iter().find(|nodes| self.may_count[nodes[0]] && moves_one_way(nodes))?[0];
+        let counted = components.iter().filter(|nodes| self.may_count[nodes[0]]);
+        let moving: Vec<_> = counted.filter_map(|nodes| Some((nodes[0], one_way(nodes)?))).collect();
+        let &(node, way) = moving.first()?;
+        if way.is_none() || moving.iter().any(|&(_, other)| other != way) {
+            return None;
+        }
         Some(graph.state(self.owners[node].0).at)
     }
 

@@ -24,6 +24,7 @@ use crate::wording::grouped;
 
 /// A number is blamed for the states only if it has come to a new high or low on this many turns.
 const STILL_GROWING: usize = 200;
+/// Calls that wait for one another are blamed for the states only if there are this many at once.
 const MANY_CALLS: usize = 200;
 
 /// For `worth`, a question with no players is `Unsuited`, which lets the other engines try it.

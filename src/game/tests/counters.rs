@@ -20,6 +20,8 @@ fn a_count_with_no_bound_may_be_subtracted_or_give_a_remainder() {
     for (question, answer) in [
         ("rolls % 2 == 1 } | chance true", "6/11"),
         ("rolls % 3 == 1 and rolls % 2 == 1 } | chance true", "7776/31031"),
+        ("rolls % 365 == 1 } | chance true | decimal 4", "0.1667"),
+        ("-rolls } | mean", "-6"),
         ("10 - rolls } | mean", "4"),
         ("rolls - ones } | mean", "5"),
         ("(rolls - ones) % 2 } | mean", "5/9"),
@@ -28,4 +30,29 @@ fn a_count_with_no_bound_may_be_subtracted_or_give_a_remainder() {
         let found = eval(&mut engine(&GRAMMAR), &format!("odds {{ {rolls}\n{question}"));
         assert_eq!(found.unwrap().to_string(), answer, "{question}");
     }
+}
+
+#[test]
+fn a_place_on_a_board_that_goes_round_costs_no_more_than_any_number() {
+    let game = "worth 0.001 { var p = 0; var q = 0
+        while choose 1..50 != 1 do {
+          if choose 1..2 == 1 then p = (p + choose 1..6) % 50 else q = (q + choose 1..6) % 50
+        }
+        p - q }";
+    assert_eq!(eval(&mut GRAMMAR.session(1, 8_000_000), game).unwrap().to_string(), "0");
+}
+
+#[test]
+fn named_players_get_the_whole_of_a_count() {
+    let game = "odds { var w = 0; var v = 0
+        for round in 1..8 do { w += 1; v = ask 1 [0, 1] round + ask 2 [0, 1] round }
+        if v == 1 then 9 - w else 10 - w }";
+    assert_eq!(eval(&mut engine(&GRAMMAR), game).unwrap().to_string(), "[2: 1]");
+}
+
+#[test]
+fn counts_that_cancel_out_are_not_said_to_have_endless_outcomes() {
+    let game = "odds { var won = 0; var lost = 0; while choose [H, T] == H do { won += 1; lost += 1 }; won - lost }";
+    let refusal = eval(&mut GRAMMAR.session(1, 500_000), game).unwrap_err().to_string();
+    assert!(refusal.contains("too many ways"), "{refusal}");
 }
