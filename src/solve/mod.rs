@@ -87,18 +87,20 @@ pub fn solve(
         };
     };
     debug_assert!(stop != SolverStop::Diverged, "a case must repeat the one before it");
-    solver.effort().allow_more();
-    if stop == SolverStop::Fails
-        && let Ok(picks) = witness::witness(&mut solver)
-    {
-        return Attempt::Fails(picks, Vec::new());
+    if stop == SolverStop::Fails {
+        solver.effort().allow_more();
+        if let Ok(picks) = witness::witness(&mut solver) {
+            return Attempt::Fails(picks, Vec::new());
+        }
     }
     let at = solver.blamed.unwrap_or(program.functions[code].body.tail().span);
     let error = Code::Limit.error("there are too many possibilities to work this out exactly");
     let error = solver.effort().with_what_ran_out(error.label(at, "they grow too many here"));
     // With no shuffle and no choice left unknown, a first case that never ends is a merge of ever more decks.
     let is_unsuited = choice_mode == ChoiceMode::WhileFew && !solver.state.has_shuffled && cases_finished == 0;
-    match (suited.is_some(), is_unsuited) {
+    // The other engines would have to list each result of an interleaving.
+    let has_a_way = suited.is_some() || (solver.state.has_interleaved() && cases_finished > 0);
+    match (has_a_way, is_unsuited) {
         (true, _) => Attempt::Promising(error),
         (_, true) => Attempt::Unsuited(error),
         _ => Attempt::TooLarge(error),

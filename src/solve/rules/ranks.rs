@@ -12,7 +12,7 @@ use std::cmp::Ordering;
 use dashu_int::UBig;
 use foldhash::HashSet;
 
-use super::reshuffles::{draws, forget_order};
+use super::reshuffles::draws;
 use crate::ops::rule::{Part, Rule};
 use crate::solve::diagram::LeafOp;
 use crate::solve::effort::Result;
@@ -46,11 +46,6 @@ pub fn move_sorted(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sy
         return Ok(Some(solver.state.lazy(subsets, LazyOrder::After(call.id, call.span), arguments.to_vec())));
     }
     if solver.state.choice_mode.only_compares() {
-        return Ok(None);
-    } else if let Some(Sym::Lazy(lazy)) = arguments.last()
-        && forget_order(solver, lazy)?.is_some()
-    {
-        // The ordinary move will find the list in that order.
         return Ok(None);
     }
     let (Some(&lowest), Some(&highest)) = (wanted.first(), wanted.last()) else { return Ok(Some(Sym::known(ranks))) };

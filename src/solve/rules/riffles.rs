@@ -148,7 +148,9 @@ fn interleave(solver: &mut Solver<'_>, at: Span, cards: Vec<Sym>, sizes: Vec<usi
     let numbers = solver.state.deck(&numbers.collect::<Vec<i64>>().into())?;
     let ways = orders(&numbers);
     // Listing the results takes long to show that they are many. If no two cards are alike, their number is known.
-    let are_many = ways > solver.settings.most_results.into()
+    // Even a few are many if they would be listed again for each of thousands of earlier cuts.
+    let in_all = &ways * solver.state.cases_like_this();
+    let are_many = (ways > solver.settings.most_results.into() || in_all > solver.settings.most_combinations.into())
         && solver.state.exchangeable(&cards).is_empty()
         && HashSet::from_iter(&cards).len() == cards.len();
     if !are_many && let Some(mixed) = each_of_few(solver, at, &cards, choice, std::iter::once(sizes.clone()))? {

@@ -180,6 +180,11 @@ impl SymbolicState {
         }
     }
 
+    /// How many cases there would be if each were as likely as the running one.
+    pub fn cases_like_this(&self) -> UBig {
+        &self.case.chance.out_of / &self.case.chance.ways
+    }
+
     pub fn effort(&self) -> &Rc<SolverEffort> {
         &self.effort
     }

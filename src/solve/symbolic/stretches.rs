@@ -37,6 +37,11 @@ impl SymbolicState {
         Ok((0..cards.len() as u32).map(|start| Sym::of_diagram(table.clone(), Some(at(start)))).collect())
     }
 
+    /// Whether any case has read several cards of an unknown interleaving together.
+    pub fn has_interleaved(&self) -> bool {
+        !self.stretches.is_empty()
+    }
+
     /// The shortest stretch that covers some unknowns, if they are all tables of one interleaving and it has few faces.
     pub(super) fn common_stretch(&mut self, unknowns: &[&Unknown]) -> Result<Option<Stretch>> {
         let stretch =
