@@ -87,6 +87,8 @@ pub(super) struct ChoiceContext {
     best_play: Option<Move>,
     /// Present in the games of a `playtest`.
     pub turn_count: Option<TurnCount>,
+    /// Whether a choice could not be measured, since it alone is past the limits.
+    pub has_too_wide_a_choice: bool,
 }
 
 /// Where the result of each choice comes from.
@@ -170,6 +172,7 @@ impl ChoiceContext {
             situations: Vec::new(),
             best_play: None,
             turn_count: None,
+            has_too_wide_a_choice: false,
         })
     }
 
@@ -221,11 +224,10 @@ impl Chance {
             }
             ChoiceSource::Imagined(imagination) => imagination.pick(choice, site.span, budget)?,
             ChoiceSource::Measuring(stands_for) => {
-                // A choice cannot be measured if it alone has more results than the limit.
-                let sampled = choice.measure(&mut context.dice, budget);
-                let results = sampled.as_ref().map_or(budget.limits.max_cases, |sampled| sampled.stands_for);
-                *stands_for = stands_for.saturating_mul(results);
-                sampled?.value
+                let sampled =
+                    choice.measure(&mut context.dice, budget).inspect_err(|_| context.has_too_wide_a_choice = true)?;
+                *stands_for = stands_for.saturating_mul(sampled.stands_for);
+                sampled.value
             }
             ChoiceSource::Like(likenesses, picks) => {
                 let likeness = likenesses.next().ok_or(Exit::Paused)?;

@@ -48,7 +48,7 @@ pub use context::{Body, Chance, SendableBody};
 pub use dice::{Dice, Random, random_seed};
 pub use form::{Coverage, Form, Precision};
 pub use imagination::{DeckOrder, Imagination, Luck, World};
-pub use measure::fewest_cases;
+pub use measure::{SearchSize, measure};
 pub use memo::Recall;
 pub use messages::told;
 #[cfg(test)]

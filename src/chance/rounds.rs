@@ -10,7 +10,7 @@
 
 use super::choices::{CERTAIN, Cursor, Indexed, Weight};
 use super::context::{Body, Chance, ChoiceContext, ChoiceSource, Merging, Rules, SearchBudget};
-use super::measure::fewest_on_decks;
+use super::measure::measure_on_decks;
 use super::messages::{too_many_cases, too_many_choices, too_many_rounds, with_fewest_cases};
 use super::picks::{Pick, Site, Trail};
 use super::search::EveryCase;
@@ -218,8 +218,9 @@ impl Round {
     /// Refuses a `repeat` early, if the decks that this round has made so far are sure to take the later rounds past the limit.
     fn check_later(self, step: &mut dyn Body, rules: Rules, next: &MergedDecks) -> Result<()> {
         let rounds = (self.left as u64 - 1).min(if self.only_grows { u64::MAX } else { 1 });
-        let fewest =
-            fewest_on_decks(step, rules, next.len(), |index| next.state(index).0.clone()).saturating_mul(rounds);
+        let fewest = measure_on_decks(step, rules, next.len(), |index| next.state(index).0.clone())
+            .fewest
+            .saturating_mul(rounds);
         let budget = step.budget();
         if fewest > budget.limits.max_cases {
             Err(with_fewest_cases(too_many_cases(budget), fewest, budget))

@@ -18,7 +18,7 @@ pub fn notes(form: Form, performed: &Performed) -> Vec<String> {
     let from = format!("{} random performances", grouped(count));
     if form == Form::Example {
         let advice =
-            "`example` goes much further if the case is built one choice at a time, with a `given` after each.";
+            "The search goes much further if the case is built one choice at a time, with a `given` after each.";
         return vec![advice.to_owned()];
     } else if count < FEWEST {
         return Vec::new();

@@ -17,8 +17,8 @@ pub use attempt::{Question, WithProgram};
 
 use self::attempt::{Turn, TurnShare, take_turn};
 use crate::chance::{
-    self, Engine, Failure, Findings, Form, Halt, Performed, Plan, Player, Precision, Samples, Solution, fewest_cases,
-    messages, spot_check,
+    self, Engine, Failure, Findings, Form, Halt, Performed, Plan, Player, Precision, Samples, SearchSize, Solution,
+    measure, messages, spot_check,
 };
 use crate::error::{Code, Error};
 use crate::flow::Restart;
@@ -92,7 +92,7 @@ struct Portfolio<'a> {
     has_decisions: bool,
     /// Whether the engine for games is likelier to answer than the solver, and so goes first in each round.
     suits_games: bool,
-    /// Whether the solver has only had to compare the choices, as with birthdays. It then goes first even so.
+    /// Whether the solver has a shortcut that the others lack, and only ran out of steps. It then goes first even so.
     suits_solver: bool,
     /// How many simple cases take as long as one of this question's, if it has a loop and the plain search may finish.
     case_weight: u64,
@@ -259,6 +259,7 @@ impl<'a> Portfolio<'a> {
         };
         let second_share = if self.suits_games { 1 } else { LONG_SHOT };
         let last_round = self.last_budget.saturating_add(self.last_budget / second_share);
+        // The earlier rounds are an eighth of the last, a sixty-fourth, and so on, which add up to a seventh.
         self.to_spend = last_round.saturating_add(last_round / (GROWTH - 1));
         let refusal = match self.longer_turn(first, budget.saturating_mul(self.case_weight).min(self.last_budget))? {
             Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => error,
@@ -372,8 +373,8 @@ impl<'a> Portfolio<'a> {
         }
         self.perform_at_random()?;
         let budget = self.question.budget().clone();
-        let fewest = fewest_cases(self.question, self.plan);
-        let is_hopeless = fewest > budget.limits.max_cases;
+        let SearchSize { fewest, has_too_wide_a_choice } = measure(self.question, self.plan);
+        let is_hopeless = has_too_wide_a_choice || fewest > budget.limits.max_cases;
         if wanted == Restart::COUNTLESS || (is_hopeless && self.question.may_go_round()) {
             return Err(refusal.into());
         } else if is_hopeless {
@@ -388,7 +389,11 @@ impl<'a> Portfolio<'a> {
         match self.search(broadest, Player::Unknown) {
             Err(Halt::Restart(Restart::GiveWay { .. })) => Err(refusal.into()),
             Err(Halt::Failed(Failure { error, case: None, .. })) if self.is_too_large(&error) => {
-                let error = if is_hopeless { messages::with_fewest_cases(error, fewest, &budget) } else { error };
+                let error = match error {
+                    _ if fewest > budget.limits.max_cases => messages::with_fewest_cases(error, fewest, &budget),
+                    _ if has_too_wide_a_choice => return Err(refusal.into()),
+                    error => error,
+                };
                 Err(if is_game { refusal } else { error }.into())
             }
             searched => searched,

@@ -70,7 +70,9 @@ impl<Stop: From<Exhausted>> Effort<Stop> {
     /// Adds a note to a refusal that says whether the steps or the memory ran out, and which setting gives more.
     pub fn with_what_ran_out(&self, error: Error) -> Error {
         let Budget { limits, names, .. } = &self.budget;
-        let (limit, setting) = match self.ran_out.get() {
+        // Work that is handed a share of the last few steps may fail for lack of them, without having spent them all.
+        let is_nearly_spent = self.steps_left() < self.steps / 100;
+        let (limit, setting) = match self.ran_out.get().or(is_nearly_spent.then_some(Resource::Steps)) {
             Some(Resource::Steps) => {
                 (format!("the work allowed by the limit of {} cases", grouped(limits.max_cases)), names.max_cases)
             }

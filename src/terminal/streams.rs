@@ -16,7 +16,7 @@ struct Terminal {
     /// When the user last saw something happen. `None` while the script waits for them to type.
     quiet_since: Option<Instant>,
     /// When the bar last went on to another search.
-    search_since: Option<Instant>,
+    search_since: Instant,
 }
 
 static TERMINAL: LazyLock<Mutex<Terminal>> = LazyLock::new(|| {
@@ -26,7 +26,7 @@ static TERMINAL: LazyLock<Mutex<Terminal>> = LazyLock::new(|| {
         out: BufWriter::new(out),
         bar: None,
         quiet_since: None,
-        search_since: None,
+        search_since: Instant::now(),
     })
 });
 
@@ -90,12 +90,13 @@ pub fn show_progress(Progress { done, total }: Progress) {
         return;
     };
     let total = total.unwrap_or(0);
-    // A count that falls belongs to a new search. A script may make many short ones, whose progress says nothing of its own.
-    if let Some(bar) = terminal.bar.as_ref().filter(|bar| done < bar.position()) {
-        bar.reset_eta();
-        terminal.search_since = Some(Instant::now());
+    // A count that falls belongs to a new search. Its pace cannot be told at once, and if a script makes many short
+    // searches, their progress says nothing of its own.
+    let is_starting = terminal.bar.as_ref().is_none_or(|bar| done < bar.position() || bar.position() == 0);
+    if is_starting {
+        terminal.search_since = Instant::now();
     }
-    let is_new = terminal.search_since.is_some_and(|since| since.elapsed() < Duration::from_secs(1));
+    let is_new = terminal.search_since.elapsed() < Duration::from_millis(500);
     let template = match (done, total) {
         _ if done == 0 || is_new => "{spinner} working, {elapsed}",
         (_, 0) => "{spinner} {human_pos} so far, {elapsed}",
@@ -108,6 +109,9 @@ pub fn show_progress(Progress { done, total }: Progress) {
         state.set_len(total);
         state.set_pos(done);
     });
+    if is_starting {
+        bar.reset_eta();
+    }
     bar.tick();
 }
 

@@ -91,9 +91,10 @@ fn the_limit_that_ran_out_is_named_unless_no_limit_would_do() {
 #[test]
 fn a_search_whose_first_cases_are_its_only_small_ones_is_seen_to_be_hopeless() {
     let report = refusal(
-        "odds { let [a, b] = pack | deal_off (choose 1..51); let mixed = interleave [a, b]; mixed | map text | join \"\" }",
+        "odds { let [a, b] = pack | free_cut | deal_off (choose 1..51); let mixed = interleave [a, b]; text mixed }",
     );
-    assert!(report.contains("A sample of its cases shows"), "{report}");
+    // Had the search run on to the limit, it would have said that, or that the interleaving alone is past it.
+    assert!(report.contains("too many possibilities") && !report.contains("past the limit"), "{report}");
 }
 
 #[test]
