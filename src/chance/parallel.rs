@@ -268,7 +268,7 @@ impl JobQueue {
             }
             let done = totals.walk.covered + totals.counts.dropped;
             let share = self.starts.get(next).map_or(1.0, |start| share_before(start.iter().copied(), widths));
-            totals.budget.report_progress(done, total_of::<C>(widths, done, share, &totals.budget));
+            totals.budget.report_progress(done, total_of::<C>(widths, done, share, totals.budget));
         }
     }
 }
