@@ -4,6 +4,7 @@
 //! it is plain data: a function, the index of its next instruction, and its slots.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use crate::chance::Form;
 use crate::ops::rule::{Asking, Rule};
@@ -14,6 +15,7 @@ use crate::value::number::Arithmetic;
 use crate::value::{Callable, Value};
 
 /// One function.
+#[derive(Clone)]
 pub struct Bytecode {
     /// Its index among the script's functions. Those of the prelude are numbered after them.
     pub function: usize,
@@ -31,6 +33,17 @@ pub struct Bytecode {
     pub live: Vec<Box<[Slot]>>,
     /// For each slot, whether it looks like a running total: nothing is done with it but to add to it, and to give it.
     pub is_total: Vec<bool>,
+}
+
+impl Bytecode {
+    /// A function with the same frame, which does only some of these instructions, and returns a slot. They keep their
+    /// indexes, so their jumps need no change.
+    pub fn part(&self, part: Range<usize>, result: Slot) -> Bytecode {
+        let mut instructions = vec![Instruction::Jump(part.start); part.start];
+        instructions.extend_from_slice(&self.instructions[part]);
+        instructions.push(Instruction::Return(SlotOrConstant::Slot(result)));
+        Bytecode { live: live_slots(&instructions), instructions, ..self.clone() }
+    }
 }
 
 #[derive(Clone)]
@@ -51,6 +64,7 @@ impl SlotOrConstant {
 }
 
 /// The target of a jump is the index of an instruction. Only `EndRound` jumps backwards.
+#[derive(Clone)]
 pub enum Instruction {
     Copy {
         from: SlotOrConstant,
@@ -104,6 +118,12 @@ pub enum Instruction {
         /// Whether the loop has a choice or a decision in its text.
         chooses: bool,
     },
+    /// The instructions from here up to `end` only work out a value for `to`, and may choose. So they can be skipped if the
+    /// chance of each value is known. See `summaries.rs`.
+    Summarise {
+        end: usize,
+        to: Slot,
+    },
     Expect(SlotOrConstant),
     Given(SlotOrConstant, Span),
     Return(SlotOrConstant),
@@ -140,7 +160,7 @@ impl Instruction {
             Expect(from) | Given(from, _) | Return(from) | Items { from, .. } => (Some(from), &[][..]),
             Compute { from, .. } => (None, &from[..]),
             Call { callee, arguments, .. } => (Some(callee), &arguments[..]),
-            Jump(_) | EndRound { .. } | NextItem { .. } => (None, &[][..]),
+            Jump(_) | EndRound { .. } | NextItem { .. } | Summarise { .. } => (None, &[][..]),
         };
         let list = if let NextItem { list, .. } = self { Some(*list) } else { None };
         more.iter()

@@ -207,6 +207,8 @@ impl Interpreter<'_> {
             run.pop_frame();
             run.set(run.frame().result_slot(run.frame().next - 1), result);
             return Ok(());
+        } else if run.is_for_summary {
+            return Err(Pause::End(RunEnd::Gives(result)));
         }
         let is_count = matches!(Hidden::of(&result), Some(Hidden::Count { .. })) && !self.form.is_proof();
         let outcome = if is_count { self.as_outcome(&result)? } else { self.reveal(run, &result)? };

@@ -11,6 +11,7 @@ use indexmap::IndexMap;
 
 use super::bytecode::{Bytecode, Opcode};
 use super::hidden::{Classes, CountStyle, CounterSet, Hidden, PileId, Refinement, TableId};
+use super::learned::{ResultsSeen, Summaries};
 use super::lower::lower;
 use crate::chance::{Form, Task};
 use crate::core::markov::{Chances, OutOfSteps};
@@ -25,7 +26,7 @@ use crate::value::{List, OperationId, Same, Value};
 pub type Result<T, E = Interruption> = std::result::Result<T, E>;
 pub type GameEffort = Effort<Interruption>;
 
-/// Why the exploration of a game stops short. After `Refine` or `CountersChanged`, it starts again. `explore.rs` turns
+/// Why the exploration of a game stops short. After `Refine`, `CountersChanged` or `ResultsChanged`, it starts again. `explore.rs` turns
 /// `ReadsCounters` and `NeedsStyle` into `CountersChanged`, once it has made the change.
 pub enum Interruption {
     /// The program tells apart some cards that were in one class.
@@ -36,6 +37,8 @@ pub enum Interruption {
     NeedsStyle(CounterSet, CountStyle),
     /// A number has been made a counter, has been given another style, or has stopped being one.
     CountersChanged,
+    /// Continuations must be made for other results than they were. See `tail_calls.rs`.
+    ResultsChanged,
     /// The question has no answer, and this says why.
     Refused(Error),
     TooLarge,
@@ -88,6 +91,9 @@ pub struct Interpreter<'a> {
     /// The results of computations on hidden cards, by their arguments. They are worth keeping, since each was found by
     /// running the computation on every card that the hidden one may be.
     pub memo: HashMap<(Computation, Vec<Same>), Value>,
+    /// By the function that an expression is in, and the instruction that starts it.
+    pub summaries: HashMap<(usize, usize), Summaries>,
+    pub results_seen: ResultsSeen,
     /// For each `decide` that has been run, what `Run::is_negated` was then. It is `None` once that has been both true
     /// and false, and the script has said that this is intended. See `sides.rs`.
     pub is_negated_at: HashMap<Span, Option<bool>>,
@@ -104,7 +110,8 @@ pub struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     pub fn new(program: ProgramView<'a>, evaluator: &'a mut dyn Evaluator, task: Task, budget: &Budget) -> Self {
-        let (classes, chances, memo, is_negated_at, seated, bytecodes, rows) = Default::default();
+        let (classes, chances, memo, summaries, results_seen, is_negated_at, seated, bytecodes, rows) =
+            Default::default();
         Interpreter {
             program,
             evaluator,
@@ -114,6 +121,8 @@ impl<'a> Interpreter<'a> {
             classes,
             chances,
             memo,
+            summaries,
+            results_seen,
             is_negated_at,
             seated,
             may_be_endless: false,

@@ -115,10 +115,23 @@ impl Lowering<'_> {
             Node::Remembered(inner) => self.operand(inner),
             _ => {
                 let slot = self.temporary();
-                self.result(expr, Some(slot));
+                self.store(expr, slot);
                 SlotOrConstant::Slot(slot)
             }
         }
+    }
+
+    /// Emits the code that puts an expression's value in a slot, and marks it if a summary might save work. One choice
+    /// alone needs none.
+    fn store(&mut self, expr: &Expr, to: Slot) {
+        let is_one_operation = matches!(&expr.tail().node, Node::Call(call) if matches!(call.callee, Callee::Operation(_)))
+            && !expr.tail().parts().into_iter().any(Expr::may_choose);
+        if self.first_number > 0 || !expr.may_choose() || expr.has_effects() || is_one_operation {
+            return self.result(expr, Some(to));
+        }
+        let mark = self.jump();
+        self.result(expr, Some(to));
+        self.instructions[mark] = Instruction::Summarise { end: self.instructions.len(), to };
     }
 
     /// Emits the code that puts an expression's value in a slot, or with no slot, returns it from the function.
@@ -191,7 +204,7 @@ impl Lowering<'_> {
         let free_slot = self.free_slot;
         let instruction = match &statement.node {
             Node::Let(Pattern::Bind(slot), value) | Node::Assign(slot, value) => {
-                return self.result(value, Some(*slot));
+                return self.store(value, *slot);
             }
             Node::Block(items) => return items.iter().for_each(|item| self.statement(item)),
             Node::Remembered(inner) | Node::Remembering(inner) => return self.statement(inner),

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | The program as data | `bytecode.rs`, `lower.rs`, `prelude.trick` |
 //! | Cards and counts that have not been looked at | `hidden.rs`, `evaluate.rs`, `operations.rs`, `choices.rs`, `hands.rs`, `sorted_hands.rs` |
-//! | Running from one state to the next | `interpreter.rs`, `run.rs`, `step.rs`, `calls.rs`, `tail_calls.rs`, `sides.rs`, `seats.rs` |
+//! | Running from one state to the next | `interpreter.rs`, `run.rs`, `step.rs`, `calls.rs`, `tail_calls.rs`, `summaries.rs`, `learned.rs`, `sides.rs`, `seats.rs` |
 //! | Finding all the states | `explore.rs`, `encoding.rs`, `keys.rs`, `counters.rs` |
 //! | Solving | `answer.rs`, `rewards.rs`, `beliefs.rs`, `best_play.rs`, `chain.rs`, `counts.rs`, `strategy.rs`, `worth.rs` |
 //! | Solving a game with decisions, by one player or several | `players/` |
@@ -34,6 +34,7 @@ mod hands;
 mod hidden;
 mod interpreter;
 mod keys;
+mod learned;
 mod lower;
 mod messages;
 mod operations;
@@ -45,6 +46,7 @@ mod sides;
 mod sorted_hands;
 mod step;
 mod strategy;
+mod summaries;
 mod tail_calls;
 #[cfg(test)]
 mod tests;
@@ -87,6 +89,8 @@ pub fn play(
             Ok(attempt) => return attempt,
             Err(Interruption::Refine(refinement)) => interpreter.refine(*refinement),
             Err(Interruption::CountersChanged) => {}
+            // Which calls change sides may depend on the results that are known.
+            Err(Interruption::ResultsChanged) => interpreter.is_negated_at.clear(),
             Err(Interruption::Refused(error)) => return Attempt::Refused(error),
             Err(Interruption::TooLarge | Interruption::ReadsCounters(_) | Interruption::NeedsStyle(..)) => {
                 return too_large::explain(&mut interpreter, &graph, &counters, &start);

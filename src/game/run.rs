@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::bytecode::{Bytecode, Instruction, SlotOrConstant};
 use super::hidden::{CardType, Classes, Hidden, PileId, holds_hidden, replace_hidden};
 use super::interpreter::{Interpreter, Interruption, Result};
+use super::learned::Summary;
 use crate::chance::choices::Cursor;
 use crate::chance::{Announcement, Observation, Pick, Site, Trail};
 use crate::core::markov::{ChanceId, Chances};
@@ -37,10 +38,10 @@ pub enum Continuation {
         number: Value,
         is_negated: bool,
     },
-    /// The result must be a truth, and picks one of these.
-    Either {
-        if_true: Value,
-        if_false: Value,
+    /// For each of the results in [`super::learned::ResultsSeen`], a list of what it becomes, which is empty if the caller
+    /// would fail.
+    Table {
+        outcomes: Value,
         is_negated: bool,
     },
 }
@@ -49,13 +50,9 @@ impl Continuation {
     pub fn of(value: &Value) -> Continuation {
         match value {
             Value::None => Continuation::Unchanged,
-            Value::List(list) if list.len() == 2 => {
-                Continuation::SubtractFrom { number: list.at(0), is_negated: list.at(1) == Value::True }
-            }
-            Value::List(list) => Continuation::Either {
-                if_true: list.at(0),
-                if_false: list.at(1),
-                is_negated: list.at(2) == Value::True,
+            Value::List(list) => match (list.at(0), list.at(1) == Value::True) {
+                (outcomes @ Value::List(_), is_negated) => Continuation::Table { outcomes, is_negated },
+                (number, is_negated) => Continuation::SubtractFrom { number, is_negated },
             },
             number => Continuation::Add(number.clone()),
         }
@@ -64,7 +61,7 @@ impl Continuation {
     pub fn negates(&self) -> bool {
         matches!(
             self,
-            Continuation::SubtractFrom { is_negated: true, .. } | Continuation::Either { is_negated: true, .. }
+            Continuation::SubtractFrom { is_negated: true, .. } | Continuation::Table { is_negated: true, .. }
         )
     }
 }
@@ -74,8 +71,8 @@ impl From<Continuation> for Value {
         match continuation {
             Continuation::Unchanged => Value::None,
             Continuation::Add(number) => number,
-            Continuation::SubtractFrom { number, is_negated } => vec![number, is_negated.into()].into(),
-            Continuation::Either { if_true, if_false, is_negated } => vec![if_true, if_false, is_negated.into()].into(),
+            Continuation::SubtractFrom { number: first, is_negated }
+            | Continuation::Table { outcomes: first, is_negated } => vec![first, is_negated.into()].into(),
         }
     }
 }
@@ -109,6 +106,8 @@ pub struct Run {
     pub has_decided: bool,
     /// Whether this is no part of the game, and only finds out what a caller would do with a result.
     pub is_look_ahead: bool,
+    /// Whether this is no part of the game, and only finds the results of an expression.
+    pub is_for_summary: bool,
     /// The chance of coming here from the last state.
     pub chance: ChanceId,
     /// Whether it could have gone another way since the last state.
@@ -170,6 +169,8 @@ pub enum Pause {
     },
     /// It is a call, whose result is one of these, picked by chance.
     Choice(Box<dyn Cursor>, Site),
+    /// It starts an expression that has this summary, ends before this instruction, and gives its value to this slot.
+    Summary(Rc<Summary>, (usize, Slot)),
     End(RunEnd),
     Interrupted(Interruption),
 }
@@ -259,6 +260,7 @@ impl Run {
             picks,
             has_decided,
             is_look_ahead,
+            is_for_summary,
             chance,
             has_forked,
             is_overdue,
@@ -276,7 +278,8 @@ impl Run {
             reads.clone_from(&other.reads);
         }
         picks.clone_from(&other.picks);
-        (*has_decided, *is_look_ahead, *chance) = (other.has_decided, other.is_look_ahead, other.chance);
+        (*has_decided, *is_look_ahead, *is_for_summary, *chance) =
+            (other.has_decided, other.is_look_ahead, other.is_for_summary, other.chance);
         (*has_forked, *is_overdue, *rounds, *loop_at) =
             (other.has_forked, other.is_overdue, other.rounds, other.loop_at);
     }

@@ -36,6 +36,15 @@ impl Trend {
     }
 }
 
+/// Whether a caller that changes results in these ways turns `Win` into `Lose` and back, or does so for any two names. The text
+/// cannot show that, so `tail_calls.rs` asks.
+pub fn swaps_two_names(changes: &[(Value, Value)]) -> bool {
+    let is_undone = |from: &Value, to: &Value| changes.contains(&(to.clone(), from.clone()));
+    changes.iter().any(
+        |change| matches!(change, (from @ Value::Text(_), to @ Value::Text(_)) if from != to && is_undone(from, to)),
+    )
+}
+
 /// The places where a function calls itself, and a greater result of the call makes its own result less. `index` is the
 /// function's index in the program.
 pub fn negated_recursive_calls(function: &Function, index: usize) -> Vec<Span> {

@@ -35,6 +35,7 @@ impl Interpreter<'_> {
                     return on_end(self, run, RunEnd::Checkpoint);
                 }
                 Pause::Choice(results, site) => return self.follow_results(run, results, site, on_end),
+                Pause::Summary(summary, ending) => return self.follow_summary(run, &summary, ending, on_end),
                 Pause::Hand { pile, places } => return self.follow_hands(run, pile, &places, on_end),
                 Pause::Read { pile, place } => {
                     let left = &run.pile(pile).left;
@@ -231,6 +232,19 @@ impl Interpreter<'_> {
                 // A loop that cannot fork the run, as one that compares some dice cannot, needs no state for each round.
                 let may_fork = chooses || !run.piles.is_empty();
                 return run.end_round((run.has_forked && may_fork) || run.is_look_ahead);
+            }
+            &Instruction::Summarise { end, to } => {
+                if !run.is_look_ahead
+                    && let Some(summary) = self.summary(run, end, to)?
+                {
+                    // As at any choice, runs that have forked may meet here.
+                    let may_meet = run.has_forked || run.is_overdue;
+                    return Err(if may_meet {
+                        Pause::End(RunEnd::Checkpoint)
+                    } else {
+                        Pause::Summary(summary, (end, to))
+                    });
+                }
             }
             Instruction::JumpIf { condition, is, to } if self.truth(run, condition)? == *is => next = *to,
             Instruction::Expect(condition) if !self.truth(run, condition)? => return Err(FAILS),

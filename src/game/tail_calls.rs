@@ -4,18 +4,26 @@
 //! `1 + turns next` counts as a tail call too. The caller would only add to the result, so the callee's frame just keeps
 //! what is left to do: its *continuation*. That is the usual rewriting of a sum with an accumulator, done as the game runs.
 //! The number to be added grows, and so it soon becomes a counter and leaves the state. In the same way, `1 - wins rest`
-//! leaves a number to subtract the result from, and `not wins rest` leaves a result for `true` and one for `false`.
+//! leaves a number to subtract the result from. If the results are few, the caller may do anything with them that makes no
+//! choice. It leaves a table of what each becomes: `not wins rest` has a row for `true` and one for `false`, and
+//! `other (winner ())` has one for each player.
 //!
-//! To find out what a caller would do, a *look-ahead* runs the rest of a copy of it before the call is made. If the result
-//! must be a truth, that is done once for each. Otherwise a special counter stands in for it, the *pending result*. If the
-//! copy returns "the pending result plus 1", the continuation is to add 1. If it reads that counter, the call is no tail call.
+//! To find out what a caller would do, a *look-ahead* runs the rest of a copy of it before the call is made. For a table, that
+//! is done once for each row. Otherwise a special counter stands in for the result, the *pending result*. If the copy returns
+//! "the pending result plus 1", the continuation is to add 1. If it reads that counter, it does more than add.
 
 use super::bytecode::{Bytecode, Instruction, Opcode};
 use super::hidden::{Count, CounterSet, Hidden, holds_hidden};
 use super::interpreter::{Interpreter, Interruption};
-use super::run::{CallFrame, Continuation, FAILS, Pause, Paused, Run};
-use crate::value::Value;
+use super::learned::{ResultsSeen, Stage};
+use super::run::{CallFrame, Continuation, FAILS, Pause, Paused, Run, RunEnd};
+use super::sides::swaps_two_names;
 use crate::value::number::Arithmetic::{Add, Subtract};
+use crate::value::{Same, Value};
+
+/// With this many calls of one function waiting, it is worth finding out whether its results are few.
+const PILED_UP: usize = 6;
+const MOST_RESULTS: usize = 16;
 
 /// What a look-ahead found that the caller does.
 #[derive(Default)]
@@ -42,50 +50,60 @@ impl Interpreter<'_> {
         let Some(first_use) = later.iter().position(|it| it.reads().any(|slot| slot == result)) else {
             return Ok(None);
         };
-        let continuation = match (first_use, &later[first_use]) {
-            (0, Instruction::Return(_)) => return Ok(Some(Continuation::of(&caller.continuation))),
+        match (first_use, &later[first_use]) {
+            (0, Instruction::Return(_)) => Ok(Some(Continuation::of(&caller.continuation))),
             // There is only one counter for a pending result, so look-aheads cannot nest.
-            _ if run.is_look_ahead => return Ok(None),
+            _ if run.is_look_ahead => Ok(None),
             // A caller that goes on round a loop has more to do than add.
             _ if later.iter().take_while(|it| !matches!(it, Instruction::Return(_))).any(Instruction::ends_round) => {
-                return Ok(None);
+                Ok(None)
             }
             (0, Instruction::JumpIf { .. } | Instruction::Compute { opcode: Opcode::Not, .. })
                 if callee.calls_itself =>
             {
-                match self.continuation_of_truth(run) {
-                    // Only one of the two branches will be taken, so no card is read for their sake.
-                    Err(Pause::Read { .. } | Pause::Hand { .. }) => Ok(None),
-                    continuation => continuation,
+                unless_it_has_more_to_do(self.continuation_as_table(run))
+            }
+            (_, first_use) => {
+                let may_add = first_use.adds_or_subtracts()
+                    || matches!(first_use, Instruction::Return(_) | Instruction::Copy { .. });
+                if may_add && let Some(continuation) = unless_it_has_more_to_do(self.continuation_of_number(run))? {
+                    return Ok(Some(continuation));
+                }
+                let calls = || run.frames.iter().filter(|frame| frame.code.function == callee.function).count();
+                match self.results_seen.stage {
+                    _ if !callee.calls_itself || !caller.code.calls_itself || callee.is_prelude => Ok(None),
+                    Stage::Collecting => unless_it_has_more_to_do(self.continuation_as_table(run)),
+                    Stage::Unneeded if !run.is_for_summary && calls() >= PILED_UP => {
+                        self.results_seen.stage = Stage::Collecting;
+                        Err(Interruption::ResultsChanged.into())
+                    }
+                    _ => Ok(None),
                 }
             }
-            (_, Instruction::Return(_) | Instruction::Copy { .. }) => self.continuation_of_number(run),
-            (_, first_use) if first_use.adds_or_subtracts() => self.continuation_of_number(run),
-            _ => Ok(None),
-        };
-        match continuation {
-            // The caller has more to do, so it keeps its frame, and does that when the time comes.
-            Err(Pause::End(_) | Pause::Choice(..) | Pause::Interrupted(Interruption::ReadsCounters(_))) => Ok(None),
-            // It may have paused to read a card. To read one early is harmless, since a player knows only what is shown.
-            continuation => continuation,
         }
     }
 
-    fn continuation_of_truth(&mut self, run: &Run) -> Paused<Option<Continuation>> {
-        let caller = run.frame();
-        let mut results = Vec::new();
-        for truth in [Value::True, Value::False] {
-            let Some(ahead) = self.look_ahead(run, truth)?.filter(|it| !holds_hidden(&it.returns)) else {
-                return Ok(None);
+    fn continuation_as_table(&mut self, run: &Run) -> Paused<Option<Continuation>> {
+        let (mut outcomes, mut changes) = (Vec::new(), Vec::new());
+        for Same(result) in self.results_seen.rows.clone() {
+            let outcome = match self.look_ahead(run, result.clone()) {
+                Ok(Some(ahead)) if !holds_hidden(&ahead.returns) => {
+                    changes.push((result, ahead.returns.clone()));
+                    self.continue_with(run, ahead.returns)
+                }
+                Ok(_) => return Ok(None),
+                Err(pause) => Err(pause),
             };
-            results.push(self.continue_with(run, ahead.returns)?);
+            outcomes.push(Value::from(match outcome {
+                Ok(outcome) => vec![outcome],
+                Err(Pause::End(RunEnd::Fails)) => Vec::new(),
+                // Only one of the rows will be used, so no card is read for their sake.
+                Err(Pause::Read { .. } | Pause::Hand { .. }) => return Ok(None),
+                Err(pause) => return Err(pause),
+            }));
         }
-        let is_negated = caller.negates_callee();
-        Ok(results.try_into().ok().map(|[if_true, if_false]: [_; 2]| Continuation::Either {
-            if_true,
-            if_false,
-            is_negated,
-        }))
+        let is_negated = run.frame().negates_callee() != swaps_two_names(&changes);
+        Ok(Some(Continuation::Table { outcomes: outcomes.into(), is_negated }))
     }
 
     fn continuation_of_number(&mut self, run: &Run) -> Paused<Option<Continuation>> {
@@ -104,7 +122,7 @@ impl Interpreter<'_> {
         }
         let subtracts = match Continuation::of(&caller.continuation) {
             outer if offset == Value::None => return Ok(Some(outer)),
-            Continuation::Either { .. } => return Ok(None),
+            Continuation::Table { .. } => return Ok(None),
             outer => matches!(outer, Continuation::SubtractFrom { .. }) != ahead.negates_result,
         };
         let number =
@@ -185,9 +203,37 @@ impl Interpreter<'_> {
             Continuation::Unchanged => Ok(result),
             Continuation::Add(number) => self.add(run, Add, &number, &result),
             Continuation::SubtractFrom { number, .. } => self.add(run, Subtract, &number, &result),
-            Continuation::Either { if_true, if_false, .. } => {
-                Ok(if self.reveal(run, &result)?.as_truth().ok_or(FAILS)? { if_true } else { if_false })
+            Continuation::Table { outcomes, .. } => {
+                let row = self.row_of(run, result)?;
+                outcomes.parts()[row].parts().pop().ok_or(FAILS)
             }
         }
+    }
+
+    fn row_of(&mut self, run: &Run, result: Value) -> Paused<usize> {
+        let is_collecting = self.results_seen.stage == Stage::Collecting;
+        let result = run.up_to_date(&result, &self.classes);
+        // To reveal a result that may be anything would tell apart cards that the game may never need to.
+        let result = Same(if is_collecting { result } else { self.reveal(run, &result)? });
+        let seen = &mut self.results_seen;
+        if let Some(row) = seen.rows.iter().position(|row| *row == result) {
+            return Ok(row);
+        } else if !is_collecting {
+            return Err(FAILS);
+        } else if seen.rows.len() < MOST_RESULTS && !holds_hidden(&result.0) {
+            seen.rows.push(result);
+        } else {
+            *seen = ResultsSeen { stage: Stage::TooMany, ..ResultsSeen::default() };
+        }
+        Err(Interruption::ResultsChanged.into())
+    }
+}
+
+/// If a look-ahead comes to a choice or an end, or reads a counter, the caller keeps its frame, and does that when the time
+/// comes. It may also have paused to read a card. To read one early is harmless, since a player knows only what is shown.
+fn unless_it_has_more_to_do(continuation: Paused<Option<Continuation>>) -> Paused<Option<Continuation>> {
+    match continuation {
+        Err(Pause::End(_) | Pause::Choice(..) | Pause::Interrupted(Interruption::ReadsCounters(_))) => Ok(None),
+        continuation => continuation,
     }
 }

@@ -63,7 +63,7 @@ pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: 
         } else if let Some(run) = deep_run(interpreter, graph) {
             let label = format!("each call here waits for the next, and {} are waiting", grouped(run.frames.len()));
             let cure = "make that call the last thing that the function does, and pass it what has changed, as in \
-                        `winner (other player)` in place of `other (winner ())`";
+                        `winner (next player)` in place of `next (winner ())`";
             (error.label(run.loop_at, label), Some(cure.to_owned()))
         } else {
             let at = graph.states().last().map_or(start.loop_at, |state| state.at);

@@ -68,11 +68,11 @@ fn the_advice_works_when_it_is_followed() {
     let capped = FLIPS.replace("if choose", "if n == 100 or choose");
     assert_eq!(value(&format!("{capped}odds {{ flips 1 > 3 }} | chance true")), "1/8");
 
-    let other = "let other player = if player == Me then You else Me\n";
-    let waits = "let winner () = if choose 1..6 == 6 then Me else other (winner ())\nodds { winner () }";
-    assert!(refusal(&format!("{other}{waits}")).contains("`winner (other player)` in place of"));
-    let passes = "let winner player = if choose 1..6 == 6 then player else winner (other player)\nodds { winner Me }";
-    assert_eq!(value(&format!("{other}{passes} | chance Me")), "6/11");
+    let next = "let next player = player % 20 + 1\n";
+    let waits = "let winner () = if choose 1..6 == 6 then 1 else next (winner ())\nodds { winner () }";
+    assert!(refusal(&format!("{next}{waits}")).contains("`winner (next player)` in place of"));
+    let passes = "let winner player = if choose 1..6 == 6 then player else winner (next player)\nodds { winner 1 }";
+    assert_eq!(value(&format!("{next}{passes} | chance 1 | decimal 4")), "0.1711");
 
     assert!(refusal(&format!("odds {NEAR_BIRTHDAYS}")).contains("write `simulate 100_000` in place of `odds`"));
     assert_eq!(value(&format!("simulate 100_000 {NEAR_BIRTHDAYS} | chance true | between 0.527 0.547")), "true");

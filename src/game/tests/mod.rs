@@ -4,6 +4,8 @@ mod counters;
 mod decisions;
 mod loops;
 mod opponents;
+mod summaries;
+mod tail_calls;
 
 use crate::chance::Engine;
 use crate::generated::{Grammar, intended};
