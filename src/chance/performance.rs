@@ -27,7 +27,7 @@ pub fn perform_again(step: &mut dyn Body, picks: &[Pick]) -> Flow<Value> {
     Ok(rerun(step, rules, picks)?)
 }
 
-fn recorded(body: &mut dyn Body, rules: Rules, player: Player, seed: u64) -> (Flow<Value>, Vec<Pick>) {
+pub(super) fn recorded(body: &mut dyn Body, rules: Rules, player: Player, seed: u64) -> (Flow<Value>, Vec<Pick>) {
     let mut context = ChoiceContext::new(ChoiceSource::Recorded(Vec::new()), rules);
     context.dice = Random::new(seed);
     context.player = player;

@@ -38,6 +38,8 @@ const FOR_A_SPOT_CHECK: Samples = Samples { performances: 200, calls: 20_000 };
 const LONG_SHOT: u64 = 3;
 /// The budgets suppose that a case makes about this many calls.
 const CALLS_IN_A_SIMPLE_CASE: usize = 10;
+/// A trial shares no work with the one before, as a case does, so it takes at least as long as this many cases.
+const LEAST_WEIGHT_OF_A_TRIAL: usize = 25;
 
 /// Answers a form. The restarts that concern this form are dealt with here, so a [`Halt::Restart`] that comes back is for
 /// the form around it, as when this one is on a worker thread and needs the main one.
@@ -213,6 +215,9 @@ impl<'a> Portfolio<'a> {
                 _ => {}
             }
             budget = next_budget(budget, wanted, self.last_budget);
+            if self.plan.form == Form::Example && budget == self.last_budget {
+                self.look_for_a_rare_example()?;
+            }
             match self.round(budget)? {
                 Turn::Answered(solution) => return Ok(*solution),
                 Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => refusal = Some(error),
@@ -224,6 +229,17 @@ impl<'a> Portfolio<'a> {
             if self.plan.form == Form::Example {
                 self.perform_at_random()?;
             }
+        }
+    }
+
+    /// An example that comes up once in a million performances takes only seconds to find by luck, which is less than the last
+    /// round takes. It comes back as a failure, as every example does.
+    fn look_for_a_rare_example(&mut self) -> Result<(), Halt> {
+        let Some(Performed { count, calls, is_cut_short: false, .. }) = self.performed else { return Ok(()) };
+        let trials = self.last_budget / (calls / count / CALLS_IN_A_SIMPLE_CASE).max(LEAST_WEIGHT_OF_A_TRIAL) as u64;
+        match self.run(self.plan.at_random(count as u64..count as u64 + trials.max(1)), Player::Unknown) {
+            Err(Halt::Failed(failure)) if self.is_too_large(&failure.error) => Ok(()),
+            found => found.map(drop),
         }
     }
 
@@ -402,10 +418,14 @@ impl<'a> Portfolio<'a> {
 
     /// The plain search, or the trials of `simulate`. With no budget, it goes on to the limit on cases.
     fn search(&mut self, budget: Option<u64>, player: Player) -> Result<Solution, Halt> {
-        match chance::search(self.plan.giving_way_past(budget), player.clone(), self.question, self.uses_threads) {
+        self.run(self.plan.giving_way_past(budget), player)
+    }
+
+    fn run(&mut self, plan: Plan, player: Player) -> Result<Solution, Halt> {
+        match chance::search(plan, player.clone(), self.question, self.uses_threads) {
             Err(Halt::Restart(Restart::MainThread)) if self.uses_threads => {
                 self.uses_threads = false;
-                self.search(budget, player)
+                self.run(plan, player)
             }
             searched => searched,
         }

@@ -42,6 +42,20 @@ fn an_example_is_an_outcome_of_the_generated_program_and_none_only_if_there_is_n
     assert!(found > 200 && empty > 2, "{found} {empty}");
 }
 
+/// The first number is tested last, which defeats backtracking, and the remainder defeats the solver.
+#[test]
+fn a_rare_example_is_found_by_luck_and_is_the_same_with_any_number_of_threads() {
+    let program = "let [a, b, c] = example {
+          let [a, b, c] = [choose 1..100_000, choose 1..100_000, choose 1..100_000]
+          given (a * b + c * c) % 150_001 == 7 and a > 50_000
+          [a, b, c]
+        }
+        expect (a * b + c * c) % 150_001 == 7 and a > 50_000
+        [a, b, c]";
+    let [alone, shared] = [1, 3].map(|threads| run(program, &mut GRAMMARS[0].session(threads, 26_000_000)).unwrap());
+    assert_eq!(alone, shared);
+}
+
 #[test]
 fn the_rounds_grow_and_end_at_what_the_search_wants() {
     let rounds = |wanted: u64| {
