@@ -15,7 +15,7 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::hidden::CountStyle;
-use super::run::{CallFrame, Run};
+use super::run::{CallFrame, Continuation, Run};
 use crate::source::Span;
 use crate::value::{Kind, Value};
 
@@ -157,7 +157,11 @@ impl Counters {
             let asks = frame.code.instructions[frame.next].asking().is_some();
             let is_only_shown =
                 |slot: usize| asks && slot != CONTINUATION && !frame.code.live[frame.next + 1].contains(&slot);
-            for (slot, value) in kept_values(run, frame).filter(|&(slot, _)| !is_only_shown(slot)) {
+            // The numbers in a table are only rearranged, so they cannot keep growing.
+            let is_table = |slot: usize| {
+                slot == CONTINUATION && matches!(Continuation::of(&frame.continuation), Continuation::Table { .. })
+            };
+            for (slot, value) in kept_values(run, frame).filter(|&(slot, _)| !is_only_shown(slot) && !is_table(slot)) {
                 let is_total = frame.code.is_total.get(slot) != Some(&false) && value.kind() == Kind::Number;
                 let enough = if is_large && is_total { 1 } else { GROWING };
                 let growing = self.watch_value(of_frame.part(slot), value, run.loop_at, distance, enough);

@@ -95,6 +95,8 @@ impl Interpreter<'_> {
                 Err(pause) => Err(pause),
             };
             outcomes.push(Value::from(match outcome {
+                // Each row would need a counter of its own, and a state can have only a few.
+                Ok(outcome) if holds_hidden(&outcome) && self.results_seen.rows.len() > 2 => return Ok(None),
                 Ok(outcome) => vec![outcome],
                 Err(Pause::End(RunEnd::Fails)) => Vec::new(),
                 // Only one of the rows will be used, so no card is read for their sake.
