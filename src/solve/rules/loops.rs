@@ -5,7 +5,7 @@ use super::ranks::call_on_item;
 use crate::solve::diagram::LeafOp;
 use crate::solve::effort::Result;
 use crate::solve::symbolic::{Control, FALSE, GuardedItem, Sym, TRUE};
-use crate::solve::walk::{OperationCall, Solver};
+use crate::solve::walk::{OperationCall, Solver, Update};
 use crate::source::Span;
 use crate::value::{Kind, List, Value};
 
@@ -93,7 +93,8 @@ fn in_rounds(
         solver.effort().spend(1)?;
         step(solver, round, value).and_then(Sym::within_limits)
     };
-    if rounds > 1 && function.facts().may_choose {
+    let only_collects = solver.may_collect_unknowns() && solver.update_by(function) == Some(Update::Collects);
+    if rounds > 1 && function.facts().may_choose && !only_collects {
         return solver.merge_rounds(at, rounds, start.clone(), |_| false, step);
     }
     (0..rounds).try_fold(start.clone(), |value, round| step(solver, round, value))

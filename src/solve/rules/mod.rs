@@ -105,6 +105,7 @@ fn in_any_order(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sym])
         Rule::Search(Search::Keep | Search::Reject) => true,
         Rule::Unique if list.is_plain() => true,
         Rule::Moves(_) => return ranks::move_sorted(solver, call, arguments),
+        Rule::Fold => return totals::sum_by_fold(solver, call, &before[0], &before[1], list),
         Rule::SortBy => return totals::sort_by_lazily(solver, call, arguments),
         Rule::GroupBy => return totals::group_lazily(solver, call, arguments),
         Rule::Without => return searches::without_own_cards(solver, call, arguments),

@@ -12,7 +12,7 @@ use crate::ops::rule::{Part, Rule};
 use crate::solve::diagram::{KindSet, LeafOp};
 use crate::solve::effort::{Result, SolverStop};
 use crate::solve::symbolic::{ChoiceMode, Control, GuardedItem, LazyOrder, NONE, Sym, SymbolicState, TRUE};
-use crate::solve::walk::{OperationCall, Solver};
+use crate::solve::walk::{OperationCall, Solver, Update};
 use crate::value::number::Arithmetic;
 use crate::value::{Kind, Map, Value};
 
@@ -30,6 +30,29 @@ pub fn sum(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {
         }
     }
     solver.add_up(&terms)
+}
+
+/// A `fold` that only adds is the `sum` of what it adds, which is far cheaper, and needs no order.
+pub fn sum_by_fold(
+    solver: &mut Solver<'_>,
+    call: OperationCall,
+    start: &Sym,
+    function: &Sym,
+    list: &Sym,
+) -> Result<Option<Sym>> {
+    let only_adds = !function.facts().may_choose && solver.update_by(function) == Some(Update::Adds);
+    if !only_adds || !start.is(Kind::Number) || list.is_single() {
+        return Ok(None);
+    }
+    solver.check_function(function, 2)?;
+    let items = solver.state.unordered(list)?;
+    let items = solver.items(&items)?;
+    solver.probe(|solver| {
+        let mut terms =
+            solver.map_items(items, |solver, item| solver.call(function, vec![Sym::known(0i64), item], call.span))?;
+        terms.push(GuardedItem::certain(start.clone()));
+        sum(solver, &Sym::of_items(terms)).map(Some)
+    })
 }
 
 pub fn mean(solver: &mut Solver<'_>, list: &Sym) -> Result<Sym> {

@@ -8,11 +8,11 @@
 //! whose rounds make choices is run breadth first where it can be, so that equal cases merge after each round.
 
 use super::Solver;
+use super::accumulators::{Update, accumulators};
 use crate::resolve::tree::{Expr, Loop, Node, Pattern, Rounds, Slot, read_slots, write_slots};
 use crate::solve::effort::{Result, SolverStop};
-use crate::solve::symbolic::{Control, FALSE, GuardedItem, NONE, Sym, TRUE};
+use crate::solve::symbolic::{ChoiceMode, Control, FALSE, GuardedItem, NONE, Sym, TRUE};
 use crate::value::Kind;
-use crate::value::number::Arithmetic;
 
 pub struct EarlyExit {
     /// All the guards that were in force there.
@@ -96,11 +96,15 @@ impl Solver<'_> {
         Ok(TRUE)
     }
 
-    /// Runs a `for` without working out the order of its items, if it is a [reduction](totals_of_reduction). Gives the frame
-    /// after it.
+    /// Runs a `for` without working out the order of its items, if it is a *reduction*: its variables are only added to, or only
+    /// set to one constant, so its rounds can be run in any order. Gives the frame after it.
     fn reduce(&mut self, looping: &Loop, pattern: &Pattern, whole: &Sym, frame: &[Sym]) -> Result<Option<Vec<Sym>>> {
         let may_help = !whole.is_single() || self.state.choice_mode.only_compares();
-        let Some(totals) = may_help.then(|| totals_of_reduction(looping)).flatten() else { return Ok(None) };
+        let Some(updates) = may_help.then(|| accumulators(looping)).flatten().filter(|it| !collects(it)) else {
+            return Ok(None);
+        };
+        let totals: Vec<_> =
+            updates.iter().filter(|(_, update)| *update == Update::Adds).map(|&(slot, _)| slot).collect();
         let items = match (self.state.by_symmetry(looping.heading, whole)?, whole) {
             (Some(items), _) => items,
             (None, Sym::Lazy(_)) => self.state.unordered(whole.lazy_entries().unwrap_or(whole))?,
@@ -135,7 +139,12 @@ impl Solver<'_> {
         let may_choose = body.may_choose() || frame.iter().any(|value| value.facts().may_choose);
         // To merge, each exit must be split on. Where cards are read, it is cheaper to leave the exits as guards.
         let has_exits = items.is_none() || body.has(&|node| matches!(node, Node::Break | Node::Return(_)));
-        if count < 2 || !may_choose || (has_exits && !self.state.choice_mode.only_compares()) {
+        let only_collects = items.is_some() && accumulators(looping).is_some_and(|it| collects(&it));
+        if count < 2
+            || !may_choose
+            || (has_exits && !self.state.choice_mode.only_compares())
+            || (only_collects && self.may_collect_unknowns())
+        {
             return (0..count).try_for_each(|index| round(self, index, frame));
         }
         // A state starts with `none` while the loop goes on, and then has its variables. After `break` it starts with
@@ -168,6 +177,12 @@ impl Solver<'_> {
         }
         resume(&last, if is_over(&last) { results } else { carried }, frame);
         Ok(())
+    }
+
+    /// Cases that keep every choice in a list never merge. So a loop that only collects its choices is run as `map` is, which lets
+    /// them be left unknown.
+    pub fn may_collect_unknowns(&self) -> bool {
+        matches!(self.state.choice_mode, ChoiceMode::WhileFew | ChoiceMode::LeftUnknown)
     }
 
     fn while_round(&mut self, test: &Expr, body: &Expr, frame: &mut [Sym]) -> Result<()> {
@@ -218,31 +233,6 @@ impl Solver<'_> {
     }
 }
 
-/// A *reduction* is a loop whose rounds can be run in any order. It has no exit, and each of its variables is either only
-/// added to, as in `total += die`, or only set to one constant, as in `found = true`. This gives those that are added to, or
-/// `None` if the loop is no reduction.
-fn totals_of_reduction(Loop { body, carried, .. }: &Loop) -> Option<Vec<Slot>> {
-    let mut totals = Vec::new();
-    let is_reduced = |&variable: &Slot| {
-        let (mut waiting, mut updates) = (vec![body], Vec::new());
-        let is_read = |node: &Node| matches!(node, Node::Local { slot, .. } if *slot == variable);
-        while let Some(expr) = waiting.pop() {
-            match &expr.node {
-                Node::Assign(slot, value) if *slot == variable => match &value.node {
-                    Node::Arithmetic(Arithmetic::Add | Arithmetic::Subtract, sides) if is_read(&sides[0].node) => {
-                        updates.push(None);
-                        waiting.push(&sides[1]);
-                    }
-                    Node::Constant(constant) => updates.push(Some(Sym::known(constant.clone()))),
-                    _ => return false,
-                },
-                node if is_read(node) => return false,
-                _ => waiting.extend(expr.parts()),
-            }
-        }
-        totals.extend(updates.contains(&None).then_some(variable));
-        updates.iter().all(|update| *update == updates[0])
-    };
-    let has_exit = body.has(&|node| matches!(node, Node::Break | Node::Return(_)));
-    (!has_exit && carried.iter().all(is_reduced)).then_some(totals)
+fn collects(updates: &[(Slot, Update)]) -> bool {
+    updates.iter().any(|(_, update)| *update == Update::Collects)
 }

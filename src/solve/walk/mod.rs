@@ -3,6 +3,7 @@
 //! It knows the language's expressions and calls, and leaves the operations to `rules`. Code with nothing unknown in it
 //! is handed to the ordinary evaluator, which is much quicker.
 
+mod accumulators;
 mod calls;
 mod expressions;
 mod lists;
@@ -11,6 +12,7 @@ mod operators;
 
 use std::rc::Rc;
 
+pub use self::accumulators::Update;
 use crate::chance::{Form, Site};
 use crate::flow::Flow;
 use crate::limits::Budget;
