@@ -9,8 +9,8 @@
 //! each *type* that lie among them. The types are the different values in the deck once it has been lumped, so a pack
 //! whose classes are red and black has two, with 26 of each. The game forks on a place only when it reads that card.
 //!
-//! **Counts.** A number whose whole value is never read before the end is a *counter*, and is left out of the state. See `counters.rs`. A
-//! value that is made of counters, such as `turns + 1`, is a *count*.
+//! **Counts.** A number whose whole value is never read before the end is a *counter*, and is left out of the state. See
+//! `counters.rs`. A value that is made of counters, such as `turns + 1`, is a *count*.
 //!
 //! Each hidden value has a [`ValueTable`], which lists what it may be. It is never allowed to stand for a function. So
 //! the summary that every value keeps of its parts, its `footprint`, is always right about whether it holds one.

@@ -26,8 +26,8 @@ use crate::value::{List, OperationId, Same, Value};
 pub type Result<T, E = Interruption> = std::result::Result<T, E>;
 pub type GameEffort = Effort<Interruption>;
 
-/// Why the exploration of a game stops short. After `Refine`, `CountersChanged` or `ResultsChanged`, it starts again. `explore.rs` turns
-/// `ReadsCounters` and `NeedsStyle` into `CountersChanged`, once it has made the change.
+/// Why the exploration of a game stops short. After `Refine`, `CountersChanged` or `ResultsChanged`, it starts again.
+/// `explore.rs` turns `ReadsCounters` and `NeedsStyle` into `CountersChanged`, once it has made the change.
 pub enum Interruption {
     /// The program tells apart some cards that were in one class.
     Refine(Box<Refinement>),

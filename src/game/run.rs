@@ -250,6 +250,16 @@ impl Run {
         Run { chance: Chances::CERTAIN, loop_at, ..Run::default() }
     }
 
+    /// A run that has only a copy of the running function's frame, with no callers and no cards.
+    pub fn with_frame_alone(&self) -> Run {
+        let frame = self.frame();
+        Run {
+            frames: vec![CallFrame { base: 0, continuation: Value::None, ..frame.clone() }],
+            slots: self.slots[frame.base..].to_vec(),
+            ..Run::new(self.loop_at)
+        }
+    }
+
     /// Becomes a copy of another run, in the storage that it has. A slot that is not live may keep what it held.
     pub fn copy_from(&mut self, other: &Run) {
         let Run {

@@ -15,10 +15,10 @@ use foldhash::HashMap;
 use super::hidden::holds_hidden;
 use super::interpreter::{Interpreter, Interruption, Result};
 use super::learned::{Summaries, Summary};
-use super::run::{CallFrame, OnEnd, Run, RunEnd};
+use super::run::{OnEnd, Run, RunEnd};
 use crate::chance::Trail;
 use crate::resolve::tree::Slot;
-use crate::value::{Distinct, Same, Value};
+use crate::value::{Distinct, Same};
 
 /// An expression gets no summary if a way that it can go is less likely than one in this many. Five dice just fit.
 const MOST_WAYS: u32 = 10_000;
@@ -53,13 +53,9 @@ impl Interpreter<'_> {
         // The credit is taken away for now, so a recursion that comes here again runs as ordinary code. It is given back only if
         // this succeeds.
         let credit = std::mem::take(&mut summaries.credit);
-        let start = Run {
-            frames: vec![CallFrame { code: summaries.code.clone(), next: 0, base: 0, continuation: Value::None }],
-            slots: run.slots[frame.base..].to_vec(),
-            picks: Some(Trail::default()),
-            is_for_summary: true,
-            ..Run::new(run.loop_at)
-        };
+        let mut start = Run { picks: Some(Trail::default()), is_for_summary: true, ..run.with_frame_alone() };
+        start.frames[0].code = summaries.code.clone();
+        start.jump_to(0);
         let steps = self.effort.steps_left();
         let Some((summary, ways)) = self.summarise(start, steps.saturating_sub(credit as u64))? else {
             return Ok(None);

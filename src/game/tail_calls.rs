@@ -16,7 +16,7 @@ use super::bytecode::{Bytecode, Instruction, Opcode};
 use super::hidden::{Count, CounterSet, Hidden, holds_hidden};
 use super::interpreter::{Interpreter, Interruption};
 use super::learned::{ResultsSeen, Stage};
-use super::run::{CallFrame, Continuation, FAILS, Pause, Paused, Run, RunEnd};
+use super::run::{Continuation, FAILS, Pause, Paused, Run, RunEnd};
 use super::sides::swaps_two_names;
 use crate::value::number::Arithmetic::{Add, Subtract};
 use crate::value::{Same, Value};
@@ -69,17 +69,24 @@ impl Interpreter<'_> {
                 if may_add && let Some(continuation) = unless_it_has_more_to_do(self.continuation_of_number(run))? {
                     return Ok(Some(continuation));
                 }
-                let calls = || run.frames.iter().filter(|frame| frame.code.function == callee.function).count();
-                match self.results_seen.stage {
-                    _ if !callee.calls_itself || !caller.code.calls_itself || callee.is_prelude => Ok(None),
-                    Stage::Collecting => unless_it_has_more_to_do(self.continuation_as_table(run)),
-                    Stage::Unneeded if !run.is_for_summary && calls() >= PILED_UP => {
-                        self.results_seen.stage = Stage::Collecting;
-                        Err(Interruption::ResultsChanged.into())
-                    }
-                    _ => Ok(None),
-                }
+                self.continuation_if_results_are_few(run, callee)
             }
+        }
+    }
+
+    /// A table for a recursion that does more than add, once its calls have been seen to pile up.
+    fn continuation_if_results_are_few(&mut self, run: &Run, callee: &Bytecode) -> Paused<Option<Continuation>> {
+        if !callee.calls_itself || !run.frame().code.calls_itself || callee.is_prelude {
+            return Ok(None);
+        }
+        let calls = || run.frames.iter().filter(|frame| frame.code.function == callee.function).count();
+        match self.results_seen.stage {
+            Stage::Collecting => unless_it_has_more_to_do(self.continuation_as_table(run)),
+            Stage::Unneeded if !run.is_for_summary && calls() >= PILED_UP => {
+                self.results_seen.stage = Stage::Collecting;
+                Err(Interruption::ResultsChanged.into())
+            }
+            _ => Ok(None),
         }
     }
 
@@ -138,15 +145,8 @@ impl Interpreter<'_> {
 
     /// Runs the rest of a copy of the caller, as if the call had given this result. Gives `None` if that might choose.
     fn look_ahead(&mut self, real: &Run, result: Value) -> Paused<Option<LookAhead>> {
-        let caller = real.frame();
-        let run = &mut Run {
-            frames: vec![CallFrame { base: 0, continuation: Value::None, ..caller.clone() }],
-            slots: real.slots[caller.base..].to_vec(),
-            piles: real.piles.clone(),
-            reads: real.reads.clone(),
-            is_look_ahead: true,
-            ..Run::new(real.loop_at)
-        };
+        let (piles, reads) = (real.piles.clone(), real.reads.clone());
+        let run = &mut Run { piles, reads, is_look_ahead: true, ..real.with_frame_alone() };
         run.finish_call(result);
         let is_pending = |value: &Value| matches!(value, Value::Hidden(_)) && holds_pending(value);
         let mut found = LookAhead::default();

@@ -8,7 +8,7 @@ mod summaries;
 mod tail_calls;
 
 use crate::chance::Engine;
-use crate::generated::{Grammar, intended};
+use crate::generated::{Grammar, compare_many, intended, programs};
 use crate::{Error, Session, Value};
 
 fn eval(session: &mut Session, program: &str) -> Result<Value, Error> {
@@ -19,4 +19,12 @@ fn engine(grammar: &Grammar) -> Session {
     let mut session = grammar.session(1, 50_000_000);
     session.inner.chance.engine = Some(Engine::Game);
     session
+}
+
+/// The engine must answer every program of a grammar as the oracle does, and they must include odds, proofs and errors.
+fn assert_agrees_with_the_oracle(grammar: &Grammar) {
+    let count = programs(400);
+    let judges = || (grammar.oracle(3000), engine(grammar));
+    let [odds, proofs, errors, gave_up, _] = compare_many(count, |dice| grammar.fill("program", 2, dice), judges);
+    assert!(odds > count / 2 && proofs > 0 && errors > count / 20 && gave_up == 0);
 }

@@ -1,17 +1,14 @@
 //! Expressions that are followed once, apart from the game.
 
-use super::{engine, eval};
+use super::{assert_agrees_with_the_oracle, eval};
 use crate::chance::Engine;
-use crate::generated::{Grammar, compare_many, programs};
+use crate::generated::Grammar;
 
 const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/summaries.txt"));
 
 #[test]
 fn generated_summaries_agree_with_the_oracle() {
-    let count = programs(400);
-    let judges = || (GRAMMAR.oracle(3000), engine(&GRAMMAR));
-    let [odds, proofs, errors, gave_up, _] = compare_many(count, |dice| GRAMMAR.fill("program", 2, dice), judges);
-    assert!(odds > count / 2 && proofs > 0 && errors > count / 20 && gave_up == 0);
+    assert_agrees_with_the_oracle(&GRAMMAR);
 }
 
 /// With a state for each die that has been thrown, these take several times the limit.

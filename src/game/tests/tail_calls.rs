@@ -1,16 +1,13 @@
 //! Callers that leave a table in place of their frames.
 
-use super::{engine, eval};
-use crate::generated::{Grammar, compare_many, programs};
+use super::{assert_agrees_with_the_oracle, engine, eval};
+use crate::generated::Grammar;
 
 const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/results.txt"));
 
 #[test]
 fn generated_recursions_agree_with_the_oracle() {
-    let count = programs(400);
-    let judges = || (GRAMMAR.oracle(3000), engine(&GRAMMAR));
-    let [odds, proofs, errors, gave_up, _] = compare_many(count, |dice| GRAMMAR.fill("program", 2, dice), judges);
-    assert!(odds > count / 2 && proofs > 0 && errors > count / 20 && gave_up == 0);
+    assert_agrees_with_the_oracle(&GRAMMAR);
 }
 
 #[test]
