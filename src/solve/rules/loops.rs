@@ -93,8 +93,8 @@ fn in_rounds(
         solver.effort().spend(1)?;
         step(solver, round, value).and_then(Sym::within_limits)
     };
-    let only_collects = solver.may_collect_unknowns() && solver.update_by(function) == Some(Update::Collects);
-    if rounds > 1 && function.facts().may_choose && !only_collects {
+    let only_collects = || solver.may_collect_unknowns() && solver.update_by(function) == Some(Update::Collects);
+    if rounds > 1 && function.facts().may_choose && !only_collects() {
         return solver.merge_rounds(at, rounds, start.clone(), |_| false, step);
     }
     (0..rounds).try_fold(start.clone(), |value, round| step(solver, round, value))

@@ -87,7 +87,9 @@ impl SymbolicState {
         }
         let index = (1..inputs.len()).find(|&index| inputs[index].part(0) == position);
         let [new] = new else { return Ok(Some(index.map_or(&inputs[0], |index| inputs[index].part(1)).clone())) };
-        index.inspect(|&index| drop(inputs.remove(index)));
+        if let Some(index) = index {
+            inputs.remove(index);
+        }
         inputs.push(Sym::list(vec![position.clone(), new.clone()]));
         Ok(Some(at_names(length, inputs)))
     }

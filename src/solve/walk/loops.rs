@@ -139,12 +139,9 @@ impl Solver<'_> {
         let may_choose = body.may_choose() || frame.iter().any(|value| value.facts().may_choose);
         // To merge, each exit must be split on. Where cards are read, it is cheaper to leave the exits as guards.
         let has_exits = items.is_none() || body.has(&|node| matches!(node, Node::Break | Node::Return(_)));
-        let only_collects = items.is_some() && accumulators(looping).is_some_and(|it| collects(&it));
-        if count < 2
-            || !may_choose
-            || (has_exits && !self.state.choice_mode.only_compares())
-            || (only_collects && self.may_collect_unknowns())
-        {
+        let may_merge = count >= 2 && may_choose && (!has_exits || self.state.choice_mode.only_compares());
+        let only_collects = || items.is_some() && accumulators(looping).is_some_and(|it| collects(&it));
+        if !may_merge || (self.may_collect_unknowns() && only_collects()) {
             return (0..count).try_for_each(|index| round(self, index, frame));
         }
         // A state starts with `none` while the loop goes on, and then has its variables. After `break` it starts with
