@@ -9,6 +9,7 @@ mod decks;
 mod entry;
 mod game;
 mod history;
+mod names;
 mod narrator;
 mod outline;
 mod table;

@@ -1,10 +1,9 @@
-//! Plays a record on the table, and writes a line for each thing that someone watching would see. It also puts the
-//! script's names on cards and piles.
+//! Plays a record on the table, and writes a line for each thing that someone watching would see.
 
 use foldhash::HashSet;
 
 use super::captions::{meaning, split};
-use super::decks::{CardLists, ListedPile};
+use super::decks::CardLists;
 use super::entry::{CallInput, EntryKind, RecordEntry, in_all, is_flat, written};
 use super::outline::Outline;
 use super::table::{CardId, Provenance, Tabletop, cards_of, is_face_up};
@@ -99,14 +98,14 @@ pub(super) struct Latest {
 pub(super) type Given = Vec<(Value, Option<CardId>)>;
 
 /// An input that has cards in it, and those cards.
-struct Handled<'e> {
+pub(super) struct Handled<'e> {
     input: &'e CallInput,
     piles: Vec<Pile>,
 }
 
 /// How the cards of a call's inputs must lie before it.
 #[derive(Clone, Copy)]
-enum Need {
+pub(super) enum Need {
     /// Anywhere on the table.
     Presence,
     /// Together and in their order.
@@ -116,7 +115,7 @@ enum Need {
 }
 
 impl Narrator<'_> {
-    fn follow_all<'e>(&mut self, entries: impl IntoIterator<Item = &'e RecordEntry>) -> Given {
+    pub(super) fn follow_all<'e>(&mut self, entries: impl IntoIterator<Item = &'e RecordEntry>) -> Given {
         let mut given = Given::new();
         for entry in entries {
             match &entry.kind {
@@ -199,7 +198,7 @@ impl Narrator<'_> {
     }
 
     /// A move needs different cards for each input, but a function may get a deck and also some cards of it.
-    fn handled<'e>(&mut self, entry: &'e RecordEntry, origin: Provenance<'_>) -> Vec<Handled<'e>> {
+    pub(super) fn handled<'e>(&mut self, entry: &'e RecordEntry, origin: Provenance<'_>) -> Vec<Handled<'e>> {
         let together = if entry.handling() == Handling::Delegates { 1 } else { entry.inputs.len().max(1) };
         let mut handled = Vec::new();
         for inputs in entry.inputs.chunks(together) {
@@ -249,7 +248,7 @@ impl Narrator<'_> {
     }
 
     /// Lays out each input that does not lie as a call needs it to.
-    fn lay_out(&mut self, entry: &RecordEntry, handled: &[Handled<'_>], need: Need) {
+    pub(super) fn lay_out(&mut self, entry: &RecordEntry, handled: &[Handled<'_>], need: Need) {
         for Handled { input, piles } in handled {
             let meaning = match need {
                 _ if !piles.iter().all(|pile| self.table.has_all_of(pile)) => "Start with these cards.",
@@ -423,7 +422,7 @@ fn gap(line: Line) -> Line {
 }
 
 /// The cards that a call got. Those that it gives come first and in their new order, if that is known.
-fn pool(entry: &RecordEntry, handled: &[Handled<'_>]) -> Vec<CardId> {
+pub(super) fn pool(entry: &RecordEntry, handled: &[Handled<'_>]) -> Vec<CardId> {
     fn positions(value: &Value) -> Vec<usize> {
         match value {
             Value::List(list) => list.iter().flat_map(|item| positions(&item)).collect(),
@@ -433,89 +432,4 @@ fn pool(entry: &RecordEntry, handled: &[Handled<'_>]) -> Vec<CardId> {
     let cards: Vec<_> = handled.iter().flat_map(|input| cards_of(&input.piles)).collect();
     let first = entry.positions.iter().flat_map(positions).filter_map(|position| cards.get(position));
     first.chain(&cards).copied().collect()
-}
-
-impl Narrator<'_> {
-    /// A `let` is a line of its own only if no other can show what it did. A pattern can cut a deck, as a move does.
-    fn follow_let(&mut self, entry: &RecordEntry, names: &[(Span, Value)]) {
-        let first = self.outline.len();
-        self.game.open_statements += 1;
-        let given = self.follow_all(&entry.inner);
-        self.game.open_statements -= 1;
-        self.variables.set(entry, self.sources);
-        if self.game.is_on {
-            return self.end_statement_of_game(entry, names, self.outline.len() > first);
-        }
-        let handled = self.handled(entry, Provenance::Anywhere);
-        self.lay_out(entry, &handled, Need::Presence);
-        let old_names = self.table.named_cards();
-
-        let mut pool = pool(entry, &handled);
-        // A pattern may name a card that has come out beside a pile, as `pick` gives them.
-        if names.iter().any(|(_, value)| !self.decks.packets(value).is_empty()) {
-            pool.extend(
-                self.table.piles.iter().filter(|it| it.is_in_use && it.cards.len() == 1).map(|it| it.cards[0].0),
-            );
-        }
-        let mut named = Vec::new();
-        let mut has_moved = false;
-        for (name, value) in names {
-            let name = self.sources.text(*name);
-            let packets = self.decks.packets(value);
-            if packets.is_empty() {
-                let card =
-                    self.table.single_out(value, pool.iter().copied()).or_else(|| self.card_among(value, &given));
-                self.table.name_card(name, value, card);
-                named.extend(card);
-            } else if !handled.is_empty() || packets.iter().all(|packet| self.table.has_given(&packet.items)) {
-                has_moved |= self.name_piles(name, &packets, &pool, &mut named);
-            }
-            pool.retain(|card| !named.contains(card));
-        }
-
-        let has_lines = self.outline.len() > first;
-        let is_parameter = entry.inputs.iter().any(|input| input.span.is_none());
-        if has_moved || (!has_lines && !is_parameter && self.table.named_cards() != old_names) {
-            self.table.point_at(&named);
-            let (action, meaning) = match has_moved {
-                true => (Action::Move, "Separates the cards that it names from the rest."),
-                false => (Action::Look, "Only gives names. Nothing moves."),
-            };
-            self.push(Line { meaning: meaning.to_owned(), ..self.line(action, entry.span) }, has_moved);
-        } else if has_lines && let Some(line) = self.outline.last_mut() {
-            line.names = self.table.named_cards();
-            for pile in line.piles.iter_mut().filter(|pile| !pile.is_variable) {
-                pile.name = self.table.pile_mut(pile).and_then(|now| now.name.clone());
-            }
-        }
-    }
-
-    /// Adds their cards to `named`, and gives whether any had to be moved.
-    fn name_piles(&mut self, name: &str, packets: &[ListedPile], pool: &[CardId], named: &mut Vec<CardId>) -> bool {
-        let piles = self.table.identify(packets, Provenance::Preferably(pool));
-        let must_move = !self.table.has_as_they_are(&piles);
-        if must_move {
-            self.table.lay(&piles);
-        }
-        if let [only] = &piles[..]
-            && let Some(pile) = self.table.pile_mut(only)
-        {
-            pile.name = Some(name.to_owned());
-        }
-        named.extend(cards_of(&piles));
-        must_move
-    }
-
-    /// A parameter names a pile only if that has no name yet, since the caller's says more.
-    fn suggest_name(&mut self, name: Span, value: &Value) {
-        let name = self.sources.text(name);
-        if let Value::Card(_) = value {
-            self.table.name_card(name, value, None);
-        } else if value.as_list().is_some_and(|list| self.table.has_given(list))
-            && let [only] = &self.table.identify(&self.decks.packets(value), Provenance::Anywhere)[..]
-            && let Some(pile) = self.table.pile_mut(only)
-        {
-            pile.name.get_or_insert_with(|| name.to_owned());
-        }
-    }
 }
