@@ -9,6 +9,7 @@ pub mod estimates;
 pub mod extensive;
 pub mod faces;
 pub mod group;
+pub mod ids;
 pub mod jobs;
 pub mod markov;
 pub mod matching;

@@ -12,7 +12,7 @@ use crate::ops::{Context, Operation};
 use crate::resolve::hides_operation;
 use crate::resolve::tree::{Call, Callee};
 use crate::source::Span;
-use crate::value::{Callable, Function, Value};
+use crate::value::{Callable, Function, FunctionId, Value};
 use crate::wording::counted;
 
 /// Where a call and its parts were written.
@@ -138,7 +138,7 @@ fn operation_call<const N: usize>(operation: &'static Operation, arguments: Argu
 }
 
 /// A call of a function that is known from the text, and whose frame fits `N` slots.
-fn known_call<const N: usize>(function: usize, arguments: Arguments, spans: CallSpans) -> Runnable {
+fn known_call<const N: usize>(function: FunctionId, arguments: Arguments, spans: CallSpans) -> Runnable {
     runnable(move |machine, frame| {
         with_slots::<N>(
             #[inline(always)]
@@ -149,7 +149,7 @@ fn known_call<const N: usize>(function: usize, arguments: Arguments, spans: Call
 
 #[inline(always)]
 fn call_known(
-    function: usize,
+    function: FunctionId,
     arguments: &Arguments,
     spans: &CallSpans,
     inner: &mut [Value],

@@ -10,7 +10,7 @@ use crate::ops::operators::repeated_key;
 use crate::ops::rule::Rule;
 use crate::resolve::tree::{self, Expr, Node, Rounds};
 use crate::source::Span;
-use crate::value::{Callable, Entries, Function, List, Map, Value};
+use crate::value::{Callable, Entries, Function, FunctionId, List, Map, Value};
 
 pub(super) struct Compiler<'a> {
     table: &'a mut Vec<Value>,
@@ -19,7 +19,7 @@ pub(super) struct Compiler<'a> {
     pub watched: bool,
     pub names: &'a [(tree::Slot, Span)],
     globals: Vec<usize>,
-    pub functions: Vec<usize>,
+    pub functions: Vec<FunctionId>,
 }
 
 /// Compiles a statement, or one of the program's functions. Its constants are added to the table of `globals`.
@@ -170,7 +170,7 @@ impl Compiler<'_> {
         })
     }
 
-    fn closure(&mut self, function: usize, arity: usize, captures: &[Expr], expr: &Expr) -> Runnable {
+    fn closure(&mut self, function: FunctionId, arity: usize, captures: &[Expr], expr: &Expr) -> Runnable {
         self.functions.push(function);
         let captures = self.operands(captures);
         let chooses = expr.chooses;

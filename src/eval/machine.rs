@@ -19,7 +19,7 @@ use crate::ops::{CardTable, Operation, Prepared, Runtime};
 use crate::resolve::tree::{self, Slot};
 use crate::seats::Seats;
 use crate::source::{Sources, Span};
-use crate::value::{Callable, Function, Value};
+use crate::value::{Callable, Function, FunctionId, Value};
 use crate::wording::grouped;
 
 /// An expression, compiled. It is given the frame of the function that it is part of.
@@ -40,7 +40,7 @@ pub struct Compiled {
     pub(super) own_slot: Option<Slot>,
     /// The globals and the other functions that the body names: what another thread needs in order to run it.
     pub(super) globals: Vec<usize>,
-    pub(super) functions: Vec<usize>,
+    pub(super) functions: Vec<FunctionId>,
     /// Whether it has `while` or `until`, or calls itself.
     pub(super) goes_round: bool,
     /// If it calls itself and makes no choice: its number of parameters.
@@ -50,7 +50,7 @@ pub struct Compiled {
 /// The call that a function has ended in.
 #[derive(Default)]
 pub struct TailCall {
-    pub code: usize,
+    pub code: FunctionId,
     pub closure: Option<Rc<Function>>,
     pub arguments: Vec<Value>,
     pub name: Span,
@@ -240,7 +240,7 @@ impl<'a> Machine<'a> {
         let given =
             frame[..function.rememberable?].iter().chain(function.capture_slots.iter().map(|&slot| &frame[slot]));
         let index = self.functions.element_offset(function).filter(|_| self.quick_calls == 0 && !self.is_shown())?;
-        Recursion::call(index, self.chance.repeated_by().is_some(), given)
+        Recursion::call(index.into(), self.chance.repeated_by().is_some(), given)
     }
 
     fn enter_with_room(&mut self, function: &Compiled, frame: &mut [Value]) -> Flow<Value> {
@@ -327,7 +327,7 @@ impl Compiled {
 }
 
 impl Runtime for Machine<'_> {
-    fn prepare(&mut self, code: usize, function: &Rc<Function>) -> Prepared {
+    fn prepare(&mut self, code: FunctionId, function: &Rc<Function>) -> Prepared {
         let compiled = &self.functions[code];
         let mut frame: Vec<_> = std::iter::repeat_with(Value::default).take(compiled.frame_size).collect();
         compiled.fill_captures(&mut frame, function);

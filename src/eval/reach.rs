@@ -3,12 +3,12 @@
 use foldhash::HashSet;
 
 use super::machine::Compiled;
-use crate::value::{Callable, Items, Value};
+use crate::value::{Callable, FunctionId, Items, Value};
 
 pub struct Reach {
     pub globals: HashSet<usize>,
     /// The script's functions that they can come to.
-    pub functions: HashSet<usize>,
+    pub functions: HashSet<FunctionId>,
     /// Whether they can come to `while` or `until`, or to a function that calls itself.
     pub may_go_round: bool,
     /// How many values and functions were looked at.

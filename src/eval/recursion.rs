@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use smallvec::SmallVec;
 
 use crate::limits::Budget;
-use crate::value::{Same, Value};
+use crate::value::{FunctionId, Same, Value};
 
 const SAMPLE: usize = 1024;
 const ENOUGH_FOUND: usize = 8;
@@ -20,7 +20,7 @@ const LARGEST_ARGUMENT: u64 = 2048;
 const LARGEST_RESULT: u64 = 1 << 16;
 
 /// A function, whether it was called inside a form, and all that it was given or has captured.
-pub type CallKey = (usize, bool, SmallVec<[Same; 3]>);
+pub type CallKey = (FunctionId, bool, SmallVec<[Same; 3]>);
 
 /// A call whose result is to be memoised, unless it turns out to have printed or chosen. The counts are from its start.
 pub struct Unfinished {
@@ -54,7 +54,11 @@ impl Recursion {
         self.wait
     }
 
-    pub fn call<'a>(function: usize, is_in_a_form: bool, given: impl Iterator<Item = &'a Value>) -> Option<CallKey> {
+    pub fn call<'a>(
+        function: FunctionId,
+        is_in_a_form: bool,
+        given: impl Iterator<Item = &'a Value>,
+    ) -> Option<CallKey> {
         let is_plain = |value: &Value| value.footprint().bytes <= LARGEST_ARGUMENT && !value.footprint().may_choose();
         Some((
             function,
@@ -91,7 +95,7 @@ mod tests {
     #[test]
     fn a_full_table_keeps_its_recent_results_and_forgets_its_oldest() {
         let budget = Budget::new(Limits { max_memory: 1 << 20, ..Limits::default() });
-        let call = |n: i64| Recursion::call(0, false, [Value::Int(n)].iter()).unwrap();
+        let call = |n: i64| Recursion::call(FunctionId::new(0), false, [Value::Int(n)].iter()).unwrap();
         let mut recursion = Recursion::default();
         for n in 0..5000 {
             recursion.remember(call(n), &Value::Int(n), &budget);

@@ -10,7 +10,7 @@ use super::machine::{Machine, TailCall};
 use crate::flow::{Exit, Flow};
 use crate::limits::{MAX_CALLS, MAX_TAIL_CALLS, MAX_TAIL_CALLS_IN_A_CASE};
 use crate::source::Span;
-use crate::value::{Function, Value};
+use crate::value::{Function, FunctionId, Value};
 use crate::wording::grouped;
 
 /// With this many calls in progress, tail calls take no more stack.
@@ -22,7 +22,7 @@ impl Machine<'_> {
     #[inline(never)]
     pub(super) fn end_in_tail_call(
         &mut self,
-        code: usize,
+        code: FunctionId,
         closure: Option<Rc<Function>>,
         arguments: &mut [Value],
         name: Span,

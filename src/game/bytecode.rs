@@ -12,13 +12,13 @@ use crate::resolve::tree::{Binary, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
 use crate::value::number::Arithmetic;
-use crate::value::{Callable, Value};
+use crate::value::{Callable, FunctionId, Value};
 
 /// One function.
 #[derive(Clone)]
 pub struct Bytecode {
     /// Its index among the script's functions. Those of the prelude are numbered after them.
-    pub function: usize,
+    pub function: FunctionId,
     pub is_prelude: bool,
     pub calls_itself: bool,
     /// Whether its own code calls `decide` or `ask`.
@@ -144,7 +144,7 @@ pub enum Opcode {
     Map,
     /// Takes the values that the function captures.
     Closure {
-        code: usize,
+        code: FunctionId,
         arity: usize,
         chooses: bool,
     },

@@ -15,7 +15,7 @@ use crate::ops::check_seats;
 use crate::ops::rule::{Rule, Search};
 use crate::solve::OperationCall;
 use crate::source::Span;
-use crate::value::{Callable, Function, Kind, Value};
+use crate::value::{Callable, Function, FunctionId, Kind, Value};
 
 pub type CallArguments = SmallVec<[Value; 4]>;
 
@@ -74,7 +74,7 @@ impl Interpreter<'_> {
                 let needs_frame =
                     may_choose || holds_hidden(&callee) || (!is_one_card && arguments.iter().any(holds_hidden));
                 // The evaluator does not have the prelude's functions.
-                if needs_frame || id >= self.program.functions.len() {
+                if needs_frame || id.index() >= self.program.functions.len() {
                     return self.enter(run, id, Some(function), arguments, span);
                 }
                 arguments.insert(0, callee);
@@ -141,7 +141,7 @@ impl Interpreter<'_> {
         &mut self,
         run: &mut Run,
         call: OperationCall,
-        function: usize,
+        function: FunctionId,
         mut arguments: CallArguments,
     ) -> Paused<()> {
         let rule = call.operation().rule;
@@ -171,7 +171,7 @@ impl Interpreter<'_> {
     fn enter(
         &mut self,
         run: &mut Run,
-        function: usize,
+        function: FunctionId,
         closure: Option<&Rc<Function>>,
         arguments: CallArguments,
         span: Span,

@@ -38,7 +38,9 @@ impl Location {
         let code = |(_, value): (_, &Value)| {
             if let Value::Function(function) = value { Some(function.callable) } else { None }
         };
-        run.live(frame).filter_map(code).fold(Location(frame.code.function as u64).part(frame.next), Location::part)
+        run.live(frame)
+            .filter_map(code)
+            .fold(Location(frame.code.function.index() as u64).part(frame.next), Location::part)
     }
 
     pub fn part(self, index: impl Hash) -> Location {

@@ -118,7 +118,7 @@ impl StateEncoder {
     pub fn write_run(&mut self, classes: &Classes, run: &Run, counters: Option<&Counters>) -> Result<()> {
         self.words.push(run.frames.len() as u32);
         for frame in &run.frames {
-            self.words.extend([frame.code.function as u32, frame.next as u32]);
+            self.words.extend([frame.code.function.0, frame.next as u32]);
             let at = counters.and_then(|counters| Some((counters, counters.in_frame(run, frame)?)));
             for (slot, value) in kept_values(run, frame) {
                 match at {
@@ -349,7 +349,7 @@ impl StateEncoder {
     pub fn read_run(&self, interpreter: &mut Interpreter<'_>, mut words: &[u32], loop_at: Span) -> Run {
         let mut run = Run::new(loop_at);
         for _ in 0..take(&mut words) {
-            let (code, next) = (interpreter.bytecode(take(&mut words)), take(&mut words));
+            let (code, next) = (interpreter.bytecode(take(&mut words).into()), take(&mut words));
             let mut values = self.read_values(interpreter, &mut words, code.live[next].len() + 1);
             let (base, continuation) = (run.slots.len(), values.pop().unwrap_or_default());
             run.slots.resize(base + code.frame_size, Value::None);

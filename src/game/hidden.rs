@@ -21,7 +21,7 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
 
-use crate::core::markov::index_type;
+use crate::core::ids::index_type;
 use crate::value::{Distinct, Items, Same, Value};
 
 index_type!(ClassId);

@@ -21,7 +21,7 @@ use crate::limits::effort::{Effort, Exhausted};
 use crate::ops::rule::Asking;
 use crate::solve::{Evaluator, ProgramView};
 use crate::source::Span;
-use crate::value::{List, OperationId, Same, Value};
+use crate::value::{FunctionId, List, OperationId, Same, Value};
 
 pub type Result<T, E = Interruption> = std::result::Result<T, E>;
 pub type GameEffort = Effort<Interruption>;
@@ -92,7 +92,7 @@ pub struct Interpreter<'a> {
     /// running the computation on every card that the hidden one may be.
     pub memo: HashMap<(Computation, Vec<Same>), Value>,
     /// By the function that an expression is in, and the instruction that starts it.
-    pub summaries: HashMap<(usize, usize), Summaries>,
+    pub summaries: HashMap<(FunctionId, usize), Summaries>,
     pub results_seen: ResultsSeen,
     /// For each `decide` that has been run, what `Run::is_negated` was then. It is `None` once that has been both true
     /// and false, and the script has said that this is intended. See `sides.rs`.
@@ -103,7 +103,7 @@ pub struct Interpreter<'a> {
     /// compared. They help to tell whether a game that is too large has a cap.
     pub may_be_endless: bool,
     pub greatest_compared: u64,
-    bytecodes: HashMap<usize, Rc<Bytecode>>,
+    bytecodes: HashMap<FunctionId, Rc<Bytecode>>,
     /// The unread cards of a whole pile, in order. Lists of them share this, so that `drop 1 deck` copies nothing.
     rows: HashMap<(PileId, TableId), Rc<[Value]>>,
 }
@@ -133,7 +133,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// A function's bytecode, which is made when it is first needed.
-    pub fn bytecode(&mut self, function: usize) -> Rc<Bytecode> {
+    pub fn bytecode(&mut self, function: FunctionId) -> Rc<Bytecode> {
         self.bytecodes.entry(function).or_insert_with(|| lower(function, self.program).into()).clone()
     }
 

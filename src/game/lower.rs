@@ -10,13 +10,13 @@ use crate::resolve::{self, Names, TopLevel};
 use crate::solve::ProgramView;
 use crate::source::{Sources, Span};
 use crate::syntax::ast::Logic;
-use crate::value::{Callable, Function, OperationId, Value};
+use crate::value::{Callable, Function, FunctionId, OperationId, Value};
 use crate::{ops, syntax};
 
 struct Prelude {
     functions: Vec<tree::Function>,
     /// For each operation that the prelude defines, the index of its function.
-    by_operation: HashMap<OperationId, usize>,
+    by_operation: HashMap<OperationId, FunctionId>,
     names: Names,
 }
 
@@ -38,28 +38,32 @@ fn read_prelude() -> Prelude {
     Prelude { by_operation: by_operation.collect(), functions: program.functions, names: names.newer }
 }
 
-/// The number of the prelude's function for an operation, if it has one.
-pub fn prelude_function(operation: OperationId, script: ProgramView<'_>) -> Option<usize> {
-    PRELUDE.with(|prelude| prelude.by_operation.get(&operation).map(|index| script.functions.len() + index))
+/// The prelude's function for an operation, if it has one.
+pub fn prelude_function(operation: OperationId, script: ProgramView<'_>) -> Option<FunctionId> {
+    PRELUDE.with(|prelude| prelude.by_operation.get(&operation).map(|&id| after(script.functions.len(), id)))
 }
 
-pub fn prelude_function_named(name: &str, script: ProgramView<'_>) -> usize {
-    let index = PRELUDE.with(|prelude| prelude.names[name].signature.code);
-    script.functions.len() + index.expect("the prelude defines only functions")
+pub fn prelude_function_named(name: &str, script: ProgramView<'_>) -> FunctionId {
+    let id = PRELUDE.with(|prelude| prelude.names[name].signature.code);
+    after(script.functions.len(), id.expect("the prelude defines only functions"))
 }
 
 /// The prelude's functions are numbered after the script's.
-pub fn lower(function: usize, script: ProgramView<'_>) -> Bytecode {
+fn after(earlier_functions: usize, id: FunctionId) -> FunctionId {
+    FunctionId::new(earlier_functions + id.index())
+}
+
+pub fn lower(function: FunctionId, script: ProgramView<'_>) -> Bytecode {
     let count = script.functions.len();
-    match function.checked_sub(count) {
+    match function.index().checked_sub(count) {
         None => lower_from(script, 0, function),
         Some(index) => {
-            PRELUDE.with(|it| lower_from(ProgramView { functions: &it.functions, globals: &[] }, count, index))
+            PRELUDE.with(|it| lower_from(ProgramView { functions: &it.functions, globals: &[] }, count, index.into()))
         }
     }
 }
 
-fn lower_from(program: ProgramView<'_>, first_number: usize, index: usize) -> Bytecode {
+fn lower_from(program: ProgramView<'_>, first_number: usize, index: FunctionId) -> Bytecode {
     let function = &program.functions[index];
     let mut lowering = Lowering {
         program,
@@ -72,7 +76,7 @@ fn lower_from(program: ProgramView<'_>, first_number: usize, index: usize) -> By
     };
     lowering.result(&function.body, None);
     Bytecode {
-        function: first_number + index,
+        function: after(first_number, index),
         is_prelude: first_number > 0,
         calls_itself: function.calls_itself,
         decides: lowering.instructions.iter().any(|instruction| instruction.asking().is_some()),
@@ -295,7 +299,7 @@ impl Lowering<'_> {
             Callee::Operation(id) => SlotOrConstant::Constant(id.as_function(Vec::new())),
             &Callee::Known(index) => {
                 let (code, chooses) =
-                    (Callable::Script(self.first_number + index), self.program.functions[index].chooses);
+                    (Callable::Script(after(self.first_number, index)), self.program.functions[index].chooses);
                 SlotOrConstant::Constant(Function::new(code, arity, Vec::new(), chooses).into())
             }
             Callee::Value(_) => parts.next().unwrap_or_else(|| unreachable!("the callee is one of the parts")),

@@ -15,8 +15,8 @@ use foldhash::HashMap;
 use crate::resolve::tree::{Callee, Expr, Function, Node, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
-use crate::value::Value;
 use crate::value::number::Arithmetic;
+use crate::value::{FunctionId, Value};
 
 /// Which way a function's result goes when some part of it goes up. `true` is greater than `false`.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,10 +45,9 @@ pub fn swaps_two_names(changes: &[(Value, Value)]) -> bool {
     )
 }
 
-/// The places where a function calls itself, and a greater result of the call makes its own result less. `index` is the
-/// function's index in the program.
-pub fn negated_recursive_calls(function: &Function, index: usize) -> Vec<Span> {
-    let mut search = TrendSearch { function, index, trend_of: HashMap::default(), found: Vec::new() };
+/// The places where a function calls itself, and a greater result of the call makes its own result less.
+pub fn negated_recursive_calls(function: &Function, id: FunctionId) -> Vec<Span> {
+    let mut search = TrendSearch { function, id, trend_of: HashMap::default(), found: Vec::new() };
     if function.calls_itself {
         search.walk(&function.body, Trend::Up);
     }
@@ -57,7 +56,7 @@ pub fn negated_recursive_calls(function: &Function, index: usize) -> Vec<Span> {
 
 struct TrendSearch<'a> {
     function: &'a Function,
-    index: usize,
+    id: FunctionId,
     /// The trend of each local name, from its uses. The walk goes from the end, so it meets those before the `let`.
     trend_of: HashMap<Slot, Trend>,
     found: Vec<Span>,
@@ -77,7 +76,7 @@ impl TrendSearch<'_> {
             Node::Let(Pattern::Bind(slot), _) => trend = self.trend_of.remove(slot).unwrap_or(Trend::Unknown),
             Node::Return(_) => trend = Trend::Up,
             Node::Call(call) if trend == Trend::Down => match &call.callee {
-                Callee::Known(index) if *index == self.index => self.found.push(expr.span),
+                Callee::Known(id) if *id == self.id => self.found.push(expr.span),
                 Callee::Value(callee) if is_own_slot(callee) => self.found.push(expr.span),
                 _ => {}
             },

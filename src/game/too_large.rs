@@ -19,7 +19,7 @@ use crate::core::markov::NodeId;
 use crate::error::Code;
 use crate::ops::YOU;
 use crate::ops::rule::Asking;
-use crate::value::{Callable, Value};
+use crate::value::{Callable, FunctionId, Value};
 use crate::wording::grouped;
 
 /// A number is blamed for the states only if it has come to a new high or low on this many turns.
@@ -110,7 +110,11 @@ fn bots_advice(interpreter: &Interpreter<'_>, graph: &StateGraph, asking: Option
 
 /// How the first decision in a function's text is asked, or in those that it names. The engine may have given up before it
 /// came to any.
-fn first_asking(interpreter: &mut Interpreter<'_>, function: usize, seen: &mut HashSet<usize>) -> Option<Asking> {
+fn first_asking(
+    interpreter: &mut Interpreter<'_>,
+    function: FunctionId,
+    seen: &mut HashSet<FunctionId>,
+) -> Option<Asking> {
     let code = seen.insert(function).then(|| interpreter.bytecode(function))?;
     code.instructions.iter().find_map(|instruction| match instruction {
         Instruction::Call { callee: SlotOrConstant::Constant(Value::Function(callee)), .. }

@@ -13,13 +13,13 @@ use crate::frontend::{Event, Frontend};
 use crate::limits::Budget;
 use crate::seats::Seats;
 use crate::source::Span;
-use crate::value::{Callable, Function, Items, List, Value};
+use crate::value::{Callable, Function, FunctionId, Items, List, Value};
 use crate::wording::counted;
 
 /// What operations need from the evaluator.
 pub trait Runtime {
     /// Sets up a frame for one of the script's functions, which can then be run any number of times.
-    fn prepare(&mut self, code: usize, function: &Rc<Function>) -> Prepared;
+    fn prepare(&mut self, code: FunctionId, function: &Rc<Function>) -> Prepared;
     fn run(&mut self, prepared: &mut Prepared) -> Flow<Value>;
     /// Where to remember what a function gives for each card, if it is sure to give the same each time.
     fn card_table(&mut self, function: &Function) -> Option<Rc<CardTable>>;
@@ -37,7 +37,7 @@ pub trait Runtime {
 }
 
 pub struct Prepared {
-    pub code: usize,
+    pub code: FunctionId,
     /// The arguments come first, and are filled in for each call.
     pub frame: Vec<Value>,
 }

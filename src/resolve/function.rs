@@ -9,12 +9,12 @@ use crate::error::Code;
 use crate::frontend::Origin;
 use crate::source::{Span, line_and_column};
 use crate::syntax::ast::{self, ExprKind, Link};
-use crate::value::{self, Callable, Value};
+use crate::value::{self, Callable, FunctionId, Value};
 
 /// A function whose body is being resolved.
 pub(super) struct OpenFunction {
     is_argument: bool,
-    code: usize,
+    code: FunctionId,
     mark: usize,
     choices_named: usize,
 }
@@ -49,15 +49,11 @@ impl<'a> Resolver<'a, '_> {
     }
 
     pub(super) fn open_function(&mut self, argument_slots: usize, purpose: Purpose) -> OpenFunction {
+        let code = self.program.next_function();
         self.program.functions.push(Function::default());
         self.locals.enter_function(argument_slots, purpose);
         let is_argument = std::mem::take(&mut self.is_argument);
-        OpenFunction {
-            is_argument,
-            code: self.program.functions.len() - 1,
-            mark: self.locals.mark(),
-            choices_named: self.choices_named,
-        }
+        OpenFunction { is_argument, code, mark: self.locals.mark(), choices_named: self.choices_named }
     }
 
     pub(super) fn close_function(
@@ -105,7 +101,7 @@ impl<'a> Resolver<'a, '_> {
         body: &'a ast::Statements,
         span: Span,
     ) -> Expr {
-        let code = self.program.functions.len();
+        let code = self.program.next_function();
         let it = parameters.is_none().then_some(Span { end: span.start + 1, ..span });
         let function = self.function(parameters.map_or(1, <[_]>::len), self.purpose_here(), span, |resolver| {
             if let Some(definition) = it {
@@ -248,7 +244,7 @@ impl<'a> Resolver<'a, '_> {
 
     /// A step as a function of its deck.
     pub(super) fn step(&mut self, step: &'a ast::Expr) -> Expr {
-        let code = self.program.functions.len();
+        let code = self.program.next_function();
         let function = self.function(1, self.purpose_here(), step.span, |resolver| resolver.step_on(step, 0));
         let written = &mut self.program.functions[code];
         written.choice_in_step = if written.chooses { written.body.choice_in_arguments() } else { None };

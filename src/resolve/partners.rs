@@ -66,7 +66,7 @@ impl<'a> Resolver<'a, '_> {
         let mut arms = Vec::new();
         let mut members = Vec::new();
         for (index, (name, parameters, value)) in definitions() {
-            let code = self.program.functions.len();
+            let code = self.program.next_function();
             let (function, signature) = self.definition(name, parameters, value, None);
             self.program.functions[code].calls_itself = true;
             let sides = [Node::local(0).at(span), Node::Constant(index.into()).at(span)];

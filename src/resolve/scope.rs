@@ -6,6 +6,7 @@ use super::tree::{Ending, Slot};
 use crate::chance::Form;
 use crate::frontend::Origin;
 use crate::source::Span;
+use crate::value::FunctionId;
 
 /// What the text alone says about a name's value.
 #[derive(Clone, Copy, Default)]
@@ -13,7 +14,7 @@ pub struct Signature {
     /// How many arguments it takes, if it is known to be a function.
     pub arity: Option<usize>,
     /// Its code, if a call needs nothing else.
-    pub code: Option<usize>,
+    pub code: Option<FunctionId>,
     pub ending: Ending,
     /// Whether it might make a choice when it is used.
     pub chooses: bool,

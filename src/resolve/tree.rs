@@ -6,7 +6,7 @@ use crate::ops::Operation;
 use crate::source::Span;
 use crate::syntax::ast::{Comparison, Logic};
 use crate::value::number::Arithmetic;
-use crate::value::{OperationId, Text, Value};
+use crate::value::{FunctionId, OperationId, Text, Value};
 
 /// An index into the frame of the running function.
 pub type Slot = usize;
@@ -27,6 +27,13 @@ pub struct Program {
     pub functions: Vec<Function>,
     /// The values of top-level names, and of the constants that compiled code refers to.
     pub globals: Vec<Value>,
+}
+
+impl Program {
+    /// The id that the next function to be added will have.
+    pub fn next_function(&self) -> FunctionId {
+        FunctionId::new(self.functions.len())
+    }
 }
 
 /// A function's frame holds its arguments first, and then its captured values and locals, in the order they were met.
@@ -108,7 +115,7 @@ pub enum Node {
     If(Vec<[Expr; 2]>, Box<Expr>),
     Call(Box<Call>),
     Closure {
-        code: usize,
+        code: FunctionId,
         arity: usize,
         captures: Vec<Expr>,
     },
@@ -213,7 +220,7 @@ pub enum Ending {
 pub enum Callee {
     Operation(OperationId),
     /// A function that is known from the text and captures nothing.
-    Known(usize),
+    Known(FunctionId),
     Value(Expr),
 }
 

@@ -30,7 +30,7 @@ pub use self::walk::{Evaluator, OperationCall, ProgramView, Settings, run_compil
 use crate::chance::{Attempt, Coverage, Form, Outcomes, Solution, Task};
 use crate::error::Code;
 use crate::limits::Budget;
-use crate::value::{Callable, Function, Value};
+use crate::value::{Callable, Function, FunctionId, Value};
 
 /// Tries to answer for the body of a form, which is a function of the script's with no parameters.
 pub fn solve(
@@ -110,7 +110,7 @@ pub fn solve(
 /// Runs the body once for each case, and adds up the outcomes.
 fn every_case(
     solver: &mut Solver<'_>,
-    code: usize,
+    code: FunctionId,
     captured: &[Value],
     form: Form,
     finished: &mut u64,

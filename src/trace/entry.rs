@@ -4,7 +4,7 @@ use crate::chance::Move;
 use crate::ops::rule::Rule;
 use crate::ops::{Handling, Operation};
 use crate::source::Span;
-use crate::value::{self, Items, List, Value};
+use crate::value::{self, FunctionId, Items, List, Value};
 use crate::wording::{grouped, one_line};
 
 /// Eight packs, as in a casino's shoe.
@@ -51,7 +51,7 @@ pub enum EntryKind {
     Operation(&'static Operation),
     Join,
     /// A call of the script's function with this index.
-    Function(usize),
+    Function(FunctionId),
     /// A `for` or a `while`.
     Loop,
     /// A round of a loop, from 1. Its span is that of the loop's step.

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use crate::frontend::{Action, Line, Pile};
+use crate::value::FunctionId;
 
 #[derive(Default)]
 pub struct Outline(Vec<Draft>);
@@ -12,7 +13,7 @@ struct Draft {
     /// Whether the call that it is part of deserves a heading for it. Mere sums about the cards do not.
     matters: bool,
     /// If it is the heading of one of the script's functions, which.
-    function: Option<usize>,
+    function: Option<FunctionId>,
 }
 
 impl Outline {
@@ -44,7 +45,7 @@ impl Outline {
     }
 
     /// A function that calls itself gets a row of headings, as a loop does, rather than a staircase.
-    pub fn put_under(&mut self, first: usize, heading: Line, function: Option<usize>) {
+    pub fn put_under(&mut self, first: usize, heading: Line, function: Option<FunctionId>) {
         let is_own = |draft: &&mut Draft| function.is_none() || draft.function != function || draft.line.depth > 0;
         let own: Vec<_> = self.0[first..].iter_mut().take_while(is_own).collect();
         if !own.is_empty() {

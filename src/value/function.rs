@@ -1,6 +1,12 @@
 //! A function as a value: plain data that names its code and holds what it captured.
 
 use super::{Footprint, Value};
+use crate::core::ids::index_type;
+
+index_type! {
+    /// One of the functions that are written in a session's scripts, as an index into their trees or their compiled code.
+    FunctionId
+}
 
 /// An operation's place in the table of operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -14,8 +20,7 @@ pub struct OperationId {
 /// The code that a function runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Callable {
-    /// An index into the session's compiled functions.
-    Script(usize),
+    Script(FunctionId),
     /// An operation. Captured values are its first arguments.
     Native(OperationId),
 }

@@ -23,7 +23,7 @@ use dashu_ratio::RBig;
 pub use self::builder::ListBuilder;
 pub use self::entries::Entries;
 use self::footprint::Footprint;
-pub use self::function::{Callable, Function, OperationId};
+pub use self::function::{Callable, Function, FunctionId, OperationId};
 pub(crate) use self::list::rearrange;
 pub use self::list::{Items, List, Packable, Unpacked};
 pub use self::map::{Map, RunningTotals, Weights};

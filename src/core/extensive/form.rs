@@ -5,7 +5,8 @@ use std::ops::{AddAssign, Index, IndexMut, MulAssign, Range};
 use dashu_base::{Abs, BitTest};
 use dashu_ratio::RBig;
 
-use crate::core::markov::{OutOfSteps, Spend, index_type};
+use crate::core::ids::index_type;
+use crate::core::markov::{OutOfSteps, Spend};
 
 index_type! {
     /// One of a player's information sets. They are numbered from 0, each after any that leads to it.

@@ -6,43 +6,7 @@ use dashu_ratio::RBig;
 use foldhash::HashMap;
 use indexmap::IndexSet;
 
-/// Declares a number that says which item of some table is meant, and that can index a `Vec` or a slice.
-macro_rules! index_type {
-    ($(#[$doc:meta])* $name:ident) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(u32);
-
-        impl $name {
-            pub const fn new(index: usize) -> $name {
-                $name(index as u32)
-            }
-
-            pub const fn index(self) -> usize {
-                self.0 as usize
-            }
-        }
-
-        index_type!(@indexes $name, Vec<T>);
-        index_type!(@indexes $name, [T]);
-    };
-    (@indexes $name:ident, $table:ty) => {
-        impl<T> std::ops::Index<$name> for $table {
-            type Output = T;
-
-            fn index(&self, id: $name) -> &T {
-                &self[id.index()]
-            }
-        }
-
-        impl<T> std::ops::IndexMut<$name> for $table {
-            fn index_mut(&mut self, id: $name) -> &mut T {
-                &mut self[id.index()]
-            }
-        }
-    };
-}
-pub(crate) use index_type;
+use crate::core::ids::index_type;
 
 index_type! {
     /// A node. Nodes, actions and edges are each numbered from 0, in the order that they were added.

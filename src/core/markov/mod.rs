@@ -32,7 +32,6 @@ mod ties;
 mod visits;
 
 pub use components::{components, has_cycle};
-pub(crate) use mdp::index_type;
 pub use mdp::{ActionId, ChanceId, Chances, Edge, EdgeId, Mdp, NodeId, OutOfSteps, Spend};
 pub use opponents::Opponent;
 pub use optimum::{Optimum, Unsolved};

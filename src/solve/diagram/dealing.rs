@@ -10,8 +10,9 @@ use std::collections::BTreeMap;
 use dashu_int::{IBig, UBig};
 use foldhash::HashMap;
 
-use super::ids::{Face, with_ids};
+use super::ids::Face;
 use super::partition::numbered;
+use crate::core::ids::with_ids;
 use crate::solve::effort::{Result, SolverEffort};
 
 /// A number of places that each want a card with one of these faces. The faces are sorted.
@@ -30,7 +31,7 @@ pub fn falling_factorial(n: usize, factors: usize) -> UBig {
 pub fn count_deals(copies: &[usize], demands: &mut [Demand<'_>], effort: &SolverEffort) -> Result<UBig> {
     effort.spend(2 + copies.len() * demands.len() / 32)?;
     if are_disjoint(copies.len(), demands.iter().flat_map(|demand| demand.faces)) {
-        let cards = |demand: &Demand<'_>| demand.faces.iter().map(|&face| copies[usize::from(face)]).sum();
+        let cards = |demand: &Demand<'_>| demand.faces.iter().map(|&face| copies[face]).sum();
         return Ok(demands.iter().map(|demand| falling_factorial(cards(demand), demand.places)).product());
     }
     by_inclusion_exclusion(copies, demands, effort)?.map_or_else(|| by_dynamic_programming(copies, demands, effort), Ok)
@@ -39,7 +40,7 @@ pub fn count_deals(copies: &[usize], demands: &mut [Demand<'_>], effort: &Solver
 /// Whether no face comes twice among the members of some sets.
 fn are_disjoint<'a>(faces: usize, mut members: impl Iterator<Item = &'a Face>) -> bool {
     let mut is_seen = vec![false; faces];
-    members.all(|&face| !std::mem::replace(&mut is_seen[usize::from(face)], true))
+    members.all(|&face| !std::mem::replace(&mut is_seen[face], true))
 }
 
 /// The general method, which deals the cards for one demand at a time. Faces that the remaining demands cannot tell
@@ -63,7 +64,7 @@ fn by_dynamic_programming(copies: &[usize], demands: &mut [Demand<'_>], effort: 
     for (demand, groups) in demands.iter().zip(groupings.windows(2)) {
         let mut next_group = vec![0; groups[0].iter().max().map_or(0, |&last| last as usize + 1)];
         groups[0].iter().zip(&groups[1]).for_each(|(&group, &next)| next_group[group as usize] = next);
-        let mut sources: Vec<_> = demand.faces.iter().map(|&face| groups[0][usize::from(face)] as usize).collect();
+        let mut sources: Vec<_> = demand.faces.iter().map(|&face| groups[0][face] as usize).collect();
         sources.sort_unstable();
         sources.dedup();
         let mut served: HashMap<Vec<usize>, UBig> = HashMap::default();
@@ -102,7 +103,7 @@ fn by_inclusion_exclusion(copies: &[usize], demands: &[Demand<'_>], effort: &Sol
     let mut ways = vec![IBig::ONE];
     for (set, &[wanting, avoiding]) in &sets {
         effort.spend(ways.len() * (avoiding + 1))?;
-        let cards = set.iter().map(|&face| copies[usize::from(face)]).sum();
+        let cards = set.iter().map(|&face| copies[face]).sum();
         let mut next = vec![IBig::ZERO; ways.len() + wanting + avoiding.min(cards)];
         let mut own = IBig::from(falling_factorial(cards, wanting));
         for wrong in 0..=avoiding.min(cards) {

@@ -1,44 +1,29 @@
-//! The numbers by which the parts of diagrams are known. Each kind is a type of its own, so that they cannot be mixed up.
+//! The numbers by which the parts of diagrams are known.
 
-macro_rules! ids {
-    ($($(#[$doc:meta])* $name:ident,)*) => {$(
-        $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        pub struct $name(pub u32);
+use crate::core::ids::index_type;
 
-        impl From<usize> for $name {
-            fn from(index: usize) -> $name {
-                $name(index as u32)
-            }
-        }
-
-        impl From<$name> for usize {
-            fn from(id: $name) -> usize {
-                id.0 as usize
-            }
-        }
-    )*};
-}
-
-ids! {
-    DeckId,
+index_type!(DeckId);
+index_type! {
     /// One of the distinct cards of a deck, numbered in order of first appearance. `[AS, KH, AS]` has two faces.
-    Face,
-    /// A place's position in the variable order. Level 0 is tested first, at the root of a diagram.
-    Level,
-    NodeId,
-    PartitionId,
-    /// A sorted list of requests, in the model counter.
-    RequestsId,
-    /// A set of faces of one deck, in the model counter.
-    SetId,
-    /// One of the shuffles of a case, numbered in the order that they were made.
-    ShuffleId,
+    Face
 }
-
-/// Each item with its index as an id, like `enumerate`.
-pub fn with_ids<Id: From<usize>, T>(items: impl IntoIterator<Item = T>) -> impl Iterator<Item = (Id, T)> {
-    items.into_iter().enumerate().map(|(index, item)| (index.into(), item))
+index_type! {
+    /// A place's position in the variable order. Level 0 is tested first, at the root of a diagram.
+    Level
+}
+index_type!(NodeId);
+index_type!(PartitionId);
+index_type! {
+    /// A sorted list of requests, in the model counter.
+    RequestsId
+}
+index_type! {
+    /// A set of faces of one deck, in the model counter.
+    SetId
+}
+index_type! {
+    /// One of the shuffles of a case, numbered in the order that they were made.
+    ShuffleId
 }
 
 /// Compares and hashes a type by one of its fields, which must decide all the others.

@@ -22,7 +22,7 @@ mod weigh;
 
 pub use builder::{DiagramBuilder, LeafFunction, LeafOp};
 pub use dealing::falling_factorial;
-pub use ids::{DeckId, Face, Level, NodeId, ShuffleId, with_ids};
+pub use ids::{DeckId, Face, Level, NodeId, ShuffleId};
 pub use node::{Diagram, KindSet, LEAF, TABLE};
 pub use partition::numbered;
 pub use places::{CardPlace, Deck, Places, Renewal, TableShuffle};

@@ -7,7 +7,8 @@ use std::rc::Rc;
 
 use foldhash::HashMap;
 
-use super::ids::{Face, PartitionId, identified_by, with_ids};
+use super::ids::{Face, PartitionId, identified_by};
+use crate::core::ids::with_ids;
 use crate::solve::effort::{Result, SolverEffort};
 
 /// Classes are numbered in the order of their first faces, so equal partitions have equal `class_of`.
@@ -31,7 +32,7 @@ impl Partition {
     }
 
     pub fn class(&self, face: Face) -> usize {
-        self.class_of[usize::from(face)] as usize
+        self.class_of[face] as usize
     }
 
     /// The faces of each class, in order.

@@ -44,7 +44,7 @@ impl Deck {
 
     /// The ways for its top card to be one of these faces.
     pub fn ways_of(&self, faces: &[Face]) -> UBig {
-        let faces = faces.iter().map(|&face| usize::from(face));
+        let faces = faces.iter().map(|face| face.index());
         match &self.weights {
             Some((weights, _)) => faces.map(|face| &weights[face]).sum(),
             None => faces.map(|face| self.copies[face]).sum::<usize>().into(),
@@ -129,11 +129,11 @@ impl Places {
     }
 
     pub fn at(&self, level: Level) -> CardPlace {
-        self.levels[usize::from(level)]
+        self.levels[level]
     }
 
     pub fn deck(&self, shuffle: ShuffleId) -> &Rc<Deck> {
-        &self.shuffles[usize::from(shuffle)]
+        &self.shuffles[shuffle]
     }
 
     /// Every place of a shuffle, each in its newest generation.

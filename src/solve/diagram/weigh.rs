@@ -20,11 +20,12 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::dealing::{Demand, count_deals};
 use super::hands::ShuffleSurvey;
-use super::ids::{DeckId, Face, Level, NodeId, PartitionId, RequestsId, SetId, ShuffleId, with_ids};
+use super::ids::{DeckId, Face, Level, NodeId, PartitionId, RequestsId, SetId, ShuffleId};
 use super::node::{Diagram, LEAF, NodeShape};
 use super::partition::Partition;
 use super::places::{Deck, Places};
 use crate::chance::choices::Weight;
+use crate::core::ids::with_ids;
 use crate::solve::effort::{Result, SolverEffort};
 use crate::value::Value;
 
@@ -170,7 +171,7 @@ impl ModelCounter {
     }
 
     fn faces(&self, set: SetId) -> &[Face] {
-        self.sets.get_index(set.into()).map_or(&[], |((_, faces), _)| faces)
+        self.sets.get_index(set.index()).map_or(&[], |((_, faces), _)| faces)
     }
 
     /// The set for each class of a partition.
@@ -187,7 +188,7 @@ impl ModelCounter {
         self.effort.spend(deck.copies.len())?;
         self.effort.hold(STATE_BYTES * partition.representatives.len() as u64 + 4 * deck.copies.len() as u64)?;
         let number = |faces: Vec<Face>| {
-            let cards = faces.iter().map(|&face| deck.copies[usize::from(face)]).sum();
+            let cards = faces.iter().map(|&face| deck.copies[face]).sum();
             self.sets.insert_full((deck.id, faces), cards).0.into()
         };
         Ok(partition.members().into_iter().map(number).collect())
@@ -198,14 +199,14 @@ impl ModelCounter {
         if let Some(&known) = self.extended.get(&(before, shuffle, set)) {
             return Ok(known);
         }
-        let mut requests = self.requests[usize::from(before)].clone();
+        let mut requests = self.requests[before.index()].clone();
         let found = requests.binary_search_by_key(&(shuffle, set), |request| (request.shuffle, request.set));
         let index = found.unwrap_or_else(|index| {
             requests.insert(index, SetRequest { shuffle, set, cards: 0 });
             index
         });
         requests[index].cards += 1;
-        let is_met = requests[index].cards as usize <= self.sets[usize::from(set)];
+        let is_met = requests[index].cards as usize <= self.sets[set.index()];
         let after = is_met.then(|| self.number(requests)).transpose()?;
         self.effort.hold(STATE_BYTES / 3)?;
         self.extended.insert((before, shuffle, set), after);
@@ -219,7 +220,7 @@ impl ModelCounter {
             return Ok(known.clone());
         }
         let (own, rest): (Vec<SetRequest>, _) =
-            self.requests[usize::from(requests)].iter().partition(|request| request.shuffle == shuffle);
+            self.requests[requests.index()].iter().partition(|request| request.shuffle == shuffle);
         let demand = |request: &SetRequest| Demand { faces: self.faces(request.set), places: request.cards as usize };
         let mut demands: Vec<_> = own.iter().map(demand).collect();
         let deals = match demands[..] {
@@ -246,8 +247,8 @@ fn ends(places: &Places) -> Vec<ShuffleEnd> {
     let mut ends: Vec<_> =
         with_ids(&places.shuffles).map(|(shuffle, _)| ShuffleEnd { last_level: LEAF, shuffle, places: 0 }).collect();
     for (level, place) in with_ids(&places.levels) {
-        ends[usize::from(place.shuffle)].last_level = level;
-        ends[usize::from(place.shuffle)].places += 1;
+        ends[place.shuffle].last_level = level;
+        ends[place.shuffle].places += 1;
     }
     ends.retain(|end| end.places > 0);
     ends.sort_by_key(|end| end.last_level);

@@ -7,8 +7,9 @@ use super::SymbolicState;
 use super::case::StandIn;
 use super::sym::{Subject, Sym, Unknown};
 use crate::chance::{Outcomes, Pick};
+use crate::core::ids::with_ids;
 use crate::core::matching::find_deal;
-use crate::solve::diagram::{CardPlace, Diagram, Face, LEAF, ShuffleId, TableShuffle, with_ids};
+use crate::solve::diagram::{CardPlace, Diagram, Face, LEAF, ShuffleId, TableShuffle};
 use crate::solve::effort::{Result, SolverStop};
 use crate::value::{Same, Value};
 
@@ -99,7 +100,7 @@ impl SymbolicState {
             };
             let asked: Vec<_> = places.iter().zip(faces(&value)).map(|(&place, face)| (place, vec![face.0])).collect();
             for place in places {
-                deal[usize::from(place.shuffle)] = order(place.shuffle, &asked)?;
+                deal[place.shuffle] = order(place.shuffle, &asked)?;
             }
         }
         Ok(deal)
@@ -111,7 +112,7 @@ impl SymbolicState {
         while diagram.level() != LEAF {
             let face = match unknown.subject {
                 Some(Subject::Place(place)) => self.face_in(place, deal),
-                Some(Subject::Stretch(stretch)) => self.face_of_stretch(stretch, &deal[usize::from(stretch.packets)]),
+                Some(Subject::Stretch(stretch)) => self.face_of_stretch(stretch, &deal[stretch.packets]),
                 None => self.face_in(self.case.places.at(diagram.level()), deal),
             };
             diagram = diagram.cofactor(diagram.level(), face);
@@ -129,10 +130,10 @@ impl SymbolicState {
             // has it, the second to the second, and so on. Otherwise the card stays where it was.
             let new = renewal.tables.as_ref().and_then(|TableShuffle { before, after }| {
                 let earlier = before[..old].iter().filter(|&&table| table == before[old]).count();
-                (0..before.len()).filter(|&new| deal[usize::from(*after)][new] == Face(before[old])).nth(earlier)
+                (0..before.len()).filter(|&new| deal[*after][new] == Face(before[old])).nth(earlier)
             });
             place = renewal.places[new.unwrap_or(old)].renewed();
         }
-        deal[usize::from(place.shuffle)][place.index as usize]
+        deal[place.shuffle][place.index as usize]
     }
 }

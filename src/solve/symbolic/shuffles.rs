@@ -9,7 +9,8 @@ use indexmap::IndexMap;
 
 use super::SymbolicState;
 use super::sym::{LazyId, Sym};
-use crate::solve::diagram::{CardPlace, Deck, DeckId, Diagram, Renewal, ShuffleId, TABLE, with_ids};
+use crate::core::ids::with_ids;
+use crate::solve::diagram::{CardPlace, Deck, DeckId, Diagram, Renewal, ShuffleId, TABLE};
 use crate::solve::effort::Result;
 use crate::value::{Kind, List, Value};
 

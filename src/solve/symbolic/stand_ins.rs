@@ -17,7 +17,8 @@ use super::SymbolicState;
 use super::case::{Branch, FacesFor, Shortcut, StandIn};
 use super::sym::{NONE, Sym};
 use crate::chance::choices::Weight;
-use crate::solve::diagram::{CardPlace, Deck, Face, LeafOp, ShuffleId, TABLE, with_ids};
+use crate::core::ids::with_ids;
+use crate::solve::diagram::{CardPlace, Deck, Face, LeafOp, ShuffleId, TABLE};
 use crate::solve::effort::{Result, SolverStop};
 use crate::value::{List, OperationId, Same, Value};
 

@@ -102,7 +102,7 @@ impl SymbolicState {
     /// The face of a stretch, given all the packet numbers of its interleaving.
     pub(super) fn face_of_stretch(&self, stretch: Stretch, numbers: &[Face]) -> Face {
         let deck = self.case.places.deck(stretch.packets);
-        let numbers: Vec<usize> = numbers[..stretch.end as usize].iter().map(|&face| face.into()).collect();
+        let numbers: Vec<usize> = numbers[..stretch.end as usize].iter().map(|face| face.index()).collect();
         let cards = cards_that_fall(&deck.copies, &vec![0; deck.copies.len()], &numbers);
         let faces = self.stretches.get(&(deck.id, stretch.start, stretch.end)).cloned().flatten();
         let cards = &cards[stretch.start as usize..];

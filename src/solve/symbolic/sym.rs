@@ -11,7 +11,7 @@ use crate::limits::MAX_NESTING;
 use crate::solve::diagram::{CardPlace, Diagram, KindSet, ShuffleId};
 use crate::solve::effort::{Result, SolverStop};
 use crate::source::Span;
-use crate::value::{Callable, Function, Kind, List, Map, OperationId, Same, Value};
+use crate::value::{Callable, Function, FunctionId, Kind, List, Map, OperationId, Same, Value};
 
 /// Parts are shared, so a loop can double the size of a value each round at no cost, until something has to walk it.
 const MOST_PARTS: usize = 1 << 22;
@@ -36,7 +36,7 @@ pub enum Sym {
     },
     /// One of the script's functions, which has captured something unknown. `code` is its index in the program.
     Closure {
-        code: usize,
+        code: FunctionId,
         arity: usize,
         chooses: bool,
         captured: Parts,
@@ -191,7 +191,7 @@ impl Sym {
         }
     }
 
-    pub fn closure(code: usize, arity: usize, chooses: bool, captured: Vec<Sym>) -> Sym {
+    pub fn closure(code: FunctionId, arity: usize, chooses: bool, captured: Vec<Sym>) -> Sym {
         match all_known(&captured) {
             Some(captured) => Sym::known(Function::new(Callable::Script(code), arity, captured, chooses)),
             None => Sym::Closure { code, arity, chooses, captured: captured.into() },

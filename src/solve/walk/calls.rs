@@ -17,7 +17,7 @@ use crate::solve::diagram::LeafOp;
 use crate::solve::effort::{Result, SolverStop};
 use crate::solve::symbolic::{Answer, Branch, Control, LogKey, NONE, Sym, TRUE, all_known};
 use crate::source::Span;
-use crate::value::{Callable, Same, Value};
+use crate::value::{Callable, FunctionId, Same, Value};
 
 /// The most calls that may be in progress in the walk. A recursion that is deeper is seldom going to finish within the
 /// budget.
@@ -81,7 +81,13 @@ impl Solver<'_> {
     }
 
     /// Evaluates the body of one of the script's functions symbolically. `frame` starts as its arguments.
-    pub fn walk_function(&mut self, function: &Sym, code: usize, captured: &[Sym], mut frame: Vec<Sym>) -> Result<Sym> {
+    pub fn walk_function(
+        &mut self,
+        function: &Sym,
+        code: FunctionId,
+        captured: &[Sym],
+        mut frame: Vec<Sym>,
+    ) -> Result<Sym> {
         let written = &self.program.functions[code];
         self.effort().spend(1 + written.frame_size / 4 + self.calls.len() / 64)?;
         // Both sides of an unknown condition are run, so a recursion would go on past its base case for ever. It ends

@@ -22,7 +22,7 @@ use crate::resolve::tree;
 use crate::solve::effort::{Result, SolverEffort};
 use crate::solve::symbolic::{Control, LazyList, Sym, SymbolicState};
 use crate::source::{Sources, Span};
-use crate::value::{Callable, Function, OperationId, Value};
+use crate::value::{Callable, Function, FunctionId, OperationId, Value};
 
 /// What the solver needs from the ordinary evaluator.
 pub trait Evaluator: Runtime {
@@ -118,7 +118,7 @@ pub struct Solver<'a> {
     pub settings: Settings,
     rules: RuleHooks,
     /// The functions that are being walked, as indexes into the program, with the innermost last.
-    calls: Vec<usize>,
+    calls: Vec<FunctionId>,
     /// The `break`s and `return`s that some deals have taken, in the loops and functions that are being walked.
     exits: Vec<loops::EarlyExit>,
     /// The innermost call that was running when the solver gave up, for the error to point at.
