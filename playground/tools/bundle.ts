@@ -29,9 +29,9 @@ function compile(entry: string): string {
   return outputFiles.map(({ text }) => text).join("");
 }
 
-/** Zopfli writes the gzip that browsers read, and 4% less of it than zlib does. */
+/** Zopfli writes the gzip that browsers read, and 4% less of it than zlib does. More blocks than this take long to find. */
 async function packed(contents: Buffer | string): Promise<string> {
-  return toBase85(await gzipAsync(contents, { numiterations: 1 }));
+  return toBase85(await gzipAsync(contents, { numiterations: 1, blocksplittingmax: 30 }));
 }
 
 async function gather(enginePath: string): Promise<Bundled> {

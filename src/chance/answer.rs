@@ -22,6 +22,9 @@ pub enum Engine {
     Solver,
     /// For games that go round, or have decisions.
     Game,
+    /// Only for `example`, which it may fail to find.
+    #[cfg(test)]
+    LocalSearch,
 }
 
 /// What the solver or the engine for games is asked to do with the braces of a form.

@@ -9,6 +9,7 @@ use super::dice::Random;
 use super::imagination::Imagination;
 use super::memo::{Mark, PrefixMemo, Recall};
 use super::messages;
+use super::near_miss::NearMiss;
 use super::picks::{Pick, Site};
 use super::playtest::TurnCount;
 use super::policy::{Announcement, Move, Observation, Player, Situation};
@@ -87,6 +88,8 @@ pub(super) struct ChoiceContext {
     best_play: Option<Move>,
     /// Present in the games of a `playtest`.
     pub turn_count: Option<TurnCount>,
+    /// Present in the performances of a local search.
+    pub near_miss: Option<NearMiss>,
     /// Whether a choice could not be measured, since it alone is past the limits.
     pub has_too_wide_a_choice: bool,
 }
@@ -97,7 +100,7 @@ pub(super) enum ChoiceSource {
     Performance,
     /// The dice, seeded afresh for each trial.
     Trial,
-    /// The luck that a bot supposes, in a game that it tries out.
+    /// Luck that is given: what a bot supposes in a game that it tries out, or what a search for an example tries.
     Imagined(Box<Imagination>),
     /// The stack of the plain search.
     Search,
@@ -172,6 +175,7 @@ impl ChoiceContext {
             situations: Vec::new(),
             best_play: None,
             turn_count: None,
+            near_miss: None,
             has_too_wide_a_choice: false,
         })
     }
@@ -222,7 +226,7 @@ impl Chance {
                 }
                 value
             }
-            ChoiceSource::Imagined(imagination) => imagination.pick(choice, site.span, budget)?,
+            ChoiceSource::Imagined(imagination) => imagination.pick(choice, site, budget)?,
             ChoiceSource::Measuring(stands_for) => {
                 let sampled =
                     choice.measure(&mut context.dice, budget).inspect_err(|_| context.has_too_wide_a_choice = true)?;
@@ -357,6 +361,16 @@ impl Chance {
 
     pub fn turn_count(&mut self) -> Option<&mut TurnCount> {
         self.context.turn_count.as_mut()
+    }
+
+    pub fn wants_near_miss(&self) -> bool {
+        self.context.near_miss.is_some()
+    }
+
+    pub fn note_near_miss(&mut self, note: impl FnOnce(&mut NearMiss)) {
+        if let Some(miss) = &mut self.context.near_miss {
+            note(miss);
+        }
     }
 
     pub fn imagination(&mut self) -> Option<&mut Imagination> {

@@ -4,12 +4,15 @@
 //! kept in a form in which a small change has a small effect. It is a list of *lots*, one for each time that the dice were
 //! used. A lot that draws cards is an order of the whole deck, from which the draw takes the top ones. If the deck is
 //! different in the next run, because an earlier lot has changed, the cards that are still in it keep their places.
+//!
+//! The local search for an `example` changes its performances in the same way. For it, the whole performance is the past.
 
 use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::choices::{Choice, Draw};
 use super::dice::{Dice, Random};
+use super::picks::{Pick, Site};
 use crate::flow::{Exit, Flow};
 use crate::limits::Budget;
 use crate::source::Span;
@@ -84,6 +87,8 @@ pub struct Imagination {
     choices_left: usize,
     /// Whether to take a riffle, or the like, for a complete shuffle.
     mixes_fully: bool,
+    /// The result of each choice so far, if those are wanted.
+    pub(super) picks: Option<Vec<Pick>>,
 }
 
 impl Imagination {
@@ -96,6 +101,7 @@ impl Imagination {
             time: Some(0),
             choices_left: LONGEST_PAST,
             mixes_fully,
+            picks: None,
         }
     }
 
@@ -114,16 +120,21 @@ impl Imagination {
 
     /// This is kept out of line, since every operation that makes a choice has its own copy of the code that calls it.
     #[inline(never)]
-    pub(super) fn pick<C: Choice>(&mut self, choice: C, site: Span, budget: &Budget) -> Flow<Value> {
+    pub(super) fn pick<C: Choice>(&mut self, choice: C, site: Site, budget: &Budget) -> Flow<Value> {
         self.choices_left = self.choices_left.checked_sub(1).ok_or(Exit::Paused)?;
-        self.site = site;
-        if self.time.is_none() {
-            return Ok(choice.sample(&mut self.dice, budget)?);
+        self.site = site.span;
+        let value = if self.time.is_none() {
+            choice.sample(&mut self.dice, budget)?
         } else if C::IS_PARTIAL_SHUFFLE && self.mixes_fully {
             let deck = List::from(choice.sample(&mut self.dice, budget)?.parts());
-            return Ok(Draw { count: deck.len(), deck }.sample(self, budget)?);
+            Draw { count: deck.len(), deck }.sample(self, budget)?
+        } else {
+            choice.sample(self, budget)?
+        };
+        if let Some(picks) = &mut self.picks {
+            picks.push(Pick { site, value: value.clone() });
         }
-        Ok(choice.sample(self, budget)?)
+        Ok(value)
     }
 
     fn next_luck(&mut self) -> Luck {

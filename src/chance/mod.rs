@@ -25,6 +25,7 @@ mod imagination;
 mod measure;
 mod memo;
 pub mod messages;
+mod near_miss;
 #[cfg(test)]
 mod oracle;
 mod parallel;
@@ -51,11 +52,12 @@ pub use imagination::{DeckOrder, Imagination, Luck, World};
 pub use measure::{SearchSize, measure};
 pub use memo::Recall;
 pub use messages::told;
+pub use near_miss::NearMiss;
 #[cfg(test)]
 pub use oracle::ask_oracle;
 pub use performance::{
-    Performed, Samples, confirm, imagine, like, outcome_of, perform, perform_again, rehearse, replay, sample,
-    spot_check,
+    Performed, Samples, confirm, imagine, like, outcome_of, perform, perform_again, perform_with_luck, rehearse,
+    replay, sample, spot_check,
 };
 pub use picks::{Chooser, Pick, Site, Trail};
 pub use plain::search;

@@ -7,6 +7,7 @@ use super::dice::Random;
 use super::form::{Form, Precision};
 use super::imagination::{Imagination, World};
 use super::messages;
+use super::near_miss::NearMiss;
 use super::picks::Pick;
 use super::plan::Plan;
 use super::policy::Player;
@@ -27,7 +28,7 @@ pub fn perform_again(step: &mut dyn Body, picks: &[Pick]) -> Flow<Value> {
     Ok(rerun(step, rules, picks)?)
 }
 
-pub(super) fn recorded(body: &mut dyn Body, rules: Rules, player: Player, seed: u64) -> (Flow<Value>, Vec<Pick>) {
+fn recorded(body: &mut dyn Body, rules: Rules, player: Player, seed: u64) -> (Flow<Value>, Vec<Pick>) {
     let mut context = ChoiceContext::new(ChoiceSource::Recorded(Vec::new()), rules);
     context.dice = Random::new(seed);
     context.player = player;
@@ -43,6 +44,29 @@ pub fn imagine(game: &mut dyn Body, imagination: Imagination) -> (Flow<Value>, W
     let result = context.run_case(game, &Value::None);
     let ChoiceSource::Imagined(imagination) = context.source else { unreachable!("a context keeps its source") };
     (result, imagination.into_world())
+}
+
+/// What came of [`perform_with_luck`].
+pub struct Tried {
+    pub result: Result<Value, Exit>,
+    /// The luck that it used, and the results that its choices had.
+    pub world: World,
+    pub picks: Vec<Pick>,
+    pub calls: usize,
+    pub near_miss: NearMiss,
+}
+
+/// Performs a form's body with some luck that is given. The seed is for any more that it needs.
+pub fn perform_with_luck(body: &mut dyn Body, plan: Plan, world: World, seed: u64, most_calls: usize) -> Tried {
+    let mut imagination = Imagination::new(world, seed, false);
+    imagination.picks = Some(Vec::new());
+    let mut context = ChoiceContext::new(ChoiceSource::Imagined(Box::new(imagination)), plan.rules);
+    context.near_miss = Some(NearMiss::default());
+    let (result, calls) =
+        with_plain_search(body, |body| with_call_limit(body, most_calls, |body| context.run_case(body, &Value::None)));
+    let ChoiceSource::Imagined(mut imagination) = context.source else { unreachable!("a context keeps its source") };
+    let (picks, near_miss) = (imagination.picks.take().unwrap_or_default(), context.near_miss.unwrap_or_default());
+    Tried { result: unboxed(result), world: imagination.into_world(), picks, calls, near_miss }
 }
 
 /// Does some work in which inner forms get only the plain search. The work of the other engines is not counted in calls, so

@@ -28,7 +28,7 @@ pub fn search(plan: Plan, player: Player, body: &mut dyn Body, uses_threads: boo
     let (walked, Counts { run, dropped }) = body.counted_apart(|body| {
         body.chance().counts.run = spent.unwrap_or(0).max(plan.cases_forgone);
         match plan.form {
-            _ if plan.is_random => walk::<Trials>(plan, player, body, uses_threads),
+            Form::Simulate => walk::<Trials>(plan, player, body, uses_threads),
             Form::Example if let Some(budget) = plan.rules.search_budget => walk_depth_first(plan, budget, body),
             form if form.is_proof() && is_outermost => walk_proof(plan, body, uses_threads),
             _ => walk::<EveryCase>(plan, player, body, uses_threads),

@@ -1,7 +1,5 @@
 //! How one form is to be run.
 
-use std::ops::Range;
-
 use super::context::{Chance, ChoiceContext, ChoiceSource, Rules, SearchBudget};
 use super::form::{Form, Precision};
 use super::messages;
@@ -14,8 +12,7 @@ use crate::error::Result;
 pub struct Plan {
     pub form: Form,
     pub(super) rules: Rules,
-    /// Whether it runs trials, and not cases. If so, how many there are, and the seed of the first.
-    pub(super) is_random: bool,
+    /// For `simulate`, how many trials there are, and the seed of the first.
     pub(super) trials: u64,
     pub(super) seed: u64,
     /// To the engines a `playtest` is a `simulate`, so that is its `form`.
@@ -57,16 +54,7 @@ impl Plan {
         let tolerance = if around.rules.exact_for.is_some() { 0.0 } else { tolerance };
         let (written, is_playtest) = (form.name(), form == Form::Playtest);
         let form = if is_playtest { Form::Simulate } else { form };
-        let plan = Plan {
-            form,
-            rules,
-            is_random: form == Form::Simulate,
-            trials,
-            is_playtest,
-            seed: 0,
-            tolerance,
-            cases_forgone: 0,
-        };
+        let plan = Plan { form, rules, trials, is_playtest, seed: 0, tolerance, cases_forgone: 0 };
         match &around.source {
             _ if form != Form::Simulate => Ok(plan),
             ChoiceSource::Performance | ChoiceSource::Trial | ChoiceSource::Imagined(_)
@@ -85,11 +73,6 @@ impl Plan {
     pub fn giving_way_past(self, cases: Option<u64>) -> Plan {
         let search_budget = cases.map(|cases| SearchBudget { cases, repeats: 1 });
         Plan { rules: Rules { search_budget, ..self.rules }, ..self }
-    }
-
-    /// The plan to look for an example in some trials, which are the same each time.
-    pub fn at_random(self, seeds: Range<u64>) -> Plan {
-        Plan { is_random: true, trials: seeds.end - seeds.start, seed: seeds.start, ..self }
     }
 
     /// The plan for the odds of a proof's claim, in which a false claim is an outcome and not a failure.

@@ -1,19 +1,15 @@
-//! The trials of `simulate`, or of `example` when it looks at random. Each has a seed of its own, so it does not matter which
-//! thread runs it.
+//! The trials of `simulate`. Each has a seed of its own, so it does not matter which thread runs it.
 
 use super::answer::{Failure, Halt};
 use super::choices::{CERTAIN, Weight};
 use super::context::{Body, ChoiceContext, ChoiceSource};
 use super::dice::Random;
-use super::form::Form;
-use super::performance::recorded;
-use super::picks::Pick;
 use super::plan::Plan;
 use super::playtest::TurnCount;
 use super::policy::Player;
 use super::walk::Runs;
 use crate::error::{Error, Result};
-use crate::flow::{Exit, Flow};
+use crate::flow::Flow;
 use crate::limits::Budget;
 use crate::value::Value;
 use crate::wording::grouped;
@@ -24,34 +20,24 @@ pub(super) struct Trials {
     total: u64,
     /// The trial that runs next, from 0. This number is its whole path.
     current: u64,
-    /// For `example`, the picks of the trial that ended the search.
-    found: Option<Vec<Pick>>,
 }
 
 impl Runs for Trials {
     const IS_EXACT: bool = false;
 
-    fn first(Plan { form, rules, trials, seed, is_playtest, .. }: Plan, player: Player) -> Trials {
+    fn first(Plan { rules, trials, seed, is_playtest, .. }: Plan, player: Player) -> Trials {
         let mut context = ChoiceContext::new(ChoiceSource::Trial, rules);
         context.player = player;
         context.turn_count = is_playtest.then(TurnCount::default);
-        Trials { context, seed, total: trials, current: 0, found: (form == Form::Example).then(Vec::new) }
+        Trials { context, seed, total: trials, current: 0 }
     }
 
     fn run(&mut self, body: &mut dyn Body, deck: &Value) -> Flow<Value> {
-        let seed = self.seed.wrapping_add(self.current);
-        self.context.dice = Random::new(seed);
+        self.context.dice = Random::new(self.seed.wrapping_add(self.current));
         if let Some(count) = &mut self.context.turn_count {
             *count = TurnCount::default();
         }
-        let result = self.context.run_case(body, deck);
-        // To record every trial would slow them all, so the one that matters is made again.
-        if let Some(picks) = &mut self.found
-            && !result.as_ref().is_err_and(|exit| matches!(**exit, Exit::Dropped))
-        {
-            *picks = recorded(body, self.context.rules, Player::Unknown, seed).1;
-        }
-        result
+        self.context.run_case(body, deck)
     }
 
     fn weight(&self) -> &Weight {
@@ -63,10 +49,7 @@ impl Runs for Trials {
     }
 
     fn failure(&self, error: Error, form: &str) -> Failure {
-        match &self.found {
-            Some(picks) => Failure::in_case(error, form, picks),
-            None => error.note(format!("This was in trial {} of `{form}`.", grouped(self.current + 1))).into(),
-        }
+        error.note(format!("This was in trial {} of `{form}`.", grouped(self.current + 1))).into()
     }
 
     fn advance(&mut self, _: &Budget) -> Result<bool> {

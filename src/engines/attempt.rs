@@ -23,6 +23,10 @@ pub trait Question: Body {
     /// Calls `engine` with the resolved tree of the braces and of the program, and with the evaluator. It does so on a
     /// stack with room for deep recursion. Gives `None` on a worker thread, which has only the compiled code.
     fn as_written(&mut self, engine: &mut WithProgram<'_>) -> Option<Result<Attempt>>;
+
+    /// Lends the same code as it is compiled for a trace, which is slower, but notes its calls and comparisons. Gives `None` on a
+    /// worker thread.
+    fn watched(&mut self, work: &mut dyn FnMut(&mut dyn Body)) -> Option<()>;
 }
 
 pub type WithProgram<'a> = dyn FnMut(&Rc<Function>, ProgramView<'_>, &mut dyn Evaluator, Settings) -> Attempt + 'a;
@@ -44,19 +48,24 @@ pub struct TurnShare {
     pub total: u64,
 }
 
+impl TurnShare {
+    pub fn progress(&self, done: u64, steps: u64) -> Progress {
+        let TurnShare { part, total } = self;
+        let share = (done as f64 / steps as f64).min(1.0);
+        Progress { done: part.start + (share * (part.end - part.start) as f64) as u64, total: Some(*total) }
+    }
+}
+
 pub fn take_turn(
     question: &mut dyn Question,
     plan: Plan,
     engine: Engine,
     steps: u64,
-    TurnShare { part, total }: TurnShare,
+    share: TurnShare,
 ) -> Result<Turn, Halt> {
     let mut budget = question.budget().clone();
     let report = budget.on_progress.clone();
-    budget.on_progress = Arc::new(move |progress| {
-        let share = progress.done as f64 / steps as f64;
-        report(Progress { done: part.start + (share * (part.end - part.start) as f64) as u64, total: Some(total) });
-    });
+    budget.on_progress = Arc::new(move |progress| report(share.progress(progress.done, steps)));
     // If this form is inside code that may make only a few more calls, the engine gets no more steps than that.
     let steps = question.chance().calls_left.map_or(steps, |calls| steps.min(calls as u64));
     let task = Task { form: plan.form, steps, tolerance: plan.tolerance };

@@ -10,6 +10,7 @@
 
 mod attempt;
 mod estimate;
+mod local_search;
 #[cfg(test)]
 mod tests;
 
@@ -17,8 +18,8 @@ pub use attempt::{Question, WithProgram};
 
 use self::attempt::{Turn, TurnShare, take_turn};
 use crate::chance::{
-    self, Engine, Failure, Findings, Form, Halt, Performed, Plan, Player, Precision, Samples, SearchSize, Solution,
-    measure, messages, spot_check,
+    self, Body, Engine, Failure, Findings, Form, Halt, Performed, Plan, Player, Precision, Samples, SearchSize,
+    Solution, measure, messages, spot_check,
 };
 use crate::error::{Code, Error};
 use crate::flow::Restart;
@@ -38,8 +39,8 @@ const FOR_A_SPOT_CHECK: Samples = Samples { performances: 200, calls: 20_000 };
 const LONG_SHOT: u64 = 3;
 /// The budgets suppose that a case makes about this many calls.
 const CALLS_IN_A_SIMPLE_CASE: usize = 10;
-/// A trial shares no work with the one before, as a case does, so it takes at least as long as this many cases.
-const LEAST_WEIGHT_OF_A_TRIAL: usize = 25;
+/// For each case of a round's budget. The search then takes about as long as the next round would.
+const CALLS_OF_A_LOCAL_SEARCH: u64 = 4;
 
 /// Answers a form. The restarts that concern this form are dealt with here, so a [`Halt::Restart`] that comes back is for
 /// the form around it, as when this one is on a worker thread and needs the main one.
@@ -166,6 +167,10 @@ impl<'a> Portfolio<'a> {
                     halt => halt,
                 })
             }
+            #[cfg(test)]
+            (Form::Example, Some(Engine::LocalSearch)) => {
+                self.search_locally(5_000).and(Err(messages::too_many_cases(self.question.budget()).into()))
+            }
             (Form::Simulate, _) | (_, Some(Engine::Plain)) => self.search(None, Player::Unknown),
             (_, Some(Engine::Game)) => self.only(Engine::Game, self.question.budget().limits.max_cases),
             (_, Some(engine)) => self.only(engine, self.last_budget),
@@ -215,9 +220,6 @@ impl<'a> Portfolio<'a> {
                 _ => {}
             }
             budget = next_budget(budget, wanted, self.last_budget);
-            if self.plan.form == Form::Example && budget == self.last_budget {
-                self.look_for_a_rare_example()?;
-            }
             match self.round(budget)? {
                 Turn::Answered(solution) => return Ok(*solution),
                 Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => refusal = Some(error),
@@ -225,22 +227,29 @@ impl<'a> Portfolio<'a> {
             // An engine's failing case is the easier to read, since its cards lie in order wherever they can. But a
             // failure that most performances come to should not wait for the longer rounds.
             self.spot_checked.take().transpose()?;
-            // Nor should an example that comes up once in some thousands of performances.
-            if self.plan.form == Form::Example {
-                self.perform_at_random()?;
+            if self.plan.form == Form::Example && budget < self.last_budget {
+                self.search_locally(budget)?;
             }
         }
     }
 
-    /// An example that comes up once in a million performances takes only seconds to find by luck, which is less than the last
-    /// round takes. It comes back as a failure, as every example does.
-    fn look_for_a_rare_example(&mut self) -> Result<(), Halt> {
-        let Some(Performed { count, calls, is_cut_short: false, .. }) = self.performed else { return Ok(()) };
-        let trials = self.last_budget / (calls / count / CALLS_IN_A_SIMPLE_CASE).max(LEAST_WEIGHT_OF_A_TRIAL) as u64;
-        match self.run(self.plan.at_random(count as u64..count as u64 + trials.max(1)), Player::Unknown) {
-            Err(Halt::Failed(failure)) if self.is_too_large(&failure.error) => Ok(()),
-            found => found.map(drop),
-        }
+    /// An example that it finds comes back as a failure, as every example does.
+    fn search_locally(&mut self, budget: u64) -> Result<(), Halt> {
+        let (plan, calls, share) = (self.plan, budget.saturating_mul(CALLS_OF_A_LOCAL_SEARCH), self.next_share(budget));
+        let report = self.question.budget().on_progress.clone();
+        let mut found = None;
+        let search = &mut |body: &mut dyn Body| {
+            found = local_search::search(body, plan, calls, |made| report(share.progress(made, calls)));
+        };
+        self.question.watched(search).ok_or(Halt::Restart(Restart::MainThread))?;
+        self.question.budget().poll()?;
+        found.and_then(|picks| chance::confirm(self.question, plan, &picks)).map_or(Ok(()), |found| Err(found.into()))
+    }
+
+    fn next_share(&mut self, budget: u64) -> TurnShare {
+        let part = self.spent..self.spent.saturating_add(budget);
+        self.spent = part.end;
+        TurnShare { total: self.to_spend.max(part.end), part }
     }
 
     /// Makes the spot check, and gives the answer if that shows the rounds to be needless: if it finds an example, or
@@ -319,9 +328,7 @@ impl<'a> Portfolio<'a> {
         if (plan.form, engine) == (Form::Worth, Engine::Solver) {
             plan.form = Form::Mean;
         }
-        let part = self.spent..self.spent.saturating_add(budget);
-        self.spent = part.end;
-        let share = TurnShare { total: self.to_spend.max(part.end), part };
+        let share = self.next_share(budget);
         let turn = take_turn(self.question, plan, engine, steps(engine, budget), share)?;
         match &turn {
             Turn::Answered(solution) => self.check(engine, solution)?,
@@ -418,14 +425,10 @@ impl<'a> Portfolio<'a> {
 
     /// The plain search, or the trials of `simulate`. With no budget, it goes on to the limit on cases.
     fn search(&mut self, budget: Option<u64>, player: Player) -> Result<Solution, Halt> {
-        self.run(self.plan.giving_way_past(budget), player)
-    }
-
-    fn run(&mut self, plan: Plan, player: Player) -> Result<Solution, Halt> {
-        match chance::search(plan, player.clone(), self.question, self.uses_threads) {
+        match chance::search(self.plan.giving_way_past(budget), player.clone(), self.question, self.uses_threads) {
             Err(Halt::Restart(Restart::MainThread)) if self.uses_threads => {
                 self.uses_threads = false;
-                self.run(plan, player)
+                self.search(budget, player)
             }
             searched => searched,
         }

@@ -91,6 +91,11 @@ impl Question for FormBody<'_, '_> {
         // The stack is not counted as memory: an engine has an allowance of its own, and seldom touches much of this.
         Some(self.machine.on_more_stack(SOLVER_STACK_BYTES, 0, run))
     }
+
+    fn watched(&mut self, work: &mut dyn FnMut(&mut dyn Body)) -> Option<()> {
+        let body = Value::Function(self.function.clone());
+        self.machine.with_watched_code(|machine| work(&mut FormBody::new(machine, &body)))
+    }
 }
 
 /// A body and the globals that it needs, from which each worker makes values of its own.

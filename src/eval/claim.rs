@@ -17,7 +17,10 @@ impl Compiler<'_> {
         let test = self.test(condition);
         let span = condition.span;
         runnable(move |machine, frame| match test.holds(machine, frame)? {
-            true => Ok(Value::True),
+            true => {
+                machine.chance.note_near_miss(|miss| miss.givens_passed += 1);
+                Ok(Value::True)
+            }
             false => Err(machine.chance.false_given().map_error(|error| error.at(span))),
         })
     }

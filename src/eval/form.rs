@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use dashu_ratio::RBig;
 
 use super::body::FormBody;
-use super::compile::{Compiler, compile};
+use super::compile::Compiler;
 use super::machine::{Machine, Runnable, Written, runnable};
 use super::operand::Evaluate;
 use super::reach::reach;
@@ -15,7 +15,6 @@ use crate::engines;
 use crate::error::{Code, Error, Result};
 use crate::flow::Flow;
 use crate::frontend::{Event, Landmark, Occasion};
-use crate::limits::stack;
 use crate::ops::body_of;
 use crate::ops::rule::{Asking, Rule};
 use crate::resolve::tree::{Callee, Expr, Node};
@@ -234,17 +233,10 @@ impl Machine<'_> {
         occasion: Occasion,
         work: impl FnOnce(&mut FormBody<'_, '_>) -> Result<()>,
     ) -> Option<Result<()>> {
-        let written = self.written?.functions;
-        // Compiling takes more stack than a call is sure to have.
-        Some(stack::on_new_segment(|| {
-            let mut globals = self.globals.to_vec();
-            let functions: Vec<_> =
-                written.iter().map(|function| compile(function, written, &mut globals, true)).collect();
-            let mut machine = Machine::new(&functions, &globals, self.budget, self.chance, self.frontend, self.written);
-            (machine.calls, machine.seats) = (self.calls, self.seats.for_a_form(0));
-            let outcome = work(&mut FormBody::new(&mut machine, body));
+        self.with_watched_code(|machine| {
+            let outcome = work(&mut FormBody::new(machine, body));
             let entries = machine.watch.recorder.take();
             outcome.and(machine.show_trace(occasion, &[], &entries))
-        }))
+        })
     }
 }

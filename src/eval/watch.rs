@@ -1,8 +1,8 @@
-//! What watched code reports: its calls and names for a trace, and the last comparison for a failed proof.
+//! What watched code reports: its calls and names for a trace, and its last comparison, for a failed proof or a near miss.
 
 use smallvec::SmallVec;
 
-use super::compile::Compiler;
+use super::compile::{Compiler, compile};
 use super::machine::{Compiled, Machine, Runnable, runnable};
 use super::operand::{Evaluate, Operand};
 use super::pattern::{Binding, new_part};
@@ -10,6 +10,7 @@ use super::recorder::Explorations;
 use super::sides::Sides;
 use crate::error::Result;
 use crate::frontend::{Event, Occasion};
+use crate::limits::stack;
 use crate::resolve::tree::{Binary, Ending, Expr, Node, Pattern, Slot};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
@@ -155,6 +156,7 @@ impl Compiler<'_> {
         runnable(move |machine, frame| {
             let values = [left.get(machine, frame)?, right.get(machine, frame)?];
             let holds = machine.compare(comparison, &sides, &values[0], &values[1])?;
+            machine.chance.note_near_miss(|miss| miss.compared(&values));
             // Outside a form, an error reads the same with a trace as without.
             machine.watch.last_comparison =
                 (!holds && machine.chance.repeated_by().is_some()).then_some((sides, values));
@@ -206,6 +208,20 @@ impl<'a> Machine<'a> {
         let result = self.run_statement(statement);
         std::mem::swap(&mut self.watch.recorder.explorations, explorations);
         (result, self.watch.recorder.take())
+    }
+
+    /// Lends a machine on which every function is watched, if this thread has the program as it was written.
+    pub(super) fn with_watched_code<T>(&mut self, work: impl FnOnce(&mut Machine<'_>) -> T) -> Option<T> {
+        let written = self.written?.functions;
+        // Compiling takes more stack than a call is sure to have.
+        Some(stack::on_new_segment(|| {
+            let mut globals = self.globals.to_vec();
+            let functions: Vec<_> =
+                written.iter().map(|function| compile(function, written, &mut globals, true)).collect();
+            let mut machine = Machine::new(&functions, &globals, self.budget, self.chance, self.frontend, self.written);
+            (machine.calls, machine.seats) = (self.calls, self.seats.for_a_form(0));
+            work(&mut machine)
+        }))
     }
 
     pub fn show_trace(&mut self, occasion: Occasion, lead_up: &[&RecordEntry], entries: &[RecordEntry]) -> Result<()> {

@@ -85,6 +85,7 @@ fn picks_a_pile(operation: &Operation, from: Option<&Value>) -> bool {
 
 impl WatchedCall {
     pub fn run(&self, machine: &mut Machine<'_>, parts: &mut [Value]) -> Flow<Value> {
+        machine.chance.note_near_miss(|miss| miss.steps += 1);
         if !machine.is_recording() {
             return (self.plain)(machine, parts);
         }

@@ -9,6 +9,7 @@ use super::matcher::{Fit, Like, Matcher, never_matches};
 use super::operators::order;
 use super::rule::{Rule, Search};
 use super::{Context, Group, Operation};
+use crate::chance::NearMiss;
 use crate::core::cards::Suit;
 use crate::error::{Code, Result};
 use crate::flow::Flow;
@@ -123,11 +124,27 @@ fn first(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<Option<Value>>
 }
 
 fn any(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<bool> {
-    Ok(first_match(cx, wanted, deck)?.is_some())
+    has_item(cx, wanted, &deck, true)
 }
 
 fn all(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<bool> {
-    Ok(Matcher::new(cx, wanted, &deck)?.first(cx, &deck, false)?.is_none())
+    Ok(!has_item(cx, wanted, &deck, false)?)
+}
+
+/// Whether some item matches, or whether some item does not. A search for an example also wants to know how many there are,
+/// since a stack with one wrong pair is nearer than one with ten. The later items must not change the result, so they are
+/// counted only if that makes no choice, and only up to any error.
+fn has_item(cx: &mut Context<'_>, wanted: Value, deck: &List, matches: bool) -> Flow<bool> {
+    let counts = cx.runtime.chance().wants_near_miss() && !wanted.footprint().may_choose() && !deck.holds_function();
+    let mut matcher = Matcher::new(cx, wanted, deck)?;
+    let Some(first) = matcher.first(cx, deck, matches)? else { return Ok(false) };
+    if counts {
+        let later = (first + 1..deck.len()).take(NearMiss::MOST_ITEMS);
+        let others =
+            later.map_while(|index| matcher.matches(cx, deck.at(index)).ok()).filter(|&it| it == matches).count();
+        cx.runtime.chance().note_near_miss(|miss| miss.distance = 1 + others as u64);
+    }
+    Ok(true)
 }
 
 pub fn count(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<usize> {
