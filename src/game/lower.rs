@@ -74,7 +74,7 @@ fn lower_from(program: ProgramView<'_>, first_number: usize, index: FunctionId) 
         free_slot: function.frame_size,
         frame_size: function.frame_size,
     };
-    lowering.result(&function.body, None);
+    lowering.body(function);
     Bytecode {
         function: after(first_number, index),
         is_prelude: first_number > 0,
@@ -125,12 +125,30 @@ impl Lowering<'_> {
         }
     }
 
-    /// Emits the code that puts an expression's value in a slot, and marks it if a summary might save work. One choice
-    /// alone needs none.
+    /// Whether a summary might save work. One choice alone needs none.
+    fn may_summarise(&self, expr: &Expr) -> bool {
+        let last = expr.tail();
+        let is_one_operation = matches!(&last.node, Node::Call(call) if matches!(call.callee, Callee::Operation(_)))
+            && expr.choice() == Some(last.span)
+            && !last.parts().into_iter().any(Expr::may_choose);
+        self.first_number == 0 && expr.may_choose() && !is_one_operation
+    }
+
+    /// Emits a whole function. Its summary goes by its arguments, which often come again when the values that they were worked
+    /// out from do not, as in `throw (min [3, armies.attack])`. The braces of a form have no arguments, and run only once.
+    fn body(&mut self, function: &tree::Function) {
+        if function.arity == 0 || function.calls_itself || !self.may_summarise(&function.body) {
+            return self.result(&function.body, None);
+        }
+        let (mark, to) = (self.jump(), self.temporary());
+        self.result(&function.body, None);
+        self.instructions[mark] = Instruction::Summarise { end: self.instructions.len(), to };
+        self.give(SlotOrConstant::Slot(to), None);
+    }
+
+    /// Emits the code that puts an expression's value in a slot.
     fn store(&mut self, expr: &Expr, to: Slot) {
-        let is_one_operation = matches!(&expr.tail().node, Node::Call(call) if matches!(call.callee, Callee::Operation(_)))
-            && !expr.tail().parts().into_iter().any(Expr::may_choose);
-        if self.first_number > 0 || !expr.may_choose() || expr.has_effects() || is_one_operation {
+        if expr.has_effects() || !self.may_summarise(expr) {
             return self.result(expr, Some(to));
         }
         let mark = self.jump();

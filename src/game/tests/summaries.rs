@@ -21,14 +21,14 @@ fn dice_that_are_thrown_one_by_one_cost_no_more_than_a_roll() {
     ] {
         let risk = format!(
             "let throw n = {throw}
-            let fight a d = if a == 0 or d == 0 then d == 0 else {{
-              let attack = throw (min [a, 3]) | reverse
-              let defence = throw (min [d, 2]) | reverse
-              let pairs = min [a, d, 2]
+            let fight armies = if min armies == 0 then armies[2] == 0 else {{
+              let attack = throw (min [armies[1], 3]) | reverse
+              let defence = throw (min [armies[2], 2]) | reverse
+              let pairs = min [len attack, len defence]
               let won = 1..pairs | count {{ attack[it] > defence[it] }}
-              fight (a - pairs + won) (d - won)
+              fight [armies[1] - pairs + won, armies[2] - won]
             }}
-            odds {{ fight 10 10 }} | chance true | decimal 3"
+            odds {{ fight [10, 10] }} | chance true | decimal 3"
         );
         let mut session = GRAMMAR.session(1, 4_000_000);
         session.inner.chance.engine = Some(Engine::Game);
