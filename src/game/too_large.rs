@@ -5,7 +5,7 @@ use dashu_base::Abs;
 use dashu_ratio::RBig;
 use foldhash::HashSet;
 use foldhash::fast::RandomState;
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::bytecode::{Instruction, Opcode, SlotOrConstant};
 use super::counters::{Counters, Growth};
@@ -19,13 +19,21 @@ use crate::core::markov::NodeId;
 use crate::error::Code;
 use crate::ops::YOU;
 use crate::ops::rule::Asking;
-use crate::value::{Callable, FunctionId, Value};
+use crate::source::Span;
+use crate::value::{Callable, Distinct, FunctionId, Same, Value};
 use crate::wording::grouped;
 
 /// A number is blamed for the states only if it has come to a new high or low on this many turns.
 const STILL_GROWING: usize = 200;
 /// Calls that wait for one another are blamed for the states only if there are this many at once.
 const MANY_CALLS: usize = 200;
+/// How many states are looked at to find a list to blame, and how many of them it must differ in.
+const SAMPLE: usize = 2000;
+const MANY_VALUES: usize = 100;
+
+const KEEP_LESS: &str = "each value of that list makes another state, so keep only what matters of it: its total, its length, or \
+                         if the order does not matter, its items sorted. To mix cards, use `shuffle`, `riffle` or `interleave`, \
+                         and not a loop";
 
 /// For `worth`, a question with no players is `Unsuited`, which lets the other engines try it.
 pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: &Counters, start: &Run) -> Attempt {
@@ -69,7 +77,13 @@ pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: 
             let at = graph.states().last().map_or(start.loop_at, |state| state.at);
             let count =
                 if graph.states().len() > 1000 { format!(", with over {states} states") } else { String::new() };
-            (error.label(at, format!("they grow too many here{count}")), None)
+            let error = error.label(at, format!("they grow too many here{count}"));
+            match most_varied_list(interpreter, graph) {
+                Some(name) => {
+                    (error.label(name, "this list comes to the most different values"), Some(KEEP_LESS.to_owned()))
+                }
+                None => (error, None),
+            }
         }
     };
     let cures: Vec<_> = cure.into_iter().chain(bots).collect();
@@ -92,6 +106,25 @@ fn endless_number<'a>(interpreter: &Interpreter<'_>, graph: &StateGraph, counter
 fn deep_run(interpreter: &mut Interpreter<'_>, graph: &StateGraph) -> Option<Run> {
     let mut latest_first = (0..graph.states().len()).rev().map(NodeId::new);
     latest_first.find_map(|node| graph.run_at(interpreter, node)).filter(|run| run.frames.len() >= MANY_CALLS)
+}
+
+/// The name of the list that has the most different values, if it has many. A record of all that has happened is the usual
+/// reason that a small game has millions of states. A list that is always as long is likely a few scores, and is not blamed.
+fn most_varied_list(interpreter: &mut Interpreter<'_>, graph: &StateGraph) -> Option<Span> {
+    let mut lists: IndexMap<Span, Distinct<usize>, RandomState> = IndexMap::default();
+    for node in (0..graph.states().len()).step_by(1 + graph.states().len() / SAMPLE) {
+        let Some(run) = graph.run_at(interpreter, NodeId::new(node)) else { continue };
+        for frame in run.frames.iter().filter(|frame| !frame.code.is_prelude) {
+            let names = &interpreter.program.functions[frame.code.function].names;
+            for (slot, value) in run.live(frame) {
+                if let (Some(list), Some(&(_, name))) = (value.as_list(), names.iter().find(|name| name.0 == slot)) {
+                    lists.entry(name).or_default().insert(Same(value.clone()), list.len());
+                }
+            }
+        }
+    }
+    lists.retain(|_, values| values.len() >= MANY_VALUES && values.values().min() != values.values().max());
+    lists.into_iter().max_by_key(|(_, values)| values.len()).map(|(name, _)| name)
 }
 
 /// How to let bots play, if anyone has no seat. The players who would be asked later in the game are not known.

@@ -117,3 +117,20 @@ fn there_is_no_estimate_that_leaves_out_a_long_performance() {
     );
     assert!(report.contains("There is no estimate") && !report.contains('±'), "{report}");
 }
+
+#[test]
+fn a_list_of_all_that_has_happened_is_named_and_sorting_it_works() {
+    let game = |kept: &str| {
+        format!(
+            "odds {{
+              var seen = []
+              while sum (unique seen) < 10 and len seen < 14 do seen = {kept}
+              len seen
+            }} | mean | decimal 3"
+        )
+    };
+    let within_limit = |kept: &str| trick(&["--max-cases", "2_000_000", "-e", &game(kept)]);
+    within_limit("seen ++ [choose 1..4]").fails(1, "this list comes to the most different values");
+    // The sum, for n from 0 to 13, of the chance that n throws miss a face.
+    assert_eq!(within_limit("sort (seen ++ [choose 1..4])").success(), "8.049\n");
+}
