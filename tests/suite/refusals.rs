@@ -121,16 +121,16 @@ fn there_is_no_estimate_that_leaves_out_a_long_performance() {
 #[test]
 fn a_list_of_all_that_has_happened_is_named_and_sorting_it_works() {
     let game = |kept: &str| {
-        format!(
+        let program = format!(
             "odds {{
-              var seen = []
-              while sum (unique seen) < 10 and len seen < 14 do seen = {kept}
-              len seen
+              var thrown = []
+              while len thrown < 12 do thrown = {kept}
+              if decide [Best, Two] (sum thrown) == Best then max thrown else 2
             }} | mean | decimal 3"
-        )
+        );
+        trick(&["--max-cases", "2_000_000", "-e", &program])
     };
-    let within_limit = |kept: &str| trick(&["--max-cases", "2_000_000", "-e", &game(kept)]);
-    within_limit("seen ++ [choose 1..4]").fails(1, "this list comes to the most different values");
-    // The sum, for n from 0 to 13, of the chance that n throws miss a face.
-    assert_eq!(within_limit("sort (seen ++ [choose 1..4])").success(), "8.049\n");
+    game("thrown ++ [choose 1..4]").fails(1, "this list comes to the most different values");
+    // The best of twelve throws has the mean 4 - (3/4)¹² - (2/4)¹² - (1/4)¹².
+    assert_eq!(game("sort (thrown ++ [choose 1..4])").success(), "3.968\n");
 }
