@@ -22,7 +22,7 @@ use crate::chance::Observation;
 use crate::ops::operators;
 use crate::source::Span;
 use crate::value::number::Arithmetic;
-use crate::value::{Distinct, Items, Kind, Same, Value};
+use crate::value::{Distinct, Items, Kind, Map, Same, Value};
 
 /// The first word of a value is `tag + TAGS * payload`. The tags are these:
 const TAGS: u32 = 8;
@@ -41,8 +41,10 @@ const UNREAD: u32 = 5;
 /// The payload is a counter, plus `COUNTERS` times its style. The offset follows.
 const COUNT: u32 = 6;
 const COUNTERS: u32 = CounterSet::CAPACITY as u32;
-/// The payload is 0 for `none`, 1 for `false` and 2 for `true`.
-const NONE_OR_TRUTH: u32 = 7;
+/// The payload is 0 for `none`, 1 for `false` and 2 for `true`. For a small map it is `MAP` plus the number of entries, and
+/// the keys and values follow in turn.
+const OTHER: u32 = 7;
+const MAP: u32 = 3;
 
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -313,13 +315,18 @@ impl StateEncoder {
     fn write_known(&mut self, value: &Value) {
         let word = match value {
             &Value::Int(int @ 0..0x1000_0000) => SMALL_NUMBER + TAGS * int as u32,
-            Value::None => NONE_OR_TRUTH,
-            Value::False => NONE_OR_TRUTH + TAGS,
-            Value::True => NONE_OR_TRUTH + TAGS * 2,
+            Value::None => OTHER,
+            Value::False => OTHER + TAGS,
+            Value::True => OTHER + TAGS * 2,
             // A short list, such as the `seen` in `[scores, turn]`, is often new in each state, though its items are not.
             Value::List(list) if list.len() <= 4 && list.len() > 1 && value.footprint().depth() <= 2 => {
                 self.words.push(LIST + TAGS * list.len() as u32);
                 return list.iter().for_each(|item| self.write_known(&item));
+            }
+            // So is a small map, such as `[pot: 3, scores: [10, 12]]`.
+            Value::Map(map) if map.entries().len() <= 4 => {
+                self.words.push(OTHER + TAGS * (MAP + map.entries().len() as u32));
+                return map.entries().iter().flat_map(<[_; 2]>::from).for_each(|part| self.write_known(part));
             }
             _ => KNOWN + TAGS * self.intern(value),
         };
@@ -370,7 +377,8 @@ impl StateEncoder {
         match word % TAGS {
             SMALL_NUMBER => Value::Int(payload.into()),
             KNOWN => self.interned(payload).clone(),
-            NONE_OR_TRUTH => (payload > 0).then_some(payload == 2).into(),
+            OTHER if payload < MAP => (payload > 0).then_some(payload == 2).into(),
+            OTHER => Map::from_iter((MAP..payload).map(|_| (self.read_known(words), self.read_known(words)))).into(),
             _ => (0..payload).map(|_| self.read_known(words)).collect::<Vec<_>>().into(),
         }
     }
@@ -378,7 +386,7 @@ impl StateEncoder {
     fn read_values(&self, interpreter: &mut Interpreter<'_>, words: &mut &[u32], count: usize) -> Vec<Value> {
         let mut values = Vec::with_capacity(count);
         while values.len() < count {
-            if matches!(words[0] % TAGS, SMALL_NUMBER | KNOWN | NONE_OR_TRUTH) {
+            if matches!(words[0] % TAGS, SMALL_NUMBER | KNOWN | OTHER) {
                 values.push(self.read_known(words));
                 continue;
             }
