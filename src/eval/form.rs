@@ -157,8 +157,9 @@ impl Machine<'_> {
             self.frontend.reach(Landmark::Answer { form, table, seen: self.seen_as_written(body) }, self.budget)?;
         }
         let is_traced = is_outermost && self.chance.is_traced();
-        // An answer within some error is found without the best play.
-        let can_be_performed = findings.policy.is_some() || form != Form::Worth || !findings.coverage.has_decisions;
+        // A mean may be found without the best play.
+        let is_mean = matches!(form, Form::Worth | Form::Mean);
+        let can_be_performed = findings.policy.is_some() || !is_mean || !findings.coverage.has_decisions;
         if let Some(case) = findings.case.as_ref().filter(|_| is_traced && self.calls == 0) {
             let replay = |body: &mut FormBody<'_, '_>| chance::replay(body, form, case, true);
             self.with_all_watched(body, Occasion::Statement, replay).transpose()?;

@@ -15,7 +15,7 @@ use indexmap::IndexMap;
 use indexmap::map::Entry;
 
 use super::explore::{START, SightId, StateGraph, StateKind};
-use super::interpreter::{GameEffort, Result, spending};
+use super::interpreter::{GameEffort, Interruption, Result, spending};
 use crate::core::markov::{Edge, NodeId};
 
 /// States at which the player has one and the same sight, in order, with chances that add up to 1.
@@ -80,6 +80,9 @@ impl Beliefs {
         while let Some((belief, _)) = beliefs.found.get_index(graph.mdp.nodes().len() - beliefs.start().index()) {
             let (belief, node) = (belief.clone(), NodeId::new(graph.mdp.nodes().len()));
             graph.has_doubt |= belief.len() > 1;
+            if graph.has_doubt && graph.allows_no_doubt {
+                return Err(Interruption::TooLarge);
+            }
             for option in 0..graph.mdp.actions(belief[0].0).len() {
                 let (successors, reward) = beliefs.update(graph, rewards, &belief, option, effort)?;
                 effort.hold(96 * successors.len() as u64)?;

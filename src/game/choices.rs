@@ -10,6 +10,7 @@ use super::interpreter::{Computation, Interpreter, Interruption, Result};
 use super::messages;
 use super::operations::hides_only_whole_items;
 use super::run::{FAILS, Pause, Paused, PendingDecision, Run, RunEnd, ShuffledPile};
+use super::shown_totals::{ShownTotals, without_counts};
 use crate::chance::choices::{Choice, Cursor, Indexed, OneOf};
 use crate::chance::{self, Observation, Pick, Trail};
 use crate::core::markov::Chances;
@@ -143,6 +144,9 @@ impl Interpreter<'_> {
         asking: Asking,
         arguments: &mut [Value],
     ) -> Paused<PendingDecision> {
+        if let (ShownTotals::LeftOut, Asking::Alone(_), [.., seen]) = (self.shown_totals, asking, &mut *arguments) {
+            *seen = without_counts(seen);
+        }
         self.reveal_all(run, &mut *arguments)?;
         let player = self.player_asked(run, asking, arguments)?;
         let [.., options, seen] = &*arguments else { unreachable!("every decision ends in these two arguments") };

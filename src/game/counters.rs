@@ -16,6 +16,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::hidden::CountStyle;
 use super::run::{CallFrame, Continuation, Run};
+use super::shown_totals::Mask;
 use crate::source::Span;
 use crate::value::{Kind, Value};
 
@@ -90,6 +91,9 @@ pub struct Counters {
     ruled_out: HashSet<Location>,
     styles: HashMap<Location, CountStyle>,
     growth: HashMap<Location, Growth>,
+    /// Whether the player may be shown a counter, and if so, where they are.
+    may_be_shown: bool,
+    pub mask: Mask,
 }
 
 impl Counters {
@@ -114,7 +118,9 @@ impl Counters {
     }
 
     fn withdraw(&mut self, location: Location) {
-        self.accepted.remove(&location);
+        if self.accepted.remove(&location).is_some() {
+            self.mask = Mask::default();
+        }
         self.frames = self.accepted.values().copied().collect();
     }
 
@@ -138,6 +144,12 @@ impl Counters {
         new != old
     }
 
+    /// Gives another chance to the numbers that have been ruled out, since some were only read for the player to see.
+    pub fn let_be_shown(&mut self) {
+        self.may_be_shown = true;
+        self.ruled_out.clear();
+    }
+
     pub fn forget_growth(&mut self) {
         self.growth.clear();
     }
@@ -149,7 +161,7 @@ impl Counters {
     /// Takes note of the numbers in a new state, and gives one that is worth trying as a counter, if there is one.
     ///
     /// A game of a few broad rounds is over before a number can set many records. So if it `is_large`, one is enough for a
-    /// number that its function only adds to.
+    /// number that its function only adds to, and two for any that may be a shown total.
     pub fn watch(&mut self, run: &Run, distance: u32, is_large: bool) -> Option<Suspect> {
         let mut found = None;
         // The lower frames of a deep stack have been seen in earlier states.
@@ -165,7 +177,13 @@ impl Counters {
             };
             for (slot, value) in kept_values(run, frame).filter(|&(slot, _)| !is_only_shown(slot) && !is_table(slot)) {
                 let is_total = frame.code.is_total.get(slot) != Some(&false) && value.kind() == Kind::Number;
-                let enough = if is_large && is_total { 1 } else { GROWING };
+                let enough = if is_large && is_total {
+                    1
+                } else if self.may_be_shown {
+                    GROWING / 2
+                } else {
+                    GROWING
+                };
                 let growing = self.watch_value(of_frame.part(slot), value, run.loop_at, distance, enough);
                 found = growing.map(|location| Suspect { location, frame: of_frame }).or(found);
             }

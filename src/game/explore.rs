@@ -12,6 +12,7 @@ use super::hidden::is_hidden;
 use super::interpreter::{Interpreter, Interruption, Result};
 use super::keys::KeySet;
 use super::run::{Run, RunEnd};
+use super::shown_totals::ShownTotals;
 use crate::chance::{Announcement, Form, Observation, Pick, Sight, Site};
 use crate::core::ids::index_type;
 use crate::core::markov::{ChanceId, Chances, Edge, EdgeId, Mdp, NodeId};
@@ -25,6 +26,8 @@ pub const START: NodeId = NodeId::new(0);
 const TRIAL_STATES: usize = 48;
 /// With this many states, it is worth trying a running total as a counter as soon as it grows.
 const MANY_STATES: usize = 1000;
+/// With this many, it is worth trying to leave out the totals that the player is shown. A lower limit on cases makes it fewer.
+const STATES_BEFORE_MASKING: u64 = 20_000;
 /// The overdue runs that have been seen lately are forgotten when they take this many bytes, so they stay in the cache.
 const RECENT_BYTES: usize = 128 << 10;
 
@@ -105,6 +108,8 @@ pub struct StateGraph {
     pub is_adding_beliefs: bool,
     /// Whether some belief has had more than one state, so that the player really has to guess.
     pub has_doubt: bool,
+    /// Whether to give up at the first such belief.
+    pub allows_no_doubt: bool,
     /// Whether this only tries out a counter, on a few states.
     is_trial: bool,
 }
@@ -269,7 +274,10 @@ impl StateGraph {
         let mut bytes = 112 + 4 * encoder.words.len() as u64;
         let kind = match end {
             RunEnd::Checkpoint | RunEnd::Overdue => StateKind::Chance,
-            RunEnd::Decides(decision) if interpreter.check_decision(run, &decision)? => {
+            RunEnd::Decides(mut decision) if interpreter.check_decision(run, &decision)? => {
+                if matches!(decision.asking, Asking::Alone(_)) && !self.is_trial {
+                    mask_totals(interpreter, counters, encoder, node, &mut decision.observation.seen.0)?;
+                }
                 encoder.write_observation(&decision.observation);
                 let known = self.observations.count();
                 let index = self.observations.number_of(&encoder.words);
@@ -309,8 +317,8 @@ impl StateGraph {
     /// and this finds that out without starting the whole exploration again.
     ///
     /// If the state is a decision, the trial starts by running that `decide` again, which reveals what the player is
-    /// shown. So a number that is shown never becomes a counter. If it did, states with one key could show the player
-    /// different things.
+    /// shown. So a number that is shown becomes a counter only if it is to be masked. Otherwise states with one key could
+    /// show the player different things.
     fn try_counter(
         &mut self,
         interpreter: &mut Interpreter<'_>,
@@ -427,6 +435,33 @@ impl StateGraph {
         let key = self.keys.get(node.index());
         Some(Run { has_decided: state.has_decided, ..self.encoder.read_run(interpreter, &key[1..], state.at) })
     }
+}
+
+/// Leaves the totals out of what the player sees at a new state, whose key has just been written. See `shown_totals.rs`.
+fn mask_totals(
+    interpreter: &mut Interpreter<'_>,
+    counters: &mut Counters,
+    encoder: &StateEncoder,
+    node: NodeId,
+    seen: &mut Value,
+) -> Result<()> {
+    let many = STATES_BEFORE_MASKING.min(interpreter.effort.budget.limits.max_cases / 10_000);
+    match interpreter.shown_totals {
+        ShownTotals::ReadSoFar if node.index() as u64 >= many => {
+            interpreter.shown_totals = ShownTotals::LeftOut;
+            counters.let_be_shown();
+        }
+        // A number may have become a counter only as the key was written, so the counts are looked for in that.
+        ShownTotals::LeftOut if !encoder.updates.is_empty() => {
+            let state = encoder.read_run(interpreter, &encoder.words[1..], Span::default());
+            if counters.mask.cover_counts(state.last_argument(), &mut Vec::new()) {
+                return Err(Interruption::CountersChanged);
+            }
+        }
+        _ => {}
+    }
+    *seen = counters.mask.apply(std::mem::take(seen));
+    Ok(())
 }
 
 impl GameState {

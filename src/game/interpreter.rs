@@ -13,6 +13,7 @@ use super::bytecode::{Bytecode, Opcode};
 use super::hidden::{Classes, CountStyle, CounterSet, Hidden, PileId, Refinement, TableId};
 use super::learned::{ResultsSeen, Summaries};
 use super::lower::lower;
+use super::shown_totals::ShownTotals;
 use crate::chance::{Form, Task};
 use crate::core::markov::{Chances, OutOfSteps};
 use crate::error::Error;
@@ -94,6 +95,7 @@ pub struct Interpreter<'a> {
     /// By the function that an expression is in, and the instruction that starts it.
     pub summaries: HashMap<(FunctionId, usize), Summaries>,
     pub results_seen: ResultsSeen,
+    pub shown_totals: ShownTotals,
     /// For each `decide` that has been run, what `Run::is_negated` was then. It is `None` once that has been both true
     /// and false, and the script has said that this is intended. See `sides.rs`.
     pub is_negated_at: HashMap<Span, Option<bool>>,
@@ -123,6 +125,12 @@ impl<'a> Interpreter<'a> {
             memo,
             summaries,
             results_seen,
+            // Any other form needs the best play itself, and not just what it is worth.
+            shown_totals: if matches!(task.form, Form::Mean | Form::Worth) {
+                ShownTotals::ReadSoFar
+            } else {
+                ShownTotals::Needed
+            },
             is_negated_at,
             seated,
             may_be_endless: false,

@@ -9,7 +9,7 @@
 //! | The program as data | `bytecode.rs`, `lower.rs`, `prelude.trick` |
 //! | Cards and counts that have not been looked at | `hidden.rs`, `evaluate.rs`, `operations.rs`, `choices.rs`, `hands.rs`, `sorted_hands.rs` |
 //! | Running from one state to the next | `interpreter.rs`, `run.rs`, `step.rs`, `calls.rs`, `tail_calls.rs`, `summaries.rs`, `learned.rs`, `sides.rs`, `seats.rs` |
-//! | Finding all the states | `explore.rs`, `encoding.rs`, `keys.rs`, `counters.rs` |
+//! | Finding all the states | `explore.rs`, `encoding.rs`, `keys.rs`, `counters.rs`, `shown_totals.rs` |
 //! | Solving | `answer.rs`, `rewards.rs`, `beliefs.rs`, `best_play.rs`, `chain.rs`, `counts.rs`, `strategy.rs`, `worth.rs` |
 //! | Solving a game with decisions, by one player or several | `players/` |
 //! | Showing what went wrong | `witness.rs`, `disproof.rs`, `too_large.rs`, `messages.rs` |
@@ -42,6 +42,7 @@ mod players;
 mod rewards;
 mod run;
 mod seats;
+mod shown_totals;
 mod sides;
 mod sorted_hands;
 mod step;
@@ -60,8 +61,9 @@ use self::counters::Counters;
 use self::explore::StateGraph;
 use self::interpreter::{Interpreter, Interruption, Result};
 use self::run::Run;
+use self::shown_totals::ShownTotals;
 pub use self::worth::worth_from_outcomes;
-use crate::chance::{Attempt, Task};
+use crate::chance::{Attempt, Solution, Task};
 use crate::limits::Budget;
 use crate::solve::{Evaluator, ProgramView};
 use crate::value::{Callable, Function};
@@ -109,8 +111,30 @@ fn attempt(
     body: &Rc<Function>,
 ) -> Result<Attempt> {
     graph.explore(interpreter, counters, start)?;
-    let Some(failure) = graph.failure else { return answer::answer(interpreter, graph, counters, body) };
+    let Some(failure) = graph.failure else { return answer_with_enough_shown(interpreter, graph, counters, body) };
     interpreter.effort.allow_more();
     let picks = witness::path_to(graph, failure).and_then(|path| witness::picks_along(interpreter, graph, body, &path));
     Ok(Attempt::Fails(picks.ok_or(Interruption::TooLarge)?, Vec::new()))
+}
+
+/// If some totals have been left out of what the player sees, the answer stands only if they did not need them. Their play is not
+/// given, since it goes by something other than what a real player is shown.
+fn answer_with_enough_shown(
+    interpreter: &mut Interpreter<'_>,
+    graph: &mut StateGraph,
+    counters: &mut Counters,
+    body: &Rc<Function>,
+) -> Result<Attempt> {
+    let is_masked = !counters.mask.is_empty();
+    graph.allows_no_doubt = is_masked;
+    match answer::answer(interpreter, graph, counters, body) {
+        Ok(Attempt::Solved(solution)) if is_masked && solution.value.is_some() => {
+            return Ok(Attempt::Solved(Solution { policy: None, ..*solution }.into()));
+        }
+        Ok(Attempt::Solved(_)) if is_masked => {}
+        _ if is_masked && graph.has_doubt => {}
+        answer => return answer,
+    }
+    (interpreter.shown_totals, counters.mask) = (ShownTotals::Needed, Default::default());
+    Err(Interruption::CountersChanged)
 }

@@ -308,6 +308,14 @@ impl Run {
         operand.among(&self.slots[self.frame().base..])
     }
 
+    /// The last argument of the call that is the next instruction.
+    pub fn last_argument(&self) -> &Value {
+        let Instruction::Call { arguments, .. } = &self.frame().code.instructions[self.frame().next] else {
+            unreachable!("this is asked only at a decision")
+        };
+        self.get(&arguments[arguments.len() - 1])
+    }
+
     pub fn set(&mut self, slot: Slot, value: Value) {
         let base = self.frame().base;
         self.slots[base + slot].set(value);

@@ -1,6 +1,7 @@
 //! Numbers that are left out of the state, however they are added, subtracted or divided.
 
 use super::{engine, eval};
+use crate::chance::Engine;
 use crate::generated::{Grammar, compare_many, programs};
 
 const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/counters.txt"));
@@ -11,6 +12,37 @@ fn generated_counts_agree_with_the_oracle() {
     let judges = || (GRAMMAR.oracle(3000), engine(&GRAMMAR));
     let [odds, .., gave_up, _] = compare_many(count, |dice| GRAMMAR.fill("program", 2, dice), judges);
     assert!(odds > count / 2 && gave_up == 0);
+}
+
+#[test]
+fn generated_games_that_show_their_totals_agree_with_the_oracle() {
+    const SHOWN: Grammar = Grammar(include_str!("../../../tests/grammars/shown_totals.txt"));
+    // With so low a limit, totals are masked from the thirtieth state on.
+    let judges = || {
+        let mut engine = SHOWN.session(1, 300_000);
+        engine.inner.chance.engine = Some(Engine::Game);
+        (SHOWN.oracle(3000), engine)
+    };
+    let count = programs(200);
+    let [odds, ..] = compare_many(count, |dice| SHOWN.fill("program", 2, dice), judges);
+    assert!(odds > count * 3 / 4);
+}
+
+/// With a state for each pair of scores, this takes several times the limit.
+#[test]
+fn a_score_that_is_only_added_to_the_outcome_costs_nothing_to_show() {
+    for seen in ["[round, die]", "[round, die, score]", "[scores: score, die: die]"] {
+        let game = format!(
+            "odds {{ var score = [me: 0, you: 0]
+              for round in 1..30 do {{
+                let die = choose 1..6
+                if decide [Keep, Give] {seen} == Keep then score.me += die else {{ score.you += die; score.me += 7 }}
+              }}
+              score.me - score.you }} | mean"
+        );
+        // Each round is worth the greater of the die and 7 less the die, which is 5 on average.
+        assert_eq!(eval(&mut GRAMMAR.session(1, 2_000_000), &game).unwrap().to_string(), "150", "{seen}");
+    }
 }
 
 #[test]
