@@ -32,8 +32,8 @@ const SAMPLE: usize = 2000;
 const MANY_VALUES: usize = 100;
 
 const KEEP_LESS: &str = "each value of that list makes another state, so keep only what matters of it: its total, its length, or \
-                         if the order does not matter, its items sorted. To mix cards, use `shuffle`, `riffle` or `interleave`, \
-                         and not a loop";
+                         if the order does not matter, its items sorted. To throw dice or mix cards, use `roll`, \
+                         `shuffle`, `riffle` or `interleave`, and not a loop";
 
 /// For `worth`, a question with no players is `Unsuited`, which lets the other engines try it.
 pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: &Counters, start: &Run) -> Attempt {

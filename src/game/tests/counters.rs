@@ -45,6 +45,19 @@ fn a_score_that_is_only_added_to_the_outcome_costs_nothing_to_show() {
     }
 }
 
+/// The count and the round are always equal, so the player cannot tell which of them they are shown.
+#[test]
+fn leaving_a_total_out_tells_the_player_nothing() {
+    let game = "odds { let secret = choose 0..1; var count = 0; var won = 0
+        for round in 1..40 do {
+          count += 1
+          let guess = decide 0..1 (if secret == 1 then count else round)
+          if round == 40 and guess == secret then won += 1
+        }
+        count + won } | mean";
+    assert_eq!(eval(&mut GRAMMAR.session(1, 200_000), game).unwrap().to_string(), "81/2");
+}
+
 #[test]
 fn a_count_with_no_bound_may_be_subtracted_or_give_a_remainder() {
     let rolls = "var rolls = 1; var ones = 0
