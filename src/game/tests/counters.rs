@@ -51,7 +51,7 @@ fn leaving_a_total_out_tells_the_player_nothing() {
     let game = "odds { let secret = choose 0..1; var count = 0; var won = 0
         for round in 1..40 do {
           count += 1
-          let guess = decide 0..1 (if secret == 1 then count else round)
+          let guess = if round > 20 then decide 0..1 (if secret == 1 then count else round) else 0
           if round == 40 and guess == secret then won += 1
         }
         count + won } | mean";
