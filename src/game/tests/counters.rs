@@ -45,12 +45,13 @@ fn a_score_that_is_only_added_to_the_outcome_costs_nothing_to_show() {
     }
 }
 
-/// The count and the round are always equal, so the player cannot tell which of them they are shown.
+/// The count and the round are always equal, so the player cannot tell which of them they are shown. The choice
+/// gives each round a state, so the count is a counter before the first decision.
 #[test]
 fn leaving_a_total_out_tells_the_player_nothing() {
     let game = "odds { let secret = choose 0..1; var count = 0; var won = 0
         for round in 1..40 do {
-          count += 1
+          count += choose [1, 1]
           let guess = if round > 20 then decide 0..1 (if secret == 1 then count else round) else 0
           if round == 40 and guess == secret then won += 1
         }
