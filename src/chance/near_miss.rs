@@ -7,7 +7,8 @@ pub struct NearMiss {
     pub givens_passed: usize,
     /// The calls and comparisons that it made.
     pub steps: usize,
-    /// How far its last test was from going the other way. The last test is usually the one that got it dropped.
+    /// How far apart the sides of its last comparison were, or how many items decided its last `all` or `any`. The last test is
+    /// usually the one that got it dropped.
     pub distance: u64,
 }
 

@@ -13,8 +13,8 @@ use std::rc::Rc;
 use crate::chance::{self, Body, Dice, Luck, NearMiss, Pick, Plan, Random, World};
 use crate::flow::Exit;
 
-/// After so many changes with no gain, a climb starts afresh. A gain may be rare: a swap makes a full house about once in
-/// a few thousand.
+/// After so many changes with no gain, a climb starts afresh. A gain may be rare: only about one swap in a few thousand makes a
+/// full house.
 const PATIENCE: usize = 20_000;
 
 /// What counts for most among performances that have passed as many `given`s.
@@ -81,7 +81,7 @@ pub fn search(body: &mut dyn Body, plan: Plan, calls: u64, report: impl Fn(u64))
     None
 }
 
-/// Makes one small change, or sometimes a few. A lot is as likely to be changed as the cards that it gave are many.
+/// Makes one small change, or sometimes a few. A lot is picked in proportion to the number of cards that it gave.
 fn changed(mut world: World, dice: &mut Random) -> World {
     let cards = |luck: &Luck| if let Luck::Order(order) = luck { order.taken.max(1) } else { 1 };
     let weights = Vec::from_iter(world.iter().map(|lot| cards(&lot.luck) as f64));

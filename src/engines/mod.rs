@@ -39,7 +39,7 @@ const FOR_A_SPOT_CHECK: Samples = Samples { performances: 200, calls: 20_000 };
 const LONG_SHOT: u64 = 3;
 /// The budgets suppose that a case makes about this many calls.
 const CALLS_IN_A_SIMPLE_CASE: usize = 10;
-/// For each case of a round's budget. The search then takes about as long as the next round would.
+/// The calls that a local search may make for each case of a round's budget. It then takes about as long as the next round would.
 const CALLS_OF_A_LOCAL_SEARCH: u64 = 4;
 
 /// Answers a form. The restarts that concern this form are dealt with here, so a [`Halt::Restart`] that comes back is for
@@ -220,6 +220,7 @@ impl<'a> Portfolio<'a> {
                 _ => {}
             }
             budget = next_budget(budget, wanted, self.last_budget);
+            let is_first_round = refusal.is_none();
             match self.round(budget)? {
                 Turn::Answered(solution) => return Ok(*solution),
                 Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => refusal = Some(error),
@@ -227,7 +228,8 @@ impl<'a> Portfolio<'a> {
             // An engine's failing case is the easier to read, since its cards lie in order wherever they can. But a
             // failure that most performances come to should not wait for the longer rounds.
             self.spot_checked.take().transpose()?;
-            if self.plan.form == Form::Example && budget < self.last_budget {
+            // A local search takes as long as the next round would, which is too long after the last of several.
+            if self.plan.form == Form::Example && (is_first_round || budget < self.last_budget) {
                 self.search_locally(budget)?;
             }
         }
@@ -356,7 +358,7 @@ impl<'a> Portfolio<'a> {
         if self.question.chance().calls_left.is_some() || has_no_play {
             return Ok(());
         }
-        // A rough answer of `worth` comes with no play.
+        // A mean may come with no play.
         let otherwise = if solution.coverage.has_decisions { Player::AtRandom } else { Player::Unknown };
         let player = solution.policy.clone().map_or(otherwise, Player::Best);
         let made = self.spot_checked.take().filter(|_| solution.policy.is_none());

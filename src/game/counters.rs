@@ -91,8 +91,9 @@ pub struct Counters {
     ruled_out: HashSet<Location>,
     styles: HashMap<Location, CountStyle>,
     growth: HashMap<Location, Growth>,
-    /// Whether the player may be shown a counter, and if so, where they are.
+    /// Whether a number in `seen` may be a counter.
     may_be_shown: bool,
+    /// Where such counters lie in `seen`.
     pub mask: Mask,
 }
 
@@ -161,7 +162,7 @@ impl Counters {
     /// Takes note of the numbers in a new state, and gives one that is worth trying as a counter, if there is one.
     ///
     /// A game of a few broad rounds is over before a number can set many records. So if it `is_large`, one is enough for a
-    /// number that its function only adds to, and two for any that may be a shown total.
+    /// number that its function only adds to. Once totals may be masked, two are enough for any number.
     pub fn watch(&mut self, run: &Run, distance: u32, is_large: bool) -> Option<Suspect> {
         let mut found = None;
         // The lower frames of a deep stack have been seen in earlier states.

@@ -323,8 +323,8 @@ impl StateEncoder {
                 self.words.push(LIST + TAGS * list.len() as u32);
                 return list.iter().for_each(|item| self.write_known(&item));
             }
-            // So is a small map, such as `[pot: 3, scores: [10, 12]]`.
-            Value::Map(map) if map.entries().len() <= 4 => {
+            // A small map, such as `[pot: 3, scores: [10, 12]]`, is often new in each state too.
+            Value::Map(map) if map.entries().len() <= 4 && value.footprint().depth() <= 2 => {
                 self.words.push(OTHER + TAGS * (MAP + map.entries().len() as u32));
                 return map.entries().iter().flat_map(<[_; 2]>::from).for_each(|part| self.write_known(part));
             }

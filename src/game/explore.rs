@@ -451,7 +451,7 @@ fn mask_totals(
             interpreter.shown_totals = ShownTotals::LeftOut;
             counters.let_be_shown();
         }
-        // A number may have become a counter only as the key was written, so the counts are looked for in that.
+        // The run may still hold a plain number that the key has just made a counter, so the counts are looked for in the key.
         ShownTotals::LeftOut if !encoder.updates.is_empty() => {
             let state = encoder.read_run(interpreter, &encoder.words[1..], Span::default());
             if counters.mask.cover_counts(state.last_argument(), &mut Vec::new()) {

@@ -135,7 +135,8 @@ impl Lowering<'_> {
     }
 
     /// Emits a whole function. Its summary goes by its arguments, which often come again when the values that they were worked
-    /// out from do not, as in `throw (min [3, armies.attack])`. The braces of a form have no arguments, and run only once.
+    /// out from do not, as in `throw (min [3, armies.attack])`. A function with no parameters is the braces of a form,
+    /// which run only once, so a summary would save nothing.
     fn body(&mut self, function: &tree::Function) {
         if function.arity == 0 || function.calls_itself || !self.may_summarise(&function.body) {
             return self.result(&function.body, None);

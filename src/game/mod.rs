@@ -117,8 +117,8 @@ fn attempt(
     Ok(Attempt::Fails(picks.ok_or(Interruption::TooLarge)?, Vec::new()))
 }
 
-/// If some totals have been left out of what the player sees, the answer stands only if they did not need them. Their play is not
-/// given, since it goes by something other than what a real player is shown.
+/// An answer with [masked totals](shown_totals) stands only if the player always knows the state. It comes with no policy, since that
+/// would go by masked observations, and a performance makes real ones.
 fn answer_with_enough_shown(
     interpreter: &mut Interpreter<'_>,
     graph: &mut StateGraph,
@@ -135,6 +135,7 @@ fn answer_with_enough_shown(
         _ if is_masked && graph.has_doubt => {}
         answer => return answer,
     }
-    (interpreter.shown_totals, counters.mask) = (ShownTotals::Needed, Default::default());
+    // The counters were accepted on the grounds that they would be masked, so they must all be tried again.
+    (interpreter.shown_totals, *counters) = (ShownTotals::Needed, Counters::default());
     Err(Interruption::CountersChanged)
 }

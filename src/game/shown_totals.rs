@@ -11,7 +11,7 @@
 use super::hidden::{Hidden, holds_hidden, replace_hidden};
 use crate::value::{Kind, Value};
 
-/// The counts in a larger `seen` are read. So a list with more items than this holds none, and need not be taken apart.
+/// A `seen` of more bytes than this is never masked. A list with more items is surely larger, so it need not be taken apart.
 const MOST_BYTES: u64 = 4096;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -22,8 +22,9 @@ use crate::value::{Distinct, Same};
 
 /// An expression gets no summary if a way that it can go is less likely than one in this many. Five dice just fit.
 const MOST_WAYS: u32 = 10_000;
-/// The steps that may be spent on an expression's summaries before any has been of use.
-const FIRST_CREDIT: i64 = 600_000;
+/// The steps that may be spent on an expression's summaries before any has been of use. In a short turn they are fewer, so that
+/// a summary which cannot be made leaves most of the steps for the game.
+const FIRST_CREDIT: u64 = 600_000;
 /// About the steps that a summary saves for each of its results, whenever it is used again.
 const SAVED_BY_A_RESULT: i64 = 20;
 
@@ -35,7 +36,7 @@ impl Interpreter<'_> {
         let summaries = self.summaries.entry(place).or_insert_with(|| Summaries {
             code: frame.code.part(frame.next + 1..end, to).into(),
             known: HashMap::default(),
-            credit: FIRST_CREDIT,
+            credit: FIRST_CREDIT.min(self.effort.steps_left() / 8) as i64,
         });
         let reads = || summaries.code.live[0].iter().map(|slot| &run.slots[frame.base + slot]);
         if (summaries.credit <= 0 && summaries.known.is_empty()) || reads().any(holds_hidden) {

@@ -109,7 +109,7 @@ fn deep_run(interpreter: &mut Interpreter<'_>, graph: &StateGraph) -> Option<Run
 }
 
 /// The name of the list that has the most different values, if it has many. A record of all that has happened is the usual
-/// reason that a small game has millions of states. A list that is always as long is likely a few scores, and is not blamed.
+/// reason that a small game has millions of states. A list whose length never changes is likely a few scores, and is not blamed.
 fn most_varied_list(interpreter: &mut Interpreter<'_>, graph: &StateGraph) -> Option<Span> {
     let mut lists: IndexMap<Span, Distinct<usize>, RandomState> = IndexMap::default();
     for node in (0..graph.states().len()).step_by(1 + graph.states().len() / SAMPLE) {

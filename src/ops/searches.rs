@@ -131,7 +131,7 @@ fn all(cx: &mut Context<'_>, wanted: Value, deck: List) -> Flow<bool> {
     Ok(!has_item(cx, wanted, &deck, false)?)
 }
 
-/// Whether some item matches, or whether some item does not. A search for an example also wants to know how many there are,
+/// Whether some item's match comes out as `matches` says. A search for an example also wants to know how many there are,
 /// since a stack with one wrong pair is nearer than one with ten. The later items must not change the result, so they are
 /// counted only if that makes no choice, and only up to any error.
 fn has_item(cx: &mut Context<'_>, wanted: Value, deck: &List, matches: bool) -> Flow<bool> {

@@ -132,5 +132,5 @@ fn a_list_of_all_that_has_happened_is_named_and_sorting_it_works() {
     };
     game("thrown ++ [choose 1..4]").fails(1, "this list comes to the most different values");
     // The best of twelve throws has the mean 4 - (3/4)¹² - (2/4)¹² - (1/4)¹².
-    assert_eq!(game("sort (thrown ++ [choose 1..4])").success(), "3.968\n");
+    assert_eq!(game("sort (thrown ++ [choose 1..4])").success(), "3.968");
 }

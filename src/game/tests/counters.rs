@@ -60,6 +60,21 @@ fn leaving_a_total_out_tells_the_player_nothing() {
 }
 
 #[test]
+fn a_total_that_is_the_only_clue_is_shown_after_all() {
+    let game = |seen: &str| {
+        let program = format!(
+            "worth 0 {{ let secret = choose 0..1; var score = 0
+              while score < 12 and choose 1..4 > 1 do score += choose [1, 2 + secret]
+              score + (if decide 0..1 {seen} == secret then 100 else 0) }}"
+        );
+        eval(&mut GRAMMAR.session(1, 200_000), &program).unwrap().to_string()
+    };
+    // A text is never masked.
+    assert_eq!(game("score"), game("(text score)"));
+    assert_ne!(game("score"), game("none"));
+}
+
+#[test]
 fn a_count_with_no_bound_may_be_subtracted_or_give_a_remainder() {
     let rolls = "var rolls = 1; var ones = 0
         while true do { let die = choose 1..6; if die == 6 then break; rolls += 1; if die == 1 then ones += 1 }";
