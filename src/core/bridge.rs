@@ -11,14 +11,11 @@ pub fn points(cards: &[Card]) -> Option<usize> {
 
 /// The lengths of the four suits, longest first, unless there is a joker.
 pub fn shape(cards: &[Card]) -> Option<[i64; 4]> {
-    let mut lengths = [0i64; 4];
+    let mut lengths = [0; 4];
     for card in cards {
         lengths[card.suit()? as usize] += 1;
     }
-    // A sorting network has no branches for random hands to mispredict, which saves a tenth of a simulated deal.
-    for (high, low) in [(0, 1), (2, 3), (0, 2), (1, 3), (1, 2)] {
-        (lengths[high], lengths[low]) = (lengths[high].max(lengths[low]), lengths[high].min(lengths[low]));
-    }
+    lengths.sort_unstable_by(|a: &i64, b| b.cmp(a));
     Some(lengths)
 }
 

@@ -131,7 +131,6 @@ fn compounds_equal(a: &Value, b: &Value) -> bool {
         (Value::Map(a), Value::Map(b)) => a.entries() == b.entries(),
         (Value::List(a), Value::List(b)) if a.len() != b.len() || a.is_empty() => a.len() == b.len(),
         (Value::List(a), Value::List(b)) => match (a.items(), b.items()) {
-            (Items::Ints(a), Items::Ints(b)) => a == b,
             (Items::Values(a), Items::Values(b)) => a == b,
             _ => compare_lists(a, b, MapOrder::Ignored).is_eq(),
         },
