@@ -16,7 +16,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::hidden::CountStyle;
 use super::run::{CallFrame, Continuation, Run};
-use super::shown_totals::Mask;
+use super::shown_totals::{Mask, ShownTotals};
 use crate::source::Span;
 use crate::value::{Kind, Value};
 
@@ -91,9 +91,7 @@ pub struct Counters {
     ruled_out: HashSet<Location>,
     styles: HashMap<Location, CountStyle>,
     growth: HashMap<Location, Growth>,
-    /// Whether a number in `seen` may be a counter.
-    may_be_shown: bool,
-    /// Where such counters lie in `seen`.
+    /// Where the counters lie in `seen`, if it may have any.
     pub mask: Mask,
 }
 
@@ -146,8 +144,7 @@ impl Counters {
     }
 
     /// Gives another chance to the numbers that have been ruled out, since some were only read for the player to see.
-    pub fn let_be_shown(&mut self) {
-        self.may_be_shown = true;
+    pub fn forget_ruled_out(&mut self) {
         self.ruled_out.clear();
     }
 
@@ -163,7 +160,7 @@ impl Counters {
     ///
     /// A game of a few broad rounds is over before a number can set many records. So if it `is_large`, one is enough for a
     /// number that its function only adds to. Once totals may be masked, two are enough for any number.
-    pub fn watch(&mut self, run: &Run, distance: u32, is_large: bool) -> Option<Suspect> {
+    pub fn watch(&mut self, run: &Run, distance: u32, is_large: bool, shown: ShownTotals) -> Option<Suspect> {
         let mut found = None;
         // The lower frames of a deep stack have been seen in earlier states.
         for frame in run.frames.iter().rev().take(4) {
@@ -180,7 +177,7 @@ impl Counters {
                 let is_total = frame.code.is_total.get(slot) != Some(&false) && value.kind() == Kind::Number;
                 let enough = if is_large && is_total {
                     1
-                } else if self.may_be_shown {
+                } else if shown == ShownTotals::LeftOut {
                     GROWING / 2
                 } else {
                     GROWING

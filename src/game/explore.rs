@@ -306,7 +306,7 @@ impl StateGraph {
             && self.state(node).is_under_way()
             && may_count
             && !self.is_trial
-            && let Some(suspect) = counters.watch(run, distance, node.index() >= MANY_STATES)
+            && let Some(suspect) = counters.watch(run, distance, node.index() >= MANY_STATES, interpreter.shown_totals)
         {
             self.try_counter(interpreter, counters, node, suspect)?;
         }
@@ -449,7 +449,7 @@ fn mask_totals(
     match interpreter.shown_totals {
         ShownTotals::ReadSoFar if node.index() as u64 >= many => {
             interpreter.shown_totals = ShownTotals::LeftOut;
-            counters.let_be_shown();
+            counters.forget_ruled_out();
         }
         // The run may still hold a plain number that the key has just made a counter, so the counts are looked for in the key.
         ShownTotals::LeftOut if !encoder.updates.is_empty() => {
