@@ -30,7 +30,7 @@ pub type World = Vec<Lot>;
 #[derive(Clone)]
 pub struct Lot {
     /// The call that used it. A call gets its own lots in turn, however many choices other calls have made.
-    site: Span,
+    pub site: Span,
     /// How many sights the bot's player had had by then.
     pub time: usize,
     pub luck: Luck,

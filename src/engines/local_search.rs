@@ -87,13 +87,15 @@ fn changed(mut world: World, dice: &mut Random) -> World {
     let weights = Vec::from_iter(world.iter().map(|lot| cards(&lot.luck) as f64));
     while !world.is_empty() {
         let index = dice.weighted(&weights);
+        let is_repeated = world.iter().filter(|lot| lot.site == world[index].site).count() > 1;
         match &mut world[index].luck {
             Luck::Order(order) if order.taken > 1 => {
                 let order = Rc::make_mut(order);
                 rearrange(&mut order.cards, dice.index(order.taken), dice);
             }
-            luck if dice.index(2) == 0 => *luck = Luck::Open,
-            // A choice that is made in a loop gets its lots in turn, so this rearranges its results.
+            luck if !is_repeated || dice.index(2) == 0 => *luck = Luck::Open,
+            // A choice that is made in a loop gets its lots in turn, so this rearranges its results. To move any other lot
+            // would change nothing.
             _ => rearrange(&mut world, index, dice),
         }
         if dice.index(4) > 0 {

@@ -46,7 +46,21 @@ fn an_example_is_an_outcome_of_the_generated_program_and_none_only_if_there_is_n
     assert!(found > 300 && empty > 2 && missed * 50 < found, "{found} {empty} {missed}");
 }
 
-/// Luck would find none of these in a million tries, and each is tested only once all its choices are made.
+/// The first number is tested last, which defeats backtracking, and the remainder defeats the solver.
+#[test]
+fn a_rare_example_is_found_by_luck_and_is_the_same_with_any_number_of_threads() {
+    let program = "let [a, b, c] = example {
+          let [a, b, c] = [choose 1..100_000, choose 1..100_000, choose 1..100_000]
+          given (a * b + c * c) % 150_001 == 7 and a > 50_000
+          [a, b, c]
+        }
+        expect (a * b + c * c) % 150_001 == 7 and a > 50_000
+        [a, b, c]";
+    let [alone, shared] = [1, 3].map(|threads| run(program, &mut GRAMMARS[0].session(threads, 26_000_000)).unwrap());
+    assert_eq!(alone, shared);
+}
+
+/// A few thousand shuffles would find none of these, and each is tested only once all its choices are made.
 #[test]
 fn a_rare_stack_is_found_by_small_changes_however_its_test_is_worded() {
     let clash = "let clash [a, b] = suit a == suit b or rank a == rank b";
@@ -75,7 +89,7 @@ fn a_rare_stack_is_the_same_with_any_number_of_threads_and_inside_another_form()
     assert_eq!(alone, shared);
 }
 
-/// The later items of an `all` are tried only to measure a near miss, so an error in one of them is no error of the case.
+/// The later items of an `any` are tried only to measure a near miss, so an error in one of them is no error of the case.
 #[test]
 fn counting_what_is_wrong_raises_no_error_that_the_program_would_not() {
     let mut session = GRAMMARS[0].session(1, 200_000);

@@ -11,6 +11,7 @@ use crate::error::{Code, Result};
 use crate::flow::Flow;
 use crate::inspect::{Afterwards, InspectedCall, Inspector, Listing, PERFORMANCES, with_guard};
 use crate::limits::stack;
+use crate::ops::rule::Rule;
 use crate::ops::{Context, Operation, operators};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
@@ -64,7 +65,9 @@ impl Machine<'_> {
             Value::Map(map) => map.entries().len(),
             _ => argument.as_list().map_or(0, |list| list.len()),
         };
-        let work = call.arguments.iter().map(size).fold(8, usize::saturating_add) / 8;
+        // A local search only ever picks one item, so `choose 1..100_000` must not use up its calls.
+        let picks_one = operation.rule == Rule::Choose && self.chance.wants_near_miss();
+        let work = if picks_one { 1 } else { call.arguments.iter().map(size).fold(8, usize::saturating_add) / 8 };
         let mut afterwards = self.inspect(work, |inspector, listing| inspector.before(call, listing))?;
         let mut context = Context { operation, span, budget: self.budget, runtime: self };
         let result = context.apply_plainly(arguments)?;
