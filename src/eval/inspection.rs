@@ -15,7 +15,7 @@ use crate::ops::rule::Rule;
 use crate::ops::{Context, Operation, operators};
 use crate::source::Span;
 use crate::syntax::ast::Comparison;
-use crate::value::Value;
+use crate::value::{Items, Value};
 
 impl<'a> Written<'a> {
     fn listing(self) -> Listing<'a> {
@@ -65,8 +65,11 @@ impl Machine<'_> {
             Value::Map(map) => map.entries().len(),
             _ => argument.as_list().map_or(0, |list| list.len()),
         };
-        // A local search only ever picks one item, so `choose 1..100_000` must not use up its calls.
-        let picks_one = operation.rule == Rule::Choose && self.chance.wants_near_miss();
+        // A local search only picks one item, so `choose 1..100_000` must not use up its calls. Any other list is still charged
+        // for, since it may have taken that long to make, as `permutations 1..9` does.
+        let is_range = |options: &Value| options.as_list().is_some_and(|it| matches!(it.items(), Items::Range { .. }));
+        let picks_one =
+            operation.rule == Rule::Choose && self.chance.wants_near_miss() && call.arguments.iter().all(is_range);
         let work = if picks_one { 1 } else { call.arguments.iter().map(size).fold(8, usize::saturating_add) / 8 };
         let mut afterwards = self.inspect(work, |inspector, listing| inspector.before(call, listing))?;
         let mut context = Context { operation, span, budget: self.budget, runtime: self };
