@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gzipAsync } from "@gfx/zopfli";
 import { buildSync } from "esbuild";
-import { toBase85 } from "../page/base85.ts";
+import { toBase91 } from "../page/base91.ts";
 import type { Bundled } from "../page/bundled.ts";
 import { licenceNotices } from "./licences.ts";
 import { tutorialHtml } from "./tutorial.ts";
@@ -31,7 +31,7 @@ function compile(entry: string): string {
 
 /** Zopfli writes the gzip that browsers read, and 4% less of it than zlib does. More blocks than this take long to find. */
 async function packed(contents: Buffer | string): Promise<string> {
-  return toBase85(await gzipAsync(contents, { numiterations: 1, blocksplittingmax: 30 }));
+  return toBase91(await gzipAsync(contents, { numiterations: 1, blocksplittingmax: 30 }));
 }
 
 async function gather(enginePath: string): Promise<Bundled> {

@@ -1,6 +1,6 @@
 // Quick questions about the language. They run none of a script, so the page's own thread can answer them at once.
 
-import { fromBase85 } from "../base85.ts";
+import { fromBase91 } from "../base91.ts";
 import { bundled } from "../bundled.ts";
 import { gunzip } from "../bytes.ts";
 import { type Instance, instantiate } from "./instance.ts";
@@ -10,7 +10,7 @@ let instance: Instance | null = null;
 
 /** Must finish before the first question. Gives the module, for workers to share. */
 export async function loadLanguage(): Promise<WebAssembly.Module> {
-  const module = await WebAssembly.compile(await gunzip(fromBase85(bundled.engine), Infinity));
+  const module = await WebAssembly.compile(await gunzip(fromBase91(bundled.engine), Infinity));
   instance = await instantiate(module);
   return module;
 }

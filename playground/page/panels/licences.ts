@@ -1,4 +1,4 @@
-import { fromBase85 } from "../base85.ts";
+import { fromBase91 } from "../base91.ts";
 import { bundled } from "../bundled.ts";
 import { gunzip } from "../bytes.ts";
 import { element } from "../dom.ts";
@@ -8,7 +8,7 @@ export function drawLicences(): HTMLElement {
   const text = element("pre");
   const details = element("details", { class: "licences" }, element("summary", {}, "Licences"), text);
   const unpack = async (): Promise<void> => {
-    text.textContent = new TextDecoder().decode(await gunzip(fromBase85(bundled.licences), Infinity));
+    text.textContent = new TextDecoder().decode(await gunzip(fromBase91(bundled.licences), Infinity));
   };
   details.addEventListener("toggle", () => void unpack(), { once: true });
   return details;
