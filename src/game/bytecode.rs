@@ -3,9 +3,6 @@
 //! The ordinary evaluator keeps a call in progress on Rust's stack, where it cannot be copied or compared. In bytecode
 //! it is plain data: a function, the index of its next instruction, and its slots.
 
-use std::collections::BTreeSet;
-use std::ops::Range;
-
 use crate::chance::Form;
 use crate::ops::rule::{Asking, Rule};
 use crate::resolve::tree::{Binary, Pattern, Slot};
@@ -30,21 +27,15 @@ pub struct Bytecode {
     pub instructions: Vec<Instruction>,
     /// For each instruction, the *live* slots: those whose present values it or a later one may read. A state keeps only
     /// these, so two runs that differ only in what they are done with come to the same state.
-    pub live: Vec<Box<[Slot]>>,
+    pub live: SlotsByInstruction,
+    /// Those of them that are at most joined to other lists, and then sorted, summed or the like. The order of a list in one
+    /// cannot matter, so a state keeps it sorted.
+    pub unordered: SlotsByInstruction,
     /// For each slot, whether it looks like a running total: nothing is done with it but to add to it, and to give it.
     pub is_total: Vec<bool>,
 }
 
-impl Bytecode {
-    /// A function with the same frame, which does only some of these instructions, and returns a slot. They keep their
-    /// indexes, so their jumps need no change.
-    pub fn part(&self, part: Range<usize>, result: Slot) -> Bytecode {
-        let mut instructions = vec![Instruction::Jump(part.start); part.start];
-        instructions.extend_from_slice(&self.instructions[part]);
-        instructions.push(Instruction::Return(SlotOrConstant::Slot(result)));
-        Bytecode { live: live_slots(&instructions), instructions, ..self.clone() }
-    }
-}
+pub type SlotsByInstruction = Vec<Box<[Slot]>>;
 
 #[derive(Clone)]
 pub enum SlotOrConstant {
@@ -173,15 +164,19 @@ impl Instruction {
         matches!(self, Instruction::EndRound { .. })
     }
 
-    /// How a player is asked, if this calls `decide` or `ask`.
-    pub fn asking(&self) -> Option<Asking> {
+    /// The rule of the operation that this calls, if it names one.
+    pub fn rule(&self) -> Option<Rule> {
         if let Instruction::Call { callee: SlotOrConstant::Constant(Value::Function(callee)), .. } = self
             && let Callable::Native(id) = callee.callable
-            && let Rule::Decide(asking) = id.operation().rule
         {
-            return Some(asking);
+            return Some(id.operation().rule);
         }
         None
+    }
+
+    /// How a player is asked, if this calls `decide` or `ask`.
+    pub fn asking(&self) -> Option<Asking> {
+        if let Some(Rule::Decide(asking)) = self.rule() { Some(asking) } else { None }
     }
 
     pub fn is_negated_recursion(&self) -> bool {
@@ -198,7 +193,7 @@ impl Instruction {
         )
     }
 
-    fn writes(&self) -> Vec<Slot> {
+    pub fn writes(&self) -> Vec<Slot> {
         match self {
             Instruction::Copy { to, .. } | Instruction::Compute { to, .. } | Instruction::Call { to, .. } => vec![*to],
             Instruction::Items { to, .. } | Instruction::NextItem { to, .. } => vec![*to],
@@ -206,36 +201,4 @@ impl Instruction {
             _ => Vec::new(),
         }
     }
-}
-
-/// Works out [`Bytecode::is_total`].
-pub fn totals(instructions: &[Instruction], frame_size: usize) -> Vec<bool> {
-    let mut is_total = vec![true; frame_size];
-    let reads_value = |it: &&Instruction| !it.adds_or_subtracts() && !matches!(it, Instruction::Return(_));
-    instructions.iter().filter(reads_value).flat_map(Instruction::reads).for_each(|slot| is_total[slot] = false);
-    is_total
-}
-
-/// Works out [`Bytecode::live`], from the last instruction to the first. A slot that is live at the start of a loop is
-/// live at its end too, but a pass comes to the end first. So passes are made until nothing changes.
-pub fn live_slots(instructions: &[Instruction]) -> Vec<Box<[Slot]>> {
-    let mut live: Vec<Box<[Slot]>> = vec![Box::default(); instructions.len()];
-    let mut has_changed = true;
-    while std::mem::take(&mut has_changed) {
-        for (index, instruction) in instructions.iter().enumerate().rev() {
-            let successors = match *instruction {
-                Instruction::Return(_) => vec![],
-                Instruction::Jump(to) | Instruction::EndRound { start: to, .. } => vec![to],
-                Instruction::JumpIf { to, .. } | Instruction::NextItem { exit: to, .. } => vec![index + 1, to],
-                _ => vec![index + 1],
-            };
-            let mut slots: BTreeSet<Slot> =
-                successors.into_iter().flat_map(|next| live[next].iter().copied()).collect();
-            instruction.writes().iter().for_each(|slot| _ = slots.remove(slot));
-            slots.extend(instruction.reads());
-            has_changed |= slots.len() > live[index].len();
-            live[index] = slots.into_iter().collect();
-        }
-    }
-    live
 }

@@ -1,7 +1,7 @@
 //! Writes a run that has stopped as a *key*, which is a list of 32-bit words, and reads it back.
 //!
 //! Two runs are the same state just when their keys are equal, so a key leaves out all that cannot matter to the rest
-//! of the game: slots that are not live, the values of counters, and which places of a pile have been read. Piles, places
+//! of the game: slots that are not live, the order of a list that will not be read in order, the values of counters, and which places of a pile have been read. Piles, places
 //! and counters are numbered afresh, in the order that the key meets them. So a deck that has lost a red card and then a
 //! black one has the same key as one that lost black and then red.
 //!
@@ -122,7 +122,10 @@ impl StateEncoder {
         for frame in &run.frames {
             self.words.extend([frame.code.function.0, frame.next as u32]);
             let at = counters.and_then(|counters| Some((counters, counters.in_frame(run, frame)?)));
+            let has_unordered = !frame.code.unordered[frame.next].is_empty();
             for (slot, value) in kept_values(run, frame) {
+                let sorted = has_unordered.then(|| frame.code.sorted_if_unordered(frame.next, slot, value)).flatten();
+                let value = sorted.as_ref().unwrap_or(value);
                 match at {
                     None if !holds_hidden(value) => self.write_known(value),
                     _ => {

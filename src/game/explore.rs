@@ -119,7 +119,7 @@ impl StateGraph {
     pub fn explore(&mut self, interpreter: &mut Interpreter<'_>, counters: &mut Counters, start: &Run) -> Result<()> {
         // Most edges have no updates, so that list is number 0.
         self.updates.insert(SmallVec::new());
-        self.add_state(interpreter, counters, start, RunEnd::Checkpoint, None)?;
+        self.add_state(interpreter, counters, &mut start.clone(), RunEnd::Checkpoint, None)?;
         // Runs that come to one state with the same updates and chance make one edge. They are counted and their chance
         // is multiplied once, which is cheaper than adding fractions. Each entry has that count, and the index of the
         // first such run.
@@ -230,10 +230,19 @@ impl StateGraph {
         &mut self,
         interpreter: &mut Interpreter<'_>,
         counters: &mut Counters,
-        run: &Run,
+        run: &mut Run,
         end: RunEnd,
         from: Option<NodeId>,
     ) -> Result<NodeId> {
+        if let (RunEnd::Decides(decision), ShownTotals::LeftOut) = (&end, interpreter.shown_totals)
+            && matches!(decision.asking, Asking::Alone(_))
+        {
+            if !self.is_trial && counters.mask.cover_counts(run.last_argument(), &mut Vec::new()) {
+                return Err(Interruption::CountersChanged);
+            }
+            // A key cannot hold `mine - theirs` beside both of those counters, and it need not, since that is masked.
+            run.replace_if_only_shown(counters.mask.apply(decision.observation.seen.0.clone()));
+        }
         // `has_decided` is part of the key. It is already true at the first decision, or else a game that came back to
         // that decision would seem to be in a new state.
         let has_decided = run.has_decided || matches!(end, RunEnd::Decides(_));

@@ -2,7 +2,8 @@
 
 use foldhash::HashMap;
 
-use super::bytecode::{Bytecode, Instruction, Opcode, SlotOrConstant, live_slots, totals};
+use super::bytecode::{Bytecode, Instruction, Opcode, SlotOrConstant};
+use super::liveness::{live_and_unordered, totals};
 use super::sides::negated_recursive_calls;
 use crate::optimize::optimize;
 use crate::resolve::tree::{self, Call, Callee, Claim, Expr, Loop, Node, Pattern, Rounds, Slot};
@@ -68,6 +69,7 @@ fn lower_from(program: ProgramView<'_>, first_number: usize, index: FunctionId) 
     let mut lowering = Lowering {
         program,
         first_number,
+        has_parameters: function.arity > 0,
         negated_calls: negated_recursive_calls(function, index),
         instructions: Vec::new(),
         breaks: Vec::new(),
@@ -75,6 +77,7 @@ fn lower_from(program: ProgramView<'_>, first_number: usize, index: FunctionId) 
         frame_size: function.frame_size,
     };
     lowering.body(function);
+    let (live, unordered) = live_and_unordered(&lowering.instructions);
     Bytecode {
         function: after(first_number, index),
         is_prelude: first_number > 0,
@@ -83,7 +86,8 @@ fn lower_from(program: ProgramView<'_>, first_number: usize, index: FunctionId) 
         frame_size: lowering.frame_size,
         capture_slots: function.capture_slots.clone(),
         own_slot: function.own_slot,
-        live: live_slots(&lowering.instructions),
+        live,
+        unordered,
         is_total: totals(&lowering.instructions, lowering.frame_size),
         instructions: lowering.instructions,
     }
@@ -94,6 +98,8 @@ struct Lowering<'a> {
     program: ProgramView<'a>,
     /// What is added to an index into those functions to give a [`Bytecode::function`]. It is 0 for the script.
     first_number: usize,
+    /// A function with no parameters is the braces of a form, which run only once.
+    has_parameters: bool,
     negated_calls: Vec<Span>,
     instructions: Vec<Instruction>,
     /// The jumps out of the innermost loop, so far.
@@ -135,10 +141,9 @@ impl Lowering<'_> {
     }
 
     /// Emits a whole function. Its summary goes by its arguments, which often come again when the values that they were worked
-    /// out from do not, as in `throw (min [3, armies.attack])`. A function with no parameters is the braces of a form,
-    /// which run only once, so a summary would save nothing.
+    /// out from do not, as in `throw (min [3, armies.attack])`.
     fn body(&mut self, function: &tree::Function) {
-        if function.arity == 0 || function.calls_itself || !self.may_summarise(&function.body) {
+        if !self.has_parameters || function.calls_itself || !self.may_summarise(&function.body) {
             return self.result(&function.body, None);
         }
         let (mark, to) = (self.jump(), self.temporary());
@@ -248,13 +253,24 @@ impl Lowering<'_> {
     }
 
     /// Emits a loop: its test or its `NextItem`, which jumps out when it is over, then its body, and an `EndRound`.
-    fn looping(&mut self, Loop { rounds, body, heading, .. }: &Loop) {
+    ///
+    /// A loop that chooses, and leaves just one variable for what follows, is summarised as an expression is.
+    fn looping(&mut self, Loop { rounds, body, heading, results, .. }: &Loop) {
         let free_slot = self.free_slot;
+        let chooses = body.may_choose() || matches!(rounds, Rounds::While(test) if test.may_choose());
+        let may_come_again = self.has_parameters || !self.breaks.is_empty();
+        let (Rounds::Each(_, first) | Rounds::While(first)) = rounds;
+        let may_return = body.has(&|node| matches!(node, Node::Return(_)));
+        let is_summarised = chooses && may_come_again && results.len() == 1 && !may_return && !first.has_effects();
         let (start, exit) = match rounds {
-            Rounds::While(test) => (self.instructions.len(), self.jump_if(test, false)),
+            Rounds::While(test) => {
+                self.instructions.extend(is_summarised.then_some(Instruction::Jump(0)));
+                (self.instructions.len(), self.jump_if(test, false))
+            }
             Rounds::Each(pattern, whole) => {
                 let (from, list, item) = (self.operand(whole), self.temporary(), self.temporary());
                 self.instructions.push(Instruction::Items { from, to: list });
+                self.instructions.extend(is_summarised.then_some(Instruction::Jump(0)));
                 let start = self.instructions.len();
                 self.instructions.push(Instruction::NextItem { list, to: item, exit: 0 });
                 let from = SlotOrConstant::Slot(item);
@@ -268,10 +284,12 @@ impl Lowering<'_> {
         let outer = std::mem::replace(&mut self.breaks, vec![exit]);
         self.statement(body);
         let may_be_endless = matches!(rounds, Rounds::While(_));
-        let chooses = body.may_choose() || matches!(rounds, Rounds::While(test) if test.may_choose());
         self.instructions.push(Instruction::EndRound { start, heading: *heading, may_be_endless, chooses });
         let exits = std::mem::replace(&mut self.breaks, outer);
         self.land(exits);
+        if is_summarised {
+            self.instructions[start - 1] = Instruction::Summarise { end: self.instructions.len(), to: results[0] };
+        }
         self.free_slot = free_slot;
     }
 

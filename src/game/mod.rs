@@ -6,7 +6,7 @@
 //!
 //! | Layer | Files |
 //! |---|---|
-//! | The program as data | `bytecode.rs`, `lower.rs`, `prelude.trick` |
+//! | The program as data | `bytecode.rs`, `lower.rs`, `liveness.rs`, `prelude.trick` |
 //! | Cards and counts that have not been looked at | `hidden.rs`, `evaluate.rs`, `operations.rs`, `choices.rs`, `hands.rs`, `sorted_hands.rs` |
 //! | Running from one state to the next | `interpreter.rs`, `run.rs`, `step.rs`, `calls.rs`, `tail_calls.rs`, `summaries.rs`, `learned.rs`, `sides.rs`, `seats.rs` |
 //! | Finding all the states | `explore.rs`, `encoding.rs`, `keys.rs`, `counters.rs`, `shown_totals.rs` |
@@ -35,6 +35,7 @@ mod hidden;
 mod interpreter;
 mod keys;
 mod learned;
+mod liveness;
 mod lower;
 mod messages;
 mod operations;

@@ -316,6 +316,18 @@ impl Run {
         self.get(&arguments[arguments.len() - 1])
     }
 
+    /// At a decision, puts a value in place of `seen`, unless anything else will read that.
+    pub fn replace_if_only_shown(&mut self, seen: Value) {
+        let CallFrame { code, next, .. } = self.frame();
+        if let Instruction::Call { arguments, .. } = &code.instructions[*next]
+            && let [_, SlotOrConstant::Slot(slot)] = arguments[..]
+            && !matches!(arguments[0], SlotOrConstant::Slot(options) if options == slot)
+            && !code.live[next + 1].contains(&slot)
+        {
+            self.set(slot, seen);
+        }
+    }
+
     pub fn set(&mut self, slot: Slot, value: Value) {
         let base = self.frame().base;
         self.slots[base + slot].set(value);

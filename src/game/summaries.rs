@@ -18,7 +18,7 @@ use super::learned::{Summaries, Summary};
 use super::run::{OnEnd, Run, RunEnd};
 use crate::chance::Trail;
 use crate::resolve::tree::Slot;
-use crate::value::{Distinct, Same};
+use crate::value::{Distinct, Same, Value};
 
 /// An expression gets no summary if a way that it can go is less likely than one in this many. Five dice just fit.
 const MOST_WAYS: u32 = 10_000;
@@ -58,7 +58,8 @@ impl Interpreter<'_> {
         start.frames[0].code = summaries.code.clone();
         start.jump_to(0);
         let steps = self.effort.steps_left();
-        let Some((summary, ways)) = self.summarise(start, steps.saturating_sub(credit as u64))? else {
+        let as_kept = |result: Value| frame.code.sorted_if_unordered(end, to, &result).unwrap_or(result);
+        let Some((summary, ways)) = self.summarise(start, steps.saturating_sub(credit as u64), &as_kept)? else {
             return Ok(None);
         };
         let summary = (summary.results.len() < ways).then(|| Rc::new(summary));
@@ -73,8 +74,13 @@ impl Interpreter<'_> {
 
     /// Follows every way that a run can go, with no states, and also gives how many there were. It gives up when the
     /// steps that are left fall to `least_steps`, and at anything but a known result: a decision, a shuffle, a false `given`
-    /// or an error.
-    fn summarise(&mut self, start: Run, least_steps: u64) -> Result<Option<(Summary, usize)>> {
+    /// or an error. Ways have the same result if `as_kept` makes them equal.
+    fn summarise(
+        &mut self,
+        start: Run,
+        least_steps: u64,
+        as_kept: &dyn Fn(Value) -> Value,
+    ) -> Result<Option<(Summary, usize)>> {
         let mut results: Distinct<(RBig, Trail)> = Distinct::default();
         let (mut ways, mut gave_up) = (0, false);
         let mut waiting = vec![start];
@@ -94,7 +100,7 @@ impl Interpreter<'_> {
                     }
                     RunEnd::Gives(result) if may_go_on && !holds_hidden(&result) && !hides_a_pick(&trail) => {
                         ways += 1;
-                        results.entry(Same(result)).or_insert((RBig::ZERO, trail)).0 += chance;
+                        results.entry(Same(as_kept(result))).or_insert((RBig::ZERO, trail)).0 += chance;
                     }
                     // An interruption is the way to stop the other runs.
                     _ => {

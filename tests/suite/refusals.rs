@@ -125,7 +125,7 @@ fn a_list_of_all_that_has_happened_is_named_and_sorting_it_works() {
             "odds {{
               var thrown = []
               while len thrown < 12 do thrown = {kept}
-              if decide [Best, Two] (sum thrown) == Best then max thrown else 2
+              if decide [Best, Two] thrown == Best then max thrown else 2
             }} | mean | decimal 3"
         );
         trick(&["--max-cases", "2_000_000", "-e", &program])

@@ -31,7 +31,9 @@ fn generated_games_that_show_their_totals_agree_with_the_oracle() {
 /// With a state for each pair of scores, this takes several times the limit.
 #[test]
 fn a_score_that_is_only_added_to_the_outcome_costs_nothing_to_show() {
-    for seen in ["[round, die]", "[round, die, score]", "[scores: score, die: die]"] {
+    for seen in
+        ["[round, die]", "[round, die, score]", "[scores: score, die: die]", "[round, die, score.me - score.you]"]
+    {
         let game = format!(
             "odds {{ var score = [me: 0, you: 0]
               for round in 1..30 do {{

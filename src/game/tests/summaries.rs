@@ -30,8 +30,35 @@ fn dice_that_are_thrown_one_by_one_cost_no_more_than_a_roll() {
             }}
             odds {{ fight [10, 10] }} | chance true | decimal 3"
         );
-        let mut session = GRAMMAR.session(1, 4_000_000);
-        session.inner.chance.engine = Some(Engine::Game);
-        assert_eq!(eval(&mut session, &risk).unwrap().to_string(), "0.568", "{throw}");
+        assert_eq!(within_a_low_limit(&risk), "0.568", "{throw}");
     }
+}
+
+#[test]
+fn dice_that_a_loop_collects_in_each_turn_cost_no_more_than_a_roll() {
+    let risk = "odds { var a = 10; var d = 10
+        while a > 0 and d > 0 do {
+          var attack = []; var defence = []
+          for _ in 1..(min [a, 3]) do attack ++= [choose 1..6]
+          while len defence < min [d, 2] do defence ++= [choose 1..6]
+          attack |= sort; defence |= sort
+          while attack != [] and defence != [] do if bottom from attack > bottom from defence then d -= 1 else a -= 1
+        }
+        d == 0 } | chance true | decimal 3";
+    assert_eq!(within_a_low_limit(risk), "0.568");
+}
+
+/// The throws have 4¹² orders. The best of them has the mean 4 - (3/4)¹² - (2/4)¹² - (1/4)¹².
+#[test]
+fn a_list_whose_order_is_never_read_has_one_state_for_all_its_orders() {
+    let game = "odds { var thrown = []
+        while len thrown < 12 do thrown ++= [choose 1..4]
+        if decide [Best, Two] (sum thrown) == Best then max thrown else 2 } | mean | decimal 3";
+    assert_eq!(within_a_low_limit(game), "3.968");
+}
+
+fn within_a_low_limit(program: &str) -> String {
+    let mut session = GRAMMAR.session(1, 4_000_000);
+    session.inner.chance.engine = Some(Engine::Game);
+    eval(&mut session, program).unwrap().to_string()
 }
