@@ -221,7 +221,9 @@ impl<'a> Portfolio<'a> {
             }
             budget = next_budget(budget, wanted, self.last_budget);
             let is_first_round = refusal.is_none();
-            match self.round(budget)? {
+            // A weight can make a turn very long, so if there will be another round, both engines first get a short one.
+            let weight = if is_first_round && budget < wanted { 1 } else { self.case_weight };
+            match self.round(budget, weight)? {
                 Turn::Answered(solution) => return Ok(*solution),
                 Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => refusal = Some(error),
             }
@@ -278,7 +280,7 @@ impl<'a> Portfolio<'a> {
 
     /// A turn for the solver and one for the engine for games. If both give up, the error is that of the engine for games
     /// if the program has a loop, since only that engine can close one.
-    fn round(&mut self, budget: u64) -> Result<Turn, Halt> {
+    fn round(&mut self, budget: u64, weight: u64) -> Result<Turn, Halt> {
         let [first, second] = if self.suits_games && !self.suits_solver {
             [Engine::Game, Engine::Solver]
         } else {
@@ -288,7 +290,7 @@ impl<'a> Portfolio<'a> {
         let last_round = self.last_budget.saturating_add(self.last_budget / second_share);
         // The earlier rounds are an eighth of the last, a sixty-fourth, and so on, which add up to a seventh.
         self.to_spend = last_round.saturating_add(last_round / (GROWTH - 1));
-        let refusal = match self.longer_turn(first, budget.saturating_mul(self.case_weight).min(self.last_budget))? {
+        let refusal = match self.longer_turn(first, budget.saturating_mul(weight).min(self.last_budget))? {
             Turn::GaveUp(error) | Turn::Unsuited(error) | Turn::Promising(error) => error,
             answered => return Ok(answered),
         };
