@@ -49,9 +49,9 @@ pub fn solve(
     let (stop, mut solver) = loop {
         // Leaving choices unknown is a gamble, so it gets only some of the steps.
         let steps = match choice_mode {
-            ChoiceMode::ByCounts | ChoiceMode::ByLabels | ChoiceMode::ByNames => task.steps / 3,
+            _ if choice_mode.only_compares() => task.steps / 3,
             ChoiceMode::LeftUnknown => task.steps / 2,
-            ChoiceMode::WhileFew | ChoiceMode::ByCases => task.steps,
+            _ => task.steps,
         };
         let state = SymbolicState::new(SolverEffort::new(steps, budget), task.form.is_proof(), choice_mode);
         let mut solver = Solver::new(state, program, evaluator, settings, rules::RULES);
@@ -75,9 +75,10 @@ pub fn solve(
         choice_mode = match (stop, choice_mode) {
             // These modes come first since, unless the program only compares its choices, they give up at once.
             (SolverStop::TooLarge, ChoiceMode::ByCounts) if solver.state.has_chosen => ChoiceMode::ByLabels,
-            (SolverStop::TooLarge, ChoiceMode::ByLabels) if solver.state.has_unknown_key => ChoiceMode::ByNames,
+            (SolverStop::TooLarge, ChoiceMode::ByLabels) if solver.state.may_suit_names => ChoiceMode::ByLaterNames,
+            (SolverStop::TooLarge, ChoiceMode::ByLaterNames) if suited != Some(choice_mode) => ChoiceMode::ByNames,
             (SolverStop::TooLarge, ChoiceMode::ByCounts | ChoiceMode::ByLabels) => ChoiceMode::WhileFew,
-            (SolverStop::TooLarge | SolverStop::Fails, ChoiceMode::ByNames) => ChoiceMode::WhileFew,
+            (SolverStop::TooLarge | SolverStop::Fails, _) if choice_mode.has_names() => ChoiceMode::WhileFew,
             // A diagram of the values themselves is larger than one of their labels.
             (SolverStop::ManyChoices, _) if suited != Some(ChoiceMode::ByLabels) => ChoiceMode::LeftUnknown,
             // One diagram for all the choices may be too large where a diagram for each is not. That is worth trying

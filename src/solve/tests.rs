@@ -34,7 +34,7 @@ fn the_solver_agrees_with_the_oracle_on_generated_programs() {
 
 #[test]
 fn the_shortcuts_for_choices_agree_with_the_oracle_on_generated_programs() {
-    let count = programs(800);
+    let count = programs(1000);
     let judges = || (CHOICES.oracle(3000), solver_for(&CHOICES, Settings::default().rule_of));
     let [odds, proofs, errors, gave_up, _] = compare_many(count, |dice| CHOICES.fill("program", 2, dice), judges);
     assert!(odds > count / 3 && proofs > count / 50 && errors > count / 20 && gave_up < count / 50);

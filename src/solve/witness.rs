@@ -41,7 +41,7 @@ fn value_in(solver: &mut Solver<'_>, value: &Sym, deal: &DealtFaces) -> Result<V
             let budget = solver.effort().budget.clone();
             let mut inputs = each_in(solver, &lazy.inputs, deal)?;
             let result = match lazy.order {
-                LazyOrder::AtNames => return Err(SolverStop::TooLarge),
+                LazyOrder::AtNames | LazyOrder::Lost => return Err(SolverStop::TooLarge),
                 LazyOrder::Shuffled(number, _) | LazyOrder::Cut(number, _) => {
                     // If nothing read the order, the failure does not depend on it, and any order will do.
                     let order = solver.state.forced_order(number).unwrap_or(&lazy.items).clone();

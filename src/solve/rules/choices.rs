@@ -66,10 +66,12 @@ fn unknown_choices(
         return Ok(None);
     }
     let one = |_| {
-        if solver.state.choice_mode == ChoiceMode::ByNames {
-            return solver.state.choose_name(call.span, &deck);
+        match solver.state.choice_mode {
+            ChoiceMode::ByNames => return solver.state.choose_name(call.span, &deck),
+            // Its results will be counted as cases, when it gets its name.
+            ChoiceMode::ByLaterNames => {}
+            _ => solver.state.count_orders(1, || deck.copies.len().into())?,
         }
-        solver.state.count_orders(1, || deck.copies.len().into())?;
         Ok(solver.state.new_shuffle(deck.clone(), 1)?.swap_remove(0))
     };
     (0..count).map(one).collect::<Result<_>>().map(Some)

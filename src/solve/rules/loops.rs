@@ -5,7 +5,7 @@ use super::ranks::call_on_item;
 use crate::solve::diagram::LeafOp;
 use crate::solve::effort::Result;
 use crate::solve::symbolic::{Control, FALSE, GuardedItem, Sym, TRUE};
-use crate::solve::walk::{OperationCall, Solver, Update};
+use crate::solve::walk::{LoopItems, OperationCall, Solver, Update};
 use crate::source::Span;
 use crate::value::{Kind, List, Value};
 
@@ -64,9 +64,13 @@ pub fn each(solver: &mut Solver<'_>, call: OperationCall, function: &Sym, list: 
 
 pub fn fold(solver: &mut Solver<'_>, call: OperationCall, start: &Sym, function: &Sym, list: &Sym) -> Result<Sym> {
     solver.check_function(function, 2)?;
-    let items = solver.items(list)?;
-    in_rounds(solver, call.span, function, items.len(), start, |solver, round, so_far| {
-        let GuardedItem { present, value } = &items[round];
+    let items = match solver.state.start_naming(list)? {
+        Some(count) => LoopItems::ToBeNamed(count),
+        None => LoopItems::Listed(solver.items(list)?),
+    };
+    let merges = items.forks() || may_merge(solver, function);
+    in_rounds(solver, call.span, merges, items.count(), start, |solver, round, so_far| {
+        let GuardedItem { present, value } = &items.at(round, solver, call.span)?;
         match solver.under(present, |solver| solver.call(function, vec![so_far.clone(), value.clone()], call.span))? {
             Some(next) => solver.state.merge(present, &next, &so_far),
             None => Ok(so_far),
@@ -77,14 +81,21 @@ pub fn fold(solver: &mut Solver<'_>, call: OperationCall, start: &Sym, function:
 pub fn repeat(solver: &mut Solver<'_>, call: OperationCall, rounds: &Sym, step: &Sym, start: &Sym) -> Result<Sym> {
     let rounds = solver.state.count_of(rounds)?;
     solver.check_function(step, 1)?;
-    in_rounds(solver, call.span, step, rounds, start, |solver, _, deck| solver.call(step, vec![deck], call.span))
+    let merges = may_merge(solver, step);
+    in_rounds(solver, call.span, merges, rounds, start, |solver, _, deck| solver.call(step, vec![deck], call.span))
 }
 
-/// Runs the rounds of a loop. If its function makes choices, equal cases are merged after each round.
+/// Whether a loop's function makes choices that may lead to equal cases.
+fn may_merge(solver: &Solver<'_>, function: &Sym) -> bool {
+    function.facts().may_choose
+        && !(solver.may_collect_unknowns() && solver.update_by(function) == Some(Update::Collects))
+}
+
+/// Runs the rounds of a loop. If it `merges`, equal cases are merged after each round.
 fn in_rounds(
     solver: &mut Solver<'_>,
     at: Span,
-    function: &Sym,
+    merges: bool,
     rounds: usize,
     start: &Sym,
     mut step: impl FnMut(&mut Solver<'_>, usize, Sym) -> Result<Sym>,
@@ -93,8 +104,7 @@ fn in_rounds(
         solver.effort().spend(1)?;
         step(solver, round, value).and_then(Sym::within_limits)
     };
-    let only_collects = || solver.may_collect_unknowns() && solver.update_by(function) == Some(Update::Collects);
-    if rounds > 1 && function.facts().may_choose && !only_collects() {
+    if rounds > 1 && merges {
         return solver.merge_rounds(at, rounds, start.clone(), |_| false, step);
     }
     (0..rounds).try_fold(start.clone(), |value, round| step(solver, round, value))

@@ -50,6 +50,8 @@ fn operate(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sym]) -> R
         && let Some(result) = solver.state.at_name(arguments)?
     {
         return Ok(result);
+    } else if let Some(result) = searches::cross_off(solver, call, arguments)? {
+        return Ok(result);
     } else if let Some(result) = moves::at_each_key(solver, call, arguments)? {
         return Ok(result);
     } else if !operation.chooses && arguments.iter().all(Sym::is_single) && !only_moves_unknowns(call, arguments) {
@@ -237,7 +239,7 @@ fn put_in_order(solver: &mut Solver<'_>, lazy: &LazyList) -> Result<Sym> {
             let right = solver.force(right)?;
             solver.join(left, right)
         }
-        (LazyOrder::MapAfter(..) | LazyOrder::AtNames, _) => Err(SolverStop::TooLarge),
+        (LazyOrder::MapAfter(..) | LazyOrder::AtNames | LazyOrder::Lost, _) => Err(SolverStop::TooLarge),
         (LazyOrder::After(id, span), arguments) => in_order(solver, OperationCall { id, span }, arguments),
         (LazyOrder::GroupAfter(id, span), [function, list, key]) => {
             let items = solver.items(list)?;

@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::ranks;
 use crate::core::cards::Suit;
-use crate::ops::rule::Search;
+use crate::ops::rule::{Rule, Search};
 use crate::ops::{Fit, Like};
 use crate::solve::diagram::{CardPlace, KindSet, LeafOp};
 use crate::solve::effort::Result;
@@ -291,6 +291,18 @@ pub fn without_own_cards(solver: &mut Solver<'_>, call: OperationCall, arguments
     cards.retain(|card| to_take.get_mut(card).filter(|left| **left > 0).map(|left| *left -= 1).is_none());
     let order = LazyOrder::After(call.id, call.span);
     Ok((cards.len() + unwanted.len() == size).then(|| solver.state.lazy(Sym::list(cards), order, arguments.to_vec())))
+}
+
+/// A shortcut for `sheet | reject day` or `sheet | without [day]`, where the sheet has every day that could be chosen. What is
+/// left is the other names, in a lazy order.
+pub fn cross_off(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sym]) -> Result<Option<Sym>> {
+    let (day, sheet) = match (call.operation().rule, arguments) {
+        (Rule::Search(Search::Reject), [day @ Sym::Unknown(_), sheet]) => (day, sheet),
+        (Rule::Without, [Sym::List(days), sheet]) if days.len() == 1 => (&days[0], sheet),
+        _ => return Ok(None),
+    };
+    let left = solver.state.other_names(day, sheet)?.filter(|_| only_match_themselves(std::slice::from_ref(day)));
+    Ok(left.map(|left| solver.state.lazy(left, LazyOrder::After(call.id, call.span), arguments.to_vec())))
 }
 
 /// Whether one of these items can match another only if the two are identical. That is so if they are all face-down

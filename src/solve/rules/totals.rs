@@ -11,7 +11,7 @@ use crate::ops::operators::{check_ordered, order};
 use crate::ops::rule::{Part, Rule};
 use crate::solve::diagram::{KindSet, LeafOp};
 use crate::solve::effort::{Result, SolverStop};
-use crate::solve::symbolic::{ChoiceMode, Control, GuardedItem, LazyOrder, NONE, Sym, SymbolicState, TRUE};
+use crate::solve::symbolic::{Control, GuardedItem, LazyOrder, NONE, Sym, SymbolicState, TRUE};
 use crate::solve::walk::{OperationCall, Solver, Update};
 use crate::value::number::Arithmetic;
 use crate::value::{Kind, Map, Value};
@@ -188,11 +188,11 @@ pub fn of_lazy_map(solver: &mut Solver<'_>, call: OperationCall, arguments: &[Sy
     let (rule, Some((map, before))) = (call.operation().rule, arguments.split_last()) else { return Ok(None) };
     let is_first_key = matches!((rule, before), (Rule::Moves([Part::Read, Part::Item, _]), [Sym::Unknown(_), _]))
         && matches!(map.value(), Some(Value::Map(map)) if map.entries().is_empty());
-    solver.state.has_unknown_key |= is_first_key;
+    solver.state.may_suit_names |= is_first_key;
     let entries = match map.lazy_entries() {
         Some(entries) if rule == Rule::Length => return length(solver, entries).map(Some),
         Some(entries) => solver.listed(entries)?,
-        None if is_first_key && solver.state.choice_mode == ChoiceMode::ByNames => Vec::new(),
+        None if is_first_key && solver.state.choice_mode.has_names() => Vec::new(),
         None => return Ok(None),
     };
     let pairs = || entries.iter().filter_map(|entry| if let Sym::List(pair) = entry { Some(pair) } else { None });

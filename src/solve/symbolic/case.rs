@@ -149,7 +149,18 @@ impl Hash for MergeKey {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Names {
     pub shuffle: ShuffleId,
-    /// The names fall into runs, and this has the length of each. To swap two names of one run would change no value, so a
-    /// choice needs only one branch for each run. The last run is the names that are not in use.
-    pub runs: Vec<usize>,
+    /// The names fall into groups, and this has the size of each. To swap two names of one group would change no value, so a
+    /// choice needs only one branch for each group. The last group is the names that are not in use.
+    pub groups: Vec<usize>,
+    /// If a loop is naming the items of a sorted list: the name of the latest, and how far it has got.
+    pub sorted: Option<(Sym, Runs)>,
+}
+
+/// Equal items of a sorted list lie side by side, in runs. This is all that the rest of such a list depends on.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Runs {
+    /// How many runs have begun, and how many items the last has so far.
+    pub begun: usize,
+    pub length: usize,
+    pub items_left: usize,
 }

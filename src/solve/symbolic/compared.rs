@@ -82,6 +82,9 @@ impl SymbolicState {
 
     /// The truth that a choice equals one of some others, if those are all that were labelled before it. That is just
     /// whether its label is an old one, which is far cheaper than to compare it with each.
+    ///
+    /// A function that works its way down a list compares each item with those after it, so the first to be labelled is soon
+    /// compared with the rest. The solver then starts again, and labels backwards.
     pub fn is_among(&mut self, choice: &Sym, others: &[GuardedItem]) -> Result<Option<Sym>> {
         if self.choice_mode != ChoiceMode::ByLabels {
             return Ok(None);
@@ -92,7 +95,17 @@ impl SymbolicState {
         let (&choice, places) = places.split_last().ok_or(SolverStop::TooLarge)?;
         let mut known: HashMap<_, _> = self.case.stand_ins.iter().map(|it| it.places[0]).zip(0..).collect();
         let mut is_covered = vec![false; others.len()];
-        for (place, other) in places.iter().zip(others) {
+        if !self.labels_backwards
+            && others.len() > 1
+            && known.get(&choice) == Some(&0)
+            && known.get(&places[0]) == Some(&1)
+        {
+            self.labels_backwards = true;
+            return Err(SolverStop::StartAgain);
+        }
+        for nth in 0..others.len() {
+            let nth = if self.labels_backwards { others.len() - 1 - nth } else { nth };
+            let (place, other) = (&places[nth], &others[nth]);
             if self.is_named(*place) {
                 return Ok(None);
             }
@@ -307,15 +320,12 @@ impl SymbolicState {
     /// With labels, that is so of the whole deck that the choices are from, as in `1..365 | count { contains it birthdays }`.
     /// The days are put in the order of their labels, with those that never get one last.
     pub fn by_symmetry(&mut self, at: Span, list: &Sym) -> Result<Option<Sym>> {
-        let (ChoiceMode::ByLabels, Some(Value::List(cards)), Some(deck)) =
-            (self.choice_mode, list.value(), self.case.places.shuffles.first().cloned())
-        else {
-            return self.by_counts(at, list);
-        };
-        let is_whole_deck = cards.len() == deck.size && list.is_plain() && self.deck(cards)? == deck;
-        let Some(shuffle) = is_whole_deck.then(|| self.names_for(&deck)).flatten() else { return Ok(None) };
-        self.effort.spend(deck.size / 4)?;
-        Ok(Some(Sym::list(self.case.places.current(shuffle).map(|day| Sym::of_table(&deck.card, day)).collect())))
+        match (self.choice_mode, self.case.places.shuffles.first().cloned()) {
+            (ChoiceMode::ByLabels, Some(deck)) if self.is_whole_deck(list, &deck)? => {
+                Ok(self.all_names(&deck)?.map(Sym::list))
+            }
+            _ => self.by_counts(at, list),
+        }
     }
 
     /// The items of a list of independent choices in some order, after forking into a case for each partition.

@@ -104,7 +104,7 @@ pub trait Control: Sized {
             let lazy_before = owner.state().case.forced.len();
             for round in 0..rounds {
                 going = next_round(owner, going, lazy_before, |owner, value| match step(owner, round, value)? {
-                    value if choice_mode == ChoiceMode::ByNames => owner.state().rename(&value, fixed_names),
+                    value if choice_mode.has_names() => owner.state().rename(&value, fixed_names),
                     value => Ok(value),
                 })?;
                 over.extend(going.extract_if(.., |branch| is_over(&branch.value)));

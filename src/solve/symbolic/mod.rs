@@ -18,6 +18,7 @@ mod compared;
 mod conditions;
 mod control;
 mod deal;
+mod later_names;
 mod merging;
 mod names;
 mod replay;
@@ -35,7 +36,7 @@ use dashu_ratio::RBig;
 use foldhash::HashMap;
 
 pub use self::case::Branch;
-use self::case::{FacesFor, Shortcut, SymbolicCase};
+use self::case::{FacesFor, Runs, Shortcut, SymbolicCase};
 pub use self::control::Control;
 pub use self::deal::DealtFaces;
 use self::replay::ReplayLog;
@@ -53,9 +54,11 @@ use crate::value::Value;
 /// How `choose` and `roll` are handled. The solver tries these in turn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ChoiceMode {
-    /// Each choice is an unknown that may only be compared with others. These three are the methods of `compared.rs`.
+    /// Each choice is an unknown that may only be compared with others. These four are the methods of `compared.rs`.
     ByCounts,
     ByLabels,
+    /// A choice gets its name when a loop comes to it in a list, and not when it is made.
+    ByLaterNames,
     ByNames,
     /// Each result is a case, but the run stops if their combinations become too many.
     WhileFew,
@@ -67,7 +70,11 @@ pub enum ChoiceMode {
 
 impl ChoiceMode {
     pub fn only_compares(self) -> bool {
-        matches!(self, ChoiceMode::ByCounts | ChoiceMode::ByLabels | ChoiceMode::ByNames)
+        matches!(self, ChoiceMode::ByCounts | ChoiceMode::ByLabels) || self.has_names()
+    }
+
+    pub fn has_names(self) -> bool {
+        matches!(self, ChoiceMode::ByLaterNames | ChoiceMode::ByNames)
     }
 }
 
@@ -88,6 +95,8 @@ pub struct SymbolicState {
     /// The memos of `stretches.rs`, by the deck of packet numbers and the ends of each stretch.
     stretches: HashMap<(DeckId, u32, u32), Option<StretchFaces>>,
     widened: HashMap<(Diagram, DeckId, [u32; 4]), Diagram>,
+    /// The memo of `weight_of_the_rest`, in `later_names.rs`.
+    sorted_weights: HashMap<(usize, Runs), RBig>,
     case: SymbolicCase,
     log: ReplayLog,
     /// The guards of the running code. They are joined into one diagram only when something needs that, since most code
@@ -106,10 +115,12 @@ pub struct SymbolicState {
     pub may_forget_orders: bool,
     pub has_forgotten_an_order: bool,
     pub choice_mode: ChoiceMode,
+    /// Whether a list of choices is labelled from its last item to its first. See [`SymbolicState::is_among`].
+    labels_backwards: bool,
     /// Whether any case has come to a `choose` or a `roll`, and whether any has made an unknown the first key of a map,
-    /// or a position in a list of equal items.
+    /// or a position in a list of equal items, or has crossed one off its whole deck.
     pub has_chosen: bool,
-    pub has_unknown_key: bool,
+    pub may_suit_names: bool,
     /// Whether any case has come to a shuffle or a draw in the script. Those that the solver makes up, to stand for a
     /// riffle or a die, do not count.
     pub has_shuffled: bool,
@@ -131,6 +142,7 @@ impl SymbolicState {
             totals: HashMap::default(),
             stretches: HashMap::default(),
             widened: HashMap::default(),
+            sorted_weights: HashMap::default(),
             log: ReplayLog::default(),
             guards: Vec::new(),
             is_probing: false,
@@ -140,8 +152,9 @@ impl SymbolicState {
             may_forget_orders: is_proof,
             has_forgotten_an_order: false,
             choice_mode,
+            labels_backwards: false,
             has_chosen: false,
-            has_unknown_key: false,
+            may_suit_names: false,
             has_shuffled: false,
         }
     }

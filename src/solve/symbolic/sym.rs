@@ -106,6 +106,8 @@ pub enum LazyOrder {
     /// The list has been set at positions that are [names](super::names), so its order cannot be worked out. The inputs
     /// are the item that it was filled with, and then a pair for each name: that name, and the item there.
     AtNames,
+    /// The items are names that have been given out afresh, so their order is lost.
+    Lost,
 }
 
 /// A lazy shuffle or cut. It is random, so once it is forced the case keeps its order under this id, and every reader sees

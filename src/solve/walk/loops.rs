@@ -12,6 +12,7 @@ use super::accumulators::{Update, accumulators};
 use crate::resolve::tree::{Expr, Loop, Node, Pattern, Rounds, Slot, read_slots, write_slots};
 use crate::solve::effort::{Result, SolverStop};
 use crate::solve::symbolic::{ChoiceMode, Control, FALSE, GuardedItem, NONE, Sym, TRUE};
+use crate::source::Span;
 use crate::value::Kind;
 
 pub struct EarlyExit {
@@ -20,6 +21,35 @@ pub struct EarlyExit {
     is_return: bool,
     /// The value of a `return`, or the whole frame at a `break`.
     values: Vec<Sym>,
+}
+
+/// What a `for` or a `fold` goes through.
+pub enum LoopItems {
+    Listed(Vec<GuardedItem>),
+    /// So many choices, each of which gets its name when the loop comes to it. See `symbolic/later_names.rs`.
+    ToBeNamed(usize),
+}
+
+impl LoopItems {
+    pub fn count(&self) -> usize {
+        match self {
+            LoopItems::Listed(items) => items.len(),
+            LoopItems::ToBeNamed(count) => *count,
+        }
+    }
+
+    /// Whether to take an item forks the case, as a choice does.
+    pub fn forks(&self) -> bool {
+        matches!(self, LoopItems::ToBeNamed(_))
+    }
+
+    /// Each case must ask for the items in turn, and once each.
+    pub fn at(&self, index: usize, solver: &mut Solver<'_>, place: Span) -> Result<GuardedItem> {
+        match self {
+            LoopItems::Listed(items) => Ok(items[index].clone()),
+            LoopItems::ToBeNamed(_) => solver.state.next_name(place).map(GuardedItem::certain),
+        }
+    }
 }
 
 impl Solver<'_> {
@@ -85,12 +115,13 @@ impl Solver<'_> {
         let after = self.catching(false, &looping.results, |solver| {
             let items = match &looping.rounds {
                 Rounds::Each(pattern, list) => match solver.eval(list, frame)? {
+                    whole if let Some(count) = solver.state.start_naming(&whole)? => Some(LoopItems::ToBeNamed(count)),
                     whole if let Some(after) = solver.reduce(looping, pattern, &whole, frame)? => return Ok(after),
-                    whole => Some(solver.items_or_entries(&whole)?),
+                    whole => Some(LoopItems::Listed(solver.items_or_entries(&whole)?)),
                 },
                 Rounds::While(_) => None,
             };
-            solver.rounds(looping, items.as_deref(), frame).map(|()| frame.to_vec())
+            solver.rounds(looping, items.as_ref(), frame).map(|()| frame.to_vec())
         })?;
         frame.clone_from_slice(&after);
         Ok(TRUE)
@@ -129,19 +160,23 @@ impl Solver<'_> {
     }
 
     /// Runs a round for each item, or for a `while`, which has none, until every deal has taken an exit.
-    fn rounds(&mut self, looping: &Loop, items: Option<&[GuardedItem]>, frame: &mut [Sym]) -> Result<()> {
+    fn rounds(&mut self, looping: &Loop, items: Option<&LoopItems>, frame: &mut [Sym]) -> Result<()> {
         let Loop { rounds, body, carried, results, heading } = looping;
-        let round = |solver: &mut Self, index: usize, frame: &mut [Sym]| match rounds {
-            Rounds::Each(pattern, _) => solver.for_round(looping, pattern, &items.unwrap_or_default()[index], frame),
-            Rounds::While(test) => solver.while_round(test, body, frame),
+        let round = |solver: &mut Self, index: usize, frame: &mut [Sym]| match (rounds, items) {
+            (Rounds::Each(pattern, _), Some(items)) => {
+                let item = items.at(index, solver, *heading)?;
+                solver.for_round(looping, pattern, &item, frame)
+            }
+            (Rounds::Each(_, test) | Rounds::While(test), _) => solver.while_round(test, body, frame),
         };
-        let count = items.map_or(usize::MAX, <[_]>::len);
-        let may_choose = body.may_choose() || frame.iter().any(|value| value.facts().may_choose);
+        let count = items.map_or(usize::MAX, LoopItems::count);
+        let forks = items.is_some_and(LoopItems::forks);
+        let may_choose = forks || body.may_choose() || frame.iter().any(|value| value.facts().may_choose);
         // To merge, each exit must be split on. Where cards are read, it is cheaper to leave the exits as guards.
         let has_exits = items.is_none() || body.has(&|node| matches!(node, Node::Break | Node::Return(_)));
         let may_merge = count >= 2 && may_choose && (!has_exits || self.state.choice_mode.only_compares());
         let only_collects = || items.is_some() && accumulators(looping).is_some_and(|it| collects(&it));
-        if !may_merge || (self.may_collect_unknowns() && only_collects()) {
+        if !may_merge || (!forks && self.may_collect_unknowns() && only_collects()) {
             return (0..count).try_for_each(|index| round(self, index, frame));
         }
         // A state starts with `none` while the loop goes on, and then has its variables. After `break` it starts with
@@ -179,7 +214,7 @@ impl Solver<'_> {
     /// Cases that keep every choice in a list never merge. So a loop that only collects its choices is run as `map` is, which lets
     /// them be left unknown.
     pub fn may_collect_unknowns(&self) -> bool {
-        matches!(self.state.choice_mode, ChoiceMode::WhileFew | ChoiceMode::LeftUnknown)
+        matches!(self.state.choice_mode, ChoiceMode::ByLaterNames | ChoiceMode::WhileFew | ChoiceMode::LeftUnknown)
     }
 
     fn while_round(&mut self, test: &Expr, body: &Expr, frame: &mut [Sym]) -> Result<()> {

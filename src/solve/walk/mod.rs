@@ -13,6 +13,7 @@ mod operators;
 use std::rc::Rc;
 
 pub use self::accumulators::Update;
+pub use self::loops::LoopItems;
 use crate::chance::{Form, Site};
 use crate::flow::Flow;
 use crate::limits::Budget;

@@ -9,7 +9,7 @@ use crate::ops::rule::{Rule, Search};
 use crate::resolve::tree::Binary;
 use crate::solve::diagram::LeafOp;
 use crate::solve::effort::Result;
-use crate::solve::symbolic::{ChoiceMode, FALSE, LazyOrder, Sym, TRUE};
+use crate::solve::symbolic::{FALSE, LazyOrder, Sym, TRUE};
 use crate::syntax::ast::Comparison;
 use crate::value::number::Arithmetic;
 use crate::value::{Kind, Same, Value};
@@ -107,7 +107,7 @@ impl Solver<'_> {
     /// The truth that two values are equal. Values of different kinds are just unequal. Neither may hold a function.
     pub fn equal(&mut self, left: &Sym, right: &Sym) -> Result<Sym> {
         // With names, the order of a map is lost, so the keys of two maps may look alike and yet be in different orders.
-        let can_tell = self.state.choice_mode != ChoiceMode::ByNames || left.is_single();
+        let can_tell = !self.state.choice_mode.has_names() || left.is_single();
         if can_tell && (left == right || self.are_sorted_alike(left, right)?) {
             return Ok(TRUE);
         } else if !left.kinds().shares_a_kind(right.kinds()) {
