@@ -11,7 +11,7 @@ import { chromium, firefox, type Browser, type BrowserContextOptions, type Page 
 export const ADDRESS = new URL("../dist/trick.html", import.meta.url).href;
 export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
 /** Only so that a fault ends in a failure rather than a wait. */
-const PATIENCE = Number(process.env.PATIENCE ?? 120_000);
+const PATIENCE = Number(process.env.PATIENCE ?? 300_000);
 
 const FIREFOX_DOWNLOADS = fileURLToPath(new URL("../dist/downloads", import.meta.url));
 

@@ -121,6 +121,12 @@ scenario(
     assert.deepEqual(await texts(page, ".value"), ["50", "144"]);
     assert.match(await page.locator(".problem").innerText(), /calls in progress are all that this browser allows/u);
     assert.equal((await texts(page, ".cm-lintRange-error")).join(""), "total (n - 1)");
+
+    // Some of these games are short enough to be performed, but too deep to be traced for Watch.
+    const tosses = [200, 300, 400, 500, 600, 800];
+    const heads = "let heads n = if n == 0 then 0 else choose 0..1 + heads (n - 1)";
+    await run(page, [heads, ...tosses.map((count) => `2 * (worth 0.001 { heads ${count} })`)].join("\n"));
+    assert.deepEqual(await texts(page, ".value"), tosses.map(String));
   },
 );
 

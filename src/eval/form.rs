@@ -162,7 +162,7 @@ impl Machine<'_> {
         let can_be_performed = findings.policy.is_some() || !is_mean || !findings.coverage.has_decisions;
         if let Some(case) = findings.case.as_ref().filter(|_| is_traced && self.calls == 0) {
             let replay = |body: &mut FormBody<'_, '_>| chance::replay(body, form, case, true);
-            self.with_all_watched(body, Occasion::Statement, replay).transpose()?;
+            self.illustrate(body, Occasion::Statement, replay)?;
         } else if is_traced && can_be_performed && form != Form::Example && findings.value != Value::False {
             self.sample(form, findings.policy.clone().map_or(Player::Unknown, Player::Best), body, dice)?;
         }
@@ -210,7 +210,24 @@ impl Machine<'_> {
                 .show(Event::Note("no random performance got to the end, so none is traced"), self.budget);
         };
         let perform = |body: &mut FormBody<'_, '_>| chance::sample(body, form, player.clone(), seed, true).map(drop);
-        self.with_all_watched(body, Occasion::Sample, perform).unwrap_or(Ok(()))
+        self.illustrate(body, Occasion::Sample, perform)
+    }
+
+    /// Traces a performance that only shows an answer at work. Watched code takes more stack and memory than plain code, so it
+    /// may come to a limit that the answer did not. That cuts the trace short, and the answer stands.
+    fn illustrate(
+        &mut self,
+        body: &Value,
+        occasion: Occasion,
+        perform: impl FnOnce(&mut FormBody<'_, '_>) -> Result<()>,
+    ) -> Result<()> {
+        match self.with_all_watched(body, occasion, perform) {
+            Some(Err(error)) if error.code == Code::Limit => {
+                self.budget.poll()?;
+                self.frontend.show(Event::Note("this performance is too long to be traced to its end"), self.budget)
+            }
+            traced => traced.unwrap_or(Ok(())),
+        }
     }
 
     /// Runs a failing case once more, to trace it and to explain it better.
