@@ -17,7 +17,7 @@ use super::worth::{approximate_mean, shortened};
 use crate::chance::{Attempt, Form, Site, Solution};
 use crate::core::markov::{Edge, Mdp, components};
 use crate::ops::rule::Asking;
-use crate::value::{Function, Kind};
+use crate::value::{Function, Kind, Value};
 
 pub fn answer(
     interpreter: &mut Interpreter<'_>,
@@ -38,12 +38,13 @@ pub fn answer(
         None => interpreter.form == Form::Worth && interpreter.seated.values().flatten().any(asks_by_name),
     };
     if has_named_players {
-        // Their scores are read from the states that end the game, so those must be known.
-        if let Some(end) = graph.states().find(|state| state.ends_in_a_count()) {
-            counters.rule_out(end.counters[0]);
-            return Err(Interruption::CountersChanged);
-        }
-        return players::answer(interpreter, graph, body);
+        return players::answer(interpreter, graph, counters, body);
+    }
+    // Only named players have a use for a lead, so for anyone else it must be known, as any other map is.
+    let has_lead = |state: &&GameState| matches!(&state.kind, StateKind::End(Value::Map(_))) && state.ends_in_a_count();
+    if let Some(end) = graph.states().find(has_lead) {
+        counters.rule_out(end.counters[0]);
+        return Err(Interruption::CountersChanged);
     }
     let is_no_number = |state: &GameState| {
         matches!(&state.kind, StateKind::End(outcome) if outcome.kind() != Kind::Number) && !state.ends_in_a_count()

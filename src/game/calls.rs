@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::hidden::{Hidden, holds_hidden, is_hidden};
 use super::interpreter::{Computation, Interpreter};
+use super::leads::Lead;
 use super::lower::{prelude_function, prelude_function_named};
 use super::operations::hides_only_whole_items;
 use super::run::{FAILS, Pause, Paused, Run, RunEnd};
@@ -211,7 +212,12 @@ impl Interpreter<'_> {
             return Err(Pause::End(RunEnd::Gives(result)));
         }
         let is_count = matches!(Hidden::of(&result), Some(Hidden::Count { .. })) && !self.form.is_proof();
-        let outcome = if is_count { self.as_outcome(&result)? } else { self.reveal(run, &result)? };
+        let is_against_a_seat = self.form == Form::Worth && run.has_decided && !self.seated.is_empty();
+        let outcome = match result {
+            _ if is_count => self.as_outcome(&result)?,
+            _ if is_against_a_seat && Lead::of(&result, &self.classes).is_some() => result,
+            _ => self.reveal(run, &result)?,
+        };
         let fails = match outcome.as_truth() {
             None if self.form.is_proof() => true,
             // A false claim disproves at once if no decision came before it, since no other play could avoid it.

@@ -14,9 +14,10 @@ use dashu_base::Gcd;
 use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
+use super::bytecode::Instruction;
 use super::hidden::CountStyle;
 use super::run::{CallFrame, Continuation, Run};
-use super::shown_totals::{Mask, ShownTotals};
+use super::shown_totals::Mask;
 use crate::source::Span;
 use crate::value::{Kind, Value};
 
@@ -73,6 +74,14 @@ pub struct Growth {
     pub distance: u32,
     pub latest: Value,
     pub loop_at: Span,
+}
+
+/// How many states a game has been found to have.
+#[derive(Clone, Copy)]
+pub enum GameSize {
+    Small,
+    Large,
+    VeryLarge,
 }
 
 /// A number that may be a counter.
@@ -158,9 +167,9 @@ impl Counters {
 
     /// Takes note of the numbers in a new state, and gives one that is worth trying as a counter, if there is one.
     ///
-    /// A game of a few broad rounds is over before a number can set many records. So if it `is_large`, one is enough for a
-    /// number that its function only adds to. Once totals may be masked, two are enough for any number.
-    pub fn watch(&mut self, run: &Run, distance: u32, is_large: bool, shown: ShownTotals) -> Option<Suspect> {
+    /// A game of a few broad rounds is over before a number can set many records. So fewer are enough in a larger game, and
+    /// fewest for a number that its function only adds to.
+    pub fn watch(&mut self, run: &Run, distance: u32, size: GameSize) -> Option<Suspect> {
         let mut found = None;
         // The lower frames of a deep stack have been seen in earlier states.
         for frame in run.frames.iter().rev().take(4) {
@@ -175,14 +184,15 @@ impl Counters {
             };
             for (slot, value) in kept_values(run, frame).filter(|&(slot, _)| !is_only_shown(slot) && !is_table(slot)) {
                 let is_total = frame.code.is_total.get(slot) != Some(&false) && value.kind() == Kind::Number;
-                let enough = if is_large && is_total {
-                    1
-                } else if shown == ShownTotals::LeftOut {
-                    GROWING / 2
-                } else {
-                    GROWING
+                let enough = match size {
+                    GameSize::Large | GameSize::VeryLarge if is_total => 1,
+                    GameSize::VeryLarge => GROWING / 2,
+                    _ => GROWING,
                 };
                 let growing = self.watch_value(of_frame.part(slot), value, run.loop_at, distance, enough);
+                // The items that `for _ in 1..6` has yet to visit rise too, and are never read, but they add no states.
+                let visits = |it: &Instruction| matches!(*it, Instruction::NextItem { list, .. } if list == slot);
+                let growing = growing.filter(|_| !frame.code.instructions.iter().any(visits));
                 found = growing.map(|location| Suspect { location, frame: of_frame }).or(found);
             }
         }

@@ -6,9 +6,9 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use smallvec::SmallVec;
 
-use super::counters::{Counters, Location, Suspect};
+use super::counters::{Counters, GameSize, Location, Suspect};
 use super::encoding::{CounterUpdate, StateEncoder};
-use super::hidden::is_hidden;
+use super::hidden::holds_hidden;
 use super::interpreter::{Interpreter, Interruption, Result};
 use super::keys::KeySet;
 use super::run::{Run, RunEnd};
@@ -26,8 +26,9 @@ pub const START: NodeId = NodeId::new(0);
 const TRIAL_STATES: usize = 48;
 /// With this many states, it is worth trying a running total as a counter as soon as it grows.
 const MANY_STATES: usize = 1000;
-/// With this many, it is worth trying to leave out the totals that the player is shown. A lower limit on cases makes it fewer.
-const STATES_BEFORE_MASKING: u64 = 20_000;
+/// With this many, it is worth trying any number sooner, and leaving out the totals that the player is shown. A lower limit on
+/// cases makes it fewer.
+const VERY_MANY_STATES: u64 = 20_000;
 /// The overdue runs that have been seen lately are forgotten when they take this many bytes, so they stay in the cache.
 const RECENT_BYTES: usize = 128 << 10;
 
@@ -59,7 +60,8 @@ pub enum StateKind {
     },
     /// Something is shown, or a seat plays openly. The state has one action.
     Announces(AnnouncementId, Site),
-    /// The game is over, with this outcome. If that is hidden, it is the state's one counter.
+    /// The game is over, with this outcome. If that is hidden, it is the state's one counter. It may also be a
+    /// [lead](super::leads).
     End(Value),
     Dropped,
     Fails,
@@ -315,7 +317,7 @@ impl StateGraph {
             && self.state(node).is_under_way()
             && may_count
             && !self.is_trial
-            && let Some(suspect) = counters.watch(run, distance, node.index() >= MANY_STATES, interpreter.shown_totals)
+            && let Some(suspect) = counters.watch(run, distance, size_at(interpreter, node))
         {
             self.try_counter(interpreter, counters, node, suspect)?;
         }
@@ -446,6 +448,16 @@ impl StateGraph {
     }
 }
 
+/// A game whose totals have been left out was very large before exploration started again.
+fn size_at(interpreter: &Interpreter<'_>, node: NodeId) -> GameSize {
+    let very_many = VERY_MANY_STATES.min(interpreter.effort.budget.limits.max_cases / 10_000);
+    match node.index() {
+        states if states as u64 >= very_many || interpreter.shown_totals == ShownTotals::LeftOut => GameSize::VeryLarge,
+        MANY_STATES.. => GameSize::Large,
+        _ => GameSize::Small,
+    }
+}
+
 /// Leaves the totals out of what the player sees at a new state, whose key has just been written. See `shown_totals.rs`.
 fn mask_totals(
     interpreter: &mut Interpreter<'_>,
@@ -454,9 +466,8 @@ fn mask_totals(
     node: NodeId,
     seen: &mut Value,
 ) -> Result<()> {
-    let many = STATES_BEFORE_MASKING.min(interpreter.effort.budget.limits.max_cases / 10_000);
     match interpreter.shown_totals {
-        ShownTotals::ReadSoFar if node.index() as u64 >= many => {
+        ShownTotals::ReadSoFar if let GameSize::VeryLarge = size_at(interpreter, node) => {
             interpreter.shown_totals = ShownTotals::LeftOut;
             counters.forget_ruled_out();
         }
@@ -479,7 +490,7 @@ impl GameState {
     }
 
     pub fn ends_in_a_count(&self) -> bool {
-        matches!(&self.kind, StateKind::End(outcome) if is_hidden(outcome))
+        matches!(&self.kind, StateKind::End(outcome) if holds_hidden(outcome))
     }
 
     pub fn observation(&self) -> Option<ObservationId> {

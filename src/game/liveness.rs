@@ -89,7 +89,10 @@ fn needed_slots(instructions: &[Instruction], needs: fn(&Instruction, &BTreeSet<
 /// Works out [`Bytecode::is_total`].
 pub fn totals(instructions: &[Instruction], frame_size: usize) -> Vec<bool> {
     let mut is_total = vec![true; frame_size];
-    let reads_value = |it: &&Instruction| !it.adds_or_subtracts() && !matches!(it, Instruction::Return(_));
+    // A map may be the players' scores.
+    let gives =
+        |it: &Instruction| matches!(it, Instruction::Return(_) | Instruction::Compute { opcode: Opcode::Map, .. });
+    let reads_value = |it: &&Instruction| !it.adds_or_subtracts() && !gives(it);
     instructions.iter().filter(reads_value).flat_map(Instruction::reads).for_each(|slot| is_total[slot] = false);
     is_total
 }

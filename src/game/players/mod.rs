@@ -24,6 +24,8 @@ mod unfolding;
 
 use std::rc::Rc;
 
+use dashu_ratio::RBig;
+
 use self::knowledge::Knowledge;
 pub use self::messages::use_bots;
 pub use self::open::{Stakes, with_best_play};
@@ -31,23 +33,43 @@ use self::scores::Scores;
 use self::sights::Sights;
 use self::unfolding::Unfolding;
 use super::beliefs::transparent_states;
+use super::counters::Counters;
 use super::explore::{START, StateGraph};
 use super::interpreter::{Interpreter, Interruption, Result};
+use super::rewards::CounterFlow;
 use crate::chance::{Attempt, Form, Site};
 use crate::inspect::Finding;
 use crate::resolve::tree::{Callee, Expr, Node};
 use crate::syntax::ast::Comparison;
 use crate::value::{Callable, Function, Value};
 
-pub fn answer(interpreter: &mut Interpreter<'_>, graph: &mut StateGraph, body: &Rc<Function>) -> Result<Attempt> {
-    let scores = Scores::of(interpreter, graph).map_err(Interruption::Refused)?;
+pub fn answer(
+    interpreter: &mut Interpreter<'_>,
+    graph: &mut StateGraph,
+    counters: &mut Counters,
+    body: &Rc<Function>,
+) -> Result<Attempt> {
+    let scores = Scores::of(interpreter, graph);
+    let counter = graph.states().find(|state| state.ends_in_a_count()).map(|end| end.counters[0]);
+    let mut lead = Vec::new();
+    if let Some(counter) = counter {
+        let gains = scores.as_ref().ok().and_then(|scores| open::thinker_gains_the_lead(interpreter, graph, scores));
+        let Some(gains) = gains else {
+            // The scores will be read from the states that end the game, so those must be known.
+            counters.rule_out(counter);
+            return Err(Interruption::CountersChanged);
+        };
+        lead = CounterFlow::of(graph).rewards(graph, counters, &interpreter.effort)?;
+        lead.iter_mut().filter(|_| !gains).for_each(|reward| *reward = -&*reward);
+    }
+    let scores = scores.map_err(Interruption::Refused)?;
     if let Some(&site) = scores.first_asked.first() {
         check_seats_are_used(interpreter, &scores.players, site)?;
     }
     if scores.are_partners() {
         check_partners_are_meant(interpreter, &scores, body)?;
     }
-    let mut attempt = solve(interpreter, graph, &scores, body)?;
+    let mut attempt = solve(interpreter, graph, &scores, lead, body)?;
     if let Attempt::Solved(solution) = &mut attempt {
         solution.coverage.has_decisions = !scores.thinkers().is_empty();
         solution.coverage.has_partners = scores.are_partners();
@@ -58,20 +80,26 @@ pub fn answer(interpreter: &mut Interpreter<'_>, graph: &mut StateGraph, body: &
     Ok(attempt)
 }
 
+/// `lead` is what each action adds to the first thinker's score, or is empty if the game has no [lead](super::leads).
 fn solve(
     interpreter: &mut Interpreter<'_>,
     graph: &mut StateGraph,
     scores: &Scores,
+    lead: Vec<RBig>,
     body: &Rc<Function>,
 ) -> Result<Attempt> {
     let is_transparent = transparent_states(graph);
-    if is_transparent[START] || scores.thinkers().len() == 1 {
-        return open::answer(interpreter, graph, scores, is_transparent, None, body);
+    let is_alone = scores.thinkers().len() == 1;
+    // Beliefs cost more than perfect knowledge does, but the other forms show more with them.
+    if is_transparent[START] || (is_alone && interpreter.form != Form::Worth) {
+        return open::answer(interpreter, graph, (scores, lead), (is_transparent, None), body);
     }
     let sights = Sights::of(graph);
     let effort = &interpreter.effort.clone();
-    if let Some(knowledge) = Knowledge::if_perfect(&sights, scores.thinkers(), effort)? {
-        return open::answer(interpreter, graph, scores, vec![true; is_transparent.len()], Some(knowledge), body);
+    let knowledge = Knowledge::if_perfect(&sights, scores.thinkers(), effort)?;
+    if knowledge.is_some() || is_alone {
+        let is_transparent = is_transparent.into_iter().map(|it| it || knowledge.is_some()).collect();
+        return open::answer(interpreter, graph, (scores, lead), (is_transparent, knowledge), body);
     }
     let tree = Unfolding::new(&sights, scores);
     if let Some(at) = tree.endless_loop() {

@@ -20,6 +20,7 @@ use crate::game::counts;
 use crate::game::disproof::disproof;
 use crate::game::explore::{GameState, START, StateGraph, StateKind};
 use crate::game::interpreter::{GameEffort, Interpreter, Interruption, Result, spending};
+use crate::game::leads::Lead;
 use crate::game::worth::{approximate_mean, shortened};
 use crate::value::Function;
 
@@ -38,18 +39,38 @@ pub struct Stakes<'a> {
 pub fn answer(
     interpreter: &mut Interpreter<'_>,
     graph: &mut StateGraph,
-    scores: &Scores,
-    is_transparent: Vec<bool>,
-    knowledge: Option<Knowledge>,
+    (scores, lead): (&Scores, Vec<RBig>),
+    known: (Vec<bool>, Option<Knowledge>),
     body: &Rc<Function>,
 ) -> Result<Attempt> {
     let Some(&first_decision) = scores.first_asked.first() else {
         return Ok(Attempt::Solved(with_every_seat_taken(interpreter, graph, scores)?.into()));
     };
     // The first thinker's score is the reward, so an opponent wants as little of it as can be.
-    let rewards = rewards_of(graph, scores, 0);
+    let mut rewards = rewards_of(graph, scores, 0);
+    rewards.iter_mut().zip(lead).for_each(|(reward, gain)| *reward += gain);
     let stakes = Stakes { rewards, direction: Ordering::Greater, scores: Some(scores), first_decision };
-    with_best_play(interpreter, graph, interpreter.form, stakes, (is_transparent, knowledge), body)
+    with_best_play(interpreter, graph, interpreter.form, stakes, known, body)
+}
+
+/// Whether the thinker gains the [lead](crate::game::leads) or loses it. It is `None` unless every count that ends the game is such
+/// a lead, and it can be paid as a reward.
+pub fn thinker_gains_the_lead(interpreter: &Interpreter<'_>, graph: &StateGraph, scores: &Scores) -> Option<bool> {
+    let mut gainer = None;
+    for state in graph.states() {
+        match &state.kind {
+            StateKind::Dropped => return None,
+            StateKind::End(outcome) if state.ends_in_a_count() => {
+                let lead = Lead::of(outcome, &interpreter.classes)?;
+                if *gainer.get_or_insert(lead.gainer.clone()) != lead.gainer {
+                    return None;
+                }
+            }
+            _ => {}
+        }
+    }
+    let [thinker] = scores.thinkers() else { return None };
+    scores.follow_from_the_first().then_some(gainer? == *thinker)
 }
 
 /// `is_transparent` marks the states from which the thinkers always know the state. `knowledge` is how they know it, if

@@ -11,6 +11,7 @@ use crate::core::markov::NodeId;
 use crate::error::Result;
 use crate::game::explore::{StateGraph, StateKind};
 use crate::game::interpreter::Interpreter;
+use crate::game::leads::Lead;
 use crate::value::{Map, Prize, Value};
 
 pub struct Scores {
@@ -38,10 +39,14 @@ impl Scores {
                         thinkers.insert(player.clone(), site);
                     }
                 }
-                StateKind::End(outcome) => ends.push((node, outcome)),
+                StateKind::End(outcome) => ends.push((
+                    node,
+                    Lead::of(outcome, &interpreter.classes).map_or_else(|| outcome.clone(), |lead| lead.rest),
+                )),
                 _ => {}
             }
         }
+        let ends: Vec<_> = ends.iter().map(|(node, outcome)| (*node, outcome)).collect();
         let seated = interpreter.seated.iter().filter(|(_, asking)| asking.is_some()).map(|(player, _)| player);
         let mut players: IndexSet<Value, RandomState> = thinkers.keys().chain(seated).cloned().collect();
         let mut prizes: Vec<Prize<'_>> = Vec::new();

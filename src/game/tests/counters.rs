@@ -1,7 +1,7 @@
 //! Numbers that are left out of the state, however they are added, subtracted or divided.
 
 use super::{engine, eval};
-use crate::chance::Engine;
+use crate::chance::{Engine, Random};
 use crate::generated::{Grammar, compare_many, programs};
 
 const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/counters.txt"));
@@ -111,6 +111,39 @@ fn named_players_get_the_whole_of_a_count() {
         for round in 1..8 do { w += 1; v = ask 1 [0, 1] round + ask 2 [0, 1] round }
         if v == 1 then 9 - w else 10 - w }";
     assert_eq!(eval(&mut engine(&GRAMMAR), game).unwrap().to_string(), "[2: 1]");
+}
+
+/// The oracle knows only `decide`, so it plays a twin of each game.
+#[test]
+fn generated_games_with_a_lead_agree_with_the_oracle() {
+    const LEADS: Grammar = Grammar(include_str!("../../../tests/grammars/leads.txt"));
+    for seed in 0..programs(60) {
+        let game = LEADS.fill("game", 2, &mut Random::new(seed));
+        let with = |ask, other, scores| game.replace("ASK", ask).replace("OTHER", other).replace("SCORES", scores);
+        let scores = if seed % 2 == 0 { "[Ann: own, Bob: other]" } else { "[Bob: other, Ann: own]" };
+        let named = format!(
+            "let scores [own, other] = {scores}\nworth 0 {{ seat [Bob: at_random] {{ {} }} }} | get Ann",
+            with("ask Ann", "ask_secretly Bob 0..1 none", "scores")
+        );
+        let twin = format!("odds {{ {} }} | mean", with("decide", "choose 0..1", "top"));
+        let mut oracle = LEADS.oracle(10_000);
+        oracle.inner.chance.oracle_errors = Some(Vec::new());
+        let expected = eval(&mut oracle, &twin).unwrap().to_string();
+        assert_eq!(eval(&mut engine(&LEADS), &named).unwrap().to_string(), expected, "{named}");
+    }
+}
+
+/// With a state for each lead, this takes several times the limit. Each round is worth 5 on average.
+#[test]
+fn a_lead_over_a_seat_adds_no_states() {
+    let game = "worth 0 { seat [Bob: at_random] { var won = [Ann: 0, Bob: 0]
+          for round in 1..100 do {
+            let die = ask Bob 1..6 none
+            if ask Ann [Keep, Give] none == Keep then won.Ann += die else { won.Bob += die; won.Ann += 7 }
+          }
+          [Bob: won.Bob - won.Ann + 1, Ann: won.Ann - won.Bob] } }";
+    let worth = eval(&mut GRAMMAR.session(1, 3_000_000), game).unwrap();
+    assert_eq!(worth.to_string(), r#"["Ann": 500, "Bob": -499]"#);
 }
 
 #[test]
