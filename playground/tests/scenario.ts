@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
+import { after, suite, test } from "node:test";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { launch, type Make, newPage, visit } from "./playground.ts";
 
 type Body = (page: Page) => Promise<void>;
 
 const browsers: Partial<Record<Make, Promise<Browser>>> = {};
-after(() => Promise.all(Object.values(browsers).map(async (browser) => (await browser).close())));
+const close = async (make: Make) => (await browsers[make])?.close();
+after(() => close("Chromium"));
 
 /** The main jobs that have been declared, while they are being gathered for Firefox. */
 let gathered: [string, Body][] | null = null;
@@ -27,7 +28,12 @@ export async function playInFirefox(files: string[]) {
   gathered = [];
   for (const file of files) await import(`./${file}`);
   assert.ok(gathered.length > 0);
-  for (const [name, body] of gathered) test(`in Firefox, ${name}`, () => play("Firefox", body, {}));
+  // Node runs the file's own `after` as soon as no test is waiting, which may be while those files are still being imported.
+  // Firefox would then stay open, and the process would never end. So these tests have a suite, with an `after` of its own.
+  suite("in Firefox", () => {
+    after(() => close("Firefox"));
+    for (const [name, body] of gathered ?? []) test(name, () => play("Firefox", body, {}));
+  });
 }
 
 async function play(make: Make, body: Body, options: BrowserContextOptions) {
