@@ -1,9 +1,9 @@
 //! Writes a run that has stopped as a *key*, which is a list of 32-bit words, and reads it back.
 //!
 //! Two runs are the same state just when their keys are equal, so a key leaves out all that cannot matter to the rest
-//! of the game: slots that are not live, the order of a list that will not be read in order, the values of counters, and which places of a pile have been read. Piles, places
-//! and counters are numbered afresh, in the order that the key meets them. So a deck that has lost a red card and then a
-//! black one has the same key as one that lost black and then red.
+//! of the game: slots that are not live, the order of a list that will not be read in order, the values of counters, and
+//! which places of a pile have been read. Piles, places and counters are numbered afresh, in the order that the key meets
+//! them. So a deck that has lost a red card and then a black one has the same key as one that lost black and then red.
 //!
 //! A key has the number of frames; for each frame its function, its next instruction, its live slots and its continuation;
 //! and then for each pile, how many cards of each type are left.

@@ -54,7 +54,7 @@ use crate::value::Value;
 /// How `choose` and `roll` are handled. The solver tries these in turn.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ChoiceMode {
-    /// Each choice is an unknown that may only be compared with others. These four are the methods of `compared.rs`.
+    /// Each choice is an unknown that may only be compared with others. These four use the methods of `compared.rs`.
     ByCounts,
     ByLabels,
     /// A choice gets its name when a loop comes to it in a list, and not when it is made.
