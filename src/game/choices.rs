@@ -66,7 +66,7 @@ impl Interpreter<'_> {
             Rule::Choose | Rule::FreeCut => Some(DECK),
             _ => None,
         };
-        let has_count = Hidden::all_in(arguments).iter().any(|hidden| matches!(hidden, Hidden::Count { .. }));
+        let has_count = Hidden::all_in(arguments).iter().any(|hidden| hidden.counters().is_some());
         if has_count || !parts.map_or(Ok(false), |parts| self.prepare_move(run, parts, arguments))? {
             self.reveal_all(run, &mut *arguments)?;
         }
@@ -145,7 +145,7 @@ impl Interpreter<'_> {
         arguments: &mut [Value],
     ) -> Paused<PendingDecision> {
         if let (ShownTotals::LeftOut, Asking::Alone(_), [.., seen]) = (self.shown_totals, asking, &mut *arguments) {
-            *seen = without_counts(seen);
+            *seen = without_counts(seen, &self.classes);
         }
         self.reveal_all(run, &mut *arguments)?;
         let player = self.player_asked(run, asking, arguments)?;
@@ -223,7 +223,9 @@ impl Interpreter<'_> {
         for card in &cards {
             match Hidden::of(card) {
                 Some(Hidden::Unread { .. }) => {}
-                Some(Hidden::Count { counters, .. }) => return Err(Interruption::ReadsCounters(counters).into()),
+                Some(hidden) if let Some(counters) = hidden.counters() => {
+                    return Err(Interruption::ReadsCounters(counters).into());
+                }
                 _ => *counts.entry(Same(card.clone())).or_default() += 1,
             }
         }

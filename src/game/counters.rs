@@ -7,6 +7,8 @@
 //! that keeps doing so is tried as a counter. A wrong guess costs only time: if the program does read the number, it is
 //! ruled out, and exploration starts again. If it only subtracts the number or takes a remainder, that gets another
 //! [`CountStyle`] instead.
+//!
+//! A list that has grown is tried in the same way, as a [collected](super::collected) one.
 
 use std::hash::{BuildHasher, Hash};
 
@@ -15,11 +17,12 @@ use foldhash::fast::FixedState;
 use foldhash::{HashMap, HashSet};
 
 use super::bytecode::Instruction;
-use super::hidden::CountStyle;
+use super::collected::Kept;
+use super::hidden::{Classes, CountStyle};
 use super::run::{CallFrame, Continuation, Run};
 use super::shown_totals::Mask;
 use crate::source::Span;
-use crate::value::{Kind, Value};
+use crate::value::{Kind, List, Value};
 
 /// A number must set a record at this many distances from the start before it is tried as a counter.
 const GROWING: usize = 4;
@@ -47,6 +50,11 @@ impl Location {
 
     pub fn part(self, index: impl Hash) -> Location {
         Location(FixedState::default().hash_one((self, index)))
+    }
+
+    /// Each way to keep a list is a guess of its own, so it has a location of its own.
+    fn of_list_keeping(self, kept: Kept) -> Location {
+        Location(self.0.wrapping_add(1 + kept as u64))
     }
 }
 
@@ -100,6 +108,8 @@ pub struct Counters {
     ruled_out: HashSet<Location>,
     styles: HashMap<Location, CountStyle>,
     growth: HashMap<Location, Growth>,
+    /// The length of the first list that was seen at each location.
+    first_lengths: HashMap<Location, usize>,
     /// Where the counters lie in `seen`, if it may have any.
     pub mask: Mask,
 }
@@ -107,6 +117,11 @@ pub struct Counters {
 impl Counters {
     pub fn is_counter(&self, location: Location) -> bool {
         self.accepted.contains_key(&location)
+    }
+
+    /// What is kept of the list at a location, and the location of its counter, if it is collected.
+    pub fn of_list(&self, location: Location) -> Option<(Kept, Location)> {
+        Kept::ALL.into_iter().map(|kept| (kept, location.of_list_keeping(kept))).find(|&(_, it)| self.is_counter(it))
     }
 
     /// A frame's location, if there is a counter in it.
@@ -169,7 +184,7 @@ impl Counters {
     ///
     /// A game of a few broad rounds is over before a number can set many records. So fewer are enough in a larger game, and
     /// fewest for a number that its function only adds to.
-    pub fn watch(&mut self, run: &Run, distance: u32, size: GameSize) -> Option<Suspect> {
+    pub fn watch(&mut self, run: &Run, classes: &Classes, distance: u32, size: GameSize) -> Option<Suspect> {
         let mut found = None;
         // The lower frames of a deep stack have been seen in earlier states.
         for frame in run.frames.iter().rev().take(4) {
@@ -190,13 +205,37 @@ impl Counters {
                     _ => GROWING,
                 };
                 let growing = self.watch_value(of_frame.part(slot), value, run.loop_at, distance, enough);
+                let known = |list: &Value| matches!(size, GameSize::VeryLarge).then(|| run.up_to_date(list, classes));
+                let list = self.watch_lists(of_frame.part(slot), value, &known).filter(|_| slot != CONTINUATION);
                 // The items that `for _ in 1..6` has yet to visit rise too, and are never read, but they add no states.
                 let visits = |it: &Instruction| matches!(*it, Instruction::NextItem { list, .. } if list == slot);
-                let growing = growing.filter(|_| !frame.code.instructions.iter().any(visits));
+                let growing = list.or(growing).filter(|_| !frame.code.instructions.iter().any(visits));
                 found = growing.map(|location| Suspect { location, frame: of_frame }).or(found);
             }
         }
         found
+    }
+
+    /// Finds a list that has grown, and gives the location for the next way of keeping it. `known` gives a list with its read
+    /// cards put in, or `None` if it is too soon to try any.
+    fn watch_lists(
+        &mut self,
+        location: Location,
+        value: &Value,
+        known: &dyn Fn(&Value) -> Option<Value>,
+    ) -> Option<Location> {
+        let is_record = may_hold_counters(value) && (value.footprint().depth() > 1);
+        let parts = if is_record { value.parts() } else { Vec::new() }.into_iter().enumerate();
+        let inner = parts.filter_map(|(index, part)| self.watch_lists(location.part(index), &part, known)).last();
+        let Some(length) = value.as_list().map(List::len) else { return inner };
+        let has_grown = length > *self.first_lengths.entry(location).or_insert(length);
+        let Some(list) = (has_grown && self.of_list(location).is_none()).then(|| known(value)).flatten() else {
+            return inner;
+        };
+        // A list that is sorted already would lose nothing with its order.
+        let may_help = |kept: &Kept| kept.of(&list).is_some_and(|kept| kept != list);
+        let mut locations = Kept::ALL.into_iter().filter(may_help).map(|kept| location.of_list_keeping(kept));
+        locations.find(|location| !self.ruled_out.contains(location))
     }
 
     fn watch_value(

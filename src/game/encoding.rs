@@ -14,6 +14,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
+use super::collected::Kept;
 use super::counters::{Counters, Location, kept_values, may_hold_counters};
 use super::hidden::{Classes, Count, CountStyle, CounterSet, Hidden, PileId, Refinement, TableId, holds_hidden};
 use super::interpreter::{Interpreter, Interruption, Result};
@@ -25,7 +26,7 @@ use crate::value::number::Arithmetic;
 use crate::value::{Distinct, Items, Kind, Map, Same, Value};
 
 /// The first word of a value is `tag + TAGS * payload`. The tags are these:
-const TAGS: u32 = 8;
+const TAGS: u32 = 9;
 /// The payload is the number.
 const SMALL_NUMBER: u32 = 0;
 /// The payload is the index of an interned value, which has no hidden part.
@@ -45,6 +46,8 @@ const COUNTERS: u32 = CounterSet::CAPACITY as u32;
 /// the keys and values follow in turn.
 const OTHER: u32 = 7;
 const MAP: u32 = 3;
+/// There is no payload. The list's count follows, and then its sorted items, or `none`.
+const COLLECTED: u32 = 8;
 
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -184,6 +187,17 @@ impl StateEncoder {
                 let count = Count { style: counters.style(location), ..classes.split_count(value) };
                 self.write_count(count, Some(location))?;
             }
+            (Some(Hidden::Collected { .. }), _) => {
+                classes.split_collected(value).map_or(Ok(()), |list| self.write_collected(list, None))?
+            }
+            (None, Some((counters, location)))
+                if value.kind() == Kind::List
+                    && let Some((kept, location)) = counters.of_list(location)
+                    && let Some(offset) = kept.of(&run.up_to_date(value, classes)) =>
+            {
+                let count = Count { counters: CounterSet::default(), style: counters.style(location), offset };
+                self.write_collected((kept, count), Some(location))?;
+            }
             (None, _) if self.write_row(run, value) => {}
             (None, _) => {
                 let start = self.words.len();
@@ -315,6 +329,14 @@ impl StateEncoder {
         Ok(())
     }
 
+    fn write_collected(&mut self, (kept, mut count): (Kept, Count), location: Option<Location>) -> Result<()> {
+        let items = (kept == Kept::SortedItems).then(|| std::mem::replace(&mut count.offset, Value::Int(0)));
+        self.words.push(COLLECTED);
+        self.write_count(count, location)?;
+        self.write_known(&items.into());
+        Ok(())
+    }
+
     fn write_known(&mut self, value: &Value) {
         let word = match value {
             &Value::Int(int @ 0..0x1000_0000) => SMALL_NUMBER + TAGS * int as u32,
@@ -407,6 +429,15 @@ impl StateEncoder {
                 SHAPE => {
                     let shape = self.interned(payload as u32);
                     shape.with_parts(self.read_values(interpreter, words, shape.parts().len())).unwrap_or_default()
+                }
+                COLLECTED => {
+                    let total = self.read_values(interpreter, words, 1).swap_remove(0);
+                    let (count, items) = (interpreter.classes.split_count(&total), self.read_known(words));
+                    interpreter.classes.collected(if items == Value::None {
+                        count
+                    } else {
+                        Count { offset: items, ..count }
+                    })
                 }
                 LUMPED => Hidden::Lumped(TableId::new(payload)).into(),
                 UNREAD => {

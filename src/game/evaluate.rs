@@ -141,7 +141,9 @@ impl Interpreter<'_> {
         let table = |hidden: Hidden| match hidden {
             Hidden::Lumped(table) => Ok(self.classes.table(table).clone()),
             Hidden::Unread { pile, place, .. } => Err(Pause::Read { pile, place }),
-            Hidden::Count { counters, .. } => Err(Interruption::ReadsCounters(counters).into()),
+            Hidden::Count { counters, .. } | Hidden::Collected { counters, .. } => {
+                Err(Interruption::ReadsCounters(counters).into())
+            }
         };
         Hidden::all_in(values).into_iter().map(table).collect()
     }
@@ -316,7 +318,7 @@ impl Interpreter<'_> {
         while let Some(value) = waiting.pop() {
             match Hidden::of(value) {
                 None if is_wanted(value) => {}
-                None | Some(Hidden::Count { .. }) => return false,
+                None | Some(Hidden::Count { .. } | Hidden::Collected { .. }) => return false,
                 Some(Hidden::Lumped(table) | Hidden::Unread { table, .. }) if tested.contains(&table) => {}
                 Some(Hidden::Lumped(table) | Hidden::Unread { table, .. }) => {
                     tested.push(table);

@@ -283,11 +283,17 @@ impl StateGraph {
         let distance = from.map_or(0, |from| from.distance + 1);
         let at = if let RunEnd::Dropped(at) = end { at } else { run.loop_at };
         let mut bytes = 112 + 4 * encoder.words.len() as u64;
+        if let (ShownTotals::ReadSoFar, GameSize::VeryLarge) = (interpreter.shown_totals, size_at(interpreter, node))
+            && !self.is_trial
+        {
+            interpreter.shown_totals = ShownTotals::LeftOut;
+            counters.forget_ruled_out();
+        }
         let kind = match end {
             RunEnd::Checkpoint | RunEnd::Overdue => StateKind::Chance,
             RunEnd::Decides(mut decision) if interpreter.check_decision(run, &decision)? => {
                 if matches!(decision.asking, Asking::Alone(_)) && !self.is_trial {
-                    mask_totals(interpreter, counters, encoder, node, &mut decision.observation.seen.0)?;
+                    mask_totals(interpreter, counters, encoder, &mut decision.observation.seen.0)?;
                 }
                 encoder.write_observation(&decision.observation);
                 let known = self.observations.count();
@@ -317,7 +323,7 @@ impl StateGraph {
             && self.state(node).is_under_way()
             && may_count
             && !self.is_trial
-            && let Some(suspect) = counters.watch(run, distance, size_at(interpreter, node))
+            && let Some(suspect) = counters.watch(run, &interpreter.classes, distance, size_at(interpreter, node))
         {
             self.try_counter(interpreter, counters, node, suspect)?;
         }
@@ -463,22 +469,14 @@ fn mask_totals(
     interpreter: &mut Interpreter<'_>,
     counters: &mut Counters,
     encoder: &StateEncoder,
-    node: NodeId,
     seen: &mut Value,
 ) -> Result<()> {
-    match interpreter.shown_totals {
-        ShownTotals::ReadSoFar if let GameSize::VeryLarge = size_at(interpreter, node) => {
-            interpreter.shown_totals = ShownTotals::LeftOut;
-            counters.forget_ruled_out();
+    // The run may still hold a plain number that the key has just made a counter, so the counts are looked for in the key.
+    if interpreter.shown_totals == ShownTotals::LeftOut && !encoder.updates.is_empty() {
+        let state = encoder.read_run(interpreter, &encoder.words[1..], Span::default());
+        if counters.mask.cover_counts(state.last_argument(), &mut Vec::new()) {
+            return Err(Interruption::CountersChanged);
         }
-        // The run may still hold a plain number that the key has just made a counter, so the counts are looked for in the key.
-        ShownTotals::LeftOut if !encoder.updates.is_empty() => {
-            let state = encoder.read_run(interpreter, &encoder.words[1..], Span::default());
-            if counters.mask.cover_counts(state.last_argument(), &mut Vec::new()) {
-                return Err(Interruption::CountersChanged);
-            }
-        }
-        _ => {}
     }
     *seen = counters.mask.apply(std::mem::take(seen));
     Ok(())

@@ -12,6 +12,9 @@
 //! **Counts.** A number whose whole value is never read before the end is a *counter*, and is left out of the state. See
 //! `counters.rs`. A value that is made of counters, such as `turns + 1`, is a *count*.
 //!
+//! **Collected lists.** Of a list that is only added to, a state may keep just the total, or the items in no order. See
+//! `collected.rs`.
+//!
 //! Each hidden value has a [`ValueTable`], which lists what it may be. It is never allowed to stand for a function. So
 //! the summary that every value keeps of its parts, its `footprint`, is always right about whether it holds one.
 
@@ -52,21 +55,29 @@ pub enum Hidden {
     /// A known number, the *offset*, with the sum of some counters added to it or taken from it. The offset is kept as a
     /// table of one value, so that it fits in these bits.
     Count { counters: CounterSet, style: CountStyle, offset: TableId },
+    /// A list of which only the total, or the sorted items, are kept. Those too are a table of one value.
+    Collected { counters: CounterSet, style: CountStyle, kept: TableId },
 }
 
 impl Hidden {
     pub fn of(value: &Value) -> Option<Hidden> {
         let Value::Hidden(bits) = *value else { return None };
         let (table, rest) = (TableId::new((bits >> 2) as usize % MOST_TABLES), (bits >> 26) as usize);
+        let (counters, style) = (CounterSet(rest as u16), CountStyle::from_bits((rest >> 16) as u32));
         Some(match bits % 4 {
             0 => Hidden::Lumped(table),
             1 => Hidden::Unread { pile: PileId::new((bits >> 50) as usize), place: rest % MOST_PLACES, table },
-            _ => Hidden::Count {
-                counters: CounterSet(rest as u16),
-                style: CountStyle::from_bits((rest >> 16) as u32),
-                offset: table,
-            },
+            2 => Hidden::Count { counters, style, offset: table },
+            _ => Hidden::Collected { counters, style, kept: table },
         })
+    }
+
+    /// The counters that must be read to know the whole of it, unless it is a card.
+    pub fn counters(self) -> Option<CounterSet> {
+        match self {
+            Hidden::Count { counters, .. } | Hidden::Collected { counters, .. } => Some(counters),
+            Hidden::Lumped(_) | Hidden::Unread { .. } => None,
+        }
     }
 
     /// Every hidden part of some values, in order.
@@ -89,12 +100,12 @@ impl Hidden {
 
 impl From<Hidden> for Value {
     fn from(hidden: Hidden) -> Value {
+        let packed = |counters: CounterSet, style: CountStyle| u64::from(counters.0) | u64::from(style.bits()) << 16;
         let (variant, table, rest) = match hidden {
             Hidden::Lumped(table) => (0, table, 0),
             Hidden::Unread { pile, place, table } => (1, table, place as u64 | (pile.index() as u64) << 24),
-            Hidden::Count { counters, style, offset } => {
-                (2, offset, u64::from(counters.0) | u64::from(style.bits()) << 16)
-            }
+            Hidden::Count { counters, style, offset } => (2, offset, packed(counters, style)),
+            Hidden::Collected { counters, style, kept } => (3, kept, packed(counters, style)),
         };
         Value::Hidden(variant | (table.index() as u64) << 2 | rest << 26)
     }

@@ -4,12 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::bytecode::{Bytecode, Instruction, Opcode, SlotOrConstant, SlotsByInstruction};
+use super::collected::Kept;
 use crate::ops::rule::Rule;
 use crate::resolve::tree::{Binary, Slot};
 use crate::value::Value;
-
-/// A longer list is left in its order, since it would cost too much to sort it in every state.
-const MOST_SORTED: usize = 64;
 
 /// Works out [`Bytecode::live`] and [`Bytecode::unordered`].
 pub fn live_and_unordered(instructions: &[Instruction]) -> (SlotsByInstruction, SlotsByInstruction) {
@@ -31,16 +29,9 @@ impl Bytecode {
         Bytecode { live, unordered, instructions, ..self.clone() }
     }
 
-    /// The value of a slot before some instruction, sorted, if it is a list whose order cannot matter. Its items must be known
-    /// cards, numbers or texts, since only for those does a [`Rule`] promise that.
+    /// The value of a slot before some instruction, sorted, if it is a list whose order cannot matter.
     pub fn sorted_if_unordered(&self, index: usize, slot: Slot, value: &Value) -> Option<Value> {
-        let list = value.as_list().filter(|_| self.unordered[index].contains(&slot))?;
-        let is_simple = |item: Value| matches!(item, Value::Int(_) | Value::Card(_) | Value::Text(_));
-        ((2..=MOST_SORTED).contains(&list.len()) && list.iter().all(is_simple)).then(|| {
-            let mut items = value.parts();
-            items.sort();
-            items.into()
-        })
+        self.unordered[index].contains(&slot).then(|| Kept::SortedItems.of(value))?
     }
 }
 

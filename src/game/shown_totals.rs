@@ -2,13 +2,15 @@
 //!
 //! People put the score in `seen`, since it is on the table. That reads it, so it cannot be a counter, and the game has a state
 //! for every score. But if the score is only added to the outcome, a player who knows the rest of the state has no use for it.
-//! So once a game proves large, such totals are tried as counters after all, and the player is shown 0 in their place.
+//! So once a game proves large, such totals are tried as counters after all, and the player is shown 0 in their place. In the same
+//! way, a [collected](super::collected) list of the plays so far is shown sorted.
 //!
 //! The answer is still exact, if that player never has to guess the state. The real player can do at least as well, since they
 //! see all that this one does. And they can do no better, since nobody can beat the best play with the state in full view. If
 //! the player does have to guess, a total may have been their clue, so the game is explored again with everything shown.
 
-use super::hidden::{Hidden, holds_hidden, replace_hidden};
+use super::collected::Kept;
+use super::hidden::{Classes, Hidden, holds_hidden, replace_hidden};
 use crate::value::{Kind, Value};
 
 /// A `seen` of more bytes than this is never masked. A list with more items is surely larger, so it need not be taken apart.
@@ -33,10 +35,10 @@ impl Mask {
         self.0.is_empty()
     }
 
-    /// Adds the place of each count in a value, and gives whether any is new.
+    /// Adds the place of each count or collected list in a value, and gives whether any is new.
     pub fn cover_counts(&mut self, value: &Value, path: &mut Vec<usize>) -> bool {
         let before = self.0.len();
-        if let Some(Hidden::Count { .. }) = Hidden::of(value) {
+        if Hidden::of(value).and_then(Hidden::counters).is_some() {
             self.0.extend((!self.0.contains(path)).then(|| path.clone()));
         } else if holds_hidden(value) {
             for (index, part) in value.parts().iter().enumerate() {
@@ -49,24 +51,29 @@ impl Mask {
     }
 
     pub fn apply(&self, seen: Value) -> Value {
-        self.0.iter().fold(seen, |seen, path| with_zero_at(&seen, path).unwrap_or(seen))
+        self.0.iter().fold(seen, |seen, path| masked_at(&seen, path).unwrap_or(seen))
     }
 }
 
-/// Gives `None` if the value has no number there.
-fn with_zero_at(value: &Value, path: &[usize]) -> Option<Value> {
-    let [index, rest @ ..] = path else { return (value.kind() == Kind::Number).then_some(Value::Int(0)) };
+/// Gives `None` if the value has no number there, nor a list that can be sorted.
+fn masked_at(value: &Value, path: &[usize]) -> Option<Value> {
+    let [index, rest @ ..] = path else {
+        return if value.kind() == Kind::Number { Some(Value::Int(0)) } else { Kept::SortedItems.of(value) };
+    };
     if value.as_list().is_some_and(|list| list.len() as u64 > MOST_BYTES) {
         return None;
     }
     let mut parts = value.parts();
-    parts[*index] = with_zero_at(parts.get(*index)?, rest)?;
+    parts[*index] = masked_at(parts.get(*index)?, rest)?;
     value.with_parts(parts)
 }
 
-pub fn without_counts(seen: &Value) -> Value {
+pub fn without_counts(seen: &Value, classes: &Classes) -> Value {
     if seen.footprint().bytes > MOST_BYTES {
         return seen.clone();
     }
-    replace_hidden(seen, &mut |hidden| if let Hidden::Count { .. } = hidden { Value::Int(0) } else { hidden.into() })
+    replace_hidden(seen, &mut |hidden| match hidden {
+        Hidden::Count { .. } => Value::Int(0),
+        _ => classes.sorted_items(&hidden.into()).unwrap_or(hidden.into()),
+    })
 }

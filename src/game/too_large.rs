@@ -117,6 +117,7 @@ fn most_varied_list(interpreter: &mut Interpreter<'_>, graph: &StateGraph) -> Op
         for frame in run.frames.iter().filter(|frame| !frame.code.is_prelude) {
             let names = &interpreter.program.functions[frame.code.function].names;
             for (slot, value) in run.live(frame) {
+                let value = &interpreter.classes.sorted_items(value).unwrap_or_else(|| value.clone());
                 if let (Some(list), Some(&(_, name))) = (value.as_list(), names.iter().find(|name| name.0 == slot)) {
                     lists.entry(name).or_default().insert(Same(value.clone()), list.len());
                 }

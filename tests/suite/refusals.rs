@@ -126,11 +126,11 @@ fn a_list_of_all_that_has_happened_is_named_and_sorting_it_works() {
               var thrown = []
               while len thrown < 12 do thrown = {kept}
               if decide [Best, Two] thrown == Best then max thrown else 2
-            }} | mean | decimal 3"
+            }} | chance 4 | decimal 3"
         );
         trick(&["--max-cases", "2_000_000", "-e", &program])
     };
     game("thrown ++ [choose 1..4]").fails(1, "this list comes to the most different values");
-    // The best of twelve throws has the mean 4 - (3/4)¹² - (2/4)¹² - (1/4)¹².
-    assert_eq!(game("sort (thrown ++ [choose 1..4])").success(), "3.968");
+    // The best of twelve throws is a four with the chance 1 - (3/4)¹².
+    assert_eq!(game("sort (thrown ++ [choose 1..4])").success(), "0.968");
 }

@@ -1,0 +1,78 @@
+//! Lists of which a state keeps only the total, or the items in no order.
+
+use super::eval;
+use crate::chance::Engine;
+use crate::generated::{Grammar, compare_many, programs};
+
+const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/collected.txt"));
+
+#[test]
+fn generated_games_that_collect_lists_agree_with_the_oracle() {
+    // With so low a limit, lists are collected from the sixtieth state on.
+    let judges = || {
+        let mut engine = GRAMMAR.session(1, 600_000);
+        engine.inner.chance.engine = Some(Engine::Game);
+        (GRAMMAR.oracle(10_000), engine)
+    };
+    let count = programs(150);
+    let [odds, ..] = compare_many(count, |dice| GRAMMAR.fill("program", 2, dice), judges);
+    assert!(odds > count / 2);
+}
+
+fn within_a_low_limit(program: &str) -> String {
+    eval(&mut GRAMMAR.session(1, 2_000_000), program).unwrap().to_string()
+}
+
+/// Each round is worth the greater of the die and 7 less the die, which is 5 on average.
+#[test]
+fn piles_that_are_only_summed_add_no_states() {
+    let game = "odds { var won = [me: [], you: []]
+          for round in 1..20 do {
+            let die = choose 1..6
+            if decide [Keep, Give] [round, die] == Keep then won.me ++= [die] else { won.you ++= [die]; won.me ++= [7] }
+          }
+          sum won.me - sum won.you } | mean";
+    assert_eq!(within_a_low_limit(game), "100");
+}
+
+/// The throws have 4¹² orders. The best of them has the mean 4 - (3/4)¹² - (2/4)¹² - (1/4)¹².
+#[test]
+fn a_list_that_is_shown_has_one_state_for_all_its_orders() {
+    for seen in ["thrown", "[len thrown, thrown]"] {
+        let game = format!(
+            "odds {{ var thrown = []
+              while len thrown < 12 do thrown ++= [choose 1..4]
+              if decide [Best, Two] {seen} == Best then max thrown else 2 }} | mean | decimal 3"
+        );
+        assert_eq!(within_a_low_limit(&game), "3.968", "{seen}");
+    }
+}
+
+/// Only the first throw tells the secret, so a player who saw the throws sorted would often guess wrong.
+#[test]
+fn an_order_that_is_the_only_clue_is_shown_after_all() {
+    let game = "odds { let secret = choose 0..1; var thrown = [secret]
+          while len thrown < 9 do thrown ++= [choose 0..1]
+          if decide 0..1 thrown == secret then 1 else 0 } | mean";
+    assert_eq!(within_a_low_limit(game), "1");
+}
+
+/// The two lists are equal, so the player cannot tell which they are shown, though only one of them is collected.
+#[test]
+fn showing_a_list_sorted_tells_the_player_nothing() {
+    let game = "odds { let secret = choose 0..1; var dealt = []
+          for n in reverse 1..40 do dealt ++= [choose [n, n]]
+          if decide 0..1 (if secret == 1 then dealt else reverse 1..40) == secret then 1 else 0 } | mean";
+    assert_eq!(eval(&mut GRAMMAR.session(1, 200_000), game).unwrap().to_string(), "1/2");
+}
+
+/// If `AS` were taken out first, it would take the face-up ace, and `^AS` would find none.
+#[test]
+fn cards_that_may_match_each_other_are_taken_out_in_their_order() {
+    let game = "odds { var gone = [^AS, AS]
+          while len gone < 9 do gone ++= [choose [KH, QH]]
+          [^AS, AS] ++ copies 7 KH ++ copies 7 QH | without gone | len } | mean";
+    let mut engine = GRAMMAR.session(1, 200_000);
+    engine.inner.chance.engine = Some(Engine::Game);
+    assert_eq!(eval(&mut engine, game).unwrap().to_string(), "7");
+}
