@@ -66,8 +66,8 @@ impl Interpreter<'_> {
             Rule::Choose | Rule::FreeCut => Some(DECK),
             _ => None,
         };
-        let has_count = Hidden::all_in(arguments).iter().any(|hidden| hidden.counters().is_some());
-        if has_count || !parts.map_or(Ok(false), |parts| self.prepare_move(run, parts, arguments))? {
+        let has_left_out = Hidden::all_in(arguments).into_iter().any(Hidden::is_left_out);
+        if has_left_out || !parts.map_or(Ok(false), |parts| self.prepare_move(run, parts, arguments))? {
             self.reveal_all(run, &mut *arguments)?;
         }
         let is_one_choice = parts.is_some() || matches!(rule, Rule::Draws(_) | Rule::Roll);
@@ -223,9 +223,7 @@ impl Interpreter<'_> {
         for card in &cards {
             match Hidden::of(card) {
                 Some(Hidden::Unread { .. }) => {}
-                Some(hidden) if let Some(counters) = hidden.counters() => {
-                    return Err(Interruption::ReadsCounters(counters).into());
-                }
+                Some(hidden) if hidden.is_left_out() => _ = self.reveal(run, card)?,
                 _ => *counts.entry(Same(card.clone())).or_default() += 1,
             }
         }

@@ -8,7 +8,8 @@
 //! ruled out, and exploration starts again. If it only subtracts the number or takes a remainder, that gets another
 //! [`CountStyle`] instead.
 //!
-//! A list that has grown is tried in the same way, as a [collected](super::collected) one.
+//! A list that has grown is tried in the same way, as a [collected](super::collected) one, and so are a deck's
+//! [spent cards](super::spent_cards).
 
 use std::hash::{BuildHasher, Hash};
 
@@ -52,6 +53,11 @@ impl Location {
         Location(FixedState::default().hash_one((self, index)))
     }
 
+    /// The guess that the read cards are spent in every deck of this length, wherever it lies.
+    pub fn of_deck(length: usize) -> Location {
+        Location::default().part(length)
+    }
+
     /// Each way to keep a list is a guess of its own, so it has a location of its own.
     fn of_list_keeping(self, kept: Kept) -> Location {
         Location(self.0.wrapping_add(1 + kept as u64))
@@ -92,11 +98,13 @@ pub enum GameSize {
     VeryLarge,
 }
 
-/// A number that may be a counter.
+/// A number that may be a counter, or something else that may be left out of the state as one is.
 #[derive(Clone, Copy)]
 pub struct Suspect {
     pub location: Location,
     frame: Location,
+    /// If it stands for the spent cards of a deck, the length of that.
+    deck: Option<usize>,
 }
 
 #[derive(Default)]
@@ -105,6 +113,7 @@ pub struct Counters {
     accepted: HashMap<Location, Location>,
     /// Those frames again, so that a frame with no counter is quick to pass over.
     frames: HashSet<Location>,
+    decks: Vec<usize>,
     ruled_out: HashSet<Location>,
     styles: HashMap<Location, CountStyle>,
     growth: HashMap<Location, Growth>,
@@ -124,12 +133,27 @@ impl Counters {
         Kept::ALL.into_iter().map(|kept| (kept, location.of_list_keeping(kept))).find(|&(_, it)| self.is_counter(it))
     }
 
+    pub fn suspect_deck(&self, length: usize) -> Option<Suspect> {
+        let location = Location::of_deck(length);
+        (!self.ruled_out.contains(&location) && !self.is_counter(location)).then_some(Suspect {
+            location,
+            frame: location,
+            deck: Some(length),
+        })
+    }
+
+    /// The lengths of the decks whose read cards are spent.
+    pub fn decks(&self) -> impl Iterator<Item = usize> {
+        self.decks.iter().copied().filter(|&length| self.is_counter(Location::of_deck(length)))
+    }
+
     /// A frame's location, if there is a counter in it.
     pub fn in_frame(&self, run: &Run, frame: &CallFrame) -> Option<Location> {
         (!self.frames.is_empty()).then(|| Location::of_frame(run, frame)).filter(|frame| self.frames.contains(frame))
     }
 
-    pub fn accept(&mut self, Suspect { location, frame }: Suspect) {
+    pub fn accept(&mut self, Suspect { location, frame, deck }: Suspect) {
+        self.decks.extend(deck);
         self.accepted.insert(location, frame);
         self.frames.insert(frame);
     }
@@ -210,7 +234,7 @@ impl Counters {
                 // The items that `for _ in 1..6` has yet to visit rise too, and are never read, but they add no states.
                 let visits = |it: &Instruction| matches!(*it, Instruction::NextItem { list, .. } if list == slot);
                 let growing = list.or(growing).filter(|_| !frame.code.instructions.iter().any(visits));
-                found = growing.map(|location| Suspect { location, frame: of_frame }).or(found);
+                found = growing.map(|location| Suspect { location, frame: of_frame, deck: None }).or(found);
             }
         }
         found

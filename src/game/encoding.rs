@@ -19,6 +19,7 @@ use super::counters::{Counters, Location, kept_values, may_hold_counters};
 use super::hidden::{Classes, Count, CountStyle, CounterSet, Hidden, PileId, Refinement, TableId, holds_hidden};
 use super::interpreter::{Interpreter, Interruption, Result};
 use super::run::{CallFrame, Run, ShuffledPile};
+use super::spent_cards::newly_spent;
 use crate::chance::Observation;
 use crate::ops::operators;
 use crate::source::Span;
@@ -26,7 +27,7 @@ use crate::value::number::Arithmetic;
 use crate::value::{Distinct, Items, Kind, Map, Same, Value};
 
 /// The first word of a value is `tag + TAGS * payload`. The tags are these:
-const TAGS: u32 = 9;
+const TAGS: u32 = 10;
 /// The payload is the number.
 const SMALL_NUMBER: u32 = 0;
 /// The payload is the index of an interned value, which has no hidden part.
@@ -48,6 +49,8 @@ const OTHER: u32 = 7;
 const MAP: u32 = 3;
 /// There is no payload. The list's count follows, and then its sorted items, or `none`.
 const COLLECTED: u32 = 8;
+/// The payload is the length of the deck that the card lay in.
+const SPENT: u32 = 9;
 
 const UNNUMBERED: u32 = u32::MAX;
 
@@ -84,6 +87,10 @@ pub struct StateEncoder {
     pub updates: SmallVec<[CounterUpdate; 1]>,
     /// For each counter of the key, its location, if it was an ordinary number until now.
     pub new_counters: SmallVec<[Option<Location>; 1]>,
+    /// The length of each deck in the key that has cards which may be spent.
+    pub partly_read: Vec<usize>,
+    /// The lengths of the decks in which those cards are left out.
+    spent_in: Vec<usize>,
 }
 
 impl RenumberedPile {
@@ -111,6 +118,7 @@ impl StateEncoder {
         self.piles.clear();
         self.updates.clear();
         self.new_counters.clear();
+        self.partly_read.clear();
     }
 
     /// About how many steps the key took to write.
@@ -121,6 +129,8 @@ impl StateEncoder {
     /// Writes the frames and the piles of a run. A known number at a location that `counters` has accepted is written
     /// as a counter. If `counters` is `None`, every known number is written as it is.
     pub fn write_run(&mut self, classes: &Classes, run: &Run, counters: Option<&Counters>) -> Result<()> {
+        self.spent_in.clear();
+        self.spent_in.extend(counters.into_iter().flat_map(Counters::decks));
         self.words.push(run.frames.len() as u32);
         for frame in &run.frames {
             self.words.extend([frame.code.function.0, frame.next as u32]);
@@ -187,6 +197,7 @@ impl StateEncoder {
                 let count = Count { style: counters.style(location), ..classes.split_count(value) };
                 self.write_count(count, Some(location))?;
             }
+            (Some(Hidden::Spent { deck }), _) => self.words.push(SPENT + TAGS * deck as u32),
             (Some(Hidden::Collected { .. }), _) => {
                 classes.split_collected(value).map_or(Ok(()), |list| self.write_collected(list, None))?
             }
@@ -253,6 +264,8 @@ impl StateEncoder {
                 &owned[..]
             }
         };
+        let with_spent = self.with_cards_spent(run, value, parts);
+        let parts = with_spent.as_deref().unwrap_or(parts);
         let word = match value {
             Value::List(_) => LIST + TAGS * parts.len() as u32,
             _ => SHAPE + TAGS * self.intern(&value.with_parts(vec![Value::None; parts.len()]).unwrap_or_default()),
@@ -277,6 +290,15 @@ impl StateEncoder {
             }
         }
         Ok(has_hidden)
+    }
+
+    /// The cards of a deck, if any more of them are to be [left out](super::spent_cards).
+    fn with_cards_spent(&mut self, run: &Run, deck: &Value, cards: &[Value]) -> Option<Vec<Value>> {
+        let positions = newly_spent(run, deck.as_list().filter(|_| holds_hidden(deck))?, cards)?;
+        self.partly_read.push(cards.len());
+        let mut cards = self.spent_in.contains(&cards.len()).then(|| cards.to_vec())?;
+        positions.into_iter().for_each(|position| cards[position] = Hidden::Spent { deck: cards.len() }.into());
+        Some(cards)
     }
 
     /// The new number of a pile.
@@ -439,6 +461,7 @@ impl StateEncoder {
                         Count { offset: items, ..count }
                     })
                 }
+                SPENT => Hidden::Spent { deck: payload }.into(),
                 LUMPED => Hidden::Lumped(TableId::new(payload)).into(),
                 UNREAD => {
                     let (pile, places) = take_row(words);

@@ -144,6 +144,7 @@ impl Interpreter<'_> {
             Hidden::Count { counters, .. } | Hidden::Collected { counters, .. } => {
                 Err(Interruption::ReadsCounters(counters).into())
             }
+            Hidden::Spent { deck } => Err(Interruption::ReadsSpentCard { deck }.into()),
         };
         Hidden::all_in(values).into_iter().map(table).collect()
     }
@@ -310,15 +311,15 @@ impl Interpreter<'_> {
         }
     }
 
-    /// Whether each of some values is sure to pass a test. A hidden card is if all that it may be passes. A count could
-    /// be any number, so for one the answer is `false`.
+    /// Whether each of some values is sure to pass a test. A hidden card is if all that it may be passes. What has been left
+    /// out of the state could be anything, so for that the answer is `false`.
     pub fn can_only_be(&self, values: &[Value], is_wanted: &dyn Fn(&Value) -> bool) -> bool {
         let mut waiting: Vec<&Value> = values.iter().collect();
         let mut tested = Vec::new();
         while let Some(value) = waiting.pop() {
             match Hidden::of(value) {
                 None if is_wanted(value) => {}
-                None | Some(Hidden::Count { .. } | Hidden::Collected { .. }) => return false,
+                None | Some(Hidden::Count { .. } | Hidden::Collected { .. } | Hidden::Spent { .. }) => return false,
                 Some(Hidden::Lumped(table) | Hidden::Unread { table, .. }) if tested.contains(&table) => {}
                 Some(Hidden::Lumped(table) | Hidden::Unread { table, .. }) => {
                     tested.push(table);

@@ -173,6 +173,10 @@ impl StateGraph {
                     }
                     return Err(Interruption::CountersChanged);
                 }
+                if let Err(Interruption::ReadsSpentCard { deck }) = followed {
+                    counters.rule_out(Location::of_deck(deck));
+                    return Err(Interruption::CountersChanged);
+                }
                 followed?;
                 self.hold(interpreter, 16 + 16 * edges.len() as u64)?;
                 self.mdp.add_action(edges.drain(..).map(|((to, updates, chance), (times, run))| {
@@ -323,9 +327,13 @@ impl StateGraph {
             && self.state(node).is_under_way()
             && may_count
             && !self.is_trial
-            && let Some(suspect) = counters.watch(run, &interpreter.classes, distance, size_at(interpreter, node))
         {
-            self.try_counter(interpreter, counters, node, suspect)?;
+            let size = size_at(interpreter, node);
+            let decks = self.encoder.partly_read.iter().filter(|_| matches!(size, GameSize::VeryLarge));
+            let deck = decks.filter_map(|&length| counters.suspect_deck(length)).next();
+            if let Some(suspect) = counters.watch(run, &interpreter.classes, distance, size).or(deck) {
+                self.try_counter(interpreter, counters, node, suspect)?;
+            }
         }
         Ok(node)
     }

@@ -12,8 +12,8 @@
 //! **Counts.** A number whose whole value is never read before the end is a *counter*, and is left out of the state. See
 //! `counters.rs`. A value that is made of counters, such as `turns + 1`, is a *count*.
 //!
-//! **Collected lists.** Of a list that is only added to, a state may keep just the total, or the items in no order. See
-//! `collected.rs`.
+//! **Records of the past.** Of a list that is only added to, a state may keep just the total, or the items in no order. See
+//! `collected.rs`. Of a deck that is read by position, it may leave out the cards that are *spent*. See `spent_cards.rs`.
 //!
 //! Each hidden value has a [`ValueTable`], which lists what it may be. It is never allowed to stand for a function. So
 //! the summary that every value keeps of its parts, its `footprint`, is always right about whether it holds one.
@@ -57,6 +57,8 @@ pub enum Hidden {
     Count { counters: CounterSet, style: CountStyle, offset: TableId },
     /// A list of which only the total, or the sorted items, are kept. Those too are a table of one value.
     Collected { counters: CounterSet, style: CountStyle, kept: TableId },
+    /// A card that has been read, and then left out of the state. It lay in a deck of this length.
+    Spent { deck: usize },
 }
 
 impl Hidden {
@@ -68,16 +70,14 @@ impl Hidden {
             0 => Hidden::Lumped(table),
             1 => Hidden::Unread { pile: PileId::new((bits >> 50) as usize), place: rest % MOST_PLACES, table },
             2 => Hidden::Count { counters, style, offset: table },
+            _ if counters.is_empty() => Hidden::Spent { deck: table.index() },
             _ => Hidden::Collected { counters, style, kept: table },
         })
     }
 
-    /// The counters that must be read to know the whole of it, unless it is a card.
-    pub fn counters(self) -> Option<CounterSet> {
-        match self {
-            Hidden::Count { counters, .. } | Hidden::Collected { counters, .. } => Some(counters),
-            Hidden::Lumped(_) | Hidden::Unread { .. } => None,
-        }
+    /// Whether it was left out of the state on the guess that it would not be read, so that to read it is to start again.
+    pub fn is_left_out(self) -> bool {
+        !matches!(self, Hidden::Lumped(_) | Hidden::Unread { .. })
     }
 
     /// Every hidden part of some values, in order.
@@ -106,6 +106,7 @@ impl From<Hidden> for Value {
             Hidden::Unread { pile, place, table } => (1, table, place as u64 | (pile.index() as u64) << 24),
             Hidden::Count { counters, style, offset } => (2, offset, packed(counters, style)),
             Hidden::Collected { counters, style, kept } => (3, kept, packed(counters, style)),
+            Hidden::Spent { deck } => (3, TableId::new(deck), 0),
         };
         Value::Hidden(variant | (table.index() as u64) << 2 | rest << 26)
     }

@@ -28,12 +28,16 @@ pub type Result<T, E = Interruption> = std::result::Result<T, E>;
 pub type GameEffort = Effort<Interruption>;
 
 /// Why the exploration of a game stops short. After `Refine`, `CountersChanged` or `ResultsChanged`, it starts again.
-/// `explore.rs` turns `ReadsCounters` and `NeedsStyle` into `CountersChanged`, once it has made the change.
+/// `explore.rs` turns `ReadsCounters`, `ReadsSpentCard` and `NeedsStyle` into `CountersChanged`, once it has made the change.
 pub enum Interruption {
     /// The program tells apart some cards that were in one class.
     Refine(Box<Refinement>),
     /// The program reads the values of these counters, so they cannot be left out of the state.
     ReadsCounters(CounterSet),
+    /// The program reads a card again, in a deck of this length, so its cards cannot be left out either.
+    ReadsSpentCard {
+        deck: usize,
+    },
     /// The program subtracts these counters, or takes their remainder. It need not read them if they are given this style.
     NeedsStyle(CounterSet, CountStyle),
     /// A number has been made a counter, has been given another style, or has stopped being one.

@@ -6,7 +6,7 @@ use super::bytecode::Opcode;
 use super::collected::Kept;
 use super::hidden::{Count, Hidden, holds_hidden, is_hidden};
 use super::interpreter::{Computation, Interpreter};
-use super::run::{FAILS, Paused, Run};
+use super::run::{FAILS, Pause, Paused, Run};
 use crate::core::cards::Card;
 use crate::ops::rule::{Part, Rule, Search};
 use crate::ops::{Like, operators};
@@ -32,8 +32,8 @@ impl Interpreter<'_> {
                 *number = self.with_same_remainder(number, divisor)?;
                 return self.compute(run, computation, operands, run.loop_at);
             }
-            (Opcode::Binary(Binary::Join), [left, right])
-                if let Some(joined) = self.collect(run, left, right).or_else(|| self.collect(run, right, left)) =>
+            (Opcode::Binary(Binary::Join), [list, more] | [more, list])
+                if let Some(joined) = self.collect(run, list, more)? =>
             {
                 return Ok(joined);
             }
@@ -56,15 +56,17 @@ impl Interpreter<'_> {
     }
 
     /// Joins more items to a [collected](super::collected) list, if it is one, and they can be kept as it keeps its own.
-    fn collect(&mut self, run: &Run, list: &Value, more: &Value) -> Option<Value> {
-        let (kept, count) = self.classes.split_collected(list)?;
+    fn collect(&mut self, run: &Run, list: &Value, more: &Value) -> Paused<Option<Value>> {
+        let Some((kept, count)) = self.classes.split_collected(list) else { return Ok(None) };
         let more = self.classes.sorted_items(more).unwrap_or_else(|| run.up_to_date(more, &self.classes));
-        let more = kept.of(&more)?;
-        let offset = match kept {
-            Kept::Total => operators::arithmetic(Arithmetic::Add, &count.offset, &more).ok()?,
-            Kept::SortedItems => kept.of(&[count.offset.parts(), more.parts()].concat().into())?,
-        };
-        Some(self.classes.collected(Count { offset, ..count }))
+        if let Some(&Hidden::Unread { pile, place, .. }) = Hidden::all_in(std::slice::from_ref(&more)).first() {
+            return Err(Pause::Read { pile, place });
+        }
+        let offset = kept.of(&more).and_then(|more| match kept {
+            Kept::Total => operators::arithmetic(Arithmetic::Add, &count.offset, &more).ok(),
+            Kept::SortedItems => kept.of(&[count.offset.parts(), more.parts()].concat().into()),
+        });
+        Ok(offset.map(|offset| self.classes.collected(Count { offset, ..count })))
     }
 
     /// Runs an operation that makes no choice, and is given no function that might.

@@ -38,7 +38,7 @@ impl Mask {
     /// Adds the place of each count or collected list in a value, and gives whether any is new.
     pub fn cover_counts(&mut self, value: &Value, path: &mut Vec<usize>) -> bool {
         let before = self.0.len();
-        if Hidden::of(value).and_then(Hidden::counters).is_some() {
+        if let Some(Hidden::Count { .. } | Hidden::Collected { .. }) = Hidden::of(value) {
             self.0.extend((!self.0.contains(path)).then(|| path.clone()));
         } else if holds_hidden(value) {
             for (index, part) in value.parts().iter().enumerate() {

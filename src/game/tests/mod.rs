@@ -5,6 +5,7 @@ mod counters;
 mod decisions;
 mod loops;
 mod opponents;
+mod spent_cards;
 mod summaries;
 mod tail_calls;
 
