@@ -27,9 +27,11 @@ use crate::wording::grouped;
 const STILL_GROWING: usize = 200;
 /// Calls that wait for one another are blamed for the states only if there are this many at once.
 const MANY_CALLS: usize = 200;
-/// How many states are looked at to find a list to blame, and how many of them it must differ in.
+/// How many states are looked at to find a list to blame, and how many of them it must differ in. Fewer are enough for a list that
+/// grows, since it will come to many more.
 const SAMPLE: usize = 2000;
 const MANY_VALUES: usize = 100;
+const MANY_VALUES_IF_GROWING: usize = 20;
 
 const KEEP_LESS: &str = "each value of that list makes another state, so keep only what matters of it: its total, its length, or \
                          if the order does not matter, its items sorted. To throw dice or mix cards, use `roll`, \
@@ -80,7 +82,7 @@ pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: 
             let error = error.label(at, format!("they grow too many here{count}"));
             match most_varied_list(interpreter, graph) {
                 Some(name) => {
-                    (error.label(name, "this list comes to the most different values"), Some(KEEP_LESS.to_owned()))
+                    (error.label(name, "this list comes to many different values"), Some(KEEP_LESS.to_owned()))
                 }
                 None => (error, None),
             }
@@ -124,7 +126,11 @@ fn most_varied_list(interpreter: &mut Interpreter<'_>, graph: &StateGraph) -> Op
             }
         }
     }
-    lists.retain(|_, values| values.len() >= MANY_VALUES && values.values().min() != values.values().max());
+    lists.retain(|_, lengths| {
+        let (least, most) = (lengths.values().min(), lengths.values().max());
+        let grows = lengths.values().next() == least;
+        least != most && lengths.len() >= if grows { MANY_VALUES_IF_GROWING } else { MANY_VALUES }
+    });
     lists.into_iter().max_by_key(|(_, values)| values.len()).map(|(name, _)| name)
 }
 

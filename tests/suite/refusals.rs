@@ -130,7 +130,7 @@ fn a_list_of_all_that_has_happened_is_named_and_sorting_it_works() {
         );
         trick(&["--max-cases", "2_000_000", "-e", &program])
     };
-    game("thrown ++ [choose 1..4]").fails(1, "this list comes to the most different values");
+    game("thrown ++ [choose 1..4]").fails(1, "this list comes to many different values");
     // The best of twelve throws is a four with the chance 1 - (3/4)¹².
     assert_eq!(game("sort (thrown ++ [choose 1..4])").success(), "0.968");
 }
