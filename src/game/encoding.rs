@@ -14,7 +14,7 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use smallvec::SmallVec;
 
-use super::collected::Kept;
+use super::collected::{Collected, Keeping};
 use super::counters::{Counters, Location, kept_values, may_hold_counters};
 use super::hidden::{Classes, Count, CountStyle, CounterSet, Hidden, PileId, Refinement, TableId, holds_hidden};
 use super::interpreter::{Interpreter, Interruption, Result};
@@ -47,7 +47,7 @@ const COUNTERS: u32 = CounterSet::CAPACITY as u32;
 /// the keys and values follow in turn.
 const OTHER: u32 = 7;
 const MAP: u32 = 3;
-/// There is no payload. The list's count follows, and then its sorted items, or `none`.
+/// There is no payload. The list's count follows, and then what it is keeping, and its items.
 const COLLECTED: u32 = 8;
 /// The payload is the length of the deck that the card lay in.
 const SPENT: u32 = 9;
@@ -171,6 +171,8 @@ impl StateEncoder {
 
     /// Writes one value, and gives whether any part of it is hidden.
     pub fn write_value(&mut self, classes: &Classes, run: &Run, value: &Value, at: Whereabouts<'_>) -> Result<bool> {
+        // Once a key has all the counters that it can, the rest of its numbers and lists are written as they are.
+        let at = at.filter(|_| self.updates.len() < CounterSet::CAPACITY);
         match (Hidden::of(value), at) {
             (None, None) if !holds_hidden(value) => {
                 self.write_known(value);
@@ -197,17 +199,17 @@ impl StateEncoder {
                 let count = Count { style: counters.style(location), ..classes.split_count(value) };
                 self.write_count(count, Some(location))?;
             }
-            (Some(Hidden::Spent { deck }), _) => self.words.push(SPENT + TAGS * deck as u32),
+            (Some(Hidden::Spent { deck_length }), _) => self.words.push(SPENT + TAGS * deck_length as u32),
             (Some(Hidden::Collected { .. }), _) => {
-                classes.split_collected(value).map_or(Ok(()), |list| self.write_collected(list, None))?
+                classes.split_collected(value).map_or(Ok(()), |list| self.write_collected(classes, run, list, None))?
             }
             (None, Some((counters, location)))
                 if value.kind() == Kind::List
-                    && let Some((kept, location)) = counters.of_list(location)
-                    && let Some(offset) = kept.of(&run.up_to_date(value, classes)) =>
+                    && let Some((keeping, location)) = counters.of_list(location)
+                    && let Some(items) = keeping.items_of(&run.up_to_date(value, classes)) =>
             {
-                let count = Count { counters: CounterSet::default(), style: counters.style(location), offset };
-                self.write_collected((kept, count), Some(location))?;
+                let count = Count { style: counters.style(location), ..classes.split_count(&Value::Int(0)) };
+                self.write_collected(classes, run, Collected { keeping, count, items }, Some(location))?;
             }
             (None, _) if self.write_row(run, value) => {}
             (None, _) => {
@@ -297,7 +299,7 @@ impl StateEncoder {
         let positions = newly_spent(run, deck.as_list().filter(|_| holds_hidden(deck))?, cards)?;
         self.partly_read.push(cards.len());
         let mut cards = self.spent_in.contains(&cards.len()).then(|| cards.to_vec())?;
-        positions.into_iter().for_each(|position| cards[position] = Hidden::Spent { deck: cards.len() }.into());
+        positions.into_iter().for_each(|position| cards[position] = Hidden::Spent { deck_length: cards.len() }.into());
         Some(cards)
     }
 
@@ -332,7 +334,7 @@ impl StateEncoder {
             }
             Some(update) => operators::arithmetic(Arithmetic::Subtract, &offset, &signed(&update.increase.0)?)?,
             None if self.updates.len() == CounterSet::CAPACITY => {
-                return Err(if from.is_empty() { Interruption::TooLarge } else { Interruption::ReadsCounters(from) });
+                return Err(Interruption::ReadsCounters(from));
             }
             None => {
                 let (mut increase, mut remainder) = (offset, Value::Int(0));
@@ -351,12 +353,17 @@ impl StateEncoder {
         Ok(())
     }
 
-    fn write_collected(&mut self, (kept, mut count): (Kept, Count), location: Option<Location>) -> Result<()> {
-        let items = (kept == Kept::SortedItems).then(|| std::mem::replace(&mut count.offset, Value::Int(0)));
+    fn write_collected(
+        &mut self,
+        classes: &Classes,
+        run: &Run,
+        list: Collected,
+        location: Option<Location>,
+    ) -> Result<()> {
         self.words.push(COLLECTED);
-        self.write_count(count, location)?;
-        self.write_known(&items.into());
-        Ok(())
+        self.write_count(list.count, location)?;
+        self.write_known(&list.keeping.to_value());
+        self.write_value(classes, run, &list.items, None).map(drop)
     }
 
     fn write_known(&mut self, value: &Value) {
@@ -453,15 +460,12 @@ impl StateEncoder {
                     shape.with_parts(self.read_values(interpreter, words, shape.parts().len())).unwrap_or_default()
                 }
                 COLLECTED => {
-                    let total = self.read_values(interpreter, words, 1).swap_remove(0);
-                    let (count, items) = (interpreter.classes.split_count(&total), self.read_known(words));
-                    interpreter.classes.collected(if items == Value::None {
-                        count
-                    } else {
-                        Count { offset: items, ..count }
-                    })
+                    let [count, keeping, items] =
+                        [(); 3].map(|()| self.read_values(interpreter, words, 1).swap_remove(0));
+                    let count = interpreter.classes.split_count(&count);
+                    interpreter.classes.collected(Collected { keeping: Keeping::from_value(keeping), count, items })
                 }
-                SPENT => Hidden::Spent { deck: payload }.into(),
+                SPENT => Hidden::Spent { deck_length: payload }.into(),
                 LUMPED => Hidden::Lumped(TableId::new(payload)).into(),
                 UNREAD => {
                     let (pile, places) = take_row(words);

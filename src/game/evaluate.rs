@@ -144,7 +144,7 @@ impl Interpreter<'_> {
             Hidden::Count { counters, .. } | Hidden::Collected { counters, .. } => {
                 Err(Interruption::ReadsCounters(counters).into())
             }
-            Hidden::Spent { deck } => Err(Interruption::ReadsSpentCard { deck }.into()),
+            Hidden::Spent { deck_length } => Err(Interruption::ReadsSpentCard { deck_length }.into()),
         };
         Hidden::all_in(values).into_iter().map(table).collect()
     }

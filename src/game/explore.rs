@@ -6,8 +6,9 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 use smallvec::SmallVec;
 
-use super::counters::{Counters, GameSize, Location, Suspect};
+use super::counters::{Counters, Location};
 use super::encoding::{CounterUpdate, StateEncoder};
+use super::growth::Watcher;
 use super::hidden::holds_hidden;
 use super::interpreter::{Interpreter, Interruption, Result};
 use super::keys::KeySet;
@@ -22,13 +23,6 @@ use crate::value::{List, Same, Value};
 
 /// The state in which the game starts.
 pub const START: NodeId = NodeId::new(0);
-/// How many states a trial of a counter explores, to see whether the number is read.
-const TRIAL_STATES: usize = 48;
-/// With this many states, it is worth trying a running total as a counter as soon as it grows.
-const MANY_STATES: usize = 1000;
-/// With this many, it is worth trying any number sooner, and leaving out the totals that the player is shown. A lower limit on
-/// cases makes it fewer.
-const VERY_MANY_STATES: u64 = 20_000;
 /// The overdue runs that have been seen lately are forgotten when they take this many bytes, so they stay in the cache.
 const RECENT_BYTES: usize = 128 << 10;
 
@@ -101,11 +95,14 @@ pub struct StateGraph {
     recent_states: Vec<Option<NodeId>>,
     pub announcements: IndexSet<Announcement, RandomState>,
     updates: IndexSet<SmallVec<[CounterUpdate; 1]>, RandomState>,
-    encoder: StateEncoder,
+    pub encoder: StateEncoder,
+    pub watcher: Watcher,
     /// The memory that has been charged for, and how many of the encoder's interned values that includes.
     bytes: u64,
     interned_charged: usize,
     pub failure: Option<NodeId>,
+    /// Whether two decisions have the same observation.
+    pub has_lookalikes: bool,
     /// Whether beliefs are being added, so that they are to blame if the game proves too large.
     pub is_adding_beliefs: bool,
     /// Whether some belief has had more than one state, so that the player really has to guess.
@@ -113,7 +110,7 @@ pub struct StateGraph {
     /// Whether to give up at the first such belief.
     pub allows_no_doubt: bool,
     /// Whether this only tries out a counter, on a few states.
-    is_trial: bool,
+    pub is_trial: bool,
 }
 
 impl StateGraph {
@@ -127,11 +124,10 @@ impl StateGraph {
         // first such run.
         let mut edges: IndexMap<(NodeId, UpdatesId, ChanceId), (u64, u32), RandomState> = IndexMap::default();
         let mut action = Run::default();
+        let mut node = START;
         for index in 0.. {
-            if index == self.states.len() || self.failure.is_some() || (self.is_trial && index == TRIAL_STATES) {
-                break;
-            }
-            let node = NodeId::new(index);
+            let Some(next) = self.next_to_explore(index, node) else { break };
+            node = next;
             let Some(at_state) = self.run_at(interpreter, node) else {
                 self.hold(interpreter, 16)?;
                 self.mdp.add_action([]);
@@ -160,24 +156,7 @@ impl StateGraph {
                     runs += 1;
                     Ok(())
                 });
-                if let Err(Interruption::ReadsCounters(read) | Interruption::NeedsStyle(read, _)) = followed {
-                    let locations = &self.state(node).counters;
-                    let mut is_restyled = false;
-                    if let Err(Interruption::NeedsStyle(_, style)) = followed {
-                        for counter in (0..locations.len()).filter(|&counter| read.has(counter)) {
-                            is_restyled |= counters.restyle(locations[counter], style);
-                        }
-                    }
-                    if !is_restyled {
-                        counters.rule_out(locations[read.first()]);
-                    }
-                    return Err(Interruption::CountersChanged);
-                }
-                if let Err(Interruption::ReadsSpentCard { deck }) = followed {
-                    counters.rule_out(Location::of_deck(deck));
-                    return Err(Interruption::CountersChanged);
-                }
-                followed?;
+                followed.map_err(|interruption| self.correct_guess(counters, node, interruption))?;
                 self.hold(interpreter, 16 + 16 * edges.len() as u64)?;
                 self.mdp.add_action(edges.drain(..).map(|((to, updates, chance), (times, run))| {
                     self.details.push(EdgeDetail { run, updates });
@@ -284,24 +263,25 @@ impl StateGraph {
         let inherited = |update: &CounterUpdate| from.map(|from| from.counters[update.from.first()]);
         let locations = encoder.new_counters.iter().zip(&encoder.updates);
         let locations = locations.map(|(new, update)| new.or_else(|| inherited(update)).unwrap_or_default()).collect();
+        let makes_a_counter = encoder.new_counters.iter().any(Option::is_some);
         let distance = from.map_or(0, |from| from.distance + 1);
         let at = if let RunEnd::Dropped(at) = end { at } else { run.loop_at };
         let mut bytes = 112 + 4 * encoder.words.len() as u64;
-        if let (ShownTotals::ReadSoFar, GameSize::VeryLarge) = (interpreter.shown_totals, size_at(interpreter, node))
-            && !self.is_trial
-        {
-            interpreter.shown_totals = ShownTotals::LeftOut;
-            counters.forget_ruled_out();
-        }
         let kind = match end {
             RunEnd::Checkpoint | RunEnd::Overdue => StateKind::Chance,
             RunEnd::Decides(mut decision) if interpreter.check_decision(run, &decision)? => {
-                if matches!(decision.asking, Asking::Alone(_)) && !self.is_trial {
-                    mask_totals(interpreter, counters, encoder, &mut decision.observation.seen.0)?;
+                if matches!(decision.asking, Asking::Alone(_)) {
+                    decision.observation.seen.0 = counters.mask.apply(decision.observation.seen.0);
                 }
                 encoder.write_observation(&decision.observation);
                 let known = self.observations.count();
                 let index = self.observations.number_of(&encoder.words);
+                // The player may need the announcements to tell this state from the other one that looks the same.
+                self.has_lookalikes |= index < known;
+                if index < known && !self.is_trial && interpreter.skips_announcements == Some(true) {
+                    interpreter.skips_announcements = Some(false);
+                    return Err(Interruption::CountersChanged);
+                }
                 bytes += if index == known { 32 + 4 * encoder.words.len() as u64 } else { 0 };
                 let (asking, site) = (decision.asking, decision.call.site());
                 StateKind::Decision { observation: ObservationId::new(index), asking, site }
@@ -322,62 +302,23 @@ impl StateGraph {
         self.interned_charged = interned;
         self.hold(interpreter, bytes)?;
         interpreter.effort.spend(16)?;
-        // A number that keeps growing is noticed soon enough in a sample of the states.
-        if (node.index() < 10_000 || node.index().is_multiple_of(13))
-            && self.state(node).is_under_way()
-            && may_count
-            && !self.is_trial
-        {
-            let size = size_at(interpreter, node);
-            let decks = self.encoder.partly_read.iter().filter(|_| matches!(size, GameSize::VeryLarge));
-            let deck = decks.filter_map(|&length| counters.suspect_deck(length)).next();
-            if let Some(suspect) = counters.watch(run, &interpreter.classes, distance, size).or(deck) {
-                self.try_counter(interpreter, counters, node, suspect)?;
-            }
+        if makes_a_counter && matches!(self.state(node).kind, StateKind::Decision { .. } | StateKind::Announces(..)) {
+            self.check_what_is_seen(interpreter, counters, node)?;
+        }
+        if self.state(node).is_under_way() && may_count && !self.is_trial {
+            self.make_guesses(interpreter, counters, run, node)?;
         }
         Ok(node)
-    }
-
-    /// Explores a few states from one, with a number that grows taken for a counter. Most such numbers are soon read,
-    /// and this finds that out without starting the whole exploration again.
-    ///
-    /// If the state is a decision, the trial starts by running that `decide` again, which reveals what the player is
-    /// shown. So a number that is shown becomes a counter only if it is to be masked. Otherwise states with one key could
-    /// show the player different things.
-    fn try_counter(
-        &mut self,
-        interpreter: &mut Interpreter<'_>,
-        counters: &mut Counters,
-        node: NodeId,
-        suspect: Suspect,
-    ) -> Result<()> {
-        let Some(start) = self.run_at(interpreter, node) else { return Ok(()) };
-        let mut trial = StateGraph { is_trial: true, ..StateGraph::default() };
-        let mut only_this = Counters::default();
-        only_this.restyle(suspect.location, counters.style(suspect.location));
-        only_this.accept(suspect);
-        let explored = trial.explore(interpreter, &mut only_this, &start);
-        interpreter.effort.release(trial.bytes);
-        let is_restyled = counters.restyle(suspect.location, only_this.style(suspect.location));
-        match explored {
-            Err(Interruption::CountersChanged) if !only_this.is_counter(suspect.location) => {
-                if !is_restyled {
-                    counters.rule_out(suspect.location);
-                }
-                Ok(())
-            }
-            // If it was another of the state's counters that was read, the full exploration will find that again.
-            Ok(()) | Err(Interruption::CountersChanged) => {
-                counters.accept(suspect);
-                Err(Interruption::CountersChanged)
-            }
-            Err(interruption) => Err(interruption),
-        }
     }
 
     fn hold(&mut self, interpreter: &Interpreter<'_>, bytes: u64) -> Result<()> {
         self.bytes += bytes;
         interpreter.effort.hold(bytes)
+    }
+
+    /// A graph for trying out a guess.
+    pub fn for_trial() -> StateGraph {
+        StateGraph { is_trial: true, ..StateGraph::default() }
     }
 
     /// Whether every state has been found, and has its actions.
@@ -462,36 +403,8 @@ impl StateGraph {
     }
 }
 
-/// A game whose totals have been left out was very large before exploration started again.
-fn size_at(interpreter: &Interpreter<'_>, node: NodeId) -> GameSize {
-    let very_many = VERY_MANY_STATES.min(interpreter.effort.budget.limits.max_cases / 10_000);
-    match node.index() {
-        states if states as u64 >= very_many || interpreter.shown_totals == ShownTotals::LeftOut => GameSize::VeryLarge,
-        MANY_STATES.. => GameSize::Large,
-        _ => GameSize::Small,
-    }
-}
-
-/// Leaves the totals out of what the player sees at a new state, whose key has just been written. See `shown_totals.rs`.
-fn mask_totals(
-    interpreter: &mut Interpreter<'_>,
-    counters: &mut Counters,
-    encoder: &StateEncoder,
-    seen: &mut Value,
-) -> Result<()> {
-    // The run may still hold a plain number that the key has just made a counter, so the counts are looked for in the key.
-    if interpreter.shown_totals == ShownTotals::LeftOut && !encoder.updates.is_empty() {
-        let state = encoder.read_run(interpreter, &encoder.words[1..], Span::default());
-        if counters.mask.cover_counts(state.last_argument(), &mut Vec::new()) {
-            return Err(Interruption::CountersChanged);
-        }
-    }
-    *seen = counters.mask.apply(std::mem::take(seen));
-    Ok(())
-}
-
 impl GameState {
-    fn is_under_way(&self) -> bool {
+    pub fn is_under_way(&self) -> bool {
         matches!(self.kind, StateKind::Chance | StateKind::Decision { .. } | StateKind::Announces(..))
     }
 

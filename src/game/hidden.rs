@@ -12,7 +12,7 @@
 //! **Counts.** A number whose whole value is never read before the end is a *counter*, and is left out of the state. See
 //! `counters.rs`. A value that is made of counters, such as `turns + 1`, is a *count*.
 //!
-//! **Records of the past.** Of a list that is only added to, a state may keep just the total, or the items in no order. See
+//! **Records of the past.** Of a list that is only added to, a state may keep just the score, or the items in no order. See
 //! `collected.rs`. Of a deck that is read by position, it may leave out the cards that are *spent*. See `spent_cards.rs`.
 //!
 //! Each hidden value has a [`ValueTable`], which lists what it may be. It is never allowed to stand for a function. So
@@ -55,10 +55,10 @@ pub enum Hidden {
     /// A known number, the *offset*, with the sum of some counters added to it or taken from it. The offset is kept as a
     /// table of one value, so that it fits in these bits.
     Count { counters: CounterSet, style: CountStyle, offset: TableId },
-    /// A list of which only the total, or the sorted items, are kept. Those too are a table of one value.
+    /// A list of which only a part is kept, such as its score. The table has that.
     Collected { counters: CounterSet, style: CountStyle, kept: TableId },
     /// A card that has been read, and then left out of the state. It lay in a deck of this length.
-    Spent { deck: usize },
+    Spent { deck_length: usize },
 }
 
 impl Hidden {
@@ -70,7 +70,7 @@ impl Hidden {
             0 => Hidden::Lumped(table),
             1 => Hidden::Unread { pile: PileId::new((bits >> 50) as usize), place: rest % MOST_PLACES, table },
             2 => Hidden::Count { counters, style, offset: table },
-            _ if counters.is_empty() => Hidden::Spent { deck: table.index() },
+            _ if counters.is_empty() => Hidden::Spent { deck_length: table.index() },
             _ => Hidden::Collected { counters, style, kept: table },
         })
     }
@@ -106,7 +106,7 @@ impl From<Hidden> for Value {
             Hidden::Unread { pile, place, table } => (1, table, place as u64 | (pile.index() as u64) << 24),
             Hidden::Count { counters, style, offset } => (2, offset, packed(counters, style)),
             Hidden::Collected { counters, style, kept } => (3, kept, packed(counters, style)),
-            Hidden::Spent { deck } => (3, TableId::new(deck), 0),
+            Hidden::Spent { deck_length } => (3, TableId::new(deck_length), 0),
         };
         Value::Hidden(variant | (table.index() as u64) << 2 | rest << 26)
     }

@@ -28,7 +28,7 @@ pub type Result<T, E = Interruption> = std::result::Result<T, E>;
 pub type GameEffort = Effort<Interruption>;
 
 /// Why the exploration of a game stops short. After `Refine`, `CountersChanged` or `ResultsChanged`, it starts again.
-/// `explore.rs` turns `ReadsCounters`, `ReadsSpentCard` and `NeedsStyle` into `CountersChanged`, once it has made the change.
+/// `explore.rs` turns each `Reads…` and `Needs…` into `CountersChanged`, once it has made the change.
 pub enum Interruption {
     /// The program tells apart some cards that were in one class.
     Refine(Box<Refinement>),
@@ -36,10 +36,12 @@ pub enum Interruption {
     ReadsCounters(CounterSet),
     /// The program reads a card again, in a deck of this length, so its cards cannot be left out either.
     ReadsSpentCard {
-        deck: usize,
+        deck_length: usize,
     },
     /// The program subtracts these counters, or takes their remainder. It need not read them if they are given this style.
     NeedsStyle(CounterSet, CountStyle),
+    /// The program scores the collected list that has this counter, with this function.
+    NeedsScore(CounterSet, Value),
     /// A number has been made a counter, has been given another style, or has stopped being one.
     CountersChanged,
     /// Continuations must be made for other results than they were. See `tail_calls.rs`.
@@ -100,6 +102,8 @@ pub struct Interpreter<'a> {
     pub summaries: HashMap<(FunctionId, usize), Summaries>,
     pub results_seen: ResultsSeen,
     pub shown_totals: ShownTotals,
+    /// Whether announcements are passed over, or `None` if that may yet be tried. See `seats.rs`.
+    pub skips_announcements: Option<bool>,
     /// For each `decide` that has been run, what `Run::is_negated` was then. It is `None` once that has been both true
     /// and false, and the script has said that this is intended. See `sides.rs`.
     pub is_negated_at: HashMap<Span, Option<bool>>,
@@ -129,6 +133,7 @@ impl<'a> Interpreter<'a> {
             memo,
             summaries,
             results_seen,
+            skips_announcements: None,
             // Any other form needs the best play itself, and not just what it is worth.
             shown_totals: if matches!(task.form, Form::Mean | Form::Worth) {
                 ShownTotals::ReadSoFar

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::bytecode::{Bytecode, Instruction, Opcode, SlotOrConstant, SlotsByInstruction};
-use super::collected::Kept;
+use super::collected::sorted;
 use crate::ops::rule::Rule;
 use crate::resolve::tree::{Binary, Slot};
 use crate::value::Value;
@@ -31,7 +31,7 @@ impl Bytecode {
 
     /// The value of a slot before some instruction, sorted, if it is a list whose order cannot matter.
     pub fn sorted_if_unordered(&self, index: usize, slot: Slot, value: &Value) -> Option<Value> {
-        self.unordered[index].contains(&slot).then(|| Kept::SortedItems.of(value))?
+        self.unordered[index].contains(&slot).then(|| sorted(value))?
     }
 }
 

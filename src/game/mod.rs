@@ -9,7 +9,8 @@
 //! | The program as data | `bytecode.rs`, `lower.rs`, `liveness.rs`, `prelude.trick` |
 //! | Cards and counts that have not been looked at | `hidden.rs`, `evaluate.rs`, `operations.rs`, `choices.rs`, `hands.rs`, `sorted_hands.rs` |
 //! | Running from one state to the next | `interpreter.rs`, `run.rs`, `step.rs`, `calls.rs`, `tail_calls.rs`, `summaries.rs`, `learned.rs`, `sides.rs`, `seats.rs` |
-//! | Finding all the states | `explore.rs`, `encoding.rs`, `keys.rs`, `counters.rs`, `collected.rs`, `spent_cards.rs`, `leads.rs`, `shown_totals.rs` |
+//! | Finding all the states | `explore.rs`, `encoding.rs`, `keys.rs`, `growth.rs`, `guesses.rs` |
+//! | What a state can leave out | `counters.rs`, `leads.rs`, `shown_totals.rs`, `collected.rs`, `collecting.rs`, `spent_cards.rs` |
 //! | Solving | `answer.rs`, `rewards.rs`, `beliefs.rs`, `best_play.rs`, `chain.rs`, `counts.rs`, `strategy.rs`, `worth.rs` |
 //! | Solving a game with decisions, by one player or several | `players/` |
 //! | Showing what went wrong | `witness.rs`, `disproof.rs`, `too_large.rs`, `messages.rs` |
@@ -25,12 +26,15 @@ mod calls;
 mod chain;
 mod choices;
 mod collected;
+mod collecting;
 mod counters;
 mod counts;
 mod disproof;
 mod encoding;
 mod evaluate;
 mod explore;
+mod growth;
+mod guesses;
 mod hands;
 mod hidden;
 mod interpreter;
@@ -98,17 +102,11 @@ pub fn play(
             // Which calls change sides may depend on the results that are known.
             Err(Interruption::ResultsChanged) => interpreter.is_negated_at.clear(),
             Err(Interruption::Refused(error)) => return Attempt::Refused(error),
-            Err(
-                Interruption::TooLarge
-                | Interruption::ReadsCounters(_)
-                | Interruption::ReadsSpentCard { .. }
-                | Interruption::NeedsStyle(..),
-            ) => {
-                return too_large::explain(&mut interpreter, &graph, &counters, &start);
+            Err(_) => {
+                return too_large::explain(&mut interpreter, &graph, &start);
             }
         }
         interpreter.effort.release(graph.bytes());
-        counters.forget_growth();
     }
 }
 

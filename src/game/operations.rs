@@ -3,13 +3,12 @@
 //! all that it is given, which is always right, and only makes more states.
 
 use super::bytecode::Opcode;
-use super::collected::Kept;
-use super::hidden::{Count, Hidden, holds_hidden, is_hidden};
+use super::hidden::{Hidden, holds_hidden, is_hidden};
 use super::interpreter::{Computation, Interpreter};
-use super::run::{FAILS, Pause, Paused, Run};
+use super::run::{FAILS, Paused, Run};
 use crate::core::cards::Card;
+use crate::ops::Like;
 use crate::ops::rule::{Part, Rule, Search};
-use crate::ops::{Like, operators};
 use crate::resolve::tree::Binary;
 use crate::solve::OperationCall;
 use crate::syntax::ast::Comparison;
@@ -55,25 +54,14 @@ impl Interpreter<'_> {
         self.compute_directly(computation, operands, run.loop_at)
     }
 
-    /// Joins more items to a [collected](super::collected) list, if it is one, and they can be kept as it keeps its own.
-    fn collect(&mut self, run: &Run, list: &Value, more: &Value) -> Paused<Option<Value>> {
-        let Some((kept, count)) = self.classes.split_collected(list) else { return Ok(None) };
-        let more = self.classes.sorted_items(more).unwrap_or_else(|| run.up_to_date(more, &self.classes));
-        if let Some(&Hidden::Unread { pile, place, .. }) = Hidden::all_in(std::slice::from_ref(&more)).first() {
-            return Err(Pause::Read { pile, place });
-        }
-        let offset = kept.of(&more).and_then(|more| match kept {
-            Kept::Total => operators::arithmetic(Arithmetic::Add, &count.offset, &more).ok(),
-            Kept::SortedItems => kept.of(&[count.offset.parts(), more.parts()].concat().into()),
-        });
-        Ok(offset.map(|offset| self.classes.collected(Count { offset, ..count })))
-    }
-
     /// Runs an operation that makes no choice, and is given no function that might.
     pub fn operate(&mut self, run: &Run, call: OperationCall, arguments: &mut [Value]) -> Paused<Value> {
         let computation = Computation::Operation(call.id);
         let rule = call.operation().rule;
-        self.classes.sort_if_order_is_unread(rule, arguments);
+        if let Some(score) = self.score(run, call, arguments)? {
+            return Ok(score);
+        }
+        self.sort_if_order_is_unread(rule, arguments);
         if rule.ignores_order(arguments.len())
             && let Some(Value::List(list)) = arguments.last_mut().filter(|list| holds_hidden(list))
             && hides_only_whole_items(list)
@@ -95,9 +83,6 @@ impl Interpreter<'_> {
             }
             (Rule::Turns, Some(list)) if hides_only_whole_items(&list) => {
                 return self.turn(run, call, arguments, &list);
-            }
-            (Rule::Sum, _) if let Some((Kept::Total, total)) = self.classes.split_collected(&arguments[0]) => {
-                return Ok(self.classes.count(total));
             }
             (Rule::Sum, Some(list)) => {
                 return list.iter().try_fold(Value::Int(0), |sum, item| self.add(run, Arithmetic::Add, &sum, &item));

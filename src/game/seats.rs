@@ -3,6 +3,9 @@
 //! A seat's rule is part of the game, as the dealer's play is at blackjack, so it is run like any other code. But the
 //! players who think can learn from its open plays, and from `show`. So each of those is a state of its own, which has
 //! one action and holds an announcement.
+//!
+//! To show each roll of a die gives a game several times the states. Yet a player whose `seen` tells them the state has nothing to
+//! learn. So in a very large game, announcements are skipped for as long as no two decisions have the same observation.
 
 use super::calls::CallArguments;
 use super::interpreter::{Computation, Interpreter};
@@ -37,7 +40,7 @@ impl Interpreter<'_> {
         Ok(Some([rule, play].into_iter().chain(arguments[arguments.len() - 2..].iter().cloned()).collect()))
     }
 
-    /// Runs `show` or `show_to`, or makes a seat's play. Only a secret play gives its value at once.
+    /// Runs `show` or `show_to`, or makes a seat's play. Only a secret play, or one that is skipped, gives its value at once.
     pub fn announce(&mut self, run: &mut Run, call: OperationCall, arguments: &mut [Value]) -> Paused<Value> {
         self.reveal_all(run, &mut *arguments)?;
         let announcement = match &*arguments {
@@ -55,6 +58,11 @@ impl Interpreter<'_> {
             }
             _ => return Err(FAILS),
         };
+        // A summary would outlive the guess that announcements can be skipped.
+        if self.skips_announcements == Some(true) && !run.is_for_summary {
+            run.record_picks(|| vec![Pick { site: call.site(), value: announcement.value.0.clone() }]);
+            return Ok(announcement.value.0);
+        }
         Err(Pause::End(RunEnd::Announces(announcement.into(), call.site())))
     }
 }

@@ -9,7 +9,7 @@
 //! see all that this one does. And they can do no better, since nobody can beat the best play with the state in full view. If
 //! the player does have to guess, a total may have been their clue, so the game is explored again with everything shown.
 
-use super::collected::Kept;
+use super::collected::sorted;
 use super::hidden::{Classes, Hidden, holds_hidden, replace_hidden};
 use crate::value::{Kind, Value};
 
@@ -58,7 +58,7 @@ impl Mask {
 /// Gives `None` if the value has no number there, nor a list that can be sorted.
 fn masked_at(value: &Value, path: &[usize]) -> Option<Value> {
     let [index, rest @ ..] = path else {
-        return if value.kind() == Kind::Number { Some(Value::Int(0)) } else { Kept::SortedItems.of(value) };
+        return if value.kind() == Kind::Number { Some(Value::Int(0)) } else { sorted(value) };
     };
     if value.as_list().is_some_and(|list| list.len() as u64 > MOST_BYTES) {
         return None;

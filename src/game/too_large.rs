@@ -8,8 +8,8 @@ use foldhash::fast::RandomState;
 use indexmap::{IndexMap, IndexSet};
 
 use super::bytecode::{Instruction, Opcode, SlotOrConstant};
-use super::counters::{Counters, Growth};
 use super::explore::{StateGraph, StateKind};
+use super::growth::Growth;
 use super::interpreter::Interpreter;
 use super::messages::CAP;
 use super::players::use_bots;
@@ -38,7 +38,7 @@ const KEEP_LESS: &str = "each value of that list makes another state, so keep on
                          `shuffle`, `riffle` or `interleave`, and not a loop";
 
 /// For `worth`, a question with no players is `Unsuited`, which lets the other engines try it.
-pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: &Counters, start: &Run) -> Attempt {
+pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, start: &Run) -> Attempt {
     let asking = first_asking(interpreter, start.frame().code.function, &mut HashSet::default());
     let bots = bots_advice(interpreter, graph, asking);
     let states = grouped(graph.states().len());
@@ -67,7 +67,7 @@ pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: 
         (Code::Limit.error(message), (!interpreter.form.is_proof()).then(|| cure.to_owned()))
     } else {
         let error = Code::Limit.error("this game can go in too many ways to be worked out exactly");
-        if let Some(Growth { latest, loop_at, .. }) = endless_number(interpreter, graph, counters) {
+        if let Some(Growth { latest, loop_at, .. }) = endless_number(interpreter, graph) {
             let label = format!("a number here keeps coming to new values, such as {}", latest.shortened(24));
             (error.label(*loop_at, label), Some(format!("if that number has no bound, {CAP}")))
         } else if let Some(run) = deep_run(interpreter, graph) {
@@ -97,8 +97,8 @@ pub fn explain(interpreter: &mut Interpreter<'_>, graph: &StateGraph, counters: 
 
 /// A number that is still growing, with no sign that the game will stop it: the game has a loop that need not end, and has
 /// compared nothing with a number well beyond this one, as it would in `while turns < 1000`.
-fn endless_number<'a>(interpreter: &Interpreter<'_>, graph: &StateGraph, counters: &'a Counters) -> Option<&'a Growth> {
-    let growth = counters.fastest_growing().filter(|growth| growth.records >= STILL_GROWING)?;
+fn endless_number<'a>(interpreter: &Interpreter<'_>, graph: &'a StateGraph) -> Option<&'a Growth> {
+    let growth = graph.watcher.fastest_growing().filter(|growth| growth.records >= STILL_GROWING)?;
     let farthest = graph.states().last()?.distance;
     let has_cap = growth.latest.as_number()?.abs() < RBig::from(interpreter.greatest_compared / 20 * 19);
     (interpreter.may_be_endless && !has_cap && growth.distance >= farthest - farthest / 10).then_some(growth)

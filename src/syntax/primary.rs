@@ -184,24 +184,26 @@ fn list_or_map(mut input: Tokens<'_>) -> Parsed<'_, ExprKind> {
     let reads_a_part = input.touches_a_value();
     let mut items = Vec::new();
     let mut entries = Vec::new();
+    let mut slip = None;
     while input.next().kind != TokenKind::CloseBracket {
         let key = name_as_key(input).ok().filter(|(rest, _)| rest.next().kind == TokenKind::Colon);
         let (rest, item) = key.map_or_else(|| require("an item", expression)(input), Ok)?;
         let (rest, value) = opt(preceded(token(TokenKind::Colon), require("a value", expression))).parse(rest)?;
         match (value, item.kind) {
             (Some(value), key) => entries.push([key.at(item.span), value]),
-            (None, ExprKind::Range(_)) => {
+            (None, kind @ ExprKind::Range(_)) => {
                 let range = clipped(input.written(item.span), 30);
                 let error =
                     Code::Slip.error("a range is a list already, so this is a list inside a list").at(item.span);
                 let is_alone = items.is_empty() && rest.next().kind == TokenKind::CloseBracket;
-                return fail(error.help(match is_alone {
+                slip.get_or_insert(error.help(match is_alone {
                     true if reads_a_part => {
                         "for a run of cards, use `take` and `drop`, as in `hand | drop 1 | take 2`".into()
                     }
                     true => format!("write `{range}` with no brackets, or `[({range})]` to nest it"),
                     false => format!("to nest it, write `[({range}), …]`; for one flat list, `{range} ++ […]`"),
                 }));
+                items.push(kind.at(item.span));
             }
             (None, other) => match other.at(item.span) {
                 run if is_run_of_literals(&run, input) => add_literals(run, &mut items),
@@ -214,6 +216,10 @@ fn list_or_map(mut input: Tokens<'_>) -> Parsed<'_, ExprKind> {
         }
         let closes = rest.next().kind == TokenKind::CloseBracket;
         input = if closes { rest } else { require("`,` or `]`", item_separator).parse(rest)?.0 };
+    }
+    // Beside a list in brackets, as in `[0, 1..6, []]`, a range is plainly meant to be a list inside a list.
+    if let Some(slip) = slip.filter(|_| !items.iter().any(|item| matches!(item.kind, ExprKind::List(_)))) {
+        return fail(slip);
     }
     Ok((input.skip(), if entries.is_empty() { ExprKind::List(items) } else { ExprKind::Map(entries) }))
 }

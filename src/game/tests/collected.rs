@@ -1,4 +1,4 @@
-//! Lists of which a state keeps only the total, or the items in no order.
+//! Lists of which a state keeps only the score, or the items in no order.
 
 use super::eval;
 use crate::chance::Engine;
@@ -75,4 +75,52 @@ fn cards_that_may_match_each_other_are_taken_out_in_their_order() {
     let mut engine = GRAMMAR.session(1, 200_000);
     engine.inner.chance.engine = Some(Engine::Game);
     assert_eq!(eval(&mut engine, game).unwrap().to_string(), "7");
+}
+
+/// Each round is worth the greater of a card's rank and 7 less that, which is 5 on average.
+#[test]
+fn piles_of_cards_that_are_only_scored_add_no_states() {
+    for (score, worth) in [("pile | map rank | sum", "100"), ("len pile", "20"), ("count red pile", "20")] {
+        let game = format!(
+            "let score pile = {score}
+             odds {{ var mine = []; var yours = []
+               for round in 1..20 do {{
+                 let card = choose [AH 2H 3H 4H 5H 6H]
+                 if decide [Keep, Give] [round, card] == Keep then mine ++= [card] else {{ yours ++= [card]; mine ++= [7H] }}
+               }}
+               score mine - score yours }} | mean"
+        );
+        assert_eq!(within_a_low_limit(&game), worth, "{score}");
+    }
+}
+
+/// Bob's rule never looks at what he is shown, so a trial at his turn does not find that it is read. Ann's says nothing of the secret.
+#[test]
+fn what_a_seat_ignores_is_still_shown_to_a_thinker() {
+    for (start, noise, grow) in [("[]", "[[1, 2], [2, 1]]", "++= [choose 0..2]"), ("0", "[1, 2]", "+= choose 0..2")] {
+        let game = format!(
+            "let blind options seen = top options
+             worth 0 {{ seat [Bob: blind] {{ var past = {start}; var secret = 0; var guess = 0
+               for player in copies 6 Bob ++ [Ann] do {{
+                 if player == Ann then {{ secret = choose 0..1; past = nth (1 + (secret + choose 0..1) % 2) {noise} }}
+                 guess = ask_secretly player 0..1 past
+                 past {grow}
+               }}
+               if guess == secret then Ann else Bob }} }} | get Ann"
+        );
+        assert_eq!(eval(&mut GRAMMAR.session(1, 300_000), &game).unwrap().to_string(), "1/2", "{start}");
+    }
+}
+
+#[test]
+fn a_game_may_have_more_lists_than_a_state_has_counters() {
+    let game = "worth 0 { var piles = copies 5 (copies 4 []); var place = 0
+          for round in 1..30 do {
+            place = (place + choose 1..2) % 5
+            if round == 2 then piles = copies 5 (copies 4 [1])
+          }
+          sum piles[1][1] + sum piles[5][4] + place - place }";
+    let mut engine = GRAMMAR.session(1, 400_000);
+    engine.inner.chance.engine = Some(Engine::Game);
+    assert_eq!(eval(&mut engine, game).unwrap().to_string(), "2");
 }

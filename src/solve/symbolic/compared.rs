@@ -317,11 +317,13 @@ impl SymbolicState {
 
     /// A list's items in another order, for code to which the order does not matter, if that lets them be compared.
     ///
-    /// With labels, that is so of the whole deck that the choices are from, as in `1..365 | count { contains it birthdays }`.
+    /// With labels or names, that is so of the whole deck that the choices are from, as in `1..365 | count { contains it birthdays }`.
     /// The days are put in the order of their labels, with those that never get one last.
     pub fn by_symmetry(&mut self, at: Span, list: &Sym) -> Result<Option<Sym>> {
         match (self.choice_mode, self.case.places.shuffles.first().cloned()) {
-            (ChoiceMode::ByLabels, Some(deck)) if self.is_whole_deck(list, &deck)? => {
+            (mode, Some(deck))
+                if (mode == ChoiceMode::ByLabels || mode.has_names()) && self.is_whole_deck(list, &deck)? =>
+            {
                 Ok(self.all_names(&deck)?.map(Sym::list))
             }
             _ => self.by_counts(at, list),
