@@ -44,7 +44,7 @@ pub fn answer(
     let has_lead = |state: &&GameState| matches!(&state.kind, StateKind::End(Value::Map(_))) && state.ends_in_a_count();
     if let Some(end) = graph.states().find(has_lead) {
         counters.rule_out(end.counters[0]);
-        return Err(Interruption::CountersChanged);
+        return Err(Interruption::GuessesChanged);
     }
     let is_no_number = |state: &GameState| {
         matches!(&state.kind, StateKind::End(outcome) if outcome.kind() != Kind::Number) && !state.ends_in_a_count()
@@ -90,7 +90,7 @@ fn by_chance_alone(
         // The odds of each value are wanted, and the count has not been shown to be endless. So it goes back into the
         // state, and the game is explored again.
         counters.rule_out(end.counters[0]);
-        return Err(Interruption::CountersChanged);
+        return Err(Interruption::GuessesChanged);
     }
     let effort = &interpreter.effort;
     let rewards = flow.rewards(graph, counters, effort)?;

@@ -166,7 +166,7 @@ impl StateGraph {
             }
             self.mdp.finish_node();
         }
-        Ok(())
+        self.check_skipping(interpreter)
     }
 
     /// Takes a run that is at a state into one of the state's actions.
@@ -223,7 +223,7 @@ impl StateGraph {
             && matches!(decision.asking, Asking::Alone(_))
         {
             if !self.is_trial && counters.mask.cover_counts(run.last_argument(), &mut Vec::new()) {
-                return Err(Interruption::CountersChanged);
+                return Err(Interruption::GuessesChanged);
             }
             // A key cannot hold `mine - theirs` beside both of those counters, and it need not, since that is masked.
             run.replace_if_only_shown(counters.mask.apply(decision.observation.seen.0.clone()));
@@ -276,12 +276,7 @@ impl StateGraph {
                 encoder.write_observation(&decision.observation);
                 let known = self.observations.count();
                 let index = self.observations.number_of(&encoder.words);
-                // The player may need the announcements to tell this state from the other one that looks the same.
                 self.has_lookalikes |= index < known;
-                if index < known && !self.is_trial && interpreter.skips_announcements == Some(true) {
-                    interpreter.skips_announcements = Some(false);
-                    return Err(Interruption::CountersChanged);
-                }
                 bytes += if index == known { 32 + 4 * encoder.words.len() as u64 } else { 0 };
                 let (asking, site) = (decision.asking, decision.call.site());
                 StateKind::Decision { observation: ObservationId::new(index), asking, site }

@@ -35,10 +35,13 @@ impl StateGraph {
         }
         if let (StateKind::Announces(..), ShownTotals::LeftOut, None) =
             (&self.state(node).kind, interpreter.shown_totals, interpreter.skips_announcements)
-            && !self.has_lookalikes
         {
             interpreter.skips_announcements = Some(true);
-            return Err(Interruption::CountersChanged);
+            return Err(Interruption::GuessesChanged);
+        }
+        // Until then, decisions may look alike only because a score has yet to become a counter.
+        if node.index() >= MANY_STATES {
+            self.check_skipping(interpreter)?;
         }
         // A number that keeps growing is noticed soon enough in a sample of the states.
         if node.index() >= 10_000 && !node.index().is_multiple_of(13) {
@@ -47,6 +50,15 @@ impl StateGraph {
         let (classes, distance) = (&interpreter.classes, self.state(node).distance);
         let state = NewState { run, classes, counters, distance, size, partly_read: &self.encoder.partly_read };
         self.watcher.watch(&state).map_or(Ok(()), |suspect| self.try_guess(interpreter, counters, node, suspect))
+    }
+
+    /// Stops skipping announcements, if the player may need them to tell apart two decisions that look the same.
+    pub fn check_skipping(&self, interpreter: &mut Interpreter<'_>) -> Result<()> {
+        if interpreter.skips_announcements == Some(true) && self.has_lookalikes && !self.is_trial {
+            interpreter.skips_announcements = Some(false);
+            return Err(Interruption::GuessesChanged);
+        }
+        Ok(())
     }
 
     /// Explores a few states from one, with just one new guess. Most guesses are soon shown to be wrong,
@@ -67,18 +79,18 @@ impl StateGraph {
         interpreter.effort.release(trial.bytes());
         let has_learnt = counters.learn_from(&only_this, suspect.location);
         match explored {
-            Err(Interruption::CountersChanged) if !only_this.is_counter(suspect.location) => {
+            Err(Interruption::GuessesChanged) if !only_this.is_counter(suspect.location) => {
                 if !has_learnt {
                     counters.rule_out(suspect.location);
                 }
                 Ok(())
             }
             // The trial stopped at the first thing that it learnt, and there may be more.
-            Err(Interruption::CountersChanged) if has_learnt => self.try_guess(interpreter, counters, node, suspect),
+            Err(Interruption::GuessesChanged) if has_learnt => self.try_guess(interpreter, counters, node, suspect),
             // If it was something else that was read, the full exploration will find that again.
-            Ok(()) | Err(Interruption::CountersChanged) => {
+            Ok(()) | Err(Interruption::GuessesChanged) => {
                 counters.accept(suspect);
-                Err(Interruption::CountersChanged)
+                Err(Interruption::GuessesChanged)
             }
             Err(interruption) => Err(interruption),
         }
@@ -118,7 +130,7 @@ impl StateGraph {
         } else if !is_corrected {
             counters.rule_out(location);
         }
-        Interruption::CountersChanged
+        Interruption::GuessesChanged
     }
 
     /// A run may come to a decision with a plain number or list, which the key then leaves out. If the player is shown that, states
@@ -137,7 +149,7 @@ impl StateGraph {
         if let Err(Pause::Interrupted(interruption)) = interpreter.step(&mut run) {
             Err(self.correct_guess(counters, node, interruption))
         } else if may_mask && counters.mask.cover_counts(&seen, &mut Vec::new()) {
-            Err(Interruption::CountersChanged)
+            Err(Interruption::GuessesChanged)
         } else {
             Ok(())
         }

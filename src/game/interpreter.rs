@@ -27,8 +27,8 @@ use crate::value::{FunctionId, List, OperationId, Same, Value};
 pub type Result<T, E = Interruption> = std::result::Result<T, E>;
 pub type GameEffort = Effort<Interruption>;
 
-/// Why the exploration of a game stops short. After `Refine`, `CountersChanged` or `ResultsChanged`, it starts again.
-/// `explore.rs` turns each `Reads…` and `Needs…` into `CountersChanged`, once it has made the change.
+/// Why the exploration of a game stops short. After `Refine`, `GuessesChanged` or `ResultsChanged`, it starts again.
+/// `explore.rs` turns each `Reads…` and `Needs…` into `GuessesChanged`, once it has made the change.
 pub enum Interruption {
     /// The program tells apart some cards that were in one class.
     Refine(Box<Refinement>),
@@ -42,8 +42,8 @@ pub enum Interruption {
     NeedsStyle(CounterSet, CountStyle),
     /// The program scores the collected list that has this counter, with this function.
     NeedsScore(CounterSet, Value),
-    /// A number has been made a counter, has been given another style, or has stopped being one.
-    CountersChanged,
+    /// A guess about what the states can leave out has been made, corrected or ruled out.
+    GuessesChanged,
     /// Continuations must be made for other results than they were. See `tail_calls.rs`.
     ResultsChanged,
     /// The question has no answer, and this says why.

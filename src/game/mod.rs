@@ -98,7 +98,7 @@ pub fn play(
             Ok(Attempt::TooLarge(error)) => return Attempt::TooLarge(interpreter.effort.with_what_ran_out(error)),
             Ok(attempt) => return attempt,
             Err(Interruption::Refine(refinement)) => interpreter.refine(*refinement),
-            Err(Interruption::CountersChanged) => {}
+            Err(Interruption::GuessesChanged) => {}
             // Which calls change sides may depend on the results that are known.
             Err(Interruption::ResultsChanged) => interpreter.is_negated_at.clear(),
             Err(Interruption::Refused(error)) => return Attempt::Refused(error),
@@ -144,5 +144,5 @@ fn answer_with_enough_shown(
     }
     // The counters were accepted on the grounds that they would be masked, so they must all be tried again.
     (interpreter.shown_totals, *counters) = (ShownTotals::Needed, Counters::default());
-    Err(Interruption::CountersChanged)
+    Err(Interruption::GuessesChanged)
 }

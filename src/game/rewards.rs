@@ -132,7 +132,7 @@ impl CounterFlow {
             // With a total that can be lost, the best play depends on how much is at stake, so that must be in the state.
             let (state, counter) = self.owners[first];
             counters.rule_out(graph.state(state).counters[counter]);
-            return Err(Interruption::CountersChanged);
+            return Err(Interruption::GuessesChanged);
         }
         self.mdp.chances = graph.mdp.chances.clone();
         // Each node has one action, so the value of a reward of 1 at `COUNTED` is the chance of coming there.

@@ -57,7 +57,7 @@ pub fn answer(
         let Some(gains) = gains else {
             // The scores will be read from the states that end the game, so those must be known.
             counters.rule_out(counter);
-            return Err(Interruption::CountersChanged);
+            return Err(Interruption::GuessesChanged);
         };
         lead = CounterFlow::of(graph).rewards(graph, counters, &interpreter.effort)?;
         lead.iter_mut().filter(|_| !gains).for_each(|reward| *reward = -&*reward);

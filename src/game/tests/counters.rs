@@ -152,20 +152,3 @@ fn counts_that_cancel_out_are_not_said_to_have_endless_outcomes() {
     let refusal = eval(&mut GRAMMAR.session(1, 500_000), game).unwrap_err().to_string();
     assert!(refusal.contains("too many ways"), "{refusal}");
 }
-
-/// With a state for each roll that is shown, the first takes more than the limit. In the second, the roll is the only clue.
-#[test]
-fn what_is_shown_is_skipped_only_if_the_player_knows_the_state_without_it() {
-    let game = |turn: &str| {
-        let program = format!(
-            "worth 0 {{ var place = 0; var won = 0
-               for round in 1..40 do {{ {turn} }}
-               won }}"
-        );
-        eval(&mut GRAMMAR.session(1, 1_500_000), &program).unwrap().to_string()
-    };
-    let shown = "place = (place + show (show (show (choose 1..6)))) % 30\nif decide [Stop, Go] [round, place] == Go then won += 1";
-    assert_eq!(game(shown), "40");
-    let clue = "let die = show (choose 1..4)\nif round > 30 and decide 1..4 round == die then won += 1";
-    assert_eq!(game(clue), "10");
-}

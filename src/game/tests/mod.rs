@@ -1,5 +1,6 @@
 //! The engine against oracles, on generated games.
 
+mod announcements;
 mod collected;
 mod counters;
 mod decisions;
