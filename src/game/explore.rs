@@ -111,6 +111,8 @@ pub struct StateGraph {
     pub allows_no_doubt: bool,
     /// Whether this only tries out a counter, on a few states.
     pub is_trial: bool,
+    /// A trial starts in the middle of a game, which may have counters by then.
+    counters_at_start: SmallVec<[Location; 1]>,
 }
 
 impl StateGraph {
@@ -260,9 +262,9 @@ impl StateGraph {
         }
 
         let from = from.map(|from| &self.states[from.index()]);
-        let inherited = |update: &CounterUpdate| from.map(|from| from.counters[update.from.first()]);
+        let before = from.map_or(&self.counters_at_start, |from| &from.counters);
         let locations = encoder.new_counters.iter().zip(&encoder.updates);
-        let locations = locations.map(|(new, update)| new.or_else(|| inherited(update)).unwrap_or_default()).collect();
+        let locations = locations.map(|(new, update)| new.unwrap_or_else(|| before[update.from.first()])).collect();
         let makes_a_counter = encoder.new_counters.iter().any(Option::is_some);
         let distance = from.map_or(0, |from| from.distance + 1);
         let at = if let RunEnd::Dropped(at) = end { at } else { run.loop_at };
@@ -311,9 +313,9 @@ impl StateGraph {
         interpreter.effort.hold(bytes)
     }
 
-    /// A graph for trying out a guess.
-    pub fn for_trial() -> StateGraph {
-        StateGraph { is_trial: true, ..StateGraph::default() }
+    /// A graph for trying out a guess, starting from a state of this one.
+    pub fn trial_from(&self, node: NodeId) -> StateGraph {
+        StateGraph { is_trial: true, counters_at_start: self.state(node).counters.clone(), ..StateGraph::default() }
     }
 
     /// Whether every state has been found, and has its actions.

@@ -71,12 +71,16 @@ impl StateGraph {
         suspect: Suspect,
     ) -> Result<()> {
         let Some(start) = self.run_at(interpreter, node) else { return Ok(()) };
-        let mut trial = StateGraph::for_trial();
+        let mut trial = self.trial_from(node);
         let mut only_this = Counters::default();
         only_this.learn_from(counters, suspect.location);
         only_this.accept(suspect);
         let explored = trial.explore(interpreter, &mut only_this, &start);
         interpreter.effort.release(trial.bytes());
+        // In `mine - theirs`, it may be a counter that the state already has which needs another style.
+        if self.state(node).counters.iter().any(|&other| counters.learn_from(&only_this, other)) {
+            return Err(Interruption::GuessesChanged);
+        }
         let has_learnt = counters.learn_from(&only_this, suspect.location);
         match explored {
             Err(Interruption::GuessesChanged) if !only_this.is_counter(suspect.location) => {

@@ -32,7 +32,7 @@ fn what_is_shown_is_skipped_only_if_the_player_knows_the_state_without_it() {
         );
         eval(&mut GRAMMAR.session(1, 1_500_000), &program).unwrap().to_string()
     };
-    let shown = "place = (place + show (show (show (choose 1..6)))) % 30\nif decide [Stop, Go] [round, place] == Go then won += 1";
+    let shown = "place += show (show (show (choose 1..6)))\nif place >= 30 then place = 0\nif decide [Stop, Go] [round, place] == Go then won += 1";
     assert_eq!(game(shown), "40");
     let clue = "let die = show (choose 1..4)\nif round > 30 and decide 1..4 round == die then won += 1";
     assert_eq!(game(clue), "10");
