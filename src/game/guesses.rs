@@ -96,6 +96,11 @@ impl StateGraph {
                 counters.accept(suspect);
                 Err(Interruption::GuessesChanged)
             }
+            // The state has no room for another counter.
+            Err(Interruption::ReadsCounters(_)) => {
+                counters.rule_out(suspect.location);
+                Ok(())
+            }
             Err(interruption) => Err(interruption),
         }
     }

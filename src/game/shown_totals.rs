@@ -51,23 +51,30 @@ impl Mask {
     }
 
     pub fn apply(&self, seen: Value) -> Value {
-        self.0.iter().fold(seen, |seen, path| masked_at(&seen, path).unwrap_or(seen))
+        self.0.iter().fold(seen, |seen, path| {
+            // To sort a list and to mask one of its items give different results in different orders, which could tell the player
+            // whether that list was collected. So a part that has another masked part inside it is left out whole.
+            let holds_another = self.0.iter().any(|other| other.len() > path.len() && other.starts_with(path));
+            let masked = |part: &Value| {
+                if holds_another || part.kind() == Kind::Number { Some(Value::Int(0)) } else { sorted(part) }
+            };
+            changed_at(&seen, path, &masked).unwrap_or(seen)
+        })
     }
 }
 
-/// Gives `None` if the value has no number there, nor a list that can be sorted.
-fn masked_at(value: &Value, path: &[usize]) -> Option<Value> {
-    let [index, rest @ ..] = path else {
-        return if value.kind() == Kind::Number { Some(Value::Int(0)) } else { sorted(value) };
-    };
+/// Gives `None` if the value has no part there, or `change` gives that.
+fn changed_at(value: &Value, path: &[usize], change: &dyn Fn(&Value) -> Option<Value>) -> Option<Value> {
+    let [index, rest @ ..] = path else { return change(value) };
     if value.as_list().is_some_and(|list| list.len() as u64 > MOST_BYTES) {
         return None;
     }
     let mut parts = value.parts();
-    parts[*index] = masked_at(parts.get(*index)?, rest)?;
+    parts[*index] = changed_at(parts.get(*index)?, rest, change)?;
     value.with_parts(parts)
 }
 
+/// What the player is shown of the counts and the collected lists in `seen`.
 pub fn without_counts(seen: &Value, classes: &Classes) -> Value {
     if seen.footprint().bytes > MOST_BYTES {
         return seen.clone();

@@ -26,8 +26,8 @@ fn generated_games_that_show_a_die_agree_with_the_oracle() {
 fn what_is_shown_is_skipped_only_if_the_player_knows_the_state_without_it() {
     let game = |turn: &str| {
         let program = format!(
-            "worth 0 {{ var place = 0; var won = 0
-               for round in 1..40 do {{ {turn} }}
+            "worth 0 {{ var place = 0; var won = 0; var round = 0
+               while round < 40 do {{ round += 1; {turn} }}
                won }}"
         );
         eval(&mut GRAMMAR.session(1, 1_500_000), &program).unwrap().to_string()

@@ -60,10 +60,17 @@ fn an_order_that_is_the_only_clue_is_shown_after_all() {
 /// The two lists are equal, so the player cannot tell which they are shown, though only one of them is collected.
 #[test]
 fn showing_a_list_sorted_tells_the_player_nothing() {
-    let game = "odds { let secret = choose 0..1; var dealt = []
-          for n in reverse 1..40 do dealt ++= [choose [n, n]]
-          if decide 0..1 (if secret == 1 then dealt else reverse 1..40) == secret then 1 else 0 } | mean";
-    assert_eq!(eval(&mut GRAMMAR.session(1, 200_000), game).unwrap().to_string(), "1/2");
+    // After these rounds, the first item of every `seen` is masked too.
+    let rounds = "for round in 1..30 do { won += choose 0..1; if decide [Yes, No] [won, round] == Yes then won += 1 }";
+    for (before, limit, worth) in [("won = 0", 200_000, "1/2"), (rounds, 5_000_000, "91/2")] {
+        let game = format!(
+            "odds {{ var won = 0; {before}
+              let secret = choose 0..1; var dealt = []
+              for n in reverse 1..40 do dealt ++= [choose [n, n]]
+              won + (if decide 0..1 (if secret == 1 then dealt else reverse 1..40) == secret then 1 else 0) }} | mean"
+        );
+        assert_eq!(eval(&mut GRAMMAR.session(1, limit), &game).unwrap().to_string(), worth);
+    }
 }
 
 /// If `AS` were taken out first, it would take the face-up ace, and `^AS` would find none.

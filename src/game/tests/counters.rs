@@ -152,3 +152,25 @@ fn counts_that_cancel_out_are_not_said_to_have_endless_outcomes() {
     let refusal = eval(&mut GRAMMAR.session(1, 500_000), game).unwrap_err().to_string();
     assert!(refusal.contains("too many ways"), "{refusal}");
 }
+
+/// The inner counts take up all the counters that a state can have, before the outer one is tried.
+#[test]
+fn a_count_for_which_there_is_no_room_stays_in_the_state() {
+    let each = |with: &dyn Fn(String) -> String| (0..15).map(|n| with(format!("n{n}"))).collect::<String>();
+    let (declare, add) = (each(&|name| format!("var {name} = 0; ")), each(&|name| format!("; {name} += 1")));
+    let game = format!(
+        "let game () = {{ var rounds = 0; var place = 0
+          for round in 1..8 do {{
+            for _ in 1..2 do place = (place + choose 1..2) % 3
+            {declare}for _ in 1..12 do {{ place = (place + choose 1..2) % 3{add} }}
+            rounds += 1
+            if round == 8 then return rounds{}
+          }}
+          rounds + place }}
+        odds {{ game () }} | mean",
+        each(&|name| format!(" + {name}"))
+    );
+    let mut engine = GRAMMAR.session(1, 100_000_000);
+    engine.inner.chance.engine = Some(Engine::Game);
+    assert_eq!(eval(&mut engine, &game).unwrap().to_string(), "188");
+}
