@@ -3,7 +3,7 @@
 //! A count of turns would give a game endless states. But if nothing reads it before the end, the state can leave it
 //! out, and each edge can note how much it goes up. `rewards.rs` works out the mean from those increases.
 //!
-//! Each counter is a guess, which `growth.rs` makes. A wrong one costs only time: if the program does read the number, it is
+//! Each counter is a guess, which `guesses.rs` tries. A wrong one costs only time: if the program does read the number, it is
 //! ruled out, and exploration starts again. If it only subtracts the number or takes a remainder, that gets another
 //! [`CountStyle`] instead. [Collected lists](super::collected) and [spent cards](super::spent_cards) are guesses of the same kind.
 

@@ -109,7 +109,7 @@ pub struct StateGraph {
     pub has_doubt: bool,
     /// Whether to give up at the first such belief.
     pub allows_no_doubt: bool,
-    /// Whether this only tries out a counter, on a few states.
+    /// Whether this only tries out a guess, on a few states.
     pub is_trial: bool,
     /// A trial starts in the middle of a game, which may have counters by then.
     counters_at_start: SmallVec<[Location; 1]>,

@@ -10,7 +10,7 @@ use super::shown_totals::ShownTotals;
 use crate::core::markov::NodeId;
 use crate::ops::rule::Asking;
 
-/// How many states a trial of a counter explores breadth first, to see whether the number is read. It then follows one line of play
+/// How many states a trial of a guess explores breadth first, to see whether it is wrong. It then follows one line of play
 /// for as many again, since a score is often read only at the end.
 const TRIAL_STATES: usize = 48;
 /// With this many states, it is worth trying a running total as a counter as soon as it grows.
@@ -61,8 +61,8 @@ impl StateGraph {
         Ok(())
     }
 
-    /// Explores a few states from one, with just one new guess. Most guesses are soon shown to be wrong,
-    /// and this finds that out without starting the whole exploration again.
+    /// Explores a few states from one, with just one new guess. Most guesses are soon shown to be wrong, and this finds
+    /// that out without starting the whole exploration again.
     fn try_guess(
         &mut self,
         interpreter: &mut Interpreter<'_>,
