@@ -224,7 +224,7 @@ impl StateGraph {
         if let (RunEnd::Decides(decision), ShownTotals::LeftOut) = (&end, interpreter.shown_totals)
             && matches!(decision.asking, Asking::Alone(_))
         {
-            if !self.is_trial && counters.mask.cover_counts(run.last_argument(), &mut Vec::new()) {
+            if counters.mask.cover_counts(run.last_argument(), &mut Vec::new()) && !self.is_trial {
                 return Err(Interruption::GuessesChanged);
             }
             // A key cannot hold `mine - theirs` beside both of those counters, and it need not, since that is masked.
@@ -390,6 +390,11 @@ impl StateGraph {
     /// How each counter of the state that an edge leads to gets its value.
     pub fn updates(&self, edge: EdgeId) -> &[CounterUpdate] {
         &self.updates[self.details[edge].updates.index()]
+    }
+
+    /// Whether any edge adds to a counter that its state already had.
+    pub fn adds_to_a_counter(&self) -> bool {
+        self.updates.iter().flatten().any(|update| !update.from.is_empty() && update.increase.0 != Value::Int(0))
     }
 
     /// A state as a run, unless the game is over there.

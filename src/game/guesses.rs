@@ -1,7 +1,7 @@
 //! The life of a guess about what a state can leave out: it is suggested by `growth.rs`, tried on a few states, and then relied on
 //! until the program shows it to be wrong. To accept, correct or rule one out starts exploration again.
 
-use super::counters::{Counters, Location, Suspect};
+use super::counters::{Counters, Location, Suspect, SuspectKind};
 use super::explore::{StateGraph, StateKind};
 use super::growth::{GameSize, NewState};
 use super::interpreter::{Interpreter, Interruption, Result};
@@ -82,6 +82,7 @@ impl StateGraph {
             return Err(Interruption::GuessesChanged);
         }
         let has_learnt = counters.learn_from(&only_this, suspect.location);
+        let is_number = matches!(suspect.kind, SuspectKind::Number { .. });
         match explored {
             Err(Interruption::GuessesChanged) if !only_this.is_counter(suspect.location) => {
                 if !has_learnt {
@@ -91,6 +92,12 @@ impl StateGraph {
             }
             // The trial stopped at the first thing that it learnt, and there may be more.
             Err(Interruption::GuessesChanged) if has_learnt => self.try_guess(interpreter, counters, node, suspect),
+            // A number that is shown, but is never added to, is most likely a copy of a score that the state has elsewhere. To mask
+            // it would save nothing, and the player would have to guess it.
+            Ok(()) if is_number && !only_this.mask.is_empty() && !trial.adds_to_a_counter() => {
+                counters.rule_out(suspect.location);
+                Ok(())
+            }
             // If it was something else that was read, the full exploration will find that again.
             Ok(()) | Err(Interruption::GuessesChanged) => {
                 counters.accept(suspect);

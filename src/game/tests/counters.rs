@@ -174,3 +174,19 @@ fn a_count_for_which_there_is_no_room_stays_in_the_state() {
     engine.inner.chance.engine = Some(Engine::Game);
     assert_eq!(eval(&mut engine, &game).unwrap().to_string(), "188");
 }
+
+/// `my_turn` only shows its copy of `you`. To mask that, and then find that the player needs it, takes more than the limit.
+#[test]
+fn a_copy_of_a_score_that_is_only_shown_is_not_masked() {
+    let game = "let my_turn me you = { var pot = 0
+          while true do {
+            let die = choose 1..6
+            if die == 1 then return 0
+            pot += die
+            if me + pot >= 40 or decide [Roll, Hold] [me, you, pot] == Hold then return pot
+          } }
+        worth 0.001 { var me = 0; var you = 0
+          while me < 40 and you < 40 do { me += my_turn me you; you += choose 0..9 }
+          me >= 40 } | decimal 2";
+    assert_eq!(eval(&mut GRAMMAR.session(1, 7_000_000), game).unwrap().to_string(), "0.94");
+}
