@@ -1,6 +1,8 @@
 //! What can be done with a [collected](super::collected) list: to join more to it, to score it, and to use its items in no order.
 //! Anything else reads its counter.
 
+use std::sync::LazyLock;
+
 use super::collected::{Collected, Keeping, sorted};
 use super::hidden::{Count, Hidden, holds_hidden};
 use super::interpreter::{Computation, Interpreter, Interruption};
@@ -10,6 +12,8 @@ use crate::ops::rule::{Rule, Search};
 use crate::solve::OperationCall;
 use crate::value::number::Arithmetic::Add;
 use crate::value::{Callable, Function, Kind, List, OperationId, Value};
+
+static SUM: LazyLock<OperationId> = LazyLock::new(|| ops::named("sum").expect("`sum` is an operation"));
 
 impl Interpreter<'_> {
     /// Joins more items to a collected list, if it is one, and they can be kept as it keeps its own. Which end they go on does
@@ -27,10 +31,10 @@ impl Interpreter<'_> {
                 let count = self.scored(run, scorer, items(), list.count)?;
                 Collected { keeping: list.keeping, count, items: List::range(0, 0).into() }
             }
-            Keeping::SortedItems => match (sorted(&items().into()), Hidden::all_in(&items()).first()) {
-                (Some(items), _) => Collected { items, ..list },
-                (None, Some(&Hidden::Unread { pile, place, .. })) => return Err(Pause::Read { pile, place }),
-                (None, _) => return Ok(None),
+            Keeping::SortedItems if let Some(items) = sorted(&items().into()) => Collected { items, ..list },
+            Keeping::SortedItems => match Hidden::all_in(&[more]).first() {
+                Some(&Hidden::Unread { pile, place, .. }) => return Err(Pause::Read { pile, place }),
+                _ => return Ok(None),
             },
         };
         Ok(Some(self.classes.collected(joined)))
@@ -55,7 +59,7 @@ impl Interpreter<'_> {
                     return Ok(Some(self.classes.count(count)));
                 }
                 // `map rank` gives a list of numbers, of which just the sum is known.
-                let keeping = Keeping::Score(as_function(sum(), &[]));
+                let keeping = Keeping::Score(as_function(*SUM, &[]));
                 Ok(Some(self.classes.collected(Collected { keeping, count, items: List::range(0, 0).into() })))
             }
             _ => Ok(None),
@@ -68,7 +72,7 @@ impl Interpreter<'_> {
             let mut points =
                 self.compute(run, Computation::Call, &mut [scorer.clone(), vec![item].into()], run.loop_at)?;
             if self.can_only_be(std::slice::from_ref(&points), &|points| points.kind() == Kind::List) {
-                points = self.compute(run, Computation::Operation(sum()), &mut [points], run.loop_at)?;
+                points = self.compute(run, Computation::Operation(*SUM), &mut [points], run.loop_at)?;
             }
             let points = self.reveal(run, &points)?;
             self.add(run, Add, &offset, &points)
@@ -107,8 +111,4 @@ impl Interpreter<'_> {
 /// An operation that has been given all its arguments but the list.
 fn as_function(id: OperationId, given: &[Value]) -> Value {
     Function::new(Callable::Native(id), 1, given.to_vec(), false).into()
-}
-
-fn sum() -> OperationId {
-    ops::named("sum").expect("`sum` is an operation")
 }

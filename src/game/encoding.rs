@@ -208,7 +208,8 @@ impl StateEncoder {
                     && let Some((keeping, location)) = counters.of_list(location)
                     && let Some(items) = keeping.items_of(&run.up_to_date(value, classes)) =>
             {
-                let count = Count { style: counters.style(location), ..classes.split_count(&Value::Int(0)) };
+                let count =
+                    Count { counters: CounterSet::default(), style: counters.style(location), offset: Value::Int(0) };
                 self.write_collected(classes, run, Collected { keeping, count, items }, Some(location))?;
             }
             (None, _) if self.write_row(run, value) => {}

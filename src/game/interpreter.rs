@@ -28,7 +28,7 @@ pub type Result<T, E = Interruption> = std::result::Result<T, E>;
 pub type GameEffort = Effort<Interruption>;
 
 /// Why the exploration of a game stops short. After `Refine`, `GuessesChanged` or `ResultsChanged`, it starts again.
-/// `explore.rs` turns each `Reads…` and `Needs…` into `GuessesChanged`, once it has made the change.
+/// `guesses.rs` turns each `Reads…` and `Needs…` into `GuessesChanged`, once it has made the change.
 pub enum Interruption {
     /// The program tells apart some cards that were in one class.
     Refine(Box<Refinement>),

@@ -102,9 +102,7 @@ pub fn play(
             // Which calls change sides may depend on the results that are known.
             Err(Interruption::ResultsChanged) => interpreter.is_negated_at.clear(),
             Err(Interruption::Refused(error)) => return Attempt::Refused(error),
-            Err(_) => {
-                return too_large::explain(&mut interpreter, &graph, &start);
-            }
+            Err(_) => return too_large::explain(&mut interpreter, &graph, &start),
         }
         interpreter.effort.release(graph.bytes());
     }

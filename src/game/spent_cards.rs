@@ -11,8 +11,8 @@ use super::operations::hides_only_whole_items;
 use super::run::Run;
 use crate::value::{List, Value};
 
-/// The positions of the cards that would be newly spent, if this is a deck that has been partly read, and there are any. The last card that has been
-/// read is spared, since the present turn may look at it again.
+/// The positions of the cards that would be newly spent, if this is a deck that has been partly read, and there are any.
+/// The last card that has been read is spared, since the present turn may look at it again.
 pub fn newly_spent(run: &Run, deck: &List, cards: &[Value]) -> Option<Vec<usize>> {
     let is_read = |card: &Value| match Hidden::of(card) {
         Some(Hidden::Unread { pile, place, .. }) => run.type_at(pile, place).is_some(),

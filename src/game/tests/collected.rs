@@ -1,7 +1,6 @@
 //! Lists of which a state keeps only the score, or the items in no order.
 
-use super::eval;
-use crate::chance::Engine;
+use super::{engine_within, eval};
 use crate::generated::{Grammar, compare_many, programs};
 
 const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/collected.txt"));
@@ -9,11 +8,7 @@ const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/collected
 #[test]
 fn generated_games_that_collect_lists_agree_with_the_oracle() {
     // With so low a limit, lists are collected from the sixtieth state on.
-    let judges = || {
-        let mut engine = GRAMMAR.session(1, 600_000);
-        engine.inner.chance.engine = Some(Engine::Game);
-        (GRAMMAR.oracle(10_000), engine)
-    };
+    let judges = || (GRAMMAR.oracle(10_000), engine_within(&GRAMMAR, 600_000));
     let count = programs(150);
     let [odds, ..] = compare_many(count, |dice| GRAMMAR.fill("program", 2, dice), judges);
     assert!(odds > count / 2);
@@ -79,8 +74,7 @@ fn cards_that_may_match_each_other_are_taken_out_in_their_order() {
     let game = "odds { var gone = [^AS, AS]
           while len gone < 9 do gone ++= [choose [KH, QH]]
           [^AS, AS] ++ copies 7 KH ++ copies 7 QH | without gone | len } | mean";
-    let mut engine = GRAMMAR.session(1, 200_000);
-    engine.inner.chance.engine = Some(Engine::Game);
+    let mut engine = engine_within(&GRAMMAR, 200_000);
     assert_eq!(eval(&mut engine, game).unwrap().to_string(), "7");
 }
 
@@ -127,7 +121,6 @@ fn a_game_may_have_more_lists_than_a_state_has_counters() {
             if round == 2 then piles = copies 5 (copies 4 [1])
           }
           sum piles[1][1] + sum piles[5][4] + place - place }";
-    let mut engine = GRAMMAR.session(1, 400_000);
-    engine.inner.chance.engine = Some(Engine::Game);
+    let mut engine = engine_within(&GRAMMAR, 400_000);
     assert_eq!(eval(&mut engine, game).unwrap().to_string(), "2");
 }

@@ -1,7 +1,7 @@
 //! Numbers that are left out of the state, however they are added, subtracted or divided.
 
-use super::{engine, eval};
-use crate::chance::{Engine, Random};
+use super::{engine, engine_within, eval};
+use crate::chance::Random;
 use crate::generated::{Grammar, compare_many, programs};
 
 const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/counters.txt"));
@@ -18,11 +18,7 @@ fn generated_counts_agree_with_the_oracle() {
 fn generated_games_that_show_their_totals_agree_with_the_oracle() {
     const SHOWN: Grammar = Grammar(include_str!("../../../tests/grammars/shown_totals.txt"));
     // With so low a limit, totals are masked from the thirtieth state on.
-    let judges = || {
-        let mut engine = SHOWN.session(1, 300_000);
-        engine.inner.chance.engine = Some(Engine::Game);
-        (SHOWN.oracle(3000), engine)
-    };
+    let judges = || (SHOWN.oracle(3000), engine_within(&SHOWN, 300_000));
     let count = programs(200);
     let [odds, ..] = compare_many(count, |dice| SHOWN.fill("program", 2, dice), judges);
     assert!(odds > count * 3 / 4);
@@ -170,8 +166,7 @@ fn a_count_for_which_there_is_no_room_stays_in_the_state() {
         odds {{ game () }} | mean",
         each(&|name| format!(" + {name}"))
     );
-    let mut engine = GRAMMAR.session(1, 100_000_000);
-    engine.inner.chance.engine = Some(Engine::Game);
+    let mut engine = engine_within(&GRAMMAR, 100_000_000);
     assert_eq!(eval(&mut engine, &game).unwrap().to_string(), "188");
 }
 

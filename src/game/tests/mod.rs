@@ -19,7 +19,12 @@ fn eval(session: &mut Session, program: &str) -> Result<Value, Error> {
 }
 
 fn engine(grammar: &Grammar) -> Session {
-    let mut session = grammar.session(1, 50_000_000);
+    engine_within(grammar, 50_000_000)
+}
+
+/// The engine for games alone, with a limit on cases. A low one makes it take a small game for a very large one.
+fn engine_within(grammar: &Grammar, max_cases: u64) -> Session {
+    let mut session = grammar.session(1, max_cases);
     session.inner.chance.engine = Some(Engine::Game);
     session
 }

@@ -1,7 +1,6 @@
 //! Decks that are read by position.
 
-use super::eval;
-use crate::chance::Engine;
+use super::{engine_within, eval};
 use crate::generated::{Grammar, compare_many, programs};
 
 const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/spent_cards.txt"));
@@ -9,11 +8,7 @@ const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/spent_car
 #[test]
 fn generated_games_that_read_a_deck_by_position_agree_with_the_oracle() {
     // With so low a limit, cards are spent from the twentieth state on.
-    let judges = || {
-        let mut engine = GRAMMAR.session(1, 200_000);
-        engine.inner.chance.engine = Some(Engine::Game);
-        (GRAMMAR.oracle(10_000), engine)
-    };
+    let judges = || (GRAMMAR.oracle(10_000), engine_within(&GRAMMAR, 200_000));
     let count = programs(150);
     let [odds, ..] = compare_many(count, |dice| GRAMMAR.fill("program", 2, dice), judges);
     assert!(odds > count / 2);

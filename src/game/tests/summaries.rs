@@ -1,7 +1,6 @@
 //! Expressions that are followed once, apart from the game.
 
-use super::{assert_agrees_with_the_oracle, eval};
-use crate::chance::Engine;
+use super::{assert_agrees_with_the_oracle, engine_within, eval};
 use crate::generated::Grammar;
 
 const GRAMMAR: Grammar = Grammar(include_str!("../../../tests/grammars/summaries.txt"));
@@ -58,7 +57,6 @@ fn a_list_whose_order_is_never_read_has_one_state_for_all_its_orders() {
 }
 
 fn within_a_low_limit(program: &str) -> String {
-    let mut session = GRAMMAR.session(1, 4_000_000);
-    session.inner.chance.engine = Some(Engine::Game);
+    let mut session = engine_within(&GRAMMAR, 4_000_000);
     eval(&mut session, program).unwrap().to_string()
 }
